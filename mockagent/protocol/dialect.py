@@ -1,0 +1,25 @@
+"""How one protocol version spells requests and results. The agent itself speaks only 1.0."""
+
+from typing import Any
+
+from mockagent.protocol import wire
+from mockagent.protocol.jsontext import Json
+
+
+class Dialect:
+    """Version 1.0, which needs no translation."""
+
+    version = wire.V1
+
+    def request(self, operation: str, params: Any) -> Any:
+        """The params in their 1.0 form. Raises InvalidParams."""
+        return params
+
+    def result(self, operation: str, result: Json) -> Any:
+        return result
+
+    def event(self, event: Json, is_last: bool) -> Any:
+        return event
+
+
+V1 = Dialect()

@@ -1,0 +1,96 @@
+"""The one error table (sections 5.4 and 9.5), and the forms that an error takes on the wire."""
+
+from typing import NamedTuple
+
+from mockagent.protocol.jsontext import Json
+
+DOMAIN = "a2a-protocol.org"
+
+
+class Kind(NamedTuple):
+    name: str
+    code: int
+    http: int
+    status: str
+    """The google.rpc.Code, which gRPC and HTTP+JSON share."""
+    reason: str
+
+
+_PRECONDITION = "FAILED_PRECONDITION"
+_ARGUMENT = "INVALID_ARGUMENT"
+KINDS: list[Kind] = []
+
+
+def _kind(name: str, code: int, http: int, status: str, reason: str = "") -> Kind:
+    upper_snake = "".join(f"_{letter}" if letter.isupper() else letter for letter in name)[1:].upper()
+    KINDS.append(Kind(name, code, http, status, reason or upper_snake))
+    return KINDS[-1]
+
+
+TASK_NOT_FOUND = _kind("TaskNotFound", -32001, 404, "NOT_FOUND")
+TASK_NOT_CANCELABLE = _kind("TaskNotCancelable", -32002, 400, _PRECONDITION)
+PUSH_NOT_SUPPORTED = _kind("PushNotificationNotSupported", -32003, 400, _PRECONDITION)
+UNSUPPORTED_OPERATION = _kind("UnsupportedOperation", -32004, 400, _PRECONDITION)
+CONTENT_TYPE_NOT_SUPPORTED = _kind("ContentTypeNotSupported", -32005, 400, _ARGUMENT)
+INVALID_AGENT_RESPONSE = _kind("InvalidAgentResponse", -32006, 500, "INTERNAL")
+EXTENDED_CARD_NOT_CONFIGURED = _kind("ExtendedAgentCardNotConfigured", -32007, 400, _PRECONDITION)
+EXTENSION_REQUIRED = _kind("ExtensionSupportRequired", -32008, 400, _PRECONDITION)
+VERSION_NOT_SUPPORTED = _kind("VersionNotSupported", -32009, 400, _PRECONDITION)
+JSON_PARSE = _kind("JSONParse", -32700, 400, _ARGUMENT, "JSON_PARSE")
+INVALID_REQUEST = _kind("InvalidRequest", -32600, 400, _ARGUMENT)
+METHOD_NOT_FOUND = _kind("MethodNotFound", -32601, 404, "NOT_FOUND")
+INVALID_PARAMS = _kind("InvalidParams", -32602, 400, _ARGUMENT)
+INTERNAL = _kind("Internal", -32603, 500, "INTERNAL", "INTERNAL_ERROR")
+# Section 3.3.2 leaves these JSON-RPC codes open. -32000 is the one server code that A2A does not reserve.
+UNAUTHENTICATED = _kind("Unauthenticated", -32000, 401, "UNAUTHENTICATED")
+PERMISSION_DENIED = _kind("PermissionDenied", -32000, 403, "PERMISSION_DENIED")
+
+
+def kind_of(name_or_code: str | int) -> Kind:
+    """The table's entry, or a stand-in for a code that A2A does not define."""
+    for kind in KINDS:
+        if name_or_code == kind.name or (name_or_code == kind.code and kind.code != UNAUTHENTICATED.code):
+            return kind
+    return Kind("Unknown", int(name_or_code), 500, "UNKNOWN", "UNKNOWN")
+
+
+class A2AError(Exception):
+    """A refusal, in the binding-independent form of section 3.3.2."""
+
+    def __init__(
+        self, kind: Kind, message: str, *, field: str | None = None, challenges: tuple[str, ...] = (), **metadata: str
+    ) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = message
+        self.field = field
+        self.challenges = challenges
+        self.metadata = metadata
+
+    def details(self) -> list[Json]:
+        prefix = "type.googleapis.com/google.rpc."
+        info: Json = {"@type": prefix + "ErrorInfo", "reason": self.kind.reason, "domain": DOMAIN}
+        if self.metadata:
+            info["metadata"] = self.metadata
+        if self.field is None:
+            return [info]
+        violation = {"field": self.field, "description": self.message}
+        return [info, {"@type": prefix + "BadRequest", "fieldViolations": [violation]}]
+
+    def as_jsonrpc(self) -> Json:
+        return {"code": self.kind.code, "message": self.message, "data": self.details()}
+
+    def as_status(self) -> Json:
+        """The body of an HTTP+JSON error (section 11.6)."""
+        status = {"code": self.kind.http, "status": self.kind.status, "message": self.message}
+        return {"error": {**status, "details": self.details()}}
+
+
+def invalid(field: str, problem: str) -> A2AError:
+    return A2AError(INVALID_PARAMS, f"Invalid parameters: {field} {problem}.", field=field)
+
+
+def quote(value: object, limit: int = 80) -> str:
+    """A client's value, short enough for a message."""
+    text = str(value)
+    return f'"{text}"' if len(text) <= limit else f'"{text[:limit]}..."'

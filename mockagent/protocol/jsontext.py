@@ -1,0 +1,64 @@
+"""JSON as text and as values: bounded decoding, encoding and merge patches."""
+
+import codecs
+from itertools import accumulate
+from typing import Any
+
+import msgspec
+
+Json = dict[str, Any]
+
+dumps = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder().decode
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_DEPTH_CHANGE = [(byte in b"[{") - (byte in b"]}") for byte in range(256)]
+
+
+def loads(text: bytes, max_depth: int | None = None) -> Any:
+    """Decode JSON, or raise a ValueError that says why not."""
+    if max_depth is not None and nests_deeper(text, max_depth):
+        raise ValueError(f"JSON nests deeper than {max_depth} levels (limit json-depth)")
+    try:
+        return _decode(text.removeprefix(codecs.BOM_UTF8))
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ValueError(str(error)) from None
+
+
+def nests_deeper(text: bytes, depth: int) -> bool:
+    """Measured on the text, so that nothing is built from a document that is refused."""
+    if text.count(b"{") + text.count(b"[") <= depth:
+        return False
+    structure = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
+    outside_strings = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
+    return any(map(depth.__lt__, accumulate(map(_DEPTH_CHANGE.__getitem__, outside_strings))))
+
+
+def merge_patch(target: Any, patch: Any) -> Any:
+    """RFC 7386. Neither argument is changed."""
+    if not isinstance(patch, dict):
+        return patch
+    merged = dict(target) if isinstance(target, dict) else {}
+    for key, value in patch.items():
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = merge_patch(merged.get(key), value)
+    return merged
+
+
+def present(**fields: Any) -> Json:
+    """An object of the fields that are not None."""
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def as_object(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def fold(name: str) -> str:
+    """What the camelCase, snake_case and kebab-case spellings of a name have in common."""
+    return name.replace("_", "").replace("-", "").replace(" ", "").lower()

@@ -1,0 +1,57 @@
+"""Media types: what a part is, and whether a list of modes takes it."""
+
+from collections.abc import Iterable, Sequence
+
+from mockagent.protocol import wire
+from mockagent.protocol.requests import Part
+
+TEXT = "text/plain"
+UNKNOWN = "application/octet-stream"
+DEFAULT_MODES = (TEXT, wire.JSON)
+# Modes from before they had to be media types. `file` stands for any file part.
+_OLD_MODES = {"text": "text/*", "json": wire.JSON, "data": wire.JSON, "*": "*/*"}
+_FILE = "file"
+
+
+def essence(mode: str) -> str:
+    """Lower case, without parameters."""
+    bare = mode.partition(";")[0].strip().lower()
+    return _OLD_MODES.get(bare, bare)
+
+
+def is_json(content_type: str) -> bool:
+    return content_type == wire.JSON or essence(content_type).endswith(("/json", "+json"))
+
+
+def type_of(part: Part) -> str:
+    if part.media_type:
+        return part.media_type
+    if part.text is not None:
+        return TEXT
+    if part.raw is None and part.url is None:
+        return wire.JSON
+    import mimetypes
+
+    return mimetypes.guess_type("file." + (part.filename or part.url or "").rpartition(".")[2])[0] or UNKNOWN
+
+
+def overlap(first: str, second: str) -> bool:
+    """Whether two modes, either of which may be a wildcard, name a common media type."""
+    first, second = essence(first), essence(second)
+    if _FILE in (first, second):
+        other = second if first == _FILE else first
+        return other not in ("text/*", *DEFAULT_MODES)
+    pairs = zip(first.partition("/")[::2], second.partition("/")[::2], strict=True)
+    return all(left == right or "*" in (left, right) for left, right in pairs)
+
+
+def any_overlap(firsts: Iterable[str], seconds: Sequence[str]) -> bool:
+    return any(overlap(first, second) for first in firsts for second in seconds)
+
+
+def accepts(modes: Sequence[str], part: Part) -> bool:
+    media_type = type_of(part)
+    if media_type in modes:
+        return True
+    is_file = part.raw is not None or part.url is not None
+    return any(is_file if essence(mode) == _FILE else overlap(mode, media_type) for mode in modes)

@@ -1,0 +1,49 @@
+"""The spellings of card fields from before 1.0, and what each is called now."""
+
+from mockagent.protocol import card
+from mockagent.protocol.jsontext import Json, fold
+
+SCHEME_TYPES = {
+    card.API_KEY: "apiKey",
+    card.HTTP_AUTH: "http",
+    card.OAUTH2: "oauth2",
+    card.OPENID: "openIdConnect",
+    card.MUTUAL_TLS: "mutualTLS",
+}
+EXTENDED_CARD_FLAGS = ("supportsAuthenticatedExtendedCard", "supportsExtendedAgentCard")
+HISTORY_FLAG = "stateTransitionHistory"
+
+
+def upgrade_scheme(scheme: Json) -> Json:
+    """`{type: http, scheme: bearer}` as a 1.0 scheme. Any other comes back as it is."""
+    kinds = {fold(name): kind for kind, name in SCHEME_TYPES.items()}
+    kind = kinds.get(fold(str(scheme.get("type"))))
+    if kind is None:
+        return scheme
+    settings = {"location" if key == "in" else key: item for key, item in scheme.items() if key != "type"}
+    return {kind: scheme.get(kind, settings)}
+
+
+def upgrade_requirement(requirement: Json) -> Json:
+    """`{oauth: [read]}` as a 1.0 requirement."""
+    return requirement if isinstance(requirement.get("schemes"), dict) else {"schemes": requirement}
+
+
+def upgrade_security(holder: Json) -> Json:
+    """A card or skill whose `security` list, unless it has the 1.0 one too, is renamed."""
+    if not isinstance(holder.get("security"), list):
+        return holder
+    rest = {key: item for key, item in holder.items() if key != "security"}
+    return rest if "securityrequirements" in map(fold, rest) else {**rest, "securityRequirements": holder["security"]}
+
+
+def upgrade_card(written: Json) -> Json:
+    """A card with its extended-card flag among the capabilities."""
+    result = dict(upgrade_security(written))
+    for key in written:
+        if fold(key) in map(fold, EXTENDED_CARD_FLAGS):
+            name = next((name for name in result if fold(name) == "capabilities"), "capabilities")
+            flag, capabilities = result.pop(key), result.get(name) or {}
+            if isinstance(capabilities, dict) and "extendedagentcard" not in map(fold, capabilities):
+                result[name] = {**capabilities, "extendedAgentCard": flag}
+    return result

@@ -1,0 +1,84 @@
+"""Turning ProtoJSON, in any of its legal spellings, into a validated request."""
+
+import re
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+from mockagent.protocol.errors import A2AError, invalid, quote
+from mockagent.protocol.jsontext import fold
+from mockagent.protocol.shapes import Shape, fields_of, shape_of
+
+T = TypeVar("T", bound=msgspec.Struct)
+
+_INTEGER = re.compile(r"-?\d{1,18}(\.0*)?([eE]\+?\d)?", re.ASCII)
+_URL_SAFE = str.maketrans("-_", "+/")
+_REWORDINGS = [
+    (r"Expected `(?:str|array)` of length >= 1", "must not be empty"),
+    (r"Expected `int` >= (\S+)", r"must be at least \1"),
+    (r"Expected `int` <= (\S+)", r"must be at most \1"),
+    (r"Expected `(\w+)[^`]*`, got `(\w+)`", r"must be of type \1, not \2"),
+    (r"Invalid base64.*", "must be base64"),
+    (r".*datetime.*", "must be a timestamp such as 2025-10-28T10:30:00Z"),
+]
+
+
+def parse(params: Any, struct: type[T]) -> T:
+    """Raises InvalidParams, naming the field."""
+    try:
+        return msgspec.convert(params, struct)
+    except msgspec.ValidationError:
+        pass
+    try:
+        return msgspec.convert(normalise(params, struct), struct)
+    except msgspec.ValidationError as error:
+        raise _explain(str(error)) from None
+
+
+def normalise(params: Any, struct: type[msgspec.Struct]) -> Any:
+    """Canonical names and values, without nulls and unknown fields."""
+    return _normalise(params, shape_of(struct), "")
+
+
+def _normalise(value: Any, shape: Shape, path: str) -> Any:
+    if shape.is_struct and isinstance(value, dict):
+        fields = fields_of(shape.kind)
+        result = {}
+        for key, item in value.items():
+            field = fields.get(fold(key))
+            if field and _is_spelling(key, field.name) and (item is not None or field.shape.kind is Any):
+                result[field.name] = _normalise(item, field.shape, f"{path}.{field.name}")
+        return result
+    if shape.kind is list and isinstance(value, list):
+        return [_normalise(item, shape.args[0], f"{path}[{index}]") for index, item in enumerate(value)]
+    if shape.kind is Literal:
+        return _enum(value, shape.args, path[1:])
+    if shape.kind is int and isinstance(value, str | float) and _INTEGER.fullmatch(str(value)):
+        return int(float(value))
+    if shape.kind is bool and value in ("true", "false"):
+        return value == "true"
+    if shape.kind is bytes and isinstance(value, str):
+        return value.translate(_URL_SAFE) + "=" * (-len(value) % 4)
+    return value
+
+
+def _is_spelling(key: str, name: str) -> bool:
+    """ProtoJSON knows a field by its JSON name and its proto name, and by no other."""
+    return key == name or key == re.sub("[A-Z]", lambda letter: "_" + letter[0].lower(), name)
+
+
+def _enum(value: Any, names: tuple[str, ...], field: str) -> str:
+    for number, name in enumerate(names):
+        if value in (name, number, str(number)) and not isinstance(value, bool):
+            return name
+    raise invalid(field, f"is {quote(value)}, but must be one of {', '.join(names[1:])}")
+
+
+def _explain(complaint: str) -> A2AError:
+    problem, _, place = complaint.partition(" - at `$")
+    field = place.strip(".`")
+    if missing := re.fullmatch(r"Object missing required field `(\w+)`", problem):
+        return invalid(f"{field}.{missing[1]}".lstrip("."), "is required")
+    for pattern, wording in _REWORDINGS:
+        problem = re.sub(pattern, wording, problem)
+    return invalid(field or "params", problem)
