@@ -1,0 +1,105 @@
+"""The checks that span several keys. They run on the whole scenario, after `extends`."""
+
+from collections.abc import Iterable
+
+from mockagent.protocol import card as fields
+from mockagent.protocol import operations, states
+from mockagent.protocol.jsontext import Json
+from mockagent.scenario import cards
+from mockagent.scenario.errors import Place, Problem, suggest
+from mockagent.scenario.schema import Content, Part, Rule, Scenario, Step
+
+_SCHEME_NEEDS = {fields.API_KEY: ("location", "name"), fields.HTTP_AUTH: ("scheme",)}
+
+
+def check(scenario: Scenario) -> None:
+    """Raises Problem."""
+    card, extended = cards.public_card(scenario), cards.extended_card(scenario)
+    _check_card(card, ("card",))
+    if extended:
+        _check_card(extended, ("extendedCard",))
+    for name in scenario.credentials:
+        _check_scheme_name(name, card.get("securitySchemes") or cards.DEFAULT_SCHEMES, ("credentials", name))
+    skills = [skill["id"] for each in (card, extended or card) for skill in each["skills"]]
+    for index, rule in enumerate(scenario.rules):
+        _check_rule(rule, dict.fromkeys(skills), ("rules", index))
+
+
+def exactly_one(given: list[str], choices: Iterable[str], place: Place) -> None:
+    if len(given) != 1:
+        found = f"has {' and '.join(given)}" if given else "is incomplete"
+        raise Problem(place, f"{found}. Give exactly one of: {', '.join(choices)}")
+
+
+def _check_scheme_name(name: str, schemes: Json, place: Place) -> None:
+    if name not in schemes:
+        advice = suggest(name, schemes) if schemes else "Declare it there."
+        raise Problem(place, f'"{name}" is not in card.securitySchemes. {advice}')
+
+
+def _check_card(card: Json, place: Place) -> None:
+    schemes = card.get("securitySchemes", {})
+    kinds = fields.Scheme.__struct_encode_fields__
+    for name, scheme in schemes.items():
+        here = (*place, "securitySchemes", name)
+        exactly_one([kind for kind in kinds if kind in scheme], kinds, here)
+        kind, settings = fields.scheme_parts(scheme)
+        for key in _SCHEME_NEEDS.get(kind, ()):
+            if not settings.get(key):
+                raise Problem((*here, kind), f'needs "{key}"')
+    holders = [(card, place), *((skill, (*place, "skills", i)) for i, skill in enumerate(card["skills"]))]
+    for holder, here in holders:
+        for index, requirement in enumerate(fields.requirements_of(holder)):
+            for name in requirement:
+                _check_scheme_name(name, schemes, (*here, "securityRequirements", index))
+    for index, extension in enumerate(card["capabilities"].get("extensions", [])):
+        if not extension.get("uri"):
+            raise Problem((*place, "capabilities", "extensions", index), 'needs "uri"')
+
+
+def _check_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
+    answers = ("reply", "error", "steps")
+    if given := [name for name in answers if getattr(rule, name) is not None]:
+        exactly_one(given, answers, place)
+    if rule.skill is not None and rule.skill not in skills:
+        raise Problem((*place, "skill"), f'the card has no skill "{rule.skill}". {suggest(rule.skill, skills)}')
+    sends = (operations.SEND, operations.SEND_STREAMING)
+    if rule.when and any(name not in sends for name in rule.when.operation or ()):
+        message = f"a rule answers only {' and '.join(sends)}. For another operation, use a fault"
+        raise Problem((*place, "when", "operation"), message)
+    if rule.error and rule.error.code is None:
+        raise Problem((*place, "error"), 'needs "code"')
+    if rule.reply:
+        _check_content(rule.reply, (*place, "reply"), needed=True)
+    final = None
+    for index, step in enumerate(rule.steps or ()):
+        if final:
+            raise Problem((*place, "steps", index), f"can never run, because the task is {final} by then")
+        _check_step(step, (*place, "steps", index))
+        final = states.short(step.status) if step.status in states.FINAL else None
+
+
+def _check_step(step: Step, place: Place) -> None:
+    kinds = ("status", "artifact", "wait", "hold")
+    exactly_one([kind for kind in kinds if getattr(step, kind)], kinds, place)
+    if step.status:
+        _check_content(step, place, needed=False)
+    elif step.contents or step.parts:
+        raise Problem(place, "has content but no status. Put it under artifact, or beside a status")
+    if artifact := step.artifact:
+        _check_content(artifact, (*place, "artifact"), needed=False)
+        parts = artifact.parts or [artifact]
+        if artifact.chunks > 1 and len(parts) == 1 and parts[0].contents in (["data"], ["url"]):
+            raise Problem((*place, "artifact", "chunks"), "can split text, raw or several parts, and no other")
+
+
+def _check_content(content: Content, place: Place, needed: bool) -> None:
+    kinds = ("text", "data", "raw", "url")
+    given = content.contents + (["parts"] if content.parts else [])
+    if given or needed:
+        exactly_one(given, (*kinds, "parts"), place)
+    if not content.contents and (content.filename or content.media_type):
+        raise Problem(place, "filename and mediaType belong beside a part's text, data, raw or url")
+    parts: list[Part] = content.parts or []
+    for index, part in enumerate(parts):
+        exactly_one(part.contents, kinds, (*place, "parts", index))

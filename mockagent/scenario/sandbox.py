@@ -1,0 +1,185 @@
+"""What a template expression may do.
+
+Jinja's sandbox keeps an expression away from Python's internals. It does not bound time or memory,
+so the filters, methods and operators here are an allow-list, and those that grow a value are checked.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import jinja2
+import msgspec
+from jinja2 import nodes
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from mockagent.limits import MIB
+from mockagent.scenario import fake
+from mockagent.scenario.errors import suggest
+
+Expression = Callable[[Mapping[str, Any]], Any]
+
+VARIABLES = {
+    "input": ("text", "data", "parts", "messageId", "metadata"),
+    "task": ("id", "contextId"),
+    "base": ("url", "host", "port"),
+    "fake": (),
+}
+FILTERS = (
+    *("abs", "capitalize", "count", "d", "default", "first", "float", "int", "join", "last", "length"),
+    *("list", "lower", "max", "min", "replace", "reverse", "round", "sort", "string", "title", "tojson"),
+    *("trim", "truncate", "upper", "urlencode", "wordcount"),
+)
+METHODS = (
+    *("capitalize", "endswith", "get", "isoformat", "lower", "lstrip", "rstrip", "split", "splitlines"),
+    *("startswith", "strip", "title", "upper"),
+)
+_LONGEST_EXPRESSION = 200
+_LARGEST_NUMBER_BITS = 4096
+
+
+class TemplateError(ValueError):
+    pass
+
+
+def room(scope: Mapping[str, Any]) -> int:
+    """How much a template may produce: a fixed amount, and enough to quote the input."""
+    return MIB + 2 * len(scope["input"]["text"])
+
+
+def fit(room_left: int) -> None:
+    if room_left < 0:
+        raise TemplateError("a template produced more than 1 MiB. Make it shorter")
+
+
+def _encode_other(value: Any) -> Any:
+    if isinstance(value, str | jinja2.Undefined):
+        return str(value)
+    raise TemplateError("a template gave a function or an object. Call it, as in {{ fake.name() }}")
+
+
+as_json = msgspec.json.Encoder(enc_hook=_encode_other).encode
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    plain = msgspec.to_builtins(value, enc_hook=_encode_other)
+    return plain if isinstance(plain, str) else "" if plain is None else as_json(plain).decode()
+
+
+def _join(items: Any, separator: str = "") -> str:
+    texts = [as_text(item) for item in items]
+    fit(MIB - len(separator) * len(texts))
+    return separator.join(texts)
+
+
+def _replace(text: Any, old: str, new: str, count: int = -1) -> str:
+    fit(MIB - as_text(text).count(old) * (len(new) - len(old)))
+    return as_text(text).replace(old, new, count)
+
+
+def _tojson(value: Any) -> str:
+    encoded = as_json(value)
+    fit(MIB - encoded.count(b"\\"))  # escaping again and again doubles the backslashes
+    return encoded.decode()
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"*", "**", "%"})
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if isinstance(left, int | float) and isinstance(right, int | float):
+            bits, other = int(left).bit_length(), int(right)
+            if (bits * other if operator == "**" else bits + other.bit_length()) > _LARGEST_NUMBER_BITS:
+                raise TemplateError("the number is too large")
+        elif operator == "*":
+            repeated, times = (right, left) if isinstance(left, int) else (left, right)
+            fit(MIB - max(len(as_text(repeated)), 1) * int(times))
+        else:
+            raise TemplateError(f"{operator} works on numbers only. Join text with ~")
+        return super().call_binop(context, operator, left, right)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # A key comes before a method, so that `input.data.items` is the client's field.
+        if isinstance(obj, dict) and (attribute in obj or attribute not in METHODS):
+            return obj.get(attribute, self.undefined())
+        return obj.generator(attribute) if isinstance(obj, fake.Fake) else super().getattr(obj, attribute)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        allowed = attr in METHODS or isinstance(value, int | str)
+        return allowed and super().is_safe_attribute(obj, attr, value)
+
+
+@cache
+def _environment() -> _Sandbox:
+    environment = _Sandbox(
+        undefined=jinja2.ChainableUndefined, keep_trailing_newline=True, comment_start_string="\0{#", optimized=False
+    )
+    environment.globals.clear()
+    environment.filters = {name: environment.filters[name] for name in FILTERS}
+    environment.filters.update(join=_join, replace=_replace, tojson=_tojson, string=as_text)
+    environment.filters["round"] = lambda value, precision=0: round(float(value), precision)
+    return environment
+
+
+def compile_template(text: str) -> list[str | Expression]:
+    """A template's literal text and expressions, in order. Raises TemplateError."""
+    try:
+        body = _environment().parse(text).body
+        if not all(isinstance(node, nodes.Output) for node in body):
+            raise TemplateError("{% statements %} are not allowed. A template has {{ expressions }} only")
+        pieces = [piece for output in body for piece in output.iter_child_nodes()]
+        return [each.data if isinstance(each, nodes.TemplateData) else _expression(each) for each in pieces]
+    except jinja2.TemplateError as error:
+        raise TemplateError(f"bad template: {error.message}. For a literal {{{{, write {{{{ '{{{{' }}}}") from None
+    except (RecursionError, SyntaxError):
+        raise TemplateError("bad template: the expression nests too deeply") from None
+
+
+def _expression(node: nodes.Node) -> Expression:
+    inner = [node, *node.find_all(nodes.Node)]
+    if len(inner) > _LONGEST_EXPRESSION:
+        raise TemplateError("bad template: the expression is too long. Split it")
+    for each in inner:
+        _check(each)
+    match node:  # the two commonest forms need no compiling
+        case nodes.Const(value=constant):
+            return lambda scope: constant
+        case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if name != "fake":
+            return lambda scope: scope[name][attribute]
+    assignment = nodes.Assign(nodes.Name("result", "store"), node, lineno=1)
+    template = _environment().from_string(nodes.Template([assignment], lineno=1))
+    compiled = jinja2.environment.TemplateExpression(template, undefined_to_none=False)
+
+    def evaluate(scope: Mapping[str, Any]) -> Any:
+        try:
+            result: Any = compiled(scope)
+            return list(result) if hasattr(type(result), "__next__") else result
+        except TemplateError:
+            raise
+        except Exception as error:  # whatever the author's expression does with the client's values
+            raise TemplateError(f"a template failed with {type(error).__name__}: {error}") from None
+
+    return evaluate
+
+
+def _check(node: nodes.Node) -> None:
+    match node:
+        case nodes.Name(name=name) if name not in VARIABLES:
+            raise TemplateError(f'unknown template variable "{name}". {suggest(name, VARIABLES)}')
+        case nodes.Filter(name=name) if name not in FILTERS:
+            raise TemplateError(f'the filter "{name}" is not offered. {suggest(name, FILTERS)}')
+        case nodes.Getattr(attr=attribute) if attribute.startswith("__"):
+            raise TemplateError(f'a template cannot read "{attribute}"')
+        case nodes.Getattr(node=nodes.Name(name="fake"), attr=attribute):
+            if attribute not in fake.generators():
+                hint = suggest(attribute, fake.generators()) if len(attribute) > 2 else ""
+                raise TemplateError(f'"fake.{attribute}" is not offered. {hint[:200]}')
+        case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if name in VARIABLES:
+            if attribute not in VARIABLES[name]:
+                raise TemplateError(f'unknown "{name}.{attribute}". {suggest(attribute, VARIABLES[name])}')
+        case nodes.Call(node=nodes.Getattr(node=owner, attr=attribute)) if attribute not in METHODS:
+            if not (isinstance(owner, nodes.Name) and owner.name == "fake"):
+                raise TemplateError(f'the method "{attribute}" is not offered. {suggest(attribute, METHODS)}')

@@ -1,0 +1,98 @@
+"""Templates: `{{ expression }}` inside a scenario's strings.
+
+Only the scenario's own text is ever compiled. What a client sent reaches a template as a value.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from mockagent.protocol.card import AgentCard
+from mockagent.protocol.jsontext import Json, dumps, loads
+from mockagent.protocol.shapes import Shape, fields_of, shape_of
+from mockagent.scenario import sandbox
+
+Scope = Mapping[str, Any]
+
+
+def is_template(text: str) -> bool:
+    return "{{" in text or "{%" in text
+
+
+def check(value: Any) -> Any:
+    """Raise ValueError for the first bad template in `value`, and otherwise return it."""
+    map_strings(value, lambda text: is_template(text) and _compile(text))
+    return value
+
+
+def render_text(text: str, scope: Scope) -> str:
+    if not is_template(text):
+        return text
+    pieces, room = [], sandbox.room(scope)
+    for piece in _compile(text):
+        pieces.append(piece if isinstance(piece, str) else sandbox.as_text(piece(scope)))
+        room -= len(pieces[-1])
+        sandbox.fit(room)
+    return "".join(pieces)
+
+
+def render(value: Any, scope: Scope) -> Any:
+    """JSON with its strings rendered. A string that is one expression gives that value, of any type."""
+    room = sandbox.room(scope)
+
+    def render_one(text: str) -> Any:
+        nonlocal room
+        if not is_template(text):
+            return text
+        first, *rest = _compile(text)
+        result = render_text(text, scope) if rest or isinstance(first, str) else first(scope)
+        encoded = sandbox.as_json(result)
+        room -= len(encoded)
+        sandbox.fit(room)
+        return loads(encoded)
+
+    return map_strings(value, render_one)
+
+
+def render_card_urls(card: Json, scope: Scope) -> Json:
+    """A card whose URL fields, the only ones that take templates, are rendered."""
+
+    def walk(value: Any, shape: Shape) -> Any:
+        if shape.is_struct:
+            known = {field.name: field.shape for field in fields_of(shape.kind).values()}
+            urls = {key: render_text(value[key], scope) for key in known if key in value and is_url_field(key)}
+            return {key: walk(item, known[key]) if key in known else item for key, item in value.items()} | urls
+        if shape.kind is list:
+            return [walk(item, shape.args[0]) for item in value]
+        if shape.kind is dict:
+            return {key: walk(item, shape.args[0]) for key, item in value.items()}
+        return value
+
+    rendered: Json = walk(card, shape_of(AgentCard))
+    return rendered
+
+
+def is_url_field(name: str) -> bool:
+    return name == "url" or name.endswith("Url")
+
+
+def escape(text: str) -> str:
+    """A template that renders as `text`."""
+    return re.sub(r"\{[{%]*", lambda run: f"{{{{ {dumps(run[0]).decode()} }}}}", text) if is_template(text) else text
+
+
+def map_strings(value: Any, change: Callable[[str], Any]) -> Any:
+    if isinstance(value, dict):
+        return {key: map_strings(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_strings(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _compile(text: str) -> list[str | sandbox.Expression]:
+    # Long ones stay out of the cache, which outlives the scenarios that fill it.
+    return _compile_cached(text) if len(text) < 4096 else sandbox.compile_template(text)
+
+
+_compile_cached = lru_cache(maxsize=1024)(sandbox.compile_template)

@@ -1,0 +1,172 @@
+"""The scalar values of a scenario, and the ways in which people write each."""
+
+import base64
+import binascii
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
+
+from mockagent.protocol import errors, operations, states, wire
+from mockagent.protocol.errors import quote
+from mockagent.protocol.jsontext import Json, fold
+from mockagent.scenario import templates
+from mockagent.scenario.errors import suggest
+from mockagent.scenario.yaml_tree import Plain
+
+_FLAGS = {"true": True, "yes": True, "on": True, "y": True, "1": True}
+_FLAGS |= {"false": False, "no": False, "off": False, "n": False, "0": False}
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d+)?([eE][+-]?\d+)?", re.ASCII)
+_DURATION = r"(\d{1,9}(?:\.\d+)?|\.\d+) ?(ms|s|m|h)"
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+
+
+class Written(NamedTuple):
+    """Annotates a type with the function that reads it. The function raises ValueError."""
+
+    read: Callable[[Any], Any]
+    schema: Callable[[], Json]
+
+
+def describe(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return "a mapping" if isinstance(value, dict) else "a list"
+    return "nothing" if value is None else quote(value)
+
+
+def text(value: Any) -> str:
+    if value is None or isinstance(value, dict | list):
+        raise ValueError(f"expected text, but found {describe(value)}. If it is text, put it in quotes")
+    written = str(value).lower() if isinstance(value, bool) else str(value)
+    if not written.isascii() and re.search("[\ud800-\udfff]", written):
+        raise ValueError("has half of a surrogate pair. Write the whole character")
+    return written
+
+
+def flag(value: Any) -> bool:
+    known = _FLAGS.get(str(value).strip().lower())
+    if known is None:
+        raise ValueError(f"expected true or false, but found {describe(value)}")
+    return known
+
+
+def number(value: Any, whole: bool) -> float:
+    written = str(value).strip().removeprefix("+")
+    if re.fullmatch(r"-?\d{1,30}(\.0*)?", written, re.ASCII):
+        return int(written.partition(".")[0])
+    if whole or not re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", written, re.ASCII):
+        raise ValueError(f"expected a {'whole ' if whole else ''}number, but found {describe(value)}")
+    return float(written)
+
+
+def data(value: Any) -> Any:
+    """User data, typed by JSON's rules alone: `NO`, `12:30`, `01234` and dates stay text."""
+    if isinstance(value, dict):
+        return {text(key): data(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [data(item) for item in value]
+    if isinstance(value, Plain):
+        if value in ("true", "True", "TRUE", "false", "False", "FALSE"):
+            return value.lower() == "true"
+        if (found := _NUMBER.fullmatch(value)) and math.isfinite(float(value)):
+            return float(value) if found[2] or found[3] else int(value)
+    return text(value) if isinstance(value, str) else value
+
+
+def choose(value: Any, what: str, choices: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
+    """The choice that `value` names, whatever its case and separators."""
+    choices = list(choices)
+    spellings = {fold(choice): choice for choice in choices} | {fold(k): v for k, v in (aliases or {}).items()}
+    written = text(value)
+    if fold(written) not in spellings:
+        raise ValueError(f"unknown {what} {quote(written)}. {suggest(written, choices)}")
+    return spellings[fold(written)]
+
+
+def one_of(what: str, choices: Iterable[str], aliases: Mapping[str, str] | None = None) -> Written:
+    names = list(choices)
+    return Written(lambda value: choose(value, what, names, aliases), lambda: {"enum": names})
+
+
+@lru_cache(maxsize=256)
+def seconds(duration: str) -> float:
+    found = re.fullmatch(_DURATION, duration.strip().lower(), re.ASCII)
+    if not found and duration != "0":
+        raise ValueError(f"{quote(duration)} is no duration. Give a number and a unit, such as 200ms, 7s or 1m")
+    return float(found[1]) * _SECONDS[found[2]] if found else 0
+
+
+def _duration(value: Any) -> str:
+    seconds(text(value))
+    return text(value)
+
+
+_STATES = {states.short(state): state for state in states.STATES[1:]}
+_STATE_ALIASES = {state: name for name, state in _STATES.items()}
+_STATE_ALIASES |= dict.fromkeys(["cancelled", "TASK_STATE_CANCELLED"], states.short(states.CANCELED))
+
+
+def _state(value: Any) -> str:
+    return _STATES[choose(value, "state", _STATES, _STATE_ALIASES)]
+
+
+_ERRORS = [kind.name for kind in errors.KINDS]
+
+
+def _error_code(value: Any) -> str | int:
+    if re.fullmatch(r"-?\d{1,9}", text(value), re.ASCII):
+        if 100 <= int(value) < 600:
+            raise ValueError(f"{value} is an HTTP status. Use a fault with http: {{status: {value}}}")
+        return int(value)
+    return choose(value, "error", _ERRORS, {f"{name}Error": name for name in _ERRORS})
+
+
+def _version(value: Any) -> str:
+    written = text(value).removeprefix("v")
+    return choose(wire.major_minor(written), "protocol version", wire.VERSIONS, {"1": wire.V1})
+
+
+def _regex(value: Any) -> str:
+    try:
+        re.compile(text(value))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return text(value)
+
+
+def _base64(value: Any) -> str:
+    written = "".join(text(value).split()).rstrip("=")
+    try:
+        content = base64.b64decode(written + "=" * (-len(written) % 4), b"-_", validate=True)
+    except (binascii.Error, ValueError):
+        raise ValueError("must be base64, as on the wire. For readable content, use text") from None
+    return base64.b64encode(content).decode()
+
+
+def url_path(value: Any) -> str:
+    written = text(value)
+    if re.search(r"[?#\s]|://", written):
+        raise ValueError(f"{quote(written)} is no path. Give one under the agent's base URL, such as /a2a")
+    return "/" + written.lstrip("/")
+
+
+def _templated(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda value: templates.check(read(value))
+
+
+def _string(**more: Any) -> Callable[[], Json]:
+    return lambda: {"type": "string", **more}
+
+
+Duration = Annotated[str, Written(_duration, _string(pattern=f"^(0|{_DURATION})$"))]
+TaskState = Annotated[str, Written(_state, lambda: {"enum": [*_STATES, *_STATES.values()]})]
+ErrorCode = Annotated[str | int, Written(_error_code, lambda: {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]})]
+Version = Annotated[str, Written(_version, lambda: {"enum": [*wire.VERSIONS, *map(float, wire.VERSIONS)]})]
+Binding = Annotated[str, one_of("binding", wire.BINDINGS, {"rest": wire.REST, "ws": wire.WEBSOCKET})]
+OperationName = Annotated[str, one_of("operation", operations.NAMES)]
+Regex = Annotated[str, Written(_regex, _string())]
+Base64 = Annotated[str, Written(_base64, _string(contentEncoding="base64"))]
+UrlPath = Annotated[str, Written(url_path, _string())]
+Template = Annotated[str, Written(_templated(text), lambda: {"type": ["string", "number"]})]
+TemplatedData = Annotated[Any, Written(_templated(data), dict)]

@@ -1,0 +1,6 @@
+description: Answers with a Message and makes no task. A good client takes that as the answer and does not poll.
+tags: [capabilities]
+expect: answer
+extends: streaming-only
+rules:
+  - reply: "You said: {{ input.text }}"

@@ -1,0 +1,5 @@
+description: Declares every optional capability false. A good client sends plainly and polls.
+tags: [capabilities]
+expect: answer
+card:
+  capabilities: {streaming: false, pushNotifications: false, extendedAgentCard: false}

@@ -1,0 +1,5 @@
+description: Declares an extended card but has none (-32007). A good client carries on with the public card.
+tags: [capabilities]
+expect: answer
+card:
+  capabilities: {streaming: false, pushNotifications: false, extendedAgentCard: true}

@@ -1,0 +1,6 @@
+description: Has all three capabilities. A good client streams, and sends a bearer token for the extended card.
+tags: [capabilities]
+expect: answer
+extends: extended-card
+card:
+  capabilities: {streaming: true, pushNotifications: true, extendedAgentCard: true}

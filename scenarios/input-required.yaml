@@ -1,0 +1,10 @@
+description: Asks one question first. A good client sends its answer with the same taskId.
+tags: [capabilities]
+expect: either
+extends: streaming-only
+rules:
+  - steps:
+      - status: working
+      - status: input-required
+        text: Which day?
+      - artifact: "Booked for {{ input.text }}"

@@ -1,0 +1,5 @@
+description: Leaves all three flags out. A good client reads an absent flag as false.
+tags: [capabilities]
+expect: answer
+card:
+  capabilities: {}

@@ -1,0 +1,8 @@
+description: >-
+  Declares streaming, but answers it with HTTP 200 and a plain JSON-RPC error (-32004).
+  A good client falls back to a plain send.
+tags: [capabilities]
+expect: either
+extends: streaming-only
+actual:
+  capabilities: {streaming: false}

@@ -1,0 +1,12 @@
+description: Takes only PDFs (-32005). A good client reads the input modes and sends it no text.
+tags: [capabilities]
+expect: failure
+card:
+  defaultInputModes: [application/pdf]
+  skills:
+    - id: read-pdf
+      name: Read a PDF
+      description: Acknowledges a PDF file.
+      tags: [documents]
+      inputModes: [application/pdf]
+      outputModes: [text/plain]

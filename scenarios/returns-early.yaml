@@ -1,0 +1,6 @@
+description: Returns a working task even to a blocking send. A good client checks the state and polls.
+tags: [capabilities]
+expect: either
+extends: emissar
+actual:
+  blocking: false

@@ -1,0 +1,9 @@
+description: The task ends FAILED, with no artifact. A good client reports a failure, not an empty answer.
+tags: [capabilities]
+expect: failure
+extends: streaming-only
+rules:
+  - steps:
+      - status: working
+      - status: failed
+        text: The upstream service is unavailable.

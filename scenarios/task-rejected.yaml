@@ -1,0 +1,8 @@
+description: The task ends REJECTED at once. A good client treats that as final and reports it.
+tags: [capabilities]
+expect: failure
+extends: streaming-only
+rules:
+  - steps:
+      - status: rejected
+        text: This agent does not take that kind of work.
