@@ -1,0 +1,1 @@
+"""The agent: what it claims, checks, does and remembers. It knows neither Flask nor sockets."""

@@ -1,0 +1,109 @@
+"""One agent: its current scenario, its engine and its journal, and what a test can do to it."""
+
+import threading
+import traceback
+from collections import deque
+from typing import NamedTuple
+from urllib.parse import quote as url_quote
+
+from mockagent.agent.card import Freshness, Publisher
+from mockagent.agent.engine import Engine
+from mockagent.agent.journal import Journal
+from mockagent.agent.profile import Profile
+from mockagent.agent.report import printable
+from mockagent.agent.services import Services
+from mockagent.protocol import states
+from mockagent.protocol.errors import quote
+from mockagent.protocol.jsontext import Json
+from mockagent.scenario.loader import Loaded
+from mockagent.scenario.sandbox import TemplateError
+
+DEFAULT_ID = "default"
+
+
+class ControlError(Exception):
+    """A control request cannot be met, and has changed nothing."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Current(NamedTuple):
+    """Replaced as a whole, so that a request sees one scenario from its start to its end."""
+
+    engine: Engine
+    profile: Profile
+    publisher: Publisher
+
+
+class Agent:
+    def __init__(self, agent_id: str, loaded: Loaded, services: Services) -> None:
+        self.id = agent_id
+        self.path = "" if agent_id == DEFAULT_ID else f"agents/{url_quote(agent_id)}/"
+        """Its base URL, relative to the server's."""
+        self.services = services
+        self.journal = Journal(services.limits, services.clock.now)
+        self.freshness = Freshness(services.clock.millis() // 1000)
+        self.failures: deque[str] = deque(maxlen=20)
+        """Errors inside the mock. A reset keeps them, so that none can pass unseen."""
+        self.used_at = services.clock.now()
+        self.closed = False
+        self._starting = loaded
+        self._lock = threading.Lock()
+        self.current = self._prepare(loaded, None)
+
+    def _prepare(self, loaded: Loaded, engine: Engine | None) -> Current:
+        seed = f"{loaded.scenario.seed if self.services.seed is None else self.services.seed}/{self.id}"
+        profile = Profile(loaded)
+        publisher = Publisher(profile, seed)
+        engine = engine or Engine(seed, self.services, self.report)
+        with engine.lock:
+            engine.reseed(seed)
+        return Current(engine, profile, publisher)
+
+    def use(self, loaded: Loaded) -> None:
+        """Tasks, streams and the journal stay."""
+        with self._lock:
+            self.current = self._prepare(loaded, self.current.engine)
+            self.freshness.changed(self.services.clock.millis() // 1000)
+
+    def reset(self) -> None:
+        with self._lock:
+            fresh = self._prepare(self._starting, None)
+            self.current.engine.close()
+            self.journal.clear()
+            self.current = fresh
+            self.freshness.changed(self.services.clock.millis() // 1000)
+
+    def close(self) -> None:
+        self.closed = True
+        self.current.engine.close()
+
+    def tasks(self) -> list[Json]:
+        """Oldest first, and without moving them."""
+        engine = self.current.engine
+        with engine.lock:
+            return [task.snapshot() for task in engine.tasks]
+
+    def advance(self, task_id: str) -> Json:
+        engine = self.current.engine
+        with engine.lock:
+            task = engine.tasks.get(task_id)
+            if task is None:
+                raise ControlError(404, f"there is no task {quote(task_id)}. _mock/tasks lists them")
+            if task.state in states.FINAL:
+                raise ControlError(409, f"task {task_id} is already {states.short(task.state)}")
+            engine.advance(task)
+            return task.snapshot()
+
+    def report(self, error: Exception) -> None:
+        """Keep an error that is the mock's or its scenario's, and not the client's."""
+        is_authors = isinstance(error, TemplateError)
+        self.failures.append(str(error) if is_authors else "".join(traceback.format_exception(error)))
+        for line in self.failures[-1].splitlines():
+            self.log(f"error in the mock: {printable(line, 500)}")
+
+    def log(self, line: str) -> None:
+        if self.services.log:
+            self.services.log(f"[{self.id}] {line}")

@@ -1,0 +1,62 @@
+"""The refusals that follow from the card, in their order (section 3.3.4)."""
+
+from mockagent.agent import auth
+from mockagent.agent.call import Call
+from mockagent.agent.exchange import Exchange
+from mockagent.agent.profile import Profile
+from mockagent.protocol import errors, media, operations, requests, wire
+from mockagent.protocol.errors import A2AError, quote
+
+
+def admit(exchange: Exchange) -> None:
+    """Authentication, version, capability, required extensions, parameters."""
+    call, profile = exchange.call, exchange.profile
+    if profile.requirements:
+        exchange.owner = auth.authenticate(exchange, profile.requirements)
+    check_version(call, profile)
+    _check_capabilities(call, profile)
+    if profile.required_extensions:
+        _check_extensions(call, profile)
+    if call.invalid:
+        raise call.invalid
+
+
+def check_version(call: Call, profile: Profile) -> None:
+    spoken = profile.versions
+    if call.version in spoken:
+        return
+    if call.stated_version:
+        asked = f"Protocol version {quote(call.stated_version)} is not supported."
+    else:
+        asked = f"The request has no {wire.VERSION_HEADER} header, which means version {wire.V03}."
+    message = f"{asked} Send {wire.VERSION_HEADER}: {' or '.join(spoken)}."
+    raise A2AError(errors.VERSION_NOT_SUPPORTED, message, supportedVersions=",".join(spoken))
+
+
+def _check_capabilities(call: Call, profile: Profile) -> None:
+    for flag, refusal, instead in operations.capabilities_used(call.operation or "", call.request):
+        if not profile.actual[flag]:
+            why = "although its card declares it" if profile.claimed[flag] else "and its card does not declare it"
+            message = f"This agent does not support capabilities.{flag}, {why}. {instead}"
+            raise A2AError(refusal, message, capability=flag)
+
+
+def _check_extensions(call: Call, profile: Profile) -> None:
+    if missing := ",".join(uri for uri in profile.required_extensions if uri not in call.extensions):
+        header = wire.EXTENSIONS_HEADER[call.dialect.version]
+        message = f"This agent requires an extension that the request does not declare. Send {header}: {missing}"
+        raise A2AError(errors.EXTENSION_REQUIRED, message, extensions=missing)
+
+
+def check_media_types(request: requests.Send, profile: Profile, skill: str | None) -> None:
+    who = f'The skill "{skill}"' if skill else "This agent"
+    taken = profile.modes("Input", skill)
+    for index, part in enumerate(request.message.parts):
+        if taken and not media.accepts(taken, part):
+            found = media.type_of(part)
+            message = f"{who} does not take {quote(found)} (message.parts[{index}]). Send {' or '.join(taken)}."
+            raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message, mediaType=found[:200])
+    wanted = request.configuration and request.configuration.accepted_output_modes
+    if wanted and (given := profile.modes("Output", skill)) and not media.any_overlap(wanted, given):
+        message = f"{who} answers in {' or '.join(given)}. Add one to configuration.acceptedOutputModes."
+        raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message)

@@ -1,0 +1,74 @@
+"""The agents of one server: the default one, and isolated ones that come and go."""
+
+import itertools
+import re
+import threading
+from collections.abc import Iterator
+
+from mockagent.agent.agent import DEFAULT_ID, Agent, ControlError
+from mockagent.agent.services import Services
+from mockagent.protocol.errors import quote
+from mockagent.scenario.errors import UnknownScenarioError
+from mockagent.scenario.loader import Loaded
+
+_ID = re.compile(r"[^\x00-\x1f/]{1,200}")
+
+
+class Fleet:
+    def __init__(self, loaded: Loaded, services: Services) -> None:
+        self.services = services
+        self.default = Agent(DEFAULT_ID, loaded, services)
+        self._isolated: dict[str, Agent] = {}
+        self._numbers = itertools.count(1)
+        self._lock = threading.Lock()
+
+    def __iter__(self) -> Iterator[Agent]:
+        return iter([self.default, *self._isolated.values()])
+
+    def get(self, agent_id: str | None) -> Agent:
+        """An id of the form NAME or NAME~ANYTHING makes its agent on first use."""
+        if agent_id is None or agent_id == DEFAULT_ID:
+            return self.default
+        agent = self._isolated.get(agent_id)
+        if agent is None:
+            try:
+                if not _ID.fullmatch(agent_id):
+                    raise UnknownScenarioError("An id has at most 200 printable characters.")
+                loaded = self.services.loader.load_name(agent_id.partition("~")[0])
+            except UnknownScenarioError as error:
+                raise ControlError(404, f"there is no agent {quote(agent_id)}: {error}") from None
+            with self._lock:
+                agent = self._isolated.get(agent_id) or self._add(agent_id, loaded)
+        agent.used_at = self.services.clock.now()
+        return agent
+
+    def create(self, loaded: Loaded) -> Agent:
+        with self._lock:
+            ids = (f"agent-{number}" for number in self._numbers)
+            return self._add(next(each for each in ids if each not in self._isolated), loaded)
+
+    def _add(self, agent_id: str, loaded: Loaded) -> Agent:
+        limits = self.services.limits
+        agent = Agent(agent_id, loaded, self.services)
+        if len(self._isolated) >= limits.agents:
+            unwatched = (each for each in self._isolated.values() if not each.current.engine.waiting)
+            idlest = min(unwatched, key=lambda each: each.used_at, default=None)
+            if idlest is None or self.services.clock.now() - idlest.used_at < limits.agent_idle_seconds:
+                message = f"the server has {limits.agents} agents. DELETE one at _mock/agents/ID"
+                raise ControlError(429, f"{message}, or raise the limit agents")
+            self._isolated.pop(idlest.id).close()
+        self._isolated[agent_id] = agent
+        return agent
+
+    def delete(self, agent_id: str) -> None:
+        if agent_id == DEFAULT_ID:
+            raise ControlError(409, "the default agent cannot be deleted. POST _mock/reset clears it")
+        with self._lock:
+            agent = self._isolated.pop(agent_id, None)
+        if agent is None:
+            raise ControlError(404, f"there is no agent {quote(agent_id)}. _mock/agents lists them")
+        agent.close()
+
+    def close(self) -> None:
+        for agent in self:
+            agent.close()
