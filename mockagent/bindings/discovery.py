@@ -1,0 +1,39 @@
+"""Serving the card, with HTTP caching (section 8.6)."""
+
+from email.utils import formatdate
+
+from werkzeug.http import parse_date, parse_etags
+
+from mockagent.agent.agent import Agent
+from mockagent.agent.call import Call
+from mockagent.agent.exchange import Document, Exchange
+from mockagent.bindings import http
+from mockagent.protocol import errors, wire
+from mockagent.protocol.errors import A2AError
+from mockagent.protocol.operations import GET_CARD
+
+
+def serve(agent: Agent, call: Call) -> http.Reply:
+    call.operation = GET_CARD
+    call.version = wire.major_minor(call.stated_version) or None
+    return http.document_reply(Exchange(agent, call).run(_card))
+
+
+def _card(exchange: Exchange) -> Document:
+    call, discovery = exchange.call, exchange.profile.scenario.discovery
+    if call.path not in discovery.card_paths:
+        raise A2AError(errors.METHOD_NOT_FOUND, f"This scenario serves no card at {call.path}.")
+    card, freshness = exchange.publisher.served(call.base), exchange.agent.freshness
+    headers = {
+        "Cache-Control": f"max-age={discovery.max_age}",
+        "ETag": card.etag,
+        "Last-Modified": formatdate(freshness.last_modified(exchange.clock.millis() // 1000), usegmt=True),
+    }
+    if "if-none-match" in call.headers:  # it overrides If-Modified-Since (RFC 9110, 13.1.3)
+        is_current = parse_etags(call.headers["if-none-match"]).contains_weak(card.etag.strip('"'))
+    else:
+        since = parse_date(call.headers.get("if-modified-since"))
+        is_current = since is not None and since.timestamp() >= freshness.valid_from
+    if is_current:
+        return Document(304, headers, b"")
+    return Document(200, {"Content-Type": wire.JSON, **headers}, card.body, is_json=True)

@@ -1,0 +1,88 @@
+"""`_mock/...` under each agent's base URL."""
+
+from flask import Blueprint, Response, request
+from msgspec import Raw
+
+from mockagent.agent import report
+from mockagent.agent.agent import Agent, ControlError
+from mockagent.agent.journal import operation_named
+from mockagent.bindings.http import line_of
+from mockagent.control import events, guard
+from mockagent.control.replies import flag_parameter, json_reply, number_parameter, only_parameters
+from mockagent.control.site import base_of, current_site
+
+routes = Blueprint("agent", __name__)
+routes.before_request(guard.check_caller)
+routes.before_request(guard.check_token)
+
+MOST = 2**31 - 1
+LONGEST_WAIT = 600
+
+
+def _agent(agent_id: str | None) -> Agent:
+    return current_site().fleet.get(agent_id)
+
+
+@routes.get("/scenario")
+def get_scenario(agent_id: str | None = None) -> Response:
+    return json_reply(_agent(agent_id).current.profile.loaded.document)
+
+
+@routes.put("/scenario")
+def put_scenario(agent_id: str | None = None) -> Response:
+    site = current_site()
+    loaded = site.fleet.services.loader.load_body(site.read_body(request.environ))
+    _agent(agent_id).use(loaded)
+    return json_reply(loaded.document)
+
+
+@routes.get("/card")
+def get_card(agent_id: str | None = None) -> Response:
+    agent = _agent(agent_id)
+    return json_reply(Raw(agent.current.publisher.served(base_of(agent)).body))
+
+
+@routes.post("/reset")
+def reset(agent_id: str | None = None) -> Response:
+    _agent(agent_id).reset()
+    return get_scenario(agent_id)
+
+
+@routes.get("/journal")
+def get_journal(agent_id: str | None = None) -> Response:
+    only_parameters(("operation", "since", "count", "timeout", "masked"))
+    try:
+        operation = operation_named(request.args.get("operation"))
+    except ValueError as error:
+        raise ControlError(400, str(error)) from None
+    since, count = (int(number_parameter(name, 0, MOST)) for name in ("since", "count"))
+    seconds = number_parameter("timeout", 5, LONGEST_WAIT, whole=False)
+    masked = flag_parameter("masked")
+    journal = _agent(agent_id).journal
+    if count:
+        entries = journal.wait_for(line_of(request.environ), count, seconds, operation, since)
+    else:
+        entries = journal.entries(operation, since)
+    shown = [report.masked(entry) if masked else Raw(entry.encode()) for entry in entries]
+    return json_reply({"entries": shown, "dropped": journal.dropped})
+
+
+@routes.get("/errors")
+def get_errors(agent_id: str | None = None) -> Response:
+    return json_reply({"errors": list(_agent(agent_id).failures)})
+
+
+@routes.get("/tasks")
+def get_tasks(agent_id: str | None = None) -> Response:
+    return json_reply({"tasks": _agent(agent_id).tasks()})
+
+
+@routes.post("/tasks/<task_id>/advance")
+def advance(task_id: str, agent_id: str | None = None) -> Response:
+    return json_reply(_agent(agent_id).advance(task_id))
+
+
+@routes.get("/events", websocket=True)
+@routes.get("/events")
+def get_events(agent_id: str | None = None) -> Response:
+    return events.follow(_agent(agent_id))

@@ -1,0 +1,79 @@
+"""`_mock/events`: the journal over a WebSocket, as it happens."""
+
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+
+from flask import Response
+
+from mockagent.agent import report
+from mockagent.agent.agent import Agent, ControlError
+from mockagent.agent.entry import Entry
+from mockagent.agent.line import ClientGone
+from mockagent.bindings import upgrade
+from mockagent.bindings.upgrade import WebSocket
+from mockagent.control.replies import flag_parameter, only_parameters
+from mockagent.protocol.jsontext import dumps
+from mockagent.protocol.operations import WEBHOOK
+
+_BACKLOG = 10_000
+_RESET = b'{"reset":true}'
+
+
+def follow(agent: Agent) -> Response:
+    only_parameters(("updates", "masked", "token"))
+    feed = _Feed(agent, flag_parameter("updates"), flag_parameter("masked"))
+    if problem := upgrade.handshake_problem():
+        raise ControlError(400, problem)
+    # Before the handshake ends, so that the client's very next request is not missed.
+    observer = feed.observe
+    agent.journal.observe(observer)
+    try:
+        return upgrade.upgrade(feed.converse)
+    finally:
+        agent.journal.ignore(observer)
+
+
+def _is_first_word(entry: Entry, is_new: bool) -> bool:
+    """Without `updates` an entry is sent once: a request when it is journalled, a webhook when it is answered."""
+    return not entry.open if entry.operation == WEBHOOK else is_new
+
+
+class _Feed:
+    def __init__(self, agent: Agent, updates: bool, masked: bool) -> None:
+        self._agent = agent
+        self._updates = updates
+        self._masked = masked
+        self._queue: SimpleQueue[Entry | bytes | None] = SimpleQueue()
+        self._queued: set[int] = set()
+        self._overflowed = False
+
+    def observe(self, entry: Entry | None, is_new: bool) -> None:
+        if self._queue.qsize() >= _BACKLOG:
+            self._overflowed = True
+        elif entry is None:
+            if self._updates:
+                self._queue.put(_RESET)
+        elif (self._updates or _is_first_word(entry, is_new)) and id(entry) not in self._queued:
+            self._queued.add(id(entry))
+            self._queue.put(entry)
+
+    def converse(self, websocket: WebSocket) -> None:
+        writer = threading.Thread(target=self._write, args=(websocket,), name="mockagent-events", daemon=True)
+        writer.start()
+        for _ in websocket.messages():
+            self._agent.used_at = self._agent.services.clock.now()
+            if self._agent.closed:
+                websocket.close(upgrade.GOING_AWAY, "the agent is gone")
+        self._queue.put(None)
+        writer.join()
+
+    def _write(self, websocket: WebSocket) -> None:
+        with suppress(ClientGone):
+            while (item := self._queue.get()) is not None:
+                if self._overflowed:
+                    websocket.close(upgrade.TRY_AGAIN_LATER, "too far behind. Read _mock/journal and reconnect")
+                if isinstance(item, Entry):
+                    self._queued.discard(id(item))
+                    item = dumps(report.masked(item)) if self._masked else item.encode()
+                websocket.send(item)

@@ -1,0 +1,46 @@
+"""Who may use the control API. A web page that the developer happens to have open may not."""
+
+import hmac
+from urllib.parse import urlsplit
+
+from flask import request
+
+from mockagent.agent.agent import ControlError
+from mockagent.bindings.webhook_guard import is_loopback
+from mockagent.control.site import current_site
+from mockagent.protocol.errors import quote
+
+
+def _parts(url: str) -> tuple[str, str]:
+    """The host, and the host with its port."""
+    try:
+        parts = urlsplit(url.lower())
+    except ValueError:
+        return "", ""
+    return parts.hostname or "", parts.netloc
+
+
+def check_caller() -> None:
+    site = current_site()
+    public_host, public_netloc = _parts(site.public_url or "")
+    host, netloc = _parts("//" + request.headers.get("Host", "localhost"))
+    # A foreign Host on a loopback socket means that a name was pointed here (DNS rebinding).
+    if site.on_loopback and not is_loopback(host) and not (host and host == public_host):
+        advice = "Use localhost, or start the mock with --public-url"
+        raise ControlError(403, f"the control API refuses the Host {quote(netloc)}. {advice}")
+    if (origin := request.headers.get("Origin")) is not None:
+        origin_host, origin_netloc = _parts(origin)
+        if not is_loopback(origin_host) and not (origin_netloc and origin_netloc in (netloc, public_netloc)):
+            advice = "Call it from its own origin, from a loopback one or from outside a browser"
+            raise ControlError(403, f"the control API refuses the Origin {quote(origin)}. {advice}")
+
+
+def check_token() -> None:
+    wanted = current_site().control_token
+    if wanted:
+        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            # A browser cannot put a header on a WebSocket.
+            given = request.args.get("token", "") if "Upgrade" in request.headers else ""
+        if not hmac.compare_digest(given.strip().encode(), wanted.encode()):
+            raise ControlError(401, "the control API needs the header Authorization: Bearer <--control-token>")

@@ -1,0 +1,78 @@
+"""The server that a request has reached: its agents, its public face and its base URLs."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from flask import current_app, request
+
+from mockagent.agent.agent import Agent, ControlError
+from mockagent.agent.call import Base
+from mockagent.agent.fleet import Fleet
+from mockagent.bindings.http import Environ
+from mockagent.protocol.errors import quote
+
+SITE_KEY = "mockagent.site"
+_HOST = re.compile(r"([\w.-]{1,255}|\[[0-9a-fA-F:.]+\])(:\d{1,5})?", re.ASCII)
+
+
+@dataclass
+class Site:
+    fleet: Fleet
+    public_url: str | None
+    control_token: str | None
+    on_loopback: bool
+
+    def base(self, environ: Environ, agent_path: str = "") -> Base:
+        if self.public_url:
+            return base_at(self.public_url + agent_path)
+        host = environ.get("HTTP_HOST") or f"{environ['SERVER_NAME']}:{environ['SERVER_PORT']}"
+        return _base_for(environ["wsgi.url_scheme"], host, environ.get("SCRIPT_NAME", ""), agent_path)
+
+    def read_body(self, environ: Environ) -> bytes:
+        """The socket server has refused a larger body already. Another WSGI server has not."""
+        limit, stated = self.fleet.services.limits.body_bytes, environ.get("CONTENT_LENGTH", "")
+        length = int(stated) if stated.isdecimal() else None
+        body: bytes = b""
+        if length is None and environ.get("wsgi.input_terminated"):
+            body = environ["wsgi.input"].read(limit + 1)
+        elif length and length <= limit:
+            body = environ["wsgi.input"].read(length)
+        if (length or len(body)) > limit:
+            raise ControlError(413, too_large(limit))
+        return body
+
+
+def too_large(limit: int) -> str:
+    return f"the request body is larger than {limit} bytes. Send less, or raise the limit body-bytes"
+
+
+@lru_cache(maxsize=2048)
+def _base_for(scheme: str, host: str, root: str, agent_path: str) -> Base:
+    try:
+        if _HOST.fullmatch(host):
+            return base_at(f"{scheme}://{host}{root}/{agent_path}")
+    except ValueError:
+        pass
+    raise ControlError(400, f"the Host header {quote(host)} is no host name")
+
+
+def base_at(url: str) -> Base:
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    return Base(url, f"[{host}]" if ":" in host else host, parts.port or (443 if parts.scheme == "https" else 80))
+
+
+def site_of(environ: Environ) -> Site:
+    """In-process agents share one Flask app, and each socket server names its own site."""
+    site: Site = environ.get(SITE_KEY) or current_app.extensions[SITE_KEY]
+    return site
+
+
+def current_site() -> Site:
+    return site_of(request.environ)
+
+
+def base_of(agent: Agent) -> Base:
+    return current_site().base(request.environ, agent.path)

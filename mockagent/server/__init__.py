@@ -1,0 +1,1 @@
+"""The Flask app, and the small socket server that runs it."""

@@ -1,0 +1,86 @@
+"""One connection's life: read a request, call the WSGI app, write the reply, and again."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from mockagent.agent.line import ClientGone
+from mockagent.bindings.http import CONNECTION_KEY, Environ, Headers
+from mockagent.limits import Limits
+from mockagent.server import wsgi
+from mockagent.server.channel import Channel
+from mockagent.server.parser import BadRequest, Request, RequestParser
+
+App = Callable[[Environ, Any], Iterable[bytes]]
+
+
+def converse(channel: Channel, app: App, environ: Environ, limits: Limits) -> None:
+    parser = RequestParser(limits)
+    environ = {**environ, CONNECTION_KEY: channel}
+    with suppress(OSError, ClientGone):
+        problem = None
+        while True:
+            if not parser.requests:
+                if problem:
+                    channel.refuse(wsgi.refusal(problem.status, str(problem)))
+                    return
+                try:
+                    if not _receive(channel, parser, limits):
+                        return
+                except BadRequest as error:
+                    problem = error
+                    continue
+            channel.deadline, channel.pending = None, parser.after_upgrade
+            if not _answer(channel, app, parser.requests.popleft(), environ):
+                return
+
+
+def _receive(channel: Channel, parser: RequestParser, limits: Limits) -> bool:
+    """Read until a request is whole. Silence and then the request itself each get one deadline."""
+    channel.start_clock()
+    while not parser.requests:
+        was_idle = not parser.is_mid_request
+        data = channel.read()
+        if not data:
+            if channel.timed_out and parser.is_mid_request:
+                seconds = limits.socket_seconds
+                raise BadRequest(408, f"the request took longer than {seconds:g} s (limit socket-seconds)")
+            return False
+        parser.feed(data)
+        if was_idle and parser.is_mid_request:
+            channel.start_clock()
+        if parser.wants_continue and not parser.requests:
+            parser.wants_continue = False
+            channel.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+    return True
+
+
+def _answer(channel: Channel, app: App, request: Request, shared: Environ) -> bool:
+    """Whether the connection can take another request."""
+    started: list[Any] = []
+
+    def start_response(status: str, headers: Headers, exc_info: object = None) -> None:
+        started[:] = status, headers
+
+    body = app(wsgi.request_environ(request, shared), start_response)
+    try:
+        if channel.handed_over:  # flask-sock returns a 200 after the close frame
+            return False
+        status, headers = started
+        has_body = request.method != "HEAD" and status[:3] not in ("204", "304")
+        is_sized = not has_body or any(name == "Content-Length" for name, _ in headers)
+        chunked = not is_sized and request.version == "1.1"
+        if chunked:
+            headers.append(("Transfer-Encoding", "chunked"))
+        if not request.keep_alive:
+            headers.append(("Connection", "close"))
+        unsent = wsgi.head(status, headers)
+        for piece in body if has_body else ():
+            channel.write(unsent + (b"%x\r\n%b\r\n" % (len(piece), piece) if chunked and piece else piece))
+            unsent = b""
+        if unsent or chunked:
+            channel.write(unsent + b"0\r\n\r\n" * chunked)
+        return request.keep_alive
+    finally:
+        if close := getattr(body, "close", None):
+            close()

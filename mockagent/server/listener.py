@@ -1,0 +1,120 @@
+"""The socket server: a thread for each connection.
+
+The usual WSGI servers each lack something that a mock needs: starting in a thread of someone else's
+test process within a millisecond, keeping connections alive, carrying flask-sock, or letting a
+fault reach the socket.
+"""
+
+import selectors
+import socket
+import threading
+import time
+from contextlib import suppress
+
+from mockagent.bindings.http import Environ
+from mockagent.limits import Limits
+from mockagent.server import wsgi
+from mockagent.server.channel import Channel
+from mockagent.server.connection import App, converse
+
+_BACKLOG = 2048
+_FAREWELL_SECONDS = 0.25
+
+
+class Listener:
+    def __init__(self, app: App, host: str, port: int, limits: Limits, environ: Environ | None = None) -> None:
+        """Raises OSError if the address cannot be had."""
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        both = host == "::" and socket.has_dualstack_ipv6()
+        self._socket = socket.create_server((host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=both)
+        self._socket.setblocking(False)
+        self.port: int = self._socket.getsockname()[1]
+        name = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
+        name = f"[{name}]" if ":" in name else name
+        self.url = f"http://{name}:{self.port}/"
+        self._app = app
+        self._limits = limits
+        self._environ = wsgi.server_environ(name, self.port, "http") | (environ or {})
+        self._threads: dict[Channel, threading.Thread] = {}
+        self._last_to_end: threading.Thread | None = None
+        self._lock = threading.Lock()
+        self._alarm, self._bell = socket.socketpair()
+        self._acceptor = threading.Thread(target=self._run, name="mockagent-accept", daemon=True)
+        self._acceptor.start()
+
+    def _run(self) -> None:
+        tick = min(self._limits.socket_seconds / 4, 1)
+        next_look = time.monotonic() + tick
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._socket, selectors.EVENT_READ)
+            selector.register(self._alarm, selectors.EVENT_READ)
+            while not any(key.fileobj is self._alarm for key, _ in selector.select(tick)):
+                self._accept()
+                if (now := time.monotonic()) >= next_look:
+                    next_look = now + tick
+                    for channel in list(self._threads):
+                        if (channel.deadline or now) < now:
+                            channel.expire()
+
+    def _accept(self) -> None:
+        try:
+            sock, _ = self._socket.accept()
+        except (BlockingIOError, ConnectionAbortedError):
+            return
+        except OSError:  # out of descriptors: the backlog holds the client until one is free
+            threading.Event().wait(0.05)
+            return
+        sock.setblocking(True)
+        with suppress(OSError):
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
+        channel = Channel(sock, self._limits.socket_seconds)
+        if len(self._threads) < self._limits.connections:
+            thread = threading.Thread(target=self._serve, args=(channel,), name="mockagent-connection", daemon=True)
+            self._threads[channel] = thread
+            try:
+                thread.start()
+                return
+            except RuntimeError:  # the system's own limit on threads
+                del self._threads[channel]
+        message = f"the server has {len(self._threads)} connections. Close some, or raise the limit connections"
+        with sock, suppress(OSError):
+            sock.setblocking(False)
+            sock.send(wsgi.refusal(503, message))
+            sock.shutdown(socket.SHUT_WR)
+            sock.recv(65536)
+
+    def _serve(self, channel: Channel) -> None:
+        try:
+            converse(channel, self._app, self._environ, self._limits)
+        finally:
+            channel.close()
+            # Each thread joins the one that ended before it, so that `close` need only join the last.
+            with self._lock:
+                previous, self._last_to_end = self._last_to_end, self._threads.pop(channel)
+            if previous:
+                previous.join()
+
+    def hang_up(self) -> None:
+        """Stop accepting, and end every connection."""
+        self._bell.close()
+        self._acceptor.join()
+        self._socket.close()
+        self._alarm.close()
+        channels = list(self._threads)
+        # On threads of their own, because a client that has stopped reading blocks its goodbye.
+        farewells = [threading.Thread(target=job, daemon=True) for each in channels if (job := each.farewell)]
+        for thread in farewells:
+            thread.start()
+        until = time.monotonic() + _FAREWELL_SECONDS
+        for thread in farewells:
+            thread.join(max(until - time.monotonic(), 0))
+        for channel in channels:
+            channel.interrupt()
+        for thread in farewells:
+            thread.join()
+
+    def join(self) -> None:
+        for thread in list(self._threads.values()):
+            thread.join()
+        if self._last_to_end:
+            self._last_to_end.join()

@@ -1,0 +1,57 @@
+"""A server's options, shared by `serve`, `MockAgent` and `create_app`, and what they assemble."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from mockagent.agent.clock import Clock
+from mockagent.agent.fleet import Fleet
+from mockagent.agent.services import Services
+from mockagent.bindings.webhook_guard import LOOPBACK, WebhookGuard, is_loopback
+from mockagent.bindings.webhook_sender import Sender
+from mockagent.control.site import Site
+from mockagent.limits import read_limits
+from mockagent.scenario.loader import Loader, Reference
+
+
+@dataclass(kw_only=True)
+class Options:
+    host: str = "127.0.0.1"
+    port: int = 0
+    scenarios: str | os.PathLike[str] | None = None
+    public_url: str | None = None
+    seed: int | None = None
+    control_token: str | None = None
+    webhook_hosts: str = LOOPBACK
+    limits: Mapping[str, object] = field(default_factory=dict)
+    log: Callable[[str], object] | None = None
+
+
+class Parts:
+    """Everything but the listening socket. A bad option raises ValueError, and starts nothing."""
+
+    def __init__(self, scenario: Reference, options: Options) -> None:
+        self.limits = limits = read_limits(options.limits)
+        public_url = options.public_url and _public_url(options.public_url)
+        self._clock = Clock()
+        self._sender = Sender(WebhookGuard(options.webhook_hosts), limits)
+        loader = Loader(options.scenarios, limits)
+        services = Services(loader, limits, self._clock, self._sender, options.seed, options.log)
+        fleet = Fleet(loader.load(scenario), services)
+        self.site = Site(fleet, public_url, options.control_token, is_loopback(options.host))
+
+    def close(self) -> None:
+        self.site.fleet.close()
+        self._sender.close()
+        self._clock.close()
+
+
+def _public_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.query:
+            return url.rstrip("/") + "/"
+    except ValueError:
+        pass
+    raise ValueError(f'the public URL "{url}" must be absolute, such as http://localhost:8080/')

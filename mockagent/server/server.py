@@ -1,0 +1,27 @@
+"""A running server: the app, its agents and its socket."""
+
+from mockagent.control.site import SITE_KEY
+from mockagent.scenario.loader import Reference
+from mockagent.server.app import shared_app
+from mockagent.server.listener import Listener
+from mockagent.server.options import Options, Parts
+
+
+class Server:
+    def __init__(self, scenario: Reference, options: Options) -> None:
+        """Listens on return. Raises ValueError for a bad scenario or option, and OSError for a bad address."""
+        self._parts = parts = Parts(scenario, options)
+        self.site = parts.site
+        app = shared_app(parts.limits.body_bytes)
+        try:
+            self._listener = Listener(app, options.host, options.port, parts.limits, {SITE_KEY: self.site})
+        except BaseException:
+            parts.close()
+            raise
+        self.url = self._listener.url
+
+    def close(self) -> None:
+        """Returns when every thread has ended and every socket is closed."""
+        self._listener.hang_up()
+        self._parts.close()
+        self._listener.join()

@@ -1,0 +1,72 @@
+"""The two translations of WSGI: a parsed request to an environment, and a reply's start to bytes."""
+
+import io
+import sys
+import time
+from email.utils import formatdate
+from functools import lru_cache
+from http import HTTPStatus
+from urllib.parse import unquote_to_bytes
+
+from mockagent.bindings.http import HEADERS_KEY, Environ, Headers
+from mockagent.protocol import wire
+from mockagent.protocol.jsontext import dumps
+from mockagent.server.parser import Request
+
+
+def server_environ(host: str, port: int, scheme: str) -> Environ:
+    return {
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "SCRIPT_NAME": "",
+        "wsgi.version": (1, 0),
+        "wsgi.url_scheme": scheme,
+        "wsgi.errors": sys.stderr,
+        "wsgi.multithread": True,
+        "wsgi.multiprocess": False,
+        "wsgi.run_once": False,
+    }
+
+
+@lru_cache(maxsize=256)
+def _environ_key(header: str) -> str:
+    key = header.upper().replace("-", "_")
+    return key if header in ("content-type", "content-length") else f"HTTP_{key}"
+
+
+def request_environ(request: Request, shared: Environ) -> Environ:
+    path, _, query = request.target.partition(b"?")
+    if not path.startswith(b"/"):  # the absolute form, as sent to a proxy
+        path = b"/" + path.partition(b"://")[2].partition(b"/")[2]
+    environ = shared.copy()
+    environ.update(zip(map(_environ_key, request.headers), request.headers.values(), strict=True))
+    environ["REQUEST_METHOD"] = request.method
+    environ["PATH_INFO"] = (unquote_to_bytes(path) if b"%" in path else path).decode("latin-1")
+    environ["QUERY_STRING"] = query.decode("latin-1")
+    environ["SERVER_PROTOCOL"] = "HTTP/" + request.version
+    environ["CONTENT_LENGTH"] = str(len(request.body))
+    environ["wsgi.input"] = io.BytesIO(request.body)
+    environ[HEADERS_KEY] = request.headers
+    return environ
+
+
+@lru_cache(maxsize=1)
+def _date(second: int) -> str:
+    return formatdate(second, usegmt=True)
+
+
+def head(status: str, headers: Headers) -> bytes:
+    lines = [f"{name}: {value}" for name, value in headers]
+    if not any(line.startswith("Date:") for line in lines):
+        lines.append(f"Date: {_date(int(time.time()))}")
+    text = "\r\n".join(lines)
+    if text.count("\n") + text.count("\r") > 2 * (len(lines) - 1):  # a value must not start a header of its own
+        text = "\r\n".join(line.replace("\r", " ").replace("\n", " ") for line in lines)
+    return f"HTTP/1.1 {status}\r\n{text}\r\n\r\n".encode("latin-1", "replace")
+
+
+def refusal(status: int, message: str) -> bytes:
+    """A whole reply for a request that never reaches the app."""
+    body = dumps({"error": {"message": message}}) + b"\n"
+    headers = [("Content-Type", wire.JSON), ("Content-Length", str(len(body))), ("Connection", "close")]
+    return head(f"{status} {HTTPStatus(status).phrase}", headers) + body
