@@ -1,0 +1,21 @@
+"""The command line. A command's module is imported only when it runs, to keep `serve` quick to start."""
+
+from importlib import import_module
+
+import click
+
+_COMMANDS = ("serve", "list", "show", "validate", "schema")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="a2a-mockagent")
+def main() -> None:
+    """A mock A2A agent to test clients against."""

@@ -1,0 +1,65 @@
+"""`mockagent serve`."""
+
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from mockagent.cli.shared import DEFAULT_PORT, BadInput, bad_input, option, scenarios_option
+from mockagent.scenario.loader import DEFAULT_SCENARIO
+from mockagent.server.options import Options
+from mockagent.server.server import Server
+
+
+@click.command("serve")
+@click.argument("scenario", default=DEFAULT_SCENARIO, envvar="MOCKAGENT_SCENARIO")
+@option("--host", default=Options.host, help="The address to listen on.")
+@option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks a free one.")
+@scenarios_option
+@option("--public-url", metavar="URL", help="Advertise this base URL, and not the request's Host.")
+@option("--seed", type=int, help="Override every scenario's seed.")
+@option("--control-token", metavar="T", help="Require this bearer token on the control API.")
+@option(
+    "--webhook-hosts", metavar="loopback|private|HOST,...", default=Options.webhook_hosts, help="Where webhooks may go."
+)
+@option("--limit", metavar="NAME=VALUE", multiple=True, help="Change a limit, as in body-bytes=1MiB.")
+@option("--quiet", is_flag=True, help="Log nothing.")
+def command(scenario: str, limit: tuple[str, ...], quiet: bool, **options: Any) -> None:
+    """Serve SCENARIO: a name or a file, by default emissar."""
+    limits = dict(pair.partition("=")[::2] for each in limit for pair in each.split(",") if pair)
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    allow_many_sockets()
+    try:
+        with bad_input():
+            server = Server(scenario, Options(limits=limits, log=None if quiet else _log, **options))
+    except OSError as error:
+        address = f"{options['host']}:{options['port']}"
+        raise BadInput(f"cannot listen on {address}: {error.strerror}. Try another --host or --port") from None
+    print(server.url, flush=True)
+    agent = server.site.fleet.default
+    agent.log(
+        f"serving {agent.current.profile.scenario.name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario"
+    )
+    while not stop.wait(1):  # Windows delivers Ctrl-C only between waits
+        pass
+    server.close()
+
+
+def _log(line: str) -> None:
+    with suppress(OSError, ValueError):  # a closed pipe must not fail the request
+        sys.stderr.write(f"{time.strftime('%H:%M:%S')} {line}\n")
+
+
+def allow_many_sockets() -> None:
+    """The usual soft limit of 1,024 descriptors is below the default limit on connections."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65536) if hard > 0 else 10240), hard))

@@ -1,0 +1,27 @@
+"""`mockagent validate`."""
+
+import click
+
+from mockagent.cli.shared import BadInput, bad_input, scenarios_option
+from mockagent.scenario.errors import ScenarioError
+from mockagent.scenario.loader import Loader
+
+
+@click.command("validate")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@scenarios_option
+def command(files: tuple[str, ...], scenarios: str | None) -> None:
+    """Check scenario files. Exits 2 if any is bad."""
+    with bad_input():
+        loader = Loader(scenarios)
+    bad = 0
+    for file in files:
+        try:
+            loader.load(file)
+        except ScenarioError as error:
+            bad += 1
+            click.echo(str(error), err=True)
+        else:
+            click.echo(f"{file}: ok")
+    if bad:
+        raise SystemExit(BadInput.exit_code)

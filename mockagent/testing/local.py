@@ -1,0 +1,55 @@
+"""An agent in this process, on a port of its own."""
+
+import copy
+from typing import Any
+
+from mockagent.agent import report
+from mockagent.agent.agent import ControlError
+from mockagent.agent.line import Line
+from mockagent.control.site import base_at
+from mockagent.protocol.jsontext import Json, loads
+from mockagent.scenario.loader import Reference
+from mockagent.server.options import Options
+from mockagent.server.server import Server
+from mockagent.testing.backend import MockAgentError
+
+
+class Local:
+    def __init__(self, scenario: Reference, options: Options) -> None:
+        self._server = Server(scenario, options)
+        self._fleet = self._server.site.fleet
+        self._agent = self._fleet.default
+        self.url = self._server.url
+
+    def use(self, scenario: Reference) -> None:
+        self._agent.use(self._agent.services.loader.load(scenario))
+
+    def reset(self) -> None:
+        self._agent.reset()
+
+    def scenario(self) -> Json:
+        return copy.deepcopy(self._agent.current.profile.loaded.document)
+
+    def card(self) -> Any:
+        return loads(self._agent.current.publisher.served(base_at(self._server.site.public_url or self.url)).body)
+
+    def journal(self, operation: str | None, masked: bool = False) -> list[Json]:
+        return [report.masked(each) if masked else each.as_json() for each in self._agent.journal.entries(operation)]
+
+    def wait_for(self, operation: str | None, count: int, seconds: float) -> list[Json]:
+        return [entry.as_json() for entry in self._agent.journal.wait_for(Line(), count, seconds, operation)]
+
+    def tasks(self) -> list[Json]:
+        return copy.deepcopy(self._agent.tasks())
+
+    def advance(self, task_id: str) -> Json:
+        try:
+            return copy.deepcopy(self._agent.advance(task_id))
+        except ControlError as error:
+            raise MockAgentError(str(error)) from None
+
+    def errors(self) -> list[str]:
+        return [failure for agent in self._fleet for failure in agent.failures]
+
+    def close(self) -> None:
+        self._server.close()

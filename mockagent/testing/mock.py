@@ -1,0 +1,132 @@
+"""`MockAgent`: an agent for one test."""
+
+import os
+from collections.abc import Callable
+from types import TracebackType
+from typing import Any
+
+from mockagent.agent.journal import operation_named
+from mockagent.agent.report import transcript
+from mockagent.protocol import states
+from mockagent.protocol.jsontext import Json
+from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
+from mockagent.server.options import Options
+from mockagent.testing.backend import Backend, MockAgentError
+from mockagent.testing.local import Local
+
+
+class MockAgent:
+    """A mock A2A agent on its own port. Use it in a `with` block, or call `start` and `stop`.
+
+    `scenario` is a name, a path or a dict. The options are those of `mockagent serve`.
+    """
+
+    def __init__(self, scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> None:
+        settings = Options(**options)
+        self._open: Callable[[], Backend] = lambda: Local(scenario, settings)
+        self._started: Backend | None = None
+        self._running = False
+
+    @classmethod
+    def connect(
+        cls,
+        url: str,
+        scenario: Reference = DEFAULT_SCENARIO,
+        *,
+        control_token: str | None = None,
+        scenarios: str | os.PathLike[str] | None = None,
+    ) -> "MockAgent":
+        """An isolated agent on the server at `url`. It is deleted when it stops."""
+        from mockagent.testing.remote import Remote
+
+        agent = cls(scenario)
+        agent._open = lambda: Remote(url, scenario, control_token, scenarios)
+        return agent
+
+    def start(self) -> "MockAgent":
+        if not self._running:
+            self._started = self._open()
+            self._running = True
+        return self
+
+    def stop(self) -> None:
+        if self._running:
+            self._running = False
+            self._backend.close()
+
+    def __enter__(self) -> "MockAgent":
+        return self.start()
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        try:
+            failures = self.errors if error is None and self._running else []
+        finally:
+            self.stop()
+        if failures:
+            raise MockAgentError("The mock failed inside:\n" + "\n".join(failures))
+
+    @property
+    def _backend(self) -> Backend:
+        if self._started is None:
+            raise MockAgentError("this MockAgent has not started. Use it in a `with` block, or call start()")
+        return self._started
+
+    @property
+    def url(self) -> str:
+        """The base URL. It ends in a slash."""
+        return self._backend.url
+
+    @property
+    def scenario(self) -> Json:
+        """The current scenario, with `extends` applied."""
+        return self._backend.scenario()
+
+    @property
+    def card(self) -> Any:
+        """The card as it is served. Reading it here is not journalled."""
+        return self._backend.card()
+
+    @property
+    def tasks(self) -> list[Json]:
+        """Oldest first. Reading them does not move them."""
+        return self._backend.tasks()
+
+    @property
+    def errors(self) -> list[str]:
+        """Errors inside the mock or its scenario's templates."""
+        return self._backend.errors()
+
+    def use(self, scenario: Reference) -> None:
+        """Switch scenario. Tasks, streams and the journal stay."""
+        self._backend.use(scenario)
+
+    def reset(self) -> None:
+        """Go back to the starting scenario, with no tasks and an empty journal."""
+        self._backend.reset()
+
+    def calls(self, operation: str | None = None) -> list[Json]:
+        """The journal's entries, or those of one operation."""
+        return self._backend.journal(operation_named(operation))
+
+    def wait_for(self, operation: str | None = None, count: int = 1, timeout: float = 5) -> list[Json]:
+        """The entries of `calls`, once there are `count` of them. Raises TimeoutError."""
+        entries = self._backend.wait_for(operation_named(operation), count, timeout)
+        if len(entries) < count:
+            wanted = f"{count} {operation or 'journal'} entries within {timeout:g} s"
+            raise TimeoutError(f"expected {wanted}, but saw {len(entries)}.\n{self.report()}")
+        return entries
+
+    def advance(self, task_id: str | None = None) -> Json:
+        """Release a hold, or run through the next status. With no id, of the newest unfinished task."""
+        if task_id is None:
+            unfinished = [task["id"] for task in self.tasks if task["status"]["state"] not in states.FINAL]
+            if not unfinished:
+                raise MockAgentError("there is no unfinished task to advance. wait_for() the send first")
+            task_id = unfinished[-1]
+        return self._backend.advance(task_id)
+
+    def report(self) -> str:
+        """The exchange so far, for people, with credentials masked."""
+        return transcript(self._backend.journal(None, masked=True))

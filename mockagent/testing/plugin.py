@@ -1,0 +1,136 @@
+"""The pytest plugin: two markers and three fixtures over `MockAgent`.
+
+pytest loads this for every run, so the rest of the package is imported only when a fixture is used.
+"""
+
+import itertools
+import os
+from collections.abc import Callable, Generator, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from mockagent import MockAgent, WebhookReceiver
+
+_AGENTS = pytest.StashKey[list["MockAgent"]]()
+_OPTIONS = {
+    "url": "run mock agents on this mockagent server, and not in the test process",
+    "control-token": "that server's --control-token",
+    "scenarios": "a folder of your own scenarios, to use by name",
+    "receiver-host": "the address for webhook_receiver, if the server cannot reach 127.0.0.1",
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("mockagent")
+    for name, meaning in _OPTIONS.items():
+        variable = "MOCKAGENT_" + name.upper().replace("-", "_")
+        group.addoption(f"--mockagent-{name}", default=os.environ.get(variable), help=f"{meaning} [{variable}]")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "mockagent(*scenarios, **options): run once for each scenario")
+    config.addinivalue_line("markers", "mockagent_matrix: run once for each of the eight flag combinations")
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "mock_agent" not in metafunc.fixturenames:
+        return
+    marker = metafunc.definition.get_closest_marker("mockagent")
+    scenarios = [_beside(metafunc.definition.path, each) for each in marker.args] if marker else []
+    if metafunc.definition.get_closest_marker("mockagent_matrix"):
+        scenarios = [case for base in scenarios or [{}] for case in _matrix(base)]
+    if scenarios:
+        metafunc.parametrize("mock_agent", scenarios, indirect=True, ids=_label)
+
+
+def _beside(test_file: Path, scenario: Any) -> Any:
+    """A relative path is looked for beside the test first."""
+    is_beside = isinstance(scenario, str | Path) and Path(scenario).suffix and (test_file.parent / scenario).is_file()
+    return test_file.parent / scenario if is_beside else scenario
+
+
+def _label(scenario: Any) -> str:
+    if isinstance(scenario, Mapping):
+        return str(scenario.get("name", "scenario"))
+    return scenario.stem if isinstance(scenario, Path) else str(scenario)
+
+
+def _matrix(base: Any) -> Iterator[dict[str, Any]]:
+    from mockagent.protocol.jsontext import merge_patch
+    from mockagent.protocol.operations import CAPABILITIES
+
+    document = dict(base) if isinstance(base, Mapping) else {"extends": str(base)}
+    for values in itertools.product((False, True), repeat=len(CAPABILITIES)):
+        flags = {capability.flag: value for capability, value in zip(CAPABILITIES, values, strict=True)}
+        name = "+".join(flag for flag in flags if flags[flag]) or "none"
+        card = merge_patch(document.get("card"), {"capabilities": flags})
+        yield {"extendedCard": {}, **document, "name": f"{_label(base)}-{name}" if base else name, "card": card}
+
+
+@pytest.fixture
+def mock_agent_factory(request: pytest.FixtureRequest) -> Iterator[Callable[..., "MockAgent"]]:
+    """A function that starts an agent from a scenario and options. Each stops with the test."""
+    from mockagent import MockAgent
+    from mockagent.scenario.loader import DEFAULT_SCENARIO
+
+    agents = request.node.stash.setdefault(_AGENTS, [])
+    url, token, folder = (request.config.getoption(f"--mockagent-{name}") for name in list(_OPTIONS)[:3])
+
+    def start(scenario: Any = DEFAULT_SCENARIO, **options: Any) -> MockAgent:
+        scenario, scenarios = _beside(request.path, scenario), options.pop("scenarios", folder)
+        if url and options:
+            pytest.skip(f"a running server cannot take the options {', '.join(options)}")
+        if url:
+            agent = MockAgent.connect(url, scenario, control_token=token, scenarios=scenarios)
+        else:
+            agent = MockAgent(scenario, scenarios=scenarios, **options)
+        agents.append(agent.start())
+        return agent
+
+    yield start
+    while agents:
+        agents.pop().stop()
+
+
+@pytest.fixture
+def mock_agent(request: pytest.FixtureRequest, mock_agent_factory: Callable[..., "MockAgent"]) -> "MockAgent":
+    """A running agent, with the scenario of the `mockagent` marker or else `emissar`."""
+    marker = request.node.get_closest_marker("mockagent")
+    scenario = [request.param] if hasattr(request, "param") else []
+    return mock_agent_factory(*scenario, **(marker.kwargs if marker else {}))
+
+
+@pytest.fixture
+def webhook_receiver(request: pytest.FixtureRequest) -> Iterator["WebhookReceiver"]:
+    """A server that keeps the webhooks that it gets."""
+    from mockagent import WebhookReceiver
+
+    with WebhookReceiver(request.config.getoption("--mockagent-receiver-host") or "127.0.0.1") as receiver:
+        yield receiver
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    if report.when != "call" and not report.failed:
+        return
+    for agent in item.stash.get(_AGENTS, []):
+        _add_to_report(agent, report)
+
+
+def _add_to_report(agent: "MockAgent", report: pytest.TestReport) -> None:
+    from mockagent import MockAgentError
+
+    try:
+        if errors := "\n".join(agent.errors):
+            if report.passed:
+                report.outcome, report.longrepr = "failed", f"The mock failed inside:\n{errors}"
+            else:
+                report.sections.append(("mockagent errors", errors))
+        if report.failed:
+            report.sections.append((f"mockagent: {agent.scenario['name']} at {agent.url}", agent.report()))
+    except MockAgentError as error:
+        report.sections.append((f"mockagent at {agent.url}", str(error)))

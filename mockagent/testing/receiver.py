@@ -1,0 +1,54 @@
+"""A webhook receiver for tests."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from mockagent.bindings.http import HEADERS_KEY, Environ, as_text
+from mockagent.limits import Limits
+from mockagent.protocol.jsontext import Json, loads
+from mockagent.server.listener import Listener
+
+
+class WebhookReceiver:
+    """Listens from the moment it is made until `close`, or the end of its `with` block."""
+
+    def __init__(self, host: str = "127.0.0.1", status: int = 200) -> None:
+        self.status = status
+        """What it answers."""
+        self.deliveries: list[Json] = []
+        """Each has `path`, `headers` (in lower case) and `body`."""
+        self._arrived = threading.Condition()
+        self._listener: Listener | None = Listener(self._receive, host, 0, Limits())
+        self.url = self._listener.url
+
+    def _receive(self, environ: Environ, start_response: Callable[..., Any]) -> list[bytes]:
+        raw = environ["wsgi.input"].read()
+        try:
+            body = loads(raw, Limits().json_depth * 2)
+        except ValueError:
+            body = as_text(raw)
+        start_response(f"{self.status} Webhook", [("Content-Length", "0")])
+        with self._arrived:
+            self.deliveries.append({"path": environ["PATH_INFO"], "headers": environ[HEADERS_KEY], "body": body})
+            self._arrived.notify_all()
+        return []
+
+    def wait_for(self, count: int = 1, timeout: float = 5) -> list[Json]:
+        """The deliveries, once there are `count` of them. Raises TimeoutError."""
+        with self._arrived:
+            if not self._arrived.wait_for(lambda: len(self.deliveries) >= count, timeout):
+                raise TimeoutError(f"expected {count} webhooks within {timeout:g} s, but got {len(self.deliveries)}")
+            return list(self.deliveries)
+
+    def close(self) -> None:
+        listener, self._listener = self._listener, None
+        if listener:
+            listener.hang_up()
+            listener.join()
+
+    def __enter__(self) -> "WebhookReceiver":
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()

@@ -1,0 +1,91 @@
+"""An isolated agent on a running server, driven through the control API."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import urllib3
+
+from mockagent.protocol.jsontext import Json, dumps, loads, present
+from mockagent.scenario import catalogue
+from mockagent.scenario.errors import ScenarioError
+from mockagent.scenario.loader import Loader, Reference
+from mockagent.testing.backend import MockAgentError
+
+_PATIENCE = 30
+
+
+class Remote:
+    def __init__(self, server_url: str, scenario: Reference, token: str | None, scenarios: Any = None) -> None:
+        self._root = server_url.rstrip("/") + "/"
+        self._loader = Loader(scenarios)
+        self._own_names = catalogue.names([self._loader.folders[0]]) if scenarios else []
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._pool = urllib3.PoolManager(headers=headers, retries=False, maxsize=8)
+        try:
+            self._id = self._ask("POST", "_mock/agents", self._body(scenario))["id"]
+        except BaseException:
+            self._pool.clear()
+            raise
+        self.url = f"{self._root}agents/{self._id}/"
+        self._control = f"agents/{self._id}/_mock/"
+
+    def _body(self, scenario: Reference) -> bytes:
+        """A name is the server's to resolve. A file is read here, because the server cannot."""
+        if isinstance(scenario, str) and self._is_servers(scenario):
+            return dumps({"name": scenario})
+        parent = scenario.get("extends") if isinstance(scenario, Mapping) else None
+        if isinstance(parent, str) and self._is_servers(parent):
+            return dumps(scenario)
+        # Never just a name, which would mean the server's scenario of that name.
+        return dumps({"description": "", **self._loader.load(scenario).document})
+
+    def _is_servers(self, reference: str) -> bool:
+        return not catalogue.is_path(reference) and reference not in self._own_names
+
+    def _ask(self, method: str, path: str, body: bytes | None = None, seconds: float = 0) -> Any:
+        try:
+            response = self._pool.request(method, self._root + path, body=body, timeout=_PATIENCE + seconds)
+            answer = loads(response.data) if response.data else None
+            if response.status < 300:
+                return answer
+            message = answer["error"]["message"]  # type: ignore[index]
+        except (urllib3.exceptions.HTTPError, ValueError, LookupError, TypeError) as error:
+            raise MockAgentError(f"no mockagent server answers at {self._root}: {error}") from None
+        raise (ScenarioError if body and response.status in (400, 404) else MockAgentError)(message)
+
+    def use(self, scenario: Reference) -> None:
+        self._ask("PUT", self._control + "scenario", self._body(scenario))
+
+    def reset(self) -> None:
+        self._ask("POST", self._control + "reset")
+
+    def scenario(self) -> Json:
+        return dict(self._ask("GET", self._control + "scenario"))
+
+    def card(self) -> Any:
+        return self._ask("GET", self._control + "card")
+
+    def _entries(self, seconds: float = 0, **query: Any) -> list[Json]:
+        return list(self._ask("GET", f"{self._control}journal?{urlencode(present(**query))}", None, seconds)["entries"])
+
+    def journal(self, operation: str | None, masked: bool = False) -> list[Json]:
+        return self._entries(operation=operation, masked=masked)
+
+    def wait_for(self, operation: str | None, count: int, seconds: float) -> list[Json]:
+        return self._entries(seconds, operation=operation, count=count, timeout=seconds)
+
+    def tasks(self) -> list[Json]:
+        return list(self._ask("GET", self._control + "tasks")["tasks"])
+
+    def advance(self, task_id: str) -> Json:
+        return dict(self._ask("POST", f"{self._control}tasks/{quote(task_id, safe='')}/advance"))
+
+    def errors(self) -> list[str]:
+        return list(self._ask("GET", self._control + "errors")["errors"])
+
+    def close(self) -> None:
+        with suppress(MockAgentError):  # a server that is gone has nothing left to delete
+            self._ask("DELETE", f"_mock/agents/{self._id}")
+        self._pool.clear()
