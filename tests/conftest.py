@@ -1,0 +1,38 @@
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests import peers
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def start(mock_agent_factory):
+    """Starts an agent from a name, or from keys over `full`."""
+
+    def start_agent(extends="full", options=None, **keys):
+        return mock_agent_factory({"extends": extends, **keys} if keys else extends, **(options or {}))
+
+    return start_agent
+
+
+@pytest.fixture(params=peers.WAYS)
+def way(request):
+    return request.param
+
+
+@pytest.fixture
+async def meet(start, way):
+    """Starts an agent on every binding, and returns it with a peer on one of them."""
+    async with AsyncExitStack() as stack:
+
+        async def start_and_connect(extends="full", **keys):
+            agent = start(extends, **(peers.EVERYWHERE | keys))
+            return agent, await stack.enter_async_context(peers.open_peer(agent.url, way))
+
+        yield start_and_connect

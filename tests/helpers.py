@@ -1,0 +1,129 @@
+"""Plain HTTP, raw sockets and the command line, for tests that look at exact bytes."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+
+ROOT = Path(__file__).parent.parent
+V1 = {"A2A-Version": "1.0"}
+CARD = ".well-known/agent-card.json"
+MOCKAGENT = [sys.executable, "-m", "mockagent"]
+
+# It keeps no connection open, so that one test's server is never met by the next.
+http = httpx.Client(verify=False, trust_env=False, timeout=20, limits=httpx.Limits(max_keepalive_connections=0))
+
+
+def message(text="hello", **fields):
+    return {"messageId": str(uuid.uuid4()), "role": "ROLE_USER", "parts": [{"text": text}], **fields}
+
+
+def send_params(text="hello", now=False, configuration=None, **fields):
+    return {"message": message(text, **fields), "configuration": {"returnImmediately": now, **(configuration or {})}}
+
+
+def envelope(method, params=None, id=1):
+    return {"jsonrpc": "2.0", "id": id, "method": method, "params": params or {}}
+
+
+def url_of(agent):
+    return getattr(agent, "url", agent)
+
+
+def post(agent, method, params=None, headers=None):
+    return http.post(url_of(agent), json=envelope(method, params), headers=V1 | (headers or {}))
+
+
+def rpc(agent, method, params=None, headers=None):
+    reply = post(agent, method, params, headers).json()
+    assert "error" not in reply, reply
+    return reply["result"]
+
+
+def refusal(agent, method, params=None, headers=None):
+    return post(agent, method, params, headers).json()["error"]
+
+
+def send(agent, text="hello", headers=None, **options):
+    return rpc(agent, "SendMessage", send_params(text, **options), headers)["task"]
+
+
+def poll(agent, task, headers=None):
+    return rpc(agent, "GetTask", {"id": task["id"]}, headers)
+
+
+@contextmanager
+def stream(agent, method="SendStreamingMessage", params=None, headers=None, **options):
+    """Yields an iterator of results, or of errors wrapped as {"error": ...}."""
+    body = envelope(method, params or send_params())
+    with http.stream("POST", url_of(agent), json=body, headers=V1 | (headers or {}), **options) as response:
+        assert response.headers["content-type"] == "text/event-stream", response.read()
+        replies = (json.loads(line[5:]) for line in response.iter_lines() if line.startswith("data:"))
+        yield (reply.get("result", reply) for reply in replies)
+
+
+def streamed(agent, *args, **options):
+    with stream(agent, *args, **options) as events:
+        return list(events)
+
+
+def state(holder):
+    """`working` from a task, or from an event that wraps one. `artifact` and `message` for those events."""
+    inner = holder.get("task") or holder.get("statusUpdate") or holder
+    if "status" not in inner:
+        return next(iter(holder)).removesuffix("Update")
+    return inner["status"]["state"].removeprefix("TASK_STATE_").lower().replace("_", "-")
+
+
+def states(events):
+    return [state(event) for event in events]
+
+
+def answer(task):
+    return "".join(part.get("text", "") for artifact in task.get("artifacts", []) for part in artifact["parts"])
+
+
+def connect(agent):
+    parts = urlsplit(url_of(agent))
+    return socket.create_connection((parts.hostname, parts.port), timeout=20)
+
+
+def read_all(sock):
+    return b"".join(iter(lambda: sock.recv(65536), b""))
+
+
+def raw_request(method, params=None, extra=b"Connection: close\r\n"):
+    body = json.dumps(envelope(method, params)).encode()
+    head = b"POST / HTTP/1.1\r\nHost: localhost\r\nA2A-Version: 1.0\r\nContent-Length: %d\r\n" % len(body)
+    return head + extra + b"\r\n" + body
+
+
+def exchange_bytes(agent, data):
+    with connect(agent) as sock:
+        sock.sendall(data)
+        return read_all(sock)
+
+
+def cli(*args, env=None, **options):
+    environment = os.environ | (env or {})
+    return subprocess.run([*MOCKAGENT, *map(str, args)], capture_output=True, text=True, env=environment, **options)
+
+
+@contextmanager
+def serving(*args, command=MOCKAGENT, env=None, **options):
+    """`mockagent serve` in a process of its own, on a free port. The process gains `url`."""
+    full = [*command, "serve", "--port", "0", *map(str, args)]
+    with subprocess.Popen(full, stdout=subprocess.PIPE, text=True, env=os.environ | (env or {}), **options) as process:
+        try:
+            process.url = process.stdout.readline().strip()
+            assert process.url.startswith("http"), "the server did not start"
+            yield process
+        finally:
+            process.terminate()

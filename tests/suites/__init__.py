@@ -1,0 +1,1 @@
+"""Suites that need more than Python. Each has its own make target."""

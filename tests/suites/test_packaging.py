@@ -1,0 +1,55 @@
+"""Each way of installing gives a mock that serves its built-in scenarios outside the checkout."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import ROOT, serving
+from tests.peers import check_first_run
+
+pytestmark = pytest.mark.timeout(900)
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """A repository of the working tree as it is now, committed or not."""
+    folder = tmp_path_factory.mktemp("clone")
+    listed = subprocess.check_output(
+        ["git", "ls-files", "--cached", "--others", "--exclude-standard"], cwd=ROOT, text=True
+    )
+    for name in listed.splitlines():
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Snapshot"]):
+        subprocess.run(git + arguments, cwd=folder, check=True)
+    return folder
+
+
+@pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
+async def test_an_install_serves_a_built_in_scenario(clone, tmp_path, kind):
+    source = f"git+{clone.as_uri()}"
+    if kind != "git":
+        subprocess.run([sys.executable, "-m", "build", f"--{kind}", "--outdir", tmp_path / "dist", clone], check=True)
+        (source,) = (tmp_path / "dist").iterdir()
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    subprocess.run([tmp_path / "venv/bin/pip", "install", "--quiet", source], check=True)
+    assert not list(tmp_path.glob("venv/lib/*/site-packages/scenarios"))
+    with serving(command=[tmp_path / "venv/bin/mockagent"], cwd=tmp_path) as server:
+        await check_first_run(server.url)
+
+
+async def test_make_run_works_in_a_fresh_clone(clone):
+    # Without the variables by which an outer make would pass on its own settings.
+    environment = {name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "VENV", "ARGS")}
+    options = {"stdout": subprocess.PIPE, "text": True, "start_new_session": True}
+    with subprocess.Popen(["make", "run"], cwd=clone, env=environment | {"MOCKAGENT_PORT": "0"}, **options) as make:
+        try:
+            await check_first_run(next(line for line in make.stdout if line.startswith("http")).strip())
+        finally:
+            os.killpg(make.pid, signal.SIGTERM)

@@ -1,0 +1,59 @@
+"""Each built-in scenario, as the official client meets it."""
+
+import pytest
+from a2a.utils import errors
+
+from tests.helpers import ROOT, refusal, send_params, states, streamed
+from tests.peers import ask_officially, check_first_run
+
+POLLED = ["completed"]
+STREAMED = ["submitted", "working", "artifact", "completed"]
+OUTCOMES = {
+    "emissar": POLLED,
+    "no-flags": POLLED,
+    "streaming-only": STREAMED,
+    "push-only": POLLED,
+    "full": STREAMED,
+    "extended-card": POLLED,
+    "extended-card-missing": POLLED,
+    "required-extension": errors.ExtensionSupportRequiredError,
+    "optional-extension": POLLED,
+    "pdf-only": errors.ContentTypeNotSupportedError,
+    "direct-reply": ["message"],
+    "input-required": ["submitted", "working", "input-required"],
+    "task-fails": ["submitted", "working", "failed"],
+    "task-rejected": ["submitted", "rejected"],
+    "returns-early": ["working", "completed"],
+    "overclaims-streaming": errors.UnsupportedOperationError,
+    "overclaims-push": POLLED,
+    "underclaims-streaming": POLLED,
+}
+
+
+def test_every_built_in_scenario_has_an_outcome_here():
+    assert sorted(OUTCOMES) == sorted(path.stem for path in (ROOT / "scenarios").iterdir())
+
+
+@pytest.mark.parametrize(("name", "outcome"), OUTCOMES.items())
+async def test_the_official_client_meets(start, name, outcome):
+    agent = start(name)
+    assert "good client" in agent.scenario["description"]
+    if isinstance(outcome, list):
+        seen, _ = await ask_officially(agent.url)
+        assert seen == outcome
+    else:
+        with pytest.raises(outcome):
+            await ask_officially(agent.url)
+
+
+async def test_the_official_client_polls_emissar_and_then_streams_full(start):
+    await check_first_run(start("emissar").url)
+
+
+def test_an_overclaim_is_explained(start):
+    error = refusal(start("overclaims-push"), "ListTaskPushNotificationConfigs", {"taskId": "x"})
+    assert (error["code"], "although its card declares it" in error["message"]) == (-32003, True)
+
+
+def test_an_underclaim_would_stream(start):
+    assert states(streamed(start("underclaims-streaming"), params=send_params())) == STREAMED

@@ -1,0 +1,71 @@
+"""The command line."""
+
+import json
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.helpers import CARD, cli, http, send, serving, stream
+
+
+def test_serve_prints_its_url_logs_each_request_and_stops_on_sigterm():
+    with serving(stderr=subprocess.PIPE) as server:
+        assert http.get(server.url + CARD).json()["name"] == "emissar"
+        task = send(server.url + "?key=s3cret", headers={"Authorization": "Bearer s3cret"})
+        http.get(server.url + "%1b[31m%0aforged")
+        http.put(server.url + "_mock/scenario", content="extends: full\nrules: [steps: [hold]]")
+        with stream(server.url) as events:
+            next(events)
+            server.terminate()
+            log = server.communicate()[1]
+    lines = [line.split(" ", 1)[1] for line in log.splitlines()[1:]]
+    assert (server.returncode, len(lines), "s3cret" in log, "\x1b" in log) == (0, 5, False, False)
+    assert lines[1] == f"[default] SendMessage JSONRPC 1.0 -> 200 completed, task {task['id'][:8]}"
+
+
+def test_options_are_also_variables(tmp_path):
+    (tmp_path / "mine.yml").write_text("card: {name: Mine}")
+    variables = {"MOCKAGENT_SCENARIO": "mine", "MOCKAGENT_SCENARIOS": str(tmp_path), "MOCKAGENT_QUIET": "1"}
+    with serving(env=variables, stderr=subprocess.PIPE) as server:
+        assert http.get(server.url + CARD).json()["name"] == "Mine"
+        server.terminate()
+        assert server.communicate()[1] == ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["serve", "emisar"], 'Did you mean "emissar"?'),
+        (["serve", "missing.yaml"], "missing.yaml: cannot be read"),
+        (["serve", "--limit", "task=1"], "The limits are"),
+        (["serve", "--public-url", "localhost"], "must be absolute"),
+        (["serve", "--webhook-hosts", "http://app"], "is no host"),
+        (["list", "--scenarios", "missing"], "no such folder"),
+        (["show", "nope"], "unknown scenario"),
+    ],
+)
+def test_bad_usage_exits_2_with_the_cause(arguments, words):
+    result = cli(*arguments)
+    assert (result.returncode, result.stdout, words in result.stderr) == (2, "", True), result.stderr
+
+
+def test_a_taken_port_is_explained(start):
+    result = cli("serve", "--port", urlsplit(start().url).port)
+    assert (result.returncode, "Try another --host or --port" in result.stderr) == (2, True)
+
+
+def test_validate_reports_every_file(tmp_path):
+    (tmp_path / "good.yaml").write_text("seed: 1")
+    (tmp_path / "bad.yaml").write_text("seed: 1\npaec: clock")
+    result = cli("validate", "bad.yaml", "good.yaml", cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (2, "good.yaml: ok\n")
+    assert result.stderr == 'bad.yaml:2: unknown key "paec". Did you mean "pace"?\n'
+
+
+def test_list_show_and_schema(tmp_path):
+    (tmp_path / "broken.yaml").write_text("a: b")
+    rows = dict(line.split(None, 1) for line in cli("list", "--scenarios", tmp_path).stdout.splitlines())
+    assert (rows["broken"][:7], rows["emissar"][-14:]) == ("BROKEN:", "[capabilities]")
+    assert json.loads(cli("show", "full").stdout)["capabilities"]["streaming"] is True
+    assert "rules" in json.loads(cli("schema").stdout)["properties"]

@@ -1,0 +1,180 @@
+"""The control API and its guards."""
+
+import json
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.helpers import CARD, http, poll, send, state, states, stream
+
+HELD = [{"steps": ["working", "hold", "artifact"]}]
+
+
+def control(agent, method, path, **options):
+    return http.request(method, f"{agent.url}_mock/{path}", **options)
+
+
+def events_url(agent, query=""):
+    return agent.url.replace("http", "ws", 1) + "_mock/events" + query
+
+
+@pytest.mark.parametrize(
+    "body", ["full", "full\r\n", '"full"', '{"name": "full"}', "name: full", "extends: full", '{"extends": "full"}']
+)
+def test_a_scenario_is_switched_by_name_or_document(start, body):
+    agent = start("emissar")
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    assert control(agent, "PUT", "scenario", content=body, headers=form).status_code == 200
+    assert http.get(agent.url + CARD).json()["capabilities"]["streaming"] is True
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ("ful", 404, 'Did you mean "full"?'),
+        ("", 400, "empty"),
+        (
+            "card:\n  capabilities:\n    streamng: true",
+            400,
+            'request body:3: card.capabilities: unknown key "streamng"',
+        ),
+        ("extends: ../scenarios/full.yaml", 400, "can read no file"),
+        ("scenarios/full.yaml", 404, "can read no file"),
+        ("a: !!python/object/apply:os.getcwd []", 400, "not supported"),
+        ("[1]", 400, "expected a mapping"),
+    ],
+)
+def test_a_bad_scenario_changes_nothing(start, body, status, words):
+    agent = start("emissar")
+    for method, path in (("PUT", "scenario"), ("POST", "agents")):
+        reply = control(agent, method, path, content=body)
+        assert (reply.status_code, words in reply.json()["error"]["message"]) == (status, True), reply.text
+    assert control(agent, "GET", "scenario").json()["name"] == "emissar"
+    assert len(control(agent, "GET", "agents").json()["agents"]) == 1
+
+
+def test_files_are_read_again_at_each_switch(start, tmp_path):
+    agent = start(options={"scenarios": tmp_path})
+    for name in ("one", "two"):
+        (tmp_path / "mine.yaml").write_text(f"card: {{name: {name}}}")
+        control(agent, "PUT", "scenario", content="mine")
+        assert agent.card["name"] == name
+
+
+def test_a_switch_keeps_tasks_streams_and_the_journal(start):
+    agent = start(rules=HELD)
+    with stream(agent) as events:
+        task = next(events)["task"]
+        agent.use("task-fails")
+        assert control(agent, "POST", f"tasks/{task['id']}/advance").status_code == 200
+        assert states(events) == ["working", "artifact", "completed"]
+    assert len(agent.calls()[0]["events"]) == 4
+    assert control(agent, "POST", f"tasks/{task['id']}/advance").status_code == 409
+    assert control(agent, "POST", "tasks/nope/advance").status_code == 404
+
+
+def test_a_reset_ends_streams_and_forgets_everything(start):
+    agent = start(name="first", rules=HELD)
+    with stream(agent) as events:
+        assert states([next(events), next(events)]) == ["submitted", "working"]
+        agent.use("emissar")
+        assert control(agent, "POST", "reset").json()["name"] == "first"
+        assert "reset" in next(events)["error"]["message"]
+    assert control(agent, "GET", "tasks").json() == {"tasks": []}
+    assert control(agent, "GET", "journal").json() == {"entries": [], "dropped": 0}
+
+
+def test_the_journal_has_each_request_before_its_reply(start):
+    agent = start()
+    http.get(agent.url + CARD)
+    task = send(agent, headers={"Authorization": "Bearer s3cret"})
+    card, sent = control(agent, "GET", "journal").json()["entries"]
+    assert (card["seq"], card["operation"], card["response"]) == (1, "GetAgentCard", agent.card)
+    assert (sent["binding"], sent["version"], sent["status"], sent["taskId"]) == ("JSONRPC", "1.0", 200, task["id"])
+    assert (sent["headers"]["authorization"], sent["response"]) == ("Bearer s3cret", {"task": task})
+    assert sent["request"]["message"]["parts"] == [{"text": "hello"}]
+    for query in ("operation=SendMessage", "since=1", "since=1&count=2&timeout=0.01"):
+        assert control(agent, "GET", f"journal?{query}").json()["entries"] == [sent]
+    assert "s3cret" not in control(agent, "GET", "journal?masked=true").text
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status"),
+    [
+        ("GET", "journal?since=x", 400),
+        ("GET", "journal?operation=SendMesage", 400),
+        ("GET", "journal?operations=SendMessage", 400),
+        ("GET", "nothing", 404),
+        ("POST", "scenario", 405),
+        ("GET", "events", 400),
+        ("DELETE", "agents/nobody", 404),
+    ],
+)
+def test_control_errors_have_one_shape(start, method, path, status):
+    agent = start()
+    reply = control(agent, method, path)
+    assert (reply.status_code, list(reply.json()["error"]), agent.calls()) == (status, ["message"], [])
+
+
+def test_a_url_alone_picks_an_isolated_agent(start):
+    agent = start()
+    one, two = (f"{agent.url}agents/emissar~{name}/" for name in ("one", "two"))
+    task = send(one.rstrip("/"), now=True)
+    assert state(poll(one, task)) == "working"
+    assert [len(http.get(url + "_mock/tasks").json()["tasks"]) for url in (one, two, agent.url)] == [1, 0, 0]
+    assert send(two)["id"] != task["id"]
+    assert http.get(f"{agent.url}agents/emisar/{CARD}").status_code == 404
+
+
+def test_agents_are_created_and_deleted(start):
+    agent = start()
+    reply = control(agent, "POST", "agents", json={"card": {"name": "Mine"}})
+    made = reply.json()
+    assert (reply.status_code, http.get(made["url"] + CARD).json()["name"]) == (201, "Mine")
+    assert control(agent, "DELETE", f"agents/{made['id']}").status_code == 204
+    assert http.get(made["url"] + CARD).status_code == 404
+
+
+def test_events_arrive_as_they_happen(start):
+    agent = start()
+    with connect(events_url(agent)) as socket:
+        task = send(agent)
+        poll(agent, task)
+        assert [json.loads(socket.recv(20))["operation"] for _ in range(2)] == ["SendMessage", "GetTask"]
+        agent.stop()
+        assert list(socket) == []
+        assert socket.close_code == 1001
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "https://site.test"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Origin": "http://localhost.site.test"}, 403),
+        ({"Host": "site.test"}, 403),
+        ({"Origin": "http://localhost:3000"}, 200),
+    ],
+)
+def test_foreign_pages_cannot_control_the_mock(start, headers, status):
+    agent = start("emissar")
+    assert control(agent, "PUT", "scenario", content="full", headers=headers).status_code == status
+    assert agent.scenario["name"] == ("full" if status == 200 else "emissar")
+
+
+def test_a_foreign_page_cannot_follow_events(start):
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(events_url(start()), origin="https://site.test")
+
+
+def test_the_control_token(start):
+    agent = start(options={"control_token": "sesame"})
+    for path in ("_mock/journal", "_mock/agents", "agents/full/_mock/scenario"):
+        assert http.get(agent.url + path, headers={"Authorization": "Bearer wröng".encode()}).status_code == 401
+        assert http.get(agent.url + path, headers={"Authorization": "Bearer sesame"}).status_code == 200
+    assert [http.get(agent.url + path).status_code for path in ("_mock/health", CARD)] == [200, 200]
+    with pytest.raises(InvalidStatus, match="401"):
+        connect(events_url(agent))
+    with connect(events_url(agent, "?token=sesame")) as socket:
+        assert socket.response.status_code == 101

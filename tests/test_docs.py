@@ -1,0 +1,58 @@
+"""The examples in the README and the docs are run, and their generated parts are current."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from mockagent.scenario.loader import Loader
+from tests.helpers import MOCKAGENT, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    """The fenced blocks of each page that has any."""
+    pattern = re.compile(rf"^```{language}\n(.*?)^```$", re.M | re.S)
+    found = {page.name: pattern.findall(page.read_text()) for page in PAGES}
+    return [pytest.param(texts, id=name) for name, texts in found.items() if texts]
+
+
+@pytest.mark.parametrize("texts", blocks("yaml"))
+def test_yaml_examples_are_scenarios(texts):
+    for text in texts:
+        assert Loader().load_body(text.encode()).document
+
+
+@pytest.mark.parametrize("texts", blocks("python"))
+def test_python_examples_pass(pytester, texts):
+    """A page's blocks form one test module, which runs with no conftest."""
+    pytester.makepyfile(test_page="\n\n".join(texts))
+    result = pytester.runpytest_subprocess("--strict-markers")
+    assert (result.ret, result.parseoutcomes()["passed"] > 0) == (0, True)
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+@pytest.mark.parametrize("texts", blocks("console"))
+def test_console_examples_print_what_they_show(start, tmp_path, texts):
+    """Each `$` line runs against a fresh `emissar`. In the output, `...` stands for anything."""
+    address = start("emissar").url.split("/")[2]
+    prelude = f'set -eo pipefail; mockagent() {{ {" ".join(MOCKAGENT)} "$@"; }}; '
+    for text in texts:
+        text = text.replace("127.0.0.1:9999", address)
+        for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+            result = subprocess.run(["bash", "-c", prelude + command], cwd=tmp_path, capture_output=True, text=True)
+            assert result.returncode == 0, (command, result.stderr)
+            pattern = ".*".join(re.escape(piece.strip()) for piece in shown.split("..."))
+            assert re.fullmatch(pattern, result.stdout.strip(), re.S), (command, result.stdout)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, _, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(#([^)]*))?\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
