@@ -140,6 +140,7 @@ def test_chunks_set_by_hand_are_sent_unchecked(start):
     ("when", "hit", "miss"),
     [
         ({"text": ["tea", "CAFÉ"]}, {"text": "un café"}, {"text": "water"}),
+        ({"text": "cafe\u0301\u00a0noir"}, {"text": "café noir"}, {"text": "cafe noir"}),
         ({"regex": r"^\d+$"}, {"text": "42"}, {"text": "x42"}),
         ({"messageId": "job-"}, {"messageId": "job-1"}, {"messageId": "a-job-1"}),
         ({"mediaType": "application/*"}, {"parts": [{"data": 1}]}, {}),

@@ -1,6 +1,7 @@
 """`when`: the one matcher of rules and faults."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, Protocol
@@ -37,12 +38,17 @@ def _on_message(test: Callable[[Any, Message], object]) -> Callable[[Any, Subjec
     return lambda wanted, call: call.message is not None and test(wanted, call.message)
 
 
+def _plain(text: str) -> str:
+    """Text that looks the same matches, however its accents and spaces are stored."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def _path(wanted: str, call: Subject) -> bool:
     return fnmatchcase(call.path, wanted) or (wanted != "/" and call.path.startswith(wanted.rstrip("/") + "/"))
 
 
 _TESTS: dict[str, Callable[[Any, Subject], object]] = {
-    "text": _on_message(lambda wanted, message: wanted.casefold() in message.text.casefold()),
+    "text": _on_message(lambda wanted, message: _plain(wanted) in _plain(message.text)),
     "regex": _on_message(lambda wanted, message: re.search(wanted, message.text)),
     "message_id": _on_message(lambda wanted, message: message.message_id.startswith(wanted)),
     "media_type": _on_message(lambda wanted, message: any(media.accepts([wanted], p) for p in message.parts)),

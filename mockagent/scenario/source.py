@@ -79,8 +79,9 @@ class Source:
         try:
             tree, self._lines = read_yaml(text, self._limits)
         except YamlError as error:
-            if json_error and re.match(r'\s*\{\s*"', text):
-                raise self._error(json_error.lineno, f"not valid JSON: {json_error.msg}") from None
+            if json_error and re.match(r'\s*\{\s*["/]', text):
+                why = "it allows no comments" if text.startswith("/", json_error.pos) else json_error.msg
+                raise self._error(json_error.lineno, f"not valid JSON: {why}") from None
             raise self._error(error.line, str(error)) from None
         return tree
 

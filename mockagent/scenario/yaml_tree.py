@@ -24,7 +24,9 @@ _HINTS = [
     (r"(^|[:,\[-])\s*\*[/.\w]*/", 'a value that starts with * needs quotes, as in "*/*"'),
     (r"^[^\"'#]*\{\{", 'a value with {{ needs quotes, as in "{{ input.text }}"'),
     (r"^ *\t", "indent with spaces, because YAML allows no tab there"),
-    (r"^ *\u00a0", "indent with ordinary spaces: this line has a no-break space"),
+    (r"^ *\u00a0|^[^\"'#:]*:\u00a0", "use ordinary spaces: this line has a no-break space"),
+    (r"^\s*```", "remove the Markdown fence around the scenario"),
+    (r"^\s*(//|/\*)", "a comment starts with #, and JSON has none"),
     (r'"[^"]*\\[^"\\nt]', "put text with a backslash in single quotes"),
     (r"^[^\"'#]*: [^\"'#{]*: ", 'put text that contains ": " in quotes'),
 ]
@@ -55,7 +57,8 @@ def read_yaml(text: str, limits: Limits) -> tuple[Any, Lines]:
 def _explain(error: yaml.MarkedYAMLError, text: str) -> YamlError:
     rows = text.split("\n")
     numbers = [min(mark.line, len(rows) - 1) for mark in (error.problem_mark, error.context_mark) if mark]
-    for number in numbers:
+    # The parser often notices a fault only on the line after it.
+    for number in numbers + [number - 1 for number in numbers if number]:
         for pattern, hint in _HINTS:
             if re.search(pattern, rows[number][:1000]):
                 return YamlError(number + 1, f"not valid YAML: {hint}")
