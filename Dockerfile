@@ -4,7 +4,7 @@ FROM ${BASE} AS build
 COPY pyproject.toml README.md /source/
 COPY mockagent /source/mockagent
 COPY scenarios /source/scenarios
-RUN python3 -m venv /opt/mockagent && /opt/mockagent/bin/pip install --no-cache-dir "/source"
+RUN python3 -m venv /opt/mockagent && /opt/mockagent/bin/pip install --no-cache-dir "/source[grpc,signing,tls]"
 
 FROM ${BASE}
 COPY --from=build /opt/mockagent /opt/mockagent
@@ -15,9 +15,10 @@ WORKDIR /scenarios
 ENV PATH=/opt/mockagent/bin:/usr/local/bin:/usr/bin:/bin \
     MOCKAGENT_HOST=0.0.0.0 \
     MOCKAGENT_PORT=9999 \
+    MOCKAGENT_GRPC_PORT=50051 \
     MOCKAGENT_SCENARIOS=/scenarios \
     MOCKAGENT_WEBHOOK_HOSTS=private
-EXPOSE 9999
+EXPOSE 9999 50051
 HEALTHCHECK --interval=5s --timeout=3s --start-period=10s CMD ["python3", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['MOCKAGENT_PORT'])); c.request('GET', '/_mock/health'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["mockagent"]
 CMD ["serve"]

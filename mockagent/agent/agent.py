@@ -6,6 +6,7 @@ from collections import deque
 from typing import NamedTuple
 from urllib.parse import quote as url_quote
 
+from mockagent.agent.call import Base
 from mockagent.agent.card import Freshness, Publisher
 from mockagent.agent.engine import Engine
 from mockagent.agent.journal import Journal
@@ -48,6 +49,8 @@ class Agent:
         self.failures: deque[str] = deque(maxlen=20)
         """Errors inside the mock. A reset keeps them, so that none can pass unseen."""
         self.used_at = services.clock.now()
+        self.card_base: Base | None = None
+        """Where its card was last fetched."""
         self.closed = False
         self._starting = loaded
         self._lock = threading.Lock()
@@ -56,7 +59,7 @@ class Agent:
     def _prepare(self, loaded: Loaded, engine: Engine | None) -> Current:
         seed = f"{loaded.scenario.seed if self.services.seed is None else self.services.seed}/{self.id}"
         profile = Profile(loaded)
-        publisher = Publisher(profile, seed)
+        publisher = Publisher(profile, seed, self.path, self.services.grpc_port)
         engine = engine or Engine(seed, self.services, self.report)
         with engine.lock:
             engine.reseed(seed)
@@ -96,6 +99,11 @@ class Agent:
                 raise ControlError(409, f"task {task_id} is already {states.short(task.state)}")
             engine.advance(task)
             return task.snapshot()
+
+    def expire_tokens(self) -> int:
+        engine = self.current.engine
+        with engine.lock:
+            return engine.tokens.expire_all()
 
     def report(self, error: Exception) -> None:
         """Keep an error that is the mock's or its scenario's, and not the client's."""

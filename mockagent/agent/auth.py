@@ -103,7 +103,31 @@ def _http(exchange: Exchange, name: str, settings: Json, scopes: list[str]) -> A
     return attempt
 
 
+def _oauth(exchange: Exchange, name: str, settings: Json, scopes: list[str]) -> Attempt:
+    token = authorization(exchange, "Bearer")
+    challenge, advice = f"Bearer {REALM}", f'a bearer token from the token endpoint of the scheme "{name}"'
+    # A listed value is a client's id:secret or, with no colon, a ready-made token.
+    if token is None or (":" not in token and token in exchange.profile.scenario.credentials.get(name, ())):
+        return Attempt(token, challenge, advice)
+    grant = exchange.engine.tokens.valid(token)
+    if grant is None:
+        problem = "The access token has expired, or this agent did not issue it."
+        return Attempt(None, f'{challenge}, error="invalid_token"', advice, problem)
+    if missing := " ".join(scope for scope in scopes if scope not in grant.scopes):
+        challenge = f'{challenge}, error="insufficient_scope", scope="{" ".join(scopes)}"'
+        return Attempt(None, challenge, advice, f"The access token lacks a scope. Ask for one with: {missing}", True)
+    return Attempt(grant.client, challenge, advice)
+
+
+def _mutual_tls(exchange: Exchange, name: str, settings: Json, scopes: list[str]) -> Attempt:
+    advice = "a TLS client certificate (start the mock with --tls, and get one from _mock/client.pem)"
+    return _listed(exchange, name, exchange.call.client_name, f"MutualTLS {REALM}", advice)
+
+
 _KINDS: dict[str, Callable[[Exchange, str, Json, list[str]], Attempt]] = {
     fields.API_KEY: _api_key,
     fields.HTTP_AUTH: _http,
+    fields.OAUTH2: _oauth,
+    fields.OPENID: _oauth,
+    fields.MUTUAL_TLS: _mutual_tls,
 }

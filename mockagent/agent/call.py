@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mockagent.agent.line import Line
-from mockagent.protocol import dialect, protojson, requests, wire
+from mockagent.protocol import protojson, requests, wire
+from mockagent.protocol.dialect import V1, Dialect
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.operations import OPERATIONS
 
@@ -22,9 +23,13 @@ class Call:
     binding: str | None = None
     version: str | None = None
     """The version that the client asked for."""
-    dialect = dialect.V1
+    dialect: Dialect = V1
     """The version that the request is written in."""
     extensions: Sequence[str] = ()
+    tenants: frozenset[str] = frozenset({""})
+    """The tenants of the interface that it came in on. An empty one among them admits any."""
+    client_name: str | None = None
+    """The common name of the client's TLS certificate."""
     sent: Any = None
     """The params or body, as the client wrote them."""
     params: Any = None
@@ -74,6 +79,10 @@ class Call:
             self.invalid = error.with_traceback(None)
         if isinstance(self.request, requests.Send):
             self.message = self.request.message
+
+    @property
+    def streams(self) -> bool:
+        return self.operation in OPERATIONS and OPERATIONS[self.operation].streams
 
     def canonical_params(self) -> Any:
         if self.request is None:

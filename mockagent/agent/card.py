@@ -2,14 +2,18 @@
 
 import hashlib
 import threading
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from mockagent.agent import signing
 from mockagent.agent.call import Base
 from mockagent.agent.content import scope_for
 from mockagent.agent.profile import Profile
 from mockagent.protocol import wire
-from mockagent.protocol.jsontext import Json, dumps
-from mockagent.scenario import templates
+from mockagent.protocol.card import MUTUAL_TLS
+from mockagent.protocol.jsontext import Json, dumps, present
+from mockagent.protocol.older_cards import card_for
+from mockagent.scenario import endpoints, templates
 from mockagent.scenario.fake import Fake
 
 _CACHED_BASES = 16
@@ -23,7 +27,17 @@ class ServedCard(NamedTuple):
 class Publisher:
     """Builds one scenario's cards for one agent."""
 
-    def __init__(self, profile: Profile, seed: str) -> None:
+    def __init__(self, profile: Profile, seed: str, agent_path: str, grpc_port: Callable[[bool], int]) -> None:
+        """Raises ScenarioError if the scenario needs something that this installation lacks."""
+        scenario = profile.scenario
+        self._endpoints = endpoints.advertised(scenario)
+        self._agent_path = agent_path
+        self._grpc_port = 0
+        if profile.interfaces[wire.GRPC] or any(each.binding == wire.GRPC and not each.url for each in self._endpoints):
+            mutual = any(MUTUAL_TLS in profile.schemes[name] for way in profile.requirements for name in way)
+            self._grpc_port = grpc_port(mutual)
+        if scenario.discovery.sign:
+            signing.signing_key()
         self._profile = profile
         self._seed = seed
         self._served: dict[Base, ServedCard] = {}
@@ -44,9 +58,29 @@ class Publisher:
     def build(self, card: Json, base: Base) -> Json:
         # A fresh source each time, so that fake text does not change the card between fetches.
         scope = scope_for(base, Fake(self._seed))
-        interfaces = [{"url": base.url, "protocolBinding": wire.JSONRPC, "protocolVersion": wire.V1}]
+        scenario = self._profile.scenario
+        interfaces = [
+            self._interface(endpoint, version, base, scope)
+            for endpoint in self._endpoints
+            for version in dict.fromkeys(scenario.versions)
+            if version in wire.SPOKEN_OVER[endpoint.binding]
+        ]
         first = {"name": card["name"], "description": card["description"], "supportedInterfaces": interfaces}
-        return first | templates.render_card_urls(card, scope)
+        built = card_for(scenario.versions, first | templates.render_card_urls(card, scope))
+        return signing.sign(built, scenario.discovery.sign, base.url) if scenario.discovery.sign else built
+
+    def _interface(self, endpoint: endpoints.Endpoint, version: str, base: Base, scope: templates.Scope) -> Json:
+        url, tenant = base.url + endpoint.path[1:], endpoint.tenant
+        if endpoint.binding == wire.WEBSOCKET:
+            url = "ws" + url.removeprefix("http")
+        elif endpoint.binding == wire.GRPC:
+            url, tenant = f"{base.host}:{self._grpc_port}", (self._agent_path + tenant).rstrip("/")
+        return present(
+            url=templates.render_text(endpoint.url, scope) if endpoint.url else url,
+            protocolBinding=wire.CARD_NAMES.get(endpoint.binding, endpoint.binding),
+            protocolVersion=version,
+            tenant=tenant if tenant and version == wire.V1 else None,
+        )
 
 
 class Freshness:

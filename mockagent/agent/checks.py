@@ -19,18 +19,38 @@ def admit(exchange: Exchange) -> None:
         _check_extensions(call, profile)
     if call.invalid:
         raise call.invalid
+    # Protocol 0.3 has no tenants.
+    if (
+        "" not in call.tenants
+        and call.request
+        and call.request.tenant not in call.tenants
+        and call.dialect.version == wire.V1
+    ):
+        raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(call.tenants)))}, as the card says")
 
 
 def check_version(call: Call, profile: Profile) -> None:
-    spoken = profile.versions
-    if call.version in spoken:
+    asked, written = call.version, call.dialect.version
+    if asked == written == wire.V1 and asked in profile.versions:
         return
-    if call.stated_version:
-        asked = f"Protocol version {quote(call.stated_version)} is not supported."
+    spoken = [version for version in profile.versions if version in wire.SPOKEN_OVER[call.binding or wire.JSONRPC]]
+    only_claimed = set(profile.scenario.versions) - set(profile.versions)
+    # An agent that speaks only 0.3 has never heard of the version header.
+    if written in spoken and (asked == written or (written == wire.V03 and asked in only_claimed)):
+        return
+    # And an agent whose card is wrong does not know it: it just lacks the methods.
+    if written in only_claimed or (asked == wire.V1 and asked in spoken):
+        message = f"That is a method of protocol {written}. Use those of {' or '.join(spoken) or 'another interface'}."
+        raise A2AError(errors.METHOD_NOT_FOUND, message)
+    if not call.stated_version:
+        problem = f"The request has no {wire.VERSION_HEADER} header, which means version {wire.V03}."
+    elif asked in spoken:
+        problem = f"That is a method of protocol {written}, not of {asked}."
     else:
-        asked = f"The request has no {wire.VERSION_HEADER} header, which means version {wire.V03}."
-    message = f"{asked} Send {wire.VERSION_HEADER}: {' or '.join(spoken)}."
-    raise A2AError(errors.VERSION_NOT_SUPPORTED, message, supportedVersions=",".join(spoken))
+        problem = f"Protocol version {quote(call.stated_version)} is not supported."
+    wanted = [written] if written in spoken else spoken
+    advice = f"Send {wire.VERSION_HEADER}: {' or '.join(wanted)}." if wanted else "Use another interface."
+    raise A2AError(errors.VERSION_NOT_SUPPORTED, f"{problem} {advice}", supportedVersions=",".join(spoken))
 
 
 def _check_capabilities(call: Call, profile: Profile) -> None:

@@ -17,6 +17,7 @@ from mockagent.agent.line import Line
 from mockagent.agent.services import Services
 from mockagent.agent.store import TaskStore
 from mockagent.agent.task import Task
+from mockagent.agent.tokens import Tokens
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json, dumps, present
 from mockagent.scenario import templates
@@ -32,6 +33,7 @@ class Engine:
     def __init__(self, seed: str, services: Services, report: Callable[[Exception], object]) -> None:
         self.lock = threading.RLock()
         self.tasks = TaskStore(services.limits)
+        self.tokens = Tokens(services.clock.now)
         self.waiting: set[Line] = set()
         self.closed = False
         self._clock = services.clock

@@ -1,7 +1,7 @@
 """One request on its way through the agent, and its journal entry.
 
 A binding calls `run`, reads the outcome, calls `reply_with` before the reply leaves and `replied`
-after it has. For a stream it reads `events` in between.
+after it has. For a stream it reads `events` in between. `messages` does all of that in one.
 """
 
 from collections.abc import Callable, Generator
@@ -95,6 +95,8 @@ class Exchange:
         assert stream is not None and entry.events is not None
         try:
             while not stream.ended:
+                if self.call.line.closed:
+                    raise ClientGone
                 event = stream.next(self)
                 encoded = self._encode(self.call.dialect.event(event, stream.ended))
                 if entry.size:
@@ -112,6 +114,22 @@ class Exchange:
             raise self._note_error(error) from None
         finally:
             self.finish()
+
+    def messages(self, marks_replied: bool = True) -> Generator[bytes, None, None]:
+        """The whole outcome, for a binding that has no HTTP status. Raises A2AError and ClientGone."""
+        self.reply_with(self.error.kind.http if self.error else 200)
+        if self.error:
+            raise self.error
+        try:
+            yield from self.events() if self.stream else [self.result or b"{}"]
+        finally:
+            if marks_replied:
+                self.replied()
+
+    def active_extensions(self) -> str:
+        """Those that both sides declare, for the reply's header."""
+        asked = self.call.extensions
+        return ",".join(uri for uri in self.profile.extensions if uri in asked) if asked else ""
 
     def _encode(self, result: Any) -> bytes:
         return dumps(result)

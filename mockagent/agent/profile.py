@@ -1,14 +1,15 @@
 """What follows from a scenario: what its card claims, and what the agent really does."""
 
+from functools import cached_property
 from typing import Literal
 
 import msgspec
 
 from mockagent.protocol import card as fields
 from mockagent.protocol import wire
-from mockagent.protocol.jsontext import Json
+from mockagent.protocol.jsontext import Json, as_object
 from mockagent.protocol.operations import CAPABILITIES
-from mockagent.scenario import cards
+from mockagent.scenario import cards, endpoints
 from mockagent.scenario.loader import Loaded
 
 
@@ -28,7 +29,12 @@ class Profile:
         self.actual |= {flag: value for flag, value in overrides.items() if value is not None}
         self._offered = offered
 
-        self.versions = [wire.V1]
+        self.versions = scenario.actual.versions or scenario.versions
+        self.interfaces: dict[str, dict[str, frozenset[str]]] = {binding: {} for binding in wire.BINDINGS}
+        """For each binding, the tenants at each path that answers. A path has no closing slash."""
+        for binding, path, tenant, _ in endpoints.served(scenario):
+            paths = self.interfaces[binding]
+            paths[path.rstrip("/")] = paths.get(path.rstrip("/"), frozenset()) | {tenant}
         self.extensions = fields.extensions_of(offered[-1]) | fields.extensions_of(self.card)
         self.required_extensions = [uri for uri, required in fields.extensions_of(self.card).items() if required]
         self.schemes: Json = offered[-1].get("securitySchemes", {}) | self.card.get("securitySchemes", {})
@@ -37,7 +43,21 @@ class Profile:
         self.secret_headers = frozenset(
             scheme[fields.API_KEY]["name"].lower() for scheme in self.schemes.values() if fields.API_KEY in scheme
         )
+        self.oauth_paths = cards.oauth_paths(self.schemes)
+        self.oauth_schemes = [name for name, each in self.schemes.items() if {fields.OAUTH2, fields.OPENID} & set(each)]
         self._modes: dict[tuple[str, str | None], list[str]] = {}
+
+    @cached_property
+    def scopes(self) -> list[str]:
+        """Every OAuth2 scope that the card declares or requires."""
+        settings = (self.schemes[name].get(fields.OAUTH2, {}) for name in self.oauth_schemes)
+        flows = [as_object(flow) for each in settings for flow in each.get("flows", {}).values()]
+        ways = [way for holder in (*self._offered, *self.skills.values()) for way in fields.requirements_of(holder)]
+        groups = (
+            [as_object(flow.get("scopes")) for flow in flows],
+            [way.get(name, []) for way in ways for name in self.oauth_schemes],
+        )
+        return list(dict.fromkeys(scope for group in groups for scopes in group for scope in scopes))
 
     def modes(self, direction: Literal["Input", "Output"], skill: str | None = None) -> list[str]:
         """The media types that the agent really takes or gives."""

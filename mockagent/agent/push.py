@@ -10,7 +10,7 @@ from mockagent.agent.lookup import find_task
 from mockagent.agent.queries import cursor, read_cursor
 from mockagent.agent.task import Task
 from mockagent.agent.webhook import Webhook
-from mockagent.protocol import errors, requests
+from mockagent.protocol import errors, requests, wire
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.jsontext import Json, dumps
 
@@ -73,6 +73,8 @@ def get_config(exchange: Exchange, request: requests.PushConfigRef) -> Json:
     with exchange.engine.lock:
         task = find_task(exchange, request.task_id)
         listener = task.listeners.get(request.id)
+        if exchange.call.dialect.version == wire.V03 and request.id == task.id:  # 0.3 may leave the id out
+            listener = listener or next(iter(task.listeners.values()), None)
     if listener is None:
         message = f"Task {task.id} has no push config {quote(request.id)}. List its configs to see their ids."
         raise A2AError(errors.TASK_NOT_FOUND, message, taskId=task.id)

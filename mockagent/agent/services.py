@@ -30,6 +30,8 @@ class Services:
     limits: Limits
     clock: Clock
     webhooks: WebhookSender
+    grpc_port: Callable[[bool], int]
+    """The port for plain or for mutual TLS, listening. Raises ScenarioError."""
     seed: int | None = None
     """Overrides every scenario's own."""
     log: Callable[[str], object] | None = None

@@ -8,7 +8,7 @@ from mockagent.agent.exchange import Document, Exchange
 from mockagent.agent.line import ClientGone, Line
 from mockagent.agent.services import DeliveryError
 from mockagent.agent.task import Task
-from mockagent.protocol import wire
+from mockagent.protocol import v03, wire
 from mockagent.protocol.jsontext import Json, dumps
 from mockagent.protocol.operations import WEBHOOK
 
@@ -38,7 +38,8 @@ class Webhook:
             self._drain_soon()
 
     def offer(self, event: Json) -> None:
-        self._queue.append(event)
+        """In 0.3, each notification is the whole task."""
+        self._queue.append(event if self._version == wire.V1 else v03.JSONRPC.task(self._task.snapshot()))
         self._drain_soon()
 
     def close(self) -> None:
@@ -62,7 +63,8 @@ class Webhook:
                 self._deliver(payload)
 
     def _headers(self) -> dict[str, str]:
-        headers = {"Content-Type": wire.A2A_JSON, wire.VERSION_HEADER: self._version}
+        current = {"Content-Type": wire.A2A_JSON, wire.VERSION_HEADER: wire.V1}
+        headers = current if self._version == wire.V1 else {"Content-Type": wire.JSON}
         if token := self.config.get("token"):
             headers[wire.TOKEN_HEADER] = token
         if login := self.config.get("authentication"):

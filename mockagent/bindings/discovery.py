@@ -4,6 +4,7 @@ from email.utils import formatdate
 
 from werkzeug.http import parse_date, parse_etags
 
+from mockagent.agent import auth, signing
 from mockagent.agent.agent import Agent
 from mockagent.agent.call import Call
 from mockagent.agent.exchange import Document, Exchange
@@ -23,9 +24,12 @@ def _card(exchange: Exchange) -> Document:
     call, discovery = exchange.call, exchange.profile.scenario.discovery
     if call.path not in discovery.card_paths:
         raise A2AError(errors.METHOD_NOT_FOUND, f"This scenario serves no card at {call.path}.")
+    if discovery.auth:
+        auth.require_identity(exchange)
+    exchange.agent.card_base = call.base
     card, freshness = exchange.publisher.served(call.base), exchange.agent.freshness
     headers = {
-        "Cache-Control": f"max-age={discovery.max_age}",
+        "Cache-Control": f"{'private, ' * discovery.auth}max-age={discovery.max_age}",
         "ETag": card.etag,
         "Last-Modified": formatdate(freshness.last_modified(exchange.clock.millis() // 1000), usegmt=True),
     }
@@ -37,3 +41,7 @@ def _card(exchange: Exchange) -> Document:
     if is_current:
         return Document(304, headers, b"")
     return Document(200, {"Content-Type": wire.JSON, **headers}, card.body, is_json=True)
+
+
+def key_set(exchange: Exchange, body: bytes) -> Document:
+    return http.json_document(200, signing.key_set() if exchange.profile.scenario.discovery.sign else {"keys": []})

@@ -1,26 +1,52 @@
 """Which binding a request under an agent's base URL goes to. The scenario decides, so Flask cannot."""
 
+from collections.abc import Callable
+
+from flask import Response
+
 from mockagent.agent.agent import Agent
 from mockagent.agent.call import Call
-from mockagent.agent.exchange import Exchange
-from mockagent.bindings import discovery, http, jsonrpc
+from mockagent.agent.exchange import Document, Exchange
+from mockagent.agent.signing import KEY_SET_PATH
+from mockagent.bindings import discovery, http, jsonrpc, oauth, rest, websocket
 from mockagent.bindings.http import Reply
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError, quote
+from mockagent.protocol.operations import GET_TOKEN
+
+Page = Callable[[Exchange, bytes], Document]
 
 
-def dispatch(agent: Agent, call: Call, body: bytes) -> Reply:
-    path, profile = call.path, agent.current.profile
-    if call.method == "POST" and path == "/":
+def dispatch(agent: Agent, call: Call, body: bytes) -> Reply | Response:
+    profile = agent.current.profile
+    interfaces, path = profile.interfaces, call.path.rstrip("/")
+    if call.method == "POST" and path in interfaces[wire.JSONRPC]:
+        call.tenants = interfaces[wire.JSONRPC][path]
         return jsonrpc.serve(agent, call, body)
-    if call.method in ("GET", "HEAD") and path in (*profile.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS):
-        return discovery.serve(agent, call)
-    return _not_found(agent, call, body)
+    if call.method in ("GET", "HEAD"):
+        if call.path in (*profile.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS):
+            return discovery.serve(agent, call)
+        if path == KEY_SET_PATH:
+            return _serve_page(agent, call, body, discovery.key_set)
+    if path in interfaces[wire.WEBSOCKET]:
+        return websocket.serve(agent, call)
+    if field := profile.oauth_paths.get(path):
+        page = oauth.BY_CARD_FIELD[field]
+        call.operation = GET_TOKEN if page is oauth.token else None
+        return _serve_page(agent, call, body, page)
+    for prefix in sorted(interfaces[wire.REST], key=len, reverse=True):
+        call.tenants = interfaces[wire.REST][prefix]
+        if path.startswith(prefix + "/") and (reply := rest.serve(agent, call, body, path.removeprefix(prefix))):
+            return reply
+    return _serve_page(agent, call, body, _not_found)
 
 
-def _not_found(agent: Agent, call: Call, body: bytes) -> Reply:
-    paths = agent.current.profile.scenario.discovery.card_paths
-    hint = f" Its card, at {call.base.url}{paths[0][1:]}, lists its URLs." if paths else ""
-    message = f"This agent does not answer {call.method} {quote(call.path)}.{hint}"
-    call.sent, call.undecodable = http.as_text(body), A2AError(errors.METHOD_NOT_FOUND, message)
-    return http.document_reply(Exchange(agent, call).run(lambda exchange: {}))
+def _serve_page(agent: Agent, call: Call, body: bytes, page: Page) -> Reply:
+    call.sent = http.as_text(body)
+    return http.document_reply(Exchange(agent, call).run(lambda exchange: page(exchange, body)))
+
+
+def _not_found(exchange: Exchange, body: bytes) -> Document:
+    call, paths = exchange.call, exchange.profile.scenario.discovery.card_paths
+    hint = f" Its card is at {call.base.url}{paths[0][1:]}." if paths else ""
+    raise A2AError(errors.METHOD_NOT_FOUND, f"This agent does not answer {call.method} {quote(call.path)}.{hint}")

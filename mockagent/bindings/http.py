@@ -17,6 +17,7 @@ Headers = list[tuple[str, str]]
 # What the project's own socket server adds to the WSGI environment. Each is optional.
 HEADERS_KEY = "mockagent.headers"
 CONNECTION_KEY = "mockagent.connection"
+CLIENT_NAME_KEY = "SSL_CLIENT_S_DN_CN"
 
 _JOURNALLED_TEXT = 4096
 
@@ -40,25 +41,29 @@ def call_from(environ: Environ, path: str, base: Base) -> Call:
         named = {key.removeprefix("HTTP_"): environ[key] for key in environ if key.startswith(("HTTP_", "CONTENT_"))}
         headers = {key.lower().replace("_", "-"): value for key, value in named.items() if value}
     query = environ.get("QUERY_STRING")
-    return Call(
+    call = Call(
         environ["REQUEST_METHOD"], path, base, headers, dict(parse_qsl(query)) if query else {}, line_of(environ)
     )
+    call.client_name = environ.get(CLIENT_NAME_KEY)
+    return call
 
 
 def read_json(call: Call, body: bytes, max_depth: int) -> Any:
-    """Raises A2AError, after keeping what was sent for the journal."""
     content_type = call.headers.get("content-type")
-    try:
-        if content_type and not media.is_json(content_type):
-            message = f"The request's Content-Type is {quote(content_type)}. Send {wire.JSON}."
-            raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message)
-        try:
-            return loads(body, max_depth)
-        except ValueError as error:
-            raise A2AError(errors.JSON_PARSE, f"Invalid JSON payload: {error}.") from None
-    except A2AError:
+    if content_type and not media.is_json(content_type):
         call.sent = as_text(body)
-        raise
+        message = f"The request's Content-Type is {quote(content_type)}. Send {wire.JSON}."
+        raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message)
+    return parse_json(call, body, max_depth)
+
+
+def parse_json(call: Call, body: bytes, max_depth: int) -> Any:
+    """Raises A2AError, after keeping what was sent for the journal."""
+    try:
+        return loads(body, max_depth)
+    except ValueError as error:
+        call.sent = as_text(body)
+        raise A2AError(errors.JSON_PARSE, f"Invalid JSON payload: {error}.") from None
 
 
 def as_text(body: bytes) -> str | None:
@@ -74,8 +79,8 @@ def protocol_headers(exchange: Exchange, content_type: str) -> Headers:
     call = exchange.call
     if exchange.error:
         headers += [("WWW-Authenticate", challenge) for challenge in exchange.error.challenges]
-    elif call.extensions and (active := [uri for uri in exchange.profile.extensions if uri in call.extensions]):
-        headers.append((wire.EXTENSIONS_HEADER[call.dialect.version], ",".join(active)))
+    elif active := exchange.active_extensions():
+        headers.append((wire.EXTENSIONS_HEADER[call.dialect.version], active))
     return headers
 
 

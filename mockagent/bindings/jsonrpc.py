@@ -8,7 +8,7 @@ from mockagent.agent.exchange import Exchange
 from mockagent.agent.operations import perform
 from mockagent.bindings import http, sse
 from mockagent.bindings.http import Reply
-from mockagent.protocol import errors, wire
+from mockagent.protocol import errors, v03, wire
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.operations import OPERATIONS
@@ -38,10 +38,11 @@ class Envelope:
         if not isinstance(method, str):
             raise _invalid('must have a string as its "method"')
         self.is_notification = "id" not in request
-        if method not in OPERATIONS:
-            raise A2AError(
-                errors.METHOD_NOT_FOUND, f"There is no method {quote(method)}. {suggest(method, OPERATIONS)}"
-            )
+        if method in v03.METHODS:
+            call.dialect, method = v03.JSONRPC, v03.METHODS[method]
+        elif method not in OPERATIONS:
+            known = v03.METHODS if "/" in method else OPERATIONS
+            raise A2AError(errors.METHOD_NOT_FOUND, f"There is no method {quote(method)}. {suggest(method, known)}")
         call.decode(method, {} if params is None else params)
 
     def result(self, result: bytes) -> bytes:
@@ -53,6 +54,12 @@ class Envelope:
 
 def _invalid(problem: str) -> A2AError:
     return A2AError(errors.INVALID_REQUEST, f"A JSON-RPC request {problem}.")
+
+
+def _wants_error_as_event(call: Call, error: A2AError) -> bool:
+    """0.3 servers refuse a stream inside one, and their clients lose the code of any other refusal."""
+    is_spoken = error.kind not in (errors.METHOD_NOT_FOUND, errors.VERSION_NOT_SUPPORTED)
+    return call.dialect is v03.JSONRPC and call.streams and is_spoken and wire.SSE in call.headers.get("accept", "")
 
 
 def serve(agent: Agent, call: Call, body: bytes) -> Reply:
@@ -71,7 +78,7 @@ def serve(agent: Agent, call: Call, body: bytes) -> Reply:
         exchange.stream = None
         exchange.entry.note = 'a request with no "id" is a notification, and gets no result'
         return http.whole_reply(exchange, 204, [], b"")
-    if exchange.stream:
+    if exchange.stream or (error and _wants_error_as_event(call, error)):
         return sse.stream_reply(exchange, sse.Codec(envelope.result, envelope.error, None))
     payload = envelope.error(error) if error else envelope.result(exchange.result or b"null")
     return http.whole_reply(exchange, 200, headers, payload)

@@ -26,6 +26,8 @@ from mockagent.server.server import Server
 @option(
     "--webhook-hosts", metavar="loopback|private|HOST,...", default=Options.webhook_hosts, help="Where webhooks may go."
 )
+@option("--grpc-port", type=click.IntRange(0, 65534), default=0, help="For scenarios with gRPC. 0 picks a free one.")
+@option("--tls", is_flag=True, help="Serve https, under a throwaway CA that _mock/ca.pem gives.")
 @option("--limit", metavar="NAME=VALUE", multiple=True, help="Change a limit, as in body-bytes=1MiB.")
 @option("--quiet", is_flag=True, help="Log nothing.")
 def command(scenario: str, limit: tuple[str, ...], quiet: bool, **options: Any) -> None:

@@ -4,9 +4,10 @@ import json
 
 import click
 
+from mockagent.agent.agent import DEFAULT_ID
 from mockagent.agent.card import Publisher
 from mockagent.agent.profile import Profile
-from mockagent.cli.shared import DEFAULT_PORT, bad_input, scenarios_option
+from mockagent.cli.shared import DEFAULT_PORT, bad_input, option, scenarios_option
 from mockagent.control.site import base_at
 from mockagent.scenario.loader import Loader
 
@@ -14,10 +15,11 @@ from mockagent.scenario.loader import Loader
 @click.command("show")
 @click.argument("scenario")
 @scenarios_option
-def command(scenario: str, scenarios: str | None) -> None:
+@option("--grpc-port", default=50051, help="The port to show for a gRPC interface.")
+def command(scenario: str, scenarios: str | None, grpc_port: int) -> None:
     """Print the card that SCENARIO serves, as JSON."""
     with bad_input():
         loaded = Loader(scenarios).load(scenario)
-        publisher = Publisher(Profile(loaded), f"{loaded.scenario.seed}/default")
+        publisher = Publisher(Profile(loaded), f"{loaded.scenario.seed}/{DEFAULT_ID}", "", lambda mutual: grpc_port)
         card = publisher.public(base_at(f"http://127.0.0.1:{DEFAULT_PORT}/"))
     click.echo(json.dumps(card, indent=2, ensure_ascii=False).encode())

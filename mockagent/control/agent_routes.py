@@ -82,6 +82,11 @@ def advance(task_id: str, agent_id: str | None = None) -> Response:
     return json_reply(_agent(agent_id).advance(task_id))
 
 
+@routes.post("/tokens/expire")
+def expire_tokens(agent_id: str | None = None) -> Response:
+    return json_reply({"expired": _agent(agent_id).expire_tokens()})
+
+
 @routes.get("/events", websocket=True)
 @routes.get("/events")
 def get_events(agent_id: str | None = None) -> Response:

@@ -1,12 +1,16 @@
 """`_mock/...` under the server's root: health, the catalogue and the set of agents."""
 
+import re
+
 from flask import Blueprint, Response, request
 
-from mockagent.agent.agent import Agent
+from mockagent.agent.agent import Agent, ControlError
 from mockagent.control import guard
-from mockagent.control.replies import json_reply
-from mockagent.control.site import base_of, current_site
+from mockagent.control.replies import json_reply, only_parameters
+from mockagent.control.site import Certificates, base_of, current_site
 from mockagent.protocol.jsontext import Json
+
+PEM = "application/x-pem-file"
 
 routes = Blueprint("server", __name__)
 routes.before_request(guard.check_caller)
@@ -20,6 +24,27 @@ open_routes.before_request(guard.check_caller)
 @open_routes.get("/health")
 def health() -> Response:
     return json_reply({"status": "ok"})
+
+
+def _certificates() -> Certificates:
+    certificates = current_site().certificates
+    if certificates is None:
+        raise ControlError(404, "this server has no certificates. Start it with --tls")
+    return certificates
+
+
+@open_routes.get("/ca.pem")
+def get_ca() -> Response:
+    return Response(_certificates().ca_pem, mimetype=PEM)
+
+
+@routes.get("/client.pem")
+def get_client_certificate() -> Response:
+    only_parameters(("name",))
+    name = request.args.get("name", "client")
+    if not re.fullmatch(r"[\w .@-]{1,64}", name, re.ASCII):
+        raise ControlError(400, "name must be 1 to 64 letters, digits, spaces or any of . @ - _")
+    return Response(_certificates().client_pem(name), mimetype=PEM)
 
 
 @routes.get("/scenarios")

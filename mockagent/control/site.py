@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from flask import current_app, request
@@ -17,12 +18,20 @@ SITE_KEY = "mockagent.site"
 _HOST = re.compile(r"([\w.-]{1,255}|\[[0-9a-fA-F:.]+\])(:\d{1,5})?", re.ASCII)
 
 
+class Certificates(Protocol):
+    ca_pem: bytes
+
+    def client_pem(self, name: str) -> bytes: ...
+
+
 @dataclass
 class Site:
     fleet: Fleet
     public_url: str | None
     control_token: str | None
     on_loopback: bool
+    certificates: Certificates | None
+    own_url: str = "http://localhost/"
 
     def base(self, environ: Environ, agent_path: str = "") -> Base:
         if self.public_url:

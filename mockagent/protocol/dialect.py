@@ -3,6 +3,7 @@
 from typing import Any
 
 from mockagent.protocol import wire
+from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
 
 
@@ -20,6 +21,10 @@ class Dialect:
 
     def event(self, event: Json, is_last: bool) -> Any:
         return event
+
+    def status(self, error: A2AError) -> Json:
+        """The body of an HTTP+JSON error."""
+        return error.as_status()
 
 
 V1 = Dialect()

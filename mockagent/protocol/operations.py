@@ -55,7 +55,8 @@ OPERATIONS = {
 # Exchanges that are no A2A method, but that matchers and the journal name like one.
 GET_CARD = "GetAgentCard"
 WEBHOOK = "Webhook"
-NAMES = (*OPERATIONS, GET_CARD, WEBHOOK)
+GET_TOKEN = "GetToken"
+NAMES = (*OPERATIONS, GET_CARD, WEBHOOK, GET_TOKEN)
 
 
 def capabilities_used(operation: str, request: requests.Request | None) -> list[Capability]:

@@ -11,6 +11,9 @@ REST = "HTTP+JSON"
 WEBSOCKET = "WEBSOCKET"
 GRPC = "GRPC"
 BINDINGS = (JSONRPC, REST, WEBSOCKET, GRPC)
+# A binding outside the specification goes by a URI in a card (section 5.8).
+CARD_NAMES = {WEBSOCKET: "https://a2a-protocol.org/bindings/experimental-websocket/v1"}
+SPOKEN_OVER = {JSONRPC: VERSIONS, REST: VERSIONS, WEBSOCKET: (V1,), GRPC: (V1,)}
 
 VERSION_HEADER = "A2A-Version"
 EXTENSIONS_HEADER = {V1: "A2A-Extensions", V03: "X-A2A-Extensions"}

@@ -1,11 +1,30 @@
 """The 1.0 cards that a scenario describes, with defaults for the required fields that it leaves out."""
 
+import re
+
 from mockagent.protocol import card as fields
 from mockagent.protocol import media
-from mockagent.protocol.jsontext import Json, merge_patch
+from mockagent.protocol.jsontext import Json, as_object, merge_patch
 from mockagent.scenario.schema import Scenario
 
 _ECHO = {"id": "echo", "name": "Echo", "description": "Answers with what it was sent.", "tags": ["test"]}
+
+BASE_URL = "{{ base.url }}"
+_OWN_URL = re.compile(r"\{\{\s*base\.url\s*\}\}([^{?]*)")
+OAUTH_PATHS = {
+    "tokenUrl": "/oauth/token",
+    "authorizationUrl": "/oauth/authorize",
+    "deviceAuthorizationUrl": "/oauth/device",
+    "openIdConnectUrl": "/.well-known/openid-configuration",
+    "oauth2MetadataUrl": "/.well-known/oauth-authorization-server",
+}
+_FLOW_URLS = {
+    "clientCredentials": ("tokenUrl",),
+    "password": ("tokenUrl",),
+    "implicit": ("authorizationUrl",),
+    "authorizationCode": ("authorizationUrl", "tokenUrl"),
+    "deviceCode": ("deviceAuthorizationUrl", "tokenUrl"),
+}
 
 
 def public_card(scenario: Scenario) -> Json:
@@ -21,9 +40,10 @@ def public_card(scenario: Scenario) -> Json:
         **scenario.card,
     }
     # Section 13.3: the extended card needs credentials, so a client must find a scheme to use.
-    if card["capabilities"].get("extendedAgentCard") and not card.get("securitySchemes"):
+    needs_scheme = card["capabilities"].get("extendedAgentCard") or scenario.discovery.auth
+    if needs_scheme and not card.get("securitySchemes"):
         card["securitySchemes"] = DEFAULT_SCHEMES
-    return _with_whole_skills(card)
+    return _completed(card)
 
 
 DEFAULT_SCHEMES: Json = {"bearer": {fields.HTTP_AUTH: {"scheme": "Bearer"}}}
@@ -32,13 +52,45 @@ DEFAULT_SCHEMES: Json = {"bearer": {fields.HTTP_AUTH: {"scheme": "Bearer"}}}
 def extended_card(scenario: Scenario) -> Json | None:
     if scenario.extended_card is None:
         return None
-    return _with_whole_skills(merge_patch(public_card(scenario), scenario.extended_card))
+    return _completed(merge_patch(public_card(scenario), scenario.extended_card))
 
 
-def _with_whole_skills(card: Json) -> Json:
+def _completed(card: Json) -> Json:
     skills = []
     for number, skill in enumerate(card["skills"], 1):
         identifier = skill.get("id", skill.get("name", f"skill-{number}"))
         name = skill.get("name", identifier)
         skills.append({"id": identifier, "name": name, "description": name, "tags": [identifier], **skill})
-    return {**card, "skills": skills}
+    schemes = {name: _with_urls(scheme) for name, scheme in card.get("securitySchemes", {}).items()}
+    return card | {"skills": skills} | ({"securitySchemes": schemes} if schemes else {})
+
+
+def _with_urls(scheme: Json) -> Json:
+    """An OAuth2 or OpenID Connect scheme points at the mock's own server, unless it says otherwise."""
+    kind, settings = fields.scheme_parts(scheme)
+    if kind == fields.OPENID:
+        return scheme | {kind: _pointed(settings, ("openIdConnectUrl",))}
+    if kind != fields.OAUTH2:
+        return scheme
+    flows = settings.get("flows") or {"clientCredentials": {}}
+    whole: Json = {
+        name: {"scopes": {}} | _pointed(flows[name], urls) for name, urls in _FLOW_URLS.items() if name in flows
+    }
+    return scheme | {kind: _pointed(settings, ()) | {"flows": flows | whole}}
+
+
+def _pointed(settings: Json, required: tuple[str, ...]) -> Json:
+    given = {key: OAUTH_PATHS[key] for key in required} | settings
+    return given | {key: BASE_URL + given[key][1:] for key in OAUTH_PATHS if given.get(key, "").startswith("/")}
+
+
+def oauth_paths(schemes: Json) -> dict[str, str]:
+    """The paths of the authorization server, each with the card field that it answers for."""
+    paths: dict[str, str] = {}
+    for kind, settings in map(fields.scheme_parts, schemes.values()):
+        if kind in (fields.OAUTH2, fields.OPENID):
+            paths |= {path: key for key, path in OAUTH_PATHS.items()}
+            for holder in (settings, *map(as_object, as_object(settings.get("flows")).values())):
+                found = {key: _OWN_URL.fullmatch(str(holder.get(key))) for key in OAUTH_PATHS}
+                paths |= {"/" + own[1].strip("/"): key for key, own in found.items() if own}
+    return paths

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mockagent.protocol import card as fields
-from mockagent.protocol import operations, states
+from mockagent.protocol import operations, states, wire
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario import cards
 from mockagent.scenario.errors import Place, Problem, suggest
@@ -20,6 +20,7 @@ def check(scenario: Scenario) -> None:
         _check_card(extended, ("extendedCard",))
     for name in scenario.credentials:
         _check_scheme_name(name, card.get("securitySchemes") or cards.DEFAULT_SCHEMES, ("credentials", name))
+    _check_interfaces(scenario)
     skills = [skill["id"] for each in (card, extended or card) for skill in each["skills"]]
     for index, rule in enumerate(scenario.rules):
         _check_rule(rule, dict.fromkeys(skills), ("rules", index))
@@ -55,6 +56,25 @@ def _check_card(card: Json, place: Place) -> None:
     for index, extension in enumerate(card["capabilities"].get("extensions", [])):
         if not extension.get("uri"):
             raise Problem((*place, "capabilities", "extensions", index), 'needs "uri"')
+
+
+def _check_interfaces(scenario: Scenario) -> None:
+    for index, interface in enumerate(scenario.interfaces or ()):
+        place = ("interfaces", index)
+        if interface.binding is None:
+            raise Problem(place, 'needs "binding"')
+        if not set(wire.SPOKEN_OVER[interface.binding]) & set(scenario.versions):
+            raise Problem(place, f'{interface.binding} is served for protocol 1.0 only. Add "1.0" to versions')
+        if interface.binding == wire.GRPC and interface.path:
+            raise Problem((*place, "path"), "gRPC has a port and no path. Use --grpc-port, or advertise a url")
+        check_path(interface.path or "", (*place, "path"))
+    for index, path in enumerate(scenario.discovery.card_paths):
+        check_path(path, ("discovery", "paths", index))
+
+
+def check_path(path: str, place: Place) -> None:
+    if path.split("/")[1:2] in (["_mock"], ["agents"]) or path == "/registry":
+        raise Problem(place, f"{path} belongs to the server. Use a path outside /_mock, /agents and /registry")
 
 
 def _check_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:

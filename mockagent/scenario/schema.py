@@ -110,6 +110,14 @@ class Rule(Model):
     steps: list[Step] | None = None
 
 
+class Interface(Model):
+    SHORT = "binding"
+    binding: v.Binding | None = None
+    tenant: Annotated[str, doc("Every 1.0 request must carry it.")] = ""
+    path: Annotated[v.UrlPath, doc("Moves the interface, under the base URL.")] | None = None
+    url: Annotated[v.Template, doc("Is only advertised.")] | None = None
+
+
 class ActualCapabilities(Model):
     streaming: bool | None = None
     push_notifications: bool | None = None
@@ -120,6 +128,8 @@ class Actual(Model):
     """What the agent really does, where that differs from its card."""
 
     capabilities: ActualCapabilities | None = None
+    versions: Annotated[list[v.Version], Choices] | None = None
+    interfaces: Annotated[list[v.Binding], doc("The bindings that answer. The others give 404.")] | None = None
     input_modes: list[str] | None = None
     output_modes: list[str] | None = None
     blocking: Annotated[bool, doc("False returns an unfinished task even to a blocking send.")] = True
@@ -130,6 +140,8 @@ class Discovery(Model):
 
     paths: list[v.UrlPath] | None = None
     max_age: Annotated[int, Meta(ge=0), doc("Seconds, for Cache-Control.")] = 60
+    auth: Annotated[bool, doc("Whether the card itself needs credentials.")] = False
+    sign: Literal["valid", "tampered", "unknown-key"] | None = None
 
     @property
     def card_paths(self) -> list[str]:
@@ -146,6 +158,10 @@ class Scenario(Model):
     seed: Annotated[int, doc("Fixes ids, chance and fake text.")] = 0
     card: Annotated[Card, doc("Agent Card fields as on the 1.0 wire.")] = {}
     extended_card: Annotated[Card, doc("Merged over the card for GetExtendedAgentCard.")] | None = None
+    versions: Annotated[list[v.Version], Choices, doc("What the card claims.")] = field(
+        default_factory=lambda: [wire.V1]
+    )
+    interfaces: Annotated[list[Interface], Choices, doc("In order of preference.")] | None = None
     actual: Actual = field(default_factory=Actual)
     credentials: Annotated[dict[str, list[str]], doc("The values that pass, by scheme name.")] = {}
     discovery: Discovery = field(default_factory=Discovery)

@@ -25,6 +25,8 @@ _AGENT_ENDPOINT = "agent_traffic"
 
 def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
     """A plain Flask app for any threaded WSGI server with one process. The options are `MockAgent`'s."""
+    if options.get("tls"):
+        raise ValueError("tls needs mockagent's own server. Set TLS up in the WSGI server that runs this app")
     parts = Parts(scenario, Options(**options))
     app = _build(parts.limits.body_bytes)
     app.extensions[SITE_KEY] = parts.site
@@ -75,7 +77,10 @@ def _agent_traffic(path: str) -> Response:
         agent_id, _, path = path.removeprefix("agents/").partition("/")
     agent = site.fleet.get(agent_id)
     call = http.call_from(environ, "/" + path, site.base(environ, agent.path))
-    status, headers, body, after = dispatch(agent, call, site.read_body(environ))
+    reply = dispatch(agent, call, site.read_body(environ))
+    if isinstance(reply, Response):
+        return reply
+    status, headers, body, after = reply
     response = Response(body, status, headers + cors.cors_headers(environ, headers))
     if after:
         response.call_on_close(after)

@@ -6,14 +6,17 @@ and lets a client that drips bytes stay for ever. Each phase sets `deadline`, an
 
 import select
 import socket
+import ssl
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 _READ_BYTES = 65536
 _WRITE_BYTES = 262144
 _LINGER_SECONDS = 1
+_TLS_HANDSHAKE = b"\x16"
 
 
 class Channel:
@@ -32,6 +35,20 @@ class Channel:
 
     def start_clock(self) -> None:
         self.deadline = time.monotonic() + self._patience
+
+    def secure(self, context: ssl.SSLContext) -> bool:
+        """Shake hands if the client speaks TLS. On this thread, so that a silent client blocks no other."""
+        self.start_clock()
+        if self._sock.recv(1, socket.MSG_PEEK) != _TLS_HANDSHAKE:
+            return False
+        with self._closing:
+            self._sock = secured = context.wrap_socket(self._sock, server_side=True, do_handshake_on_connect=False)
+        secured.do_handshake()
+        return True
+
+    def client_name(self) -> str | None:
+        certificate: Any = self._sock.getpeercert() if isinstance(self._sock, ssl.SSLSocket) else None
+        return dict(pair for group in (certificate or {}).get("subject", ()) for pair in group).get("commonName")
 
     def read(self) -> bytes:
         return self._sock.recv(_READ_BYTES)
@@ -53,7 +70,9 @@ class Channel:
 
     def has_left(self) -> bool:
         try:
-            return self._is_readable(0) and not self._sock.recv(1, socket.MSG_PEEK)
+            # Under TLS the goodbye is itself data, and cannot be told from any other.
+            is_secure = isinstance(self._sock, ssl.SSLSocket)
+            return self._is_readable(0) and (is_secure or not self._sock.recv(1, socket.MSG_PEEK))
         except (OSError, ValueError):
             return True
 
@@ -80,31 +99,41 @@ class Channel:
         with self._closing:
             self._sock.close()
 
-    # The socket as a WebSocket library sees it, with a reader thread beside the writers.
+    # A WebSocket reads on one thread while others write.
 
-    def hand_over(self) -> "Shared":
-        return Shared(self)
+    def hand_over(self) -> "_SharedSocket":
+        return _SharedSocket(self)
 
+    def shared_read(self) -> bytes:
+        data, self.pending = self.pending, b""
+        sock = self._sock
+        if data or not isinstance(sock, ssl.SSLSocket):
+            return data or self.read()
+        while True:  # OpenSSL allows one thread at a time, so the waiting happens outside the lock
+            with self._sharing:
+                sock.setblocking(False)
+                try:
+                    return self.read()
+                except ssl.SSLWantReadError:
+                    pass
+                finally:
+                    sock.setblocking(True)
+            self._is_readable(None)
 
-class Shared:
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
-
-    def recv(self, size: int) -> bytes:
-        channel = self._channel
-        data, channel.pending = channel.pending, b""
-        return data or channel.read()
-
-    def sendall(self, data: bytes) -> int:
-        with self._channel._sharing:
-            self._channel.handed_over = True
-            self._channel.write(data)
+    def shared_write(self, data: bytes) -> int:
+        with self._sharing:
+            self.handed_over = True
+            self.write(data)
         return len(data)
 
-    send = sendall
 
-    def shutdown(self, how: int) -> None:
-        self._channel.interrupt(how)
+class _SharedSocket:
+    """A channel under the names that simple-websocket calls."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.recv = lambda size: channel.shared_read()
+        self.send = self.sendall = channel.shared_write
+        self.shutdown = channel.interrupt
 
     def close(self) -> None:
         """The connection's own thread closes the socket."""

@@ -1,11 +1,12 @@
 """One connection's life: read a request, call the WSGI app, write the reply, and again."""
 
+import ssl
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
 from mockagent.agent.line import ClientGone
-from mockagent.bindings.http import CONNECTION_KEY, Environ, Headers
+from mockagent.bindings.http import CLIENT_NAME_KEY, CONNECTION_KEY, Environ, Headers
 from mockagent.limits import Limits
 from mockagent.server import wsgi
 from mockagent.server.channel import Channel
@@ -14,10 +15,14 @@ from mockagent.server.parser import BadRequest, Request, RequestParser
 App = Callable[[Environ, Any], Iterable[bytes]]
 
 
-def converse(channel: Channel, app: App, environ: Environ, limits: Limits) -> None:
+def converse(channel: Channel, app: App, environ: Environ, limits: Limits, tls: ssl.SSLContext | None) -> None:
     parser = RequestParser(limits)
     environ = {**environ, CONNECTION_KEY: channel}
     with suppress(OSError, ClientGone):
+        if tls and channel.secure(tls):
+            environ |= {"wsgi.url_scheme": "https", CLIENT_NAME_KEY: channel.client_name()}
+        elif tls:
+            app = _only_bootstrap(app)
         problem = None
         while True:
             if not parser.requests:
@@ -33,6 +38,18 @@ def converse(channel: Channel, app: App, environ: Environ, limits: Limits) -> No
             channel.deadline, channel.pending = None, parser.after_upgrade
             if not _answer(channel, app, parser.requests.popleft(), environ):
                 return
+
+
+def _only_bootstrap(app: App) -> App:
+    """Without TLS on a TLS port, a client may check the server's health and learn whom to trust."""
+
+    def guarded(environ: Environ, start_response: Any) -> Iterable[bytes]:
+        if environ["PATH_INFO"] in ("/_mock/health", "/_mock/ca.pem"):
+            return app(environ, start_response)
+        environ[CONNECTION_KEY].refuse(wsgi.refusal(400, "this server uses TLS. Use https, and trust _mock/ca.pem"))
+        raise ClientGone
+
+    return guarded
 
 
 def _receive(channel: Channel, parser: RequestParser, limits: Limits) -> bool:

@@ -7,6 +7,7 @@ fault reach the socket.
 
 import selectors
 import socket
+import ssl
 import threading
 import time
 from contextlib import suppress
@@ -22,7 +23,15 @@ _FAREWELL_SECONDS = 0.25
 
 
 class Listener:
-    def __init__(self, app: App, host: str, port: int, limits: Limits, environ: Environ | None = None) -> None:
+    def __init__(
+        self,
+        app: App,
+        host: str,
+        port: int,
+        limits: Limits,
+        environ: Environ | None = None,
+        tls: ssl.SSLContext | None = None,
+    ) -> None:
         """Raises OSError if the address cannot be had."""
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         both = host == "::" and socket.has_dualstack_ipv6()
@@ -31,7 +40,8 @@ class Listener:
         self.port: int = self._socket.getsockname()[1]
         name = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
         name = f"[{name}]" if ":" in name else name
-        self.url = f"http://{name}:{self.port}/"
+        self.url = f"{'https' if tls else 'http'}://{name}:{self.port}/"
+        self._tls = tls
         self._app = app
         self._limits = limits
         self._environ = wsgi.server_environ(name, self.port, "http") | (environ or {})
@@ -85,7 +95,7 @@ class Listener:
 
     def _serve(self, channel: Channel) -> None:
         try:
-            converse(channel, self._app, self._environ, self._limits)
+            converse(channel, self._app, self._environ, self._limits, self._tls)
         finally:
             channel.close()
             # Each thread joins the one that ended before it, so that `close` need only join the last.

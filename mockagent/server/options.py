@@ -13,6 +13,8 @@ from mockagent.bindings.webhook_sender import Sender
 from mockagent.control.site import Site
 from mockagent.limits import read_limits
 from mockagent.scenario.loader import Loader, Reference
+from mockagent.server.grpc_ports import GrpcPorts
+from mockagent.server.tls import Authority
 
 
 @dataclass(kw_only=True)
@@ -24,6 +26,8 @@ class Options:
     seed: int | None = None
     control_token: str | None = None
     webhook_hosts: str = LOOPBACK
+    grpc_port: int = 0
+    tls: bool = False
     limits: Mapping[str, object] = field(default_factory=dict)
     log: Callable[[str], object] | None = None
 
@@ -37,12 +41,19 @@ class Parts:
         self._clock = Clock()
         self._sender = Sender(WebhookGuard(options.webhook_hosts), limits)
         loader = Loader(options.scenarios, limits)
-        services = Services(loader, limits, self._clock, self._sender, options.seed, options.log)
-        fleet = Fleet(loader.load(scenario), services)
-        self.site = Site(fleet, public_url, options.control_token, is_loopback(options.host))
+        self.tls = Authority(options.host, urlsplit(public_url or "").hostname or "") if options.tls else None
+        self._grpc = GrpcPorts(lambda: self.site, options.host, options.grpc_port, limits, self.tls)
+        services = Services(loader, limits, self._clock, self._sender, self._grpc.port, options.seed, options.log)
+        try:
+            fleet = Fleet(loader.load(scenario), services)
+        except BaseException:
+            self._grpc.close()
+            raise
+        self.site: Site = Site(fleet, public_url, options.control_token, is_loopback(options.host), self.tls)
 
     def close(self) -> None:
         self.site.fleet.close()
+        self._grpc.close()
         self._sender.close()
         self._clock.close()
 

@@ -13,12 +13,14 @@ class Server:
         self._parts = parts = Parts(scenario, options)
         self.site = parts.site
         app = shared_app(parts.limits.body_bytes)
+        self.tls = parts.tls
+        context = parts.tls.server_context if parts.tls else None
         try:
-            self._listener = Listener(app, options.host, options.port, parts.limits, {SITE_KEY: self.site})
+            self._listener = Listener(app, options.host, options.port, parts.limits, {SITE_KEY: self.site}, context)
         except BaseException:
             parts.close()
             raise
-        self.url = self._listener.url
+        self.url = self.site.own_url = self._listener.url
 
     def close(self) -> None:
         """Returns when every thread has ended and every socket is closed."""

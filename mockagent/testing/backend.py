@@ -1,5 +1,6 @@
 """What `MockAgent` needs of an agent, whether that runs in this process or on a server."""
 
+import ssl
 from typing import Any, Protocol
 
 from mockagent.protocol.jsontext import Json
@@ -28,6 +29,10 @@ class Backend(Protocol):
     def tasks(self) -> list[Json]: ...
 
     def advance(self, task_id: str) -> Json: ...
+
+    def expire_tokens(self) -> None: ...
+
+    def ssl_context(self, client: str | None) -> ssl.SSLContext: ...
 
     def errors(self) -> list[str]: ...
 

@@ -1,6 +1,7 @@
 """An agent in this process, on a port of its own."""
 
 import copy
+import ssl
 from typing import Any
 
 from mockagent.agent import report
@@ -47,6 +48,14 @@ class Local:
             return copy.deepcopy(self._agent.advance(task_id))
         except ControlError as error:
             raise MockAgentError(str(error)) from None
+
+    def expire_tokens(self) -> None:
+        self._agent.expire_tokens()
+
+    def ssl_context(self, client: str | None) -> ssl.SSLContext:
+        if self._server.tls is None:
+            raise MockAgentError("this agent has no certificates. Start it with tls=True")
+        return self._server.tls.client_context(client)
 
     def errors(self) -> list[str]:
         return [failure for agent in self._fleet for failure in agent.failures]

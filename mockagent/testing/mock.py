@@ -1,6 +1,7 @@
 """`MockAgent`: an agent for one test."""
 
 import os
+import ssl
 from collections.abc import Callable
 from types import TracebackType
 from typing import Any
@@ -35,12 +36,13 @@ class MockAgent:
         *,
         control_token: str | None = None,
         scenarios: str | os.PathLike[str] | None = None,
+        ssl_context: ssl.SSLContext | None = None,
     ) -> "MockAgent":
         """An isolated agent on the server at `url`. It is deleted when it stops."""
         from mockagent.testing.remote import Remote
 
         agent = cls(scenario)
-        agent._open = lambda: Remote(url, scenario, control_token, scenarios)
+        agent._open = lambda: Remote(url, scenario, control_token, scenarios, ssl_context)
         return agent
 
     def start(self) -> "MockAgent":
@@ -126,6 +128,14 @@ class MockAgent:
                 raise MockAgentError("there is no unfinished task to advance. wait_for() the send first")
             task_id = unfinished[-1]
         return self._backend.advance(task_id)
+
+    def expire_tokens(self) -> None:
+        """Expire every OAuth2 access token that the agent has issued."""
+        self._backend.expire_tokens()
+
+    def ssl_context(self, client: str | None = None) -> ssl.SSLContext:
+        """For `tls=True`: a context that trusts the mock and, given a `client` name, has a certificate."""
+        return self._backend.ssl_context(client)
 
     def report(self) -> str:
         """The exchange so far, for people, with credentials masked."""

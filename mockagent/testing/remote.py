@@ -1,7 +1,10 @@
 """An isolated agent on a running server, driven through the control API."""
 
+import ssl
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -17,12 +20,14 @@ _PATIENCE = 30
 
 
 class Remote:
-    def __init__(self, server_url: str, scenario: Reference, token: str | None, scenarios: Any = None) -> None:
+    def __init__(
+        self, server_url: str, scenario: Reference, token: str | None, scenarios: Any, trust: ssl.SSLContext | None
+    ) -> None:
         self._root = server_url.rstrip("/") + "/"
         self._loader = Loader(scenarios)
         self._own_names = catalogue.names([self._loader.folders[0]]) if scenarios else []
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._pool = urllib3.PoolManager(headers=headers, retries=False, maxsize=8)
+        self._pool = urllib3.PoolManager(headers=headers, retries=False, maxsize=8, ssl_context=trust)
         try:
             self._id = self._ask("POST", "_mock/agents", self._body(scenario))["id"]
         except BaseException:
@@ -44,16 +49,23 @@ class Remote:
     def _is_servers(self, reference: str) -> bool:
         return not catalogue.is_path(reference) and reference not in self._own_names
 
-    def _ask(self, method: str, path: str, body: bytes | None = None, seconds: float = 0) -> Any:
+    def _fetch(self, method: str, path: str, body: bytes | None = None, seconds: float = 0) -> bytes:
         try:
             response = self._pool.request(method, self._root + path, body=body, timeout=_PATIENCE + seconds)
-            answer = loads(response.data) if response.data else None
             if response.status < 300:
-                return answer
-            message = answer["error"]["message"]  # type: ignore[index]
+                return response.data
+            message = loads(response.data)["error"]["message"]
         except (urllib3.exceptions.HTTPError, ValueError, LookupError, TypeError) as error:
             raise MockAgentError(f"no mockagent server answers at {self._root}: {error}") from None
         raise (ScenarioError if body and response.status in (400, 404) else MockAgentError)(message)
+
+    def _ask(self, method: str, path: str, body: bytes | None = None, seconds: float = 0) -> Any:
+        try:
+            return loads(self._fetch(method, path, body, seconds) or b"null")
+        except ScenarioError:
+            raise
+        except ValueError:
+            raise MockAgentError(f"the server at {self._root} is not mockagent") from None
 
     def use(self, scenario: Reference) -> None:
         self._ask("PUT", self._control + "scenario", self._body(scenario))
@@ -81,6 +93,18 @@ class Remote:
 
     def advance(self, task_id: str) -> Json:
         return dict(self._ask("POST", f"{self._control}tasks/{quote(task_id, safe='')}/advance"))
+
+    def expire_tokens(self) -> None:
+        self._ask("POST", self._control + "tokens/expire")
+
+    def ssl_context(self, client: str | None) -> ssl.SSLContext:
+        context = ssl.create_default_context(cadata=self._fetch("GET", "_mock/ca.pem").decode())
+        if client:
+            with tempfile.TemporaryDirectory() as folder:  # ssl reads a key only from a file
+                file = Path(folder, "client.pem")
+                file.write_bytes(self._fetch("GET", f"_mock/client.pem?name={quote(client)}"))
+                context.load_cert_chain(file)
+        return context
 
     def errors(self) -> list[str]:
         return list(self._ask("GET", self._control + "errors")["errors"])

@@ -1,0 +1,48 @@
+"""Signing cards (section 8.4), with throwaway keys that last as long as the process."""
+
+import json
+import threading
+from typing import Any
+
+from mockagent.protocol import canonical
+from mockagent.protocol.jsontext import Json
+from mockagent.scenario.extras import needs_extra
+
+KEY_SET_PATH = "/.well-known/jwks.json"
+_ALGORITHM = "ES256"
+_keys: dict[bool, Any] = {}
+_lock = threading.Lock()
+
+
+def signing_key(published: bool = True) -> Any:
+    """Raises ScenarioError without the extra."""
+    with needs_extra("signing", "discovery.sign"), _lock:
+        import rfc8785  # noqa: F401
+        from joserfc.jwk import ECKey
+
+        if published not in _keys:
+            _keys[published] = ECKey.generate_key("P-256", {"use": "sig", "alg": _ALGORITHM}, auto_kid=True)
+        return _keys[published]
+
+
+def key_set() -> Json:
+    return {"keys": [signing_key().as_dict(private=False)]}
+
+
+def sign(card: Json, how: str, base_url: str) -> Json:
+    """One signature by the specification, and one more for each official verifier that reads the card differently."""
+    import rfc8785
+    from joserfc import jws
+
+    key = signing_key(published=how != "unknown-key")
+    card = {name: item for name, item in card.items() if name != "signatures"}
+    payloads = [rfc8785.dumps(canonical.by_the_specification(card))]
+    if "supportedInterfaces" in card:
+        payloads.append(rfc8785.dumps(canonical.by_the_sdks(card)))
+    if "protocolVersion" in card:
+        payloads.append(json.dumps(canonical.by_the_old_sdk(card), separators=(",", ":"), sort_keys=True).encode())
+    header = {"alg": _ALGORITHM, "typ": "JOSE", "kid": key.kid, "jku": base_url + KEY_SET_PATH[1:]}
+    tokens = [jws.serialize_compact(header, payload, key).split(".") for payload in dict.fromkeys(payloads)]
+    if how == "tampered":
+        card["description"] += " (Changed after signing.)"
+    return card | {"signatures": [{"protected": token[0], "signature": token[2]} for token in tokens]}

@@ -1,0 +1,148 @@
+"""Protocol 0.3 over JSON-RPC, translated to and from 1.0."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mockagent.protocol import operations as op
+from mockagent.protocol import states, wire
+from mockagent.protocol.dialect import Dialect
+from mockagent.protocol.errors import invalid, quote
+from mockagent.protocol.jsontext import Json, as_list, as_object, present
+
+METHODS = {
+    "message/send": op.SEND,
+    "message/stream": op.SEND_STREAMING,
+    "tasks/get": op.GET_TASK,
+    "tasks/cancel": op.CANCEL,
+    "tasks/resubscribe": op.SUBSCRIBE,
+    "tasks/pushNotificationConfig/set": op.CREATE_CONFIG,
+    "tasks/pushNotificationConfig/get": op.GET_CONFIG,
+    "tasks/pushNotificationConfig/list": op.LIST_CONFIGS,
+    "tasks/pushNotificationConfig/delete": op.DELETE_CONFIG,
+    "agent/getAuthenticatedExtendedCard": op.GET_EXTENDED_CARD,
+}
+_ROLES = {"user": "ROLE_USER", "agent": "ROLE_AGENT"}
+_OLD_ROLES = {new: old for old, new in _ROLES.items()}
+
+
+def changed(value: Json, **changes: Callable[[Any], Any]) -> Json:
+    """A copy in which each named field, if it is there, has gone through its function."""
+    return value | {key: change(value[key]) for key, change in changes.items() if key in value}
+
+
+def each(change: Callable[[Any], Any]) -> Callable[[list[Any]], list[Any]]:
+    return lambda items: [change(item) for item in items]
+
+
+def config_in(config: Any, task_id: Any = None) -> Any:
+    """A 0.3 config with no id of its own goes by its task's."""
+    if not isinstance(config, dict):
+        return config
+    login = as_object(config.get("authentication"))
+    scheme = next(iter(as_list(login.get("schemes"))), None)
+    authentication = {"scheme": scheme, "credentials": login.get("credentials")} if login else None
+    return config | {"id": config.get("id") or task_id, "taskId": task_id, "authentication": authentication}
+
+
+def config_out(config: Json) -> Json:
+    bare = {key: item for key, item in config.items() if key not in ("taskId", "tenant")}
+    return changed(bare, authentication=lambda it: present(schemes=[it["scheme"]], credentials=it.get("credentials")))
+
+
+def data_out(data: Any) -> Json:
+    """0.3 data is always an object."""
+    return data if isinstance(data, dict) else {"value": data}
+
+
+class JsonRpc03(Dialect):
+    version = wire.V03
+
+    def request(self, operation: str, params: Any) -> Any:
+        if not isinstance(params, dict):
+            return params
+        if operation in (op.SEND, op.SEND_STREAMING):
+            return changed(params, message=self._message_in, configuration=self._configuration_in)
+        if operation == op.CREATE_CONFIG:
+            config = params.get("pushNotificationConfig")
+            if not isinstance(config, dict):
+                raise invalid("pushNotificationConfig", "is required")
+            return config_in(config, params.get("taskId"))
+        if operation in (op.GET_CONFIG, op.LIST_CONFIGS, op.DELETE_CONFIG):
+            if not params.get("id"):
+                raise invalid("id", "is required")
+            return {"taskId": params["id"], "id": params.get("pushNotificationConfigId") or params["id"]}
+        return params
+
+    def _message_in(self, message: Any) -> Any:
+        if not isinstance(message, dict):
+            return message
+        role = message.get("role")
+        if not isinstance(role, str) or role not in _ROLES:
+            raise invalid("message.role", f'is {quote(role)}, but in protocol 0.3 must be "user"')
+        parts = [self._part_in(part, index) for index, part in enumerate(as_list(message.get("parts")))]
+        return message | {"role": _ROLES[role], "parts": parts}
+
+    def _part_in(self, part: Any, index: int) -> Json:
+        part = as_object(part)
+        kind = part.get("kind") or next((key for key in ("text", "file", "data") if key in part), None)
+        file = as_object(part.get("file"))
+        if kind == "text" or (kind == "data" and isinstance(part.get("data"), dict)):
+            return present(**{kind: part.get(kind)}, metadata=part.get("metadata"))
+        if kind == "file" and ("bytes" in file or "uri" in file):
+            fields = {"raw": "bytes", "url": "uri", "filename": "name", "mediaType": "mimeType"}
+            return present(**{new: file.get(old) for new, old in fields.items()}, metadata=part.get("metadata"))
+        problem = 'must be of kind "text", "data" with an object, or "file" with bytes or a uri'
+        raise invalid(f"message.parts[{index}]", problem)
+
+    def _configuration_in(self, options: Any) -> Any:
+        if not isinstance(options, dict):
+            return options
+        config = config_in(options.get("pushNotificationConfig"))
+        return options | {"returnImmediately": options.get("blocking") is False, "taskPushNotificationConfig": config}
+
+    def result(self, operation: str, result: Json) -> Any:
+        if operation == op.SEND:
+            return self.event(result, True)
+        if operation in (op.GET_TASK, op.CANCEL):
+            return self.task(result)
+        if operation in (op.CREATE_CONFIG, op.GET_CONFIG):
+            return self._config(result)
+        if operation == op.LIST_CONFIGS:
+            return each(self._config)(result["configs"])
+        return None if operation == op.DELETE_CONFIG else result
+
+    def event(self, event: Json, is_last: bool) -> Any:
+        ((name, inner),) = event.items()
+        if name == "statusUpdate":
+            return {"kind": "status-update", **changed(inner, status=self._status), "final": is_last}
+        if name == "artifactUpdate":
+            return {"kind": "artifact-update", **changed(inner, artifact=self._artifact)}
+        return self.task(inner) if name == "task" else self._message(inner)
+
+    def task(self, task: Json) -> Json:
+        old = changed(task, status=self._status, artifacts=each(self._artifact), history=each(self._message))
+        return {"kind": "task", **old}
+
+    def _status(self, status: Json) -> Json:
+        return changed(status, state=states.short, message=self._message)
+
+    def _artifact(self, artifact: Json) -> Json:
+        return changed(artifact, parts=each(self._part))
+
+    def _message(self, message: Json) -> Json:
+        return {"kind": "message", **changed(message, role=_OLD_ROLES.get, parts=each(self._part))}
+
+    def _part(self, part: Json) -> Json:
+        if "text" in part:
+            return present(kind="text", text=part["text"], metadata=part.get("metadata"))
+        if "data" in part:
+            return present(kind="data", data=data_out(part["data"]), metadata=part.get("metadata"))
+        fields = {"bytes": "raw", "uri": "url", "name": "filename", "mimeType": "mediaType"}
+        file = present(**{old: part.get(new) for old, new in fields.items()})
+        return present(kind="file", file=file, metadata=part.get("metadata"))
+
+    def _config(self, config: Json) -> Json:
+        return {"taskId": config["taskId"], "pushNotificationConfig": config_out(config)}
+
+
+JSONRPC = JsonRpc03()

@@ -1,0 +1,114 @@
+"""Protocol 0.3 over HTTP+JSON, translated to and from 1.0. Unlike 0.3 JSON-RPC, it is ProtoJSON."""
+
+from typing import Any
+
+from mockagent.protocol import operations as op
+from mockagent.protocol import states, wire
+from mockagent.protocol.dialect import Dialect
+from mockagent.protocol.errors import A2AError, invalid
+from mockagent.protocol.jsontext import Json, as_list, as_object, fold, present
+from mockagent.protocol.v03 import changed, config_in, config_out, data_out, each
+
+PREFIX = "v1"
+CARD_PATH = "/card"
+_FILE_FIELDS = {"raw": "fileWithBytes", "url": "fileWithUri", "filename": "name", "mediaType": "mimeType"}
+
+
+def _get(holder: Any, *names: str) -> Any:
+    """A field by its JSON name or its proto name."""
+    wanted = [fold(name) for name in names]
+    return next((item for key, item in as_object(holder).items() if fold(key) in wanted), None)
+
+
+class Rest03(Dialect):
+    version = wire.V03
+
+    def request(self, operation: str, params: Any) -> Any:
+        if not isinstance(params, dict):
+            return params
+        if operation in (op.SEND, op.SEND_STREAMING):
+            message = self._message_in(_get(params, "message", "request"))
+            return changed(params, configuration=self._configuration_in) | {"message": message}
+        if operation == op.CREATE_CONFIG:
+            # Clients send the whole request, its `config`, or just the config inside that.
+            wrapper = _get(params, "config") or params
+            config = as_object(_get(wrapper, "pushNotificationConfig") or wrapper)
+            return config_in({**config, "id": config.get("id") or _get(params, "configId")}, params.get("taskId"))
+        # In 0.3's proto, a history length of zero is the same as none.
+        return changed(params, historyLength=lambda length: None if length in (0, "0") else length)
+
+    def _message_in(self, message: Any) -> Any:
+        if not isinstance(message, dict):
+            return message
+        if not as_list(message.get("content")):
+            raise invalid("message.content", "must list the parts, in protocol 0.3 over HTTP+JSON")
+        return message | {"parts": [self._part_in(as_object(part)) for part in message["content"]]}
+
+    def _part_in(self, part: Json) -> Json:
+        file = {new: _get(part.get("file"), old) for new, old in _FILE_FIELDS.items()}
+        data = None if part.get("data") is None else _get(part["data"], "data") or {}
+        return present(text=part.get("text"), data=data, metadata=part.get("metadata"), **file)
+
+    def _configuration_in(self, options: Any) -> Any:
+        if not isinstance(options, dict):
+            return options
+        return present(
+            acceptedOutputModes=_get(options, "acceptedOutputModes"),
+            historyLength=_get(options, "historyLength") or None,
+            returnImmediately=not options.get("blocking"),  # ProtoJSON leaves a false one out
+            taskPushNotificationConfig=config_in(_get(options, "pushNotification")),
+        )
+
+    def result(self, operation: str, result: Json) -> Any:
+        if operation == op.SEND:
+            return self.event(result, True)
+        if operation in (op.GET_TASK, op.CANCEL):
+            return self._task(result)
+        if operation == op.LIST_TASKS:
+            return each(self._task)(result["tasks"])
+        if operation in (op.CREATE_CONFIG, op.GET_CONFIG):
+            return self._config(result)
+        return changed(result, configs=each(self._config)) if operation == op.LIST_CONFIGS else result
+
+    def event(self, event: Json, is_last: bool) -> Any:
+        return changed(
+            event,
+            task=self._task,
+            message=self._message,
+            statusUpdate=lambda update: changed(update, status=self._status) | {"final": is_last},
+            artifactUpdate=lambda update: changed(update, artifact=self._artifact),
+        )
+
+    def status(self, error: A2AError) -> Json:
+        """0.3 defines no error body, and each client looks for another field. This has them all."""
+        old = {"code": error.kind.code, "type": f"{error.kind.name}Error", "message": error.message}
+        return old | error.as_status()
+
+    def _task(self, task: Json) -> Json:
+        return changed(task, status=self._status, artifacts=each(self._artifact), history=each(self._message))
+
+    def _status(self, status: Json) -> Json:
+        spelling = {"state": "TASK_STATE_CANCELLED"} if status["state"] == states.CANCELED else {}
+        return changed(status, message=self._message) | spelling
+
+    def _artifact(self, artifact: Json) -> Json:
+        return changed(artifact, parts=each(self._part))
+
+    def _message(self, message: Json) -> Json:
+        kept = {key: item for key, item in message.items() if key not in ("parts", "referenceTaskIds")}
+        return kept | {"content": each(self._part)(message["parts"])}
+
+    def _part(self, part: Json) -> Json:
+        if "text" in part:
+            return present(text=part["text"], metadata=part.get("metadata"))
+        if "data" in part:
+            return present(data={"data": data_out(part["data"])}, metadata=part.get("metadata"))
+        file = present(**{old: part.get(new) for new, old in _FILE_FIELDS.items()})
+        return present(file=file, metadata=part.get("metadata"))
+
+    def _config(self, config: Json) -> Json:
+        name = f"tasks/{config['taskId']}/pushNotificationConfigs/{config['id']}"
+        return {"name": name, "pushNotificationConfig": config_out(config)}
+
+
+REST = Rest03()

@@ -1,0 +1,58 @@
+"""The gRPC server, started when a scenario first needs it."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from mockagent.agent.agent import Agent
+from mockagent.agent.call import Base
+from mockagent.control.site import Site, base_at
+from mockagent.limits import Limits
+from mockagent.scenario.extras import needs_extra
+from mockagent.server.tls import Authority
+
+if TYPE_CHECKING:
+    from mockagent.bindings.grpc import GrpcServer
+
+
+class GrpcPorts:
+    def __init__(self, site: Callable[[], Site], host: str, port: int, limits: Limits, tls: Authority | None) -> None:
+        self._site = site
+        self._host = f"[{host}]" if ":" in host else host
+        self._wanted = port
+        self._limits = limits
+        self._tls = tls
+        self._lock = threading.Lock()
+        self._server: GrpcServer | None = None
+        self._ports: dict[bool, int] = {}
+
+    def port(self, mutual: bool) -> int:
+        """gRPC cannot ask for a client certificate without requiring one, so mutual TLS has the next port."""
+        with self._lock:
+            if self._server is None:
+                self._start()
+            return self._ports[mutual and self._tls is not None]
+
+    def _start(self) -> None:
+        with needs_extra("grpc", "The GRPC interface"):
+            from mockagent.bindings.grpc import GrpcServer
+
+        server = GrpcServer(lambda: self._site().fleet, self._base, self._limits.connections, self._limits.body_bytes)
+        tls = self._tls
+        self._ports[False] = server.listen(f"{self._host}:{self._wanted}", tls.key_and_chain if tls else None, None)
+        if tls:
+            address = f"{self._host}:{self._wanted and self._wanted + 1}"
+            self._ports[True] = server.listen(address, tls.key_and_chain, tls.ca_pem)
+        server.start()
+        self._server = server
+
+    def _base(self, agent: Agent) -> Base:
+        """A gRPC call has no Host header, so its URLs are those of the card that was last fetched."""
+        site = self._site()
+        return agent.card_base or base_at((site.public_url or site.own_url) + agent.path)
+
+    def close(self) -> None:
+        with self._lock:
+            server = self._server
+        if server:
+            server.close()

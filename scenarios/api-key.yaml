@@ -1,0 +1,8 @@
+description: Needs any API key in X-API-Key. A good client puts the key where the card says.
+tags: [security]
+expect: either
+extends: streaming-only
+card:
+  securitySchemes:
+    apiKey: {apiKeySecurityScheme: {location: header, name: X-API-Key}}
+  securityRequirements: [{schemes: {apiKey: {list: []}}}]

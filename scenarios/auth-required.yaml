@@ -1,0 +1,12 @@
+description: >-
+  The task stops at AUTH_REQUIRED, until a follow-up or an advance resumes it.
+  A good client shows the request and does not take it for the answer.
+tags: [security]
+expect: either
+extends: streaming-only
+rules:
+  - steps:
+      - status: working
+      - status: auth-required
+        text: Approve access to your calendar, then reply to this task.
+      - artifact: Access is approved, and your calendar is free all week.

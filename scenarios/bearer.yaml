@@ -1,0 +1,8 @@
+description: Needs any bearer token. A good client sends it with every request.
+tags: [security]
+expect: either
+extends: streaming-only
+card:
+  securitySchemes:
+    bearer: {httpAuthSecurityScheme: {scheme: Bearer}}
+  securityRequirements: [{schemes: {bearer: {list: []}}}]

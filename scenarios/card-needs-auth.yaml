@@ -1,0 +1,6 @@
+description: The card itself needs a bearer token. A good client sends its credentials for discovery too.
+tags: [security, field]
+expect: either
+extends: bearer
+discovery:
+  auth: true

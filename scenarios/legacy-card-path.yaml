@@ -1,0 +1,6 @@
+description: The card is only at /.well-known/agent.json. A good client tries that after a 404.
+tags: [versions, field]
+expect: either
+extends: dual-version
+discovery:
+  paths: [/.well-known/agent.json]

@@ -1,0 +1,5 @@
+description: Offers only HTTP+JSON. A good client picks its binding from the card.
+tags: [bindings]
+expect: either
+extends: streaming-only
+interfaces: [HTTP+JSON]

@@ -1,0 +1,6 @@
+description: The card was changed after signing (needs the signing extra). A good client that verifies refuses it.
+tags: [security]
+expect: either
+extends: streaming-only
+discovery:
+  sign: tampered

@@ -1,0 +1,7 @@
+description: Its interfaces name a tenant. A good client puts it in every request.
+tags: [bindings]
+expect: answer
+extends: streaming-only
+interfaces:
+  - {binding: JSONRPC, tenant: acme}
+  - {binding: HTTP+JSON, tenant: acme}
