@@ -2,9 +2,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+NODE_MODULES = tests/suites/js/node_modules/.ready
+OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
 
-.PHONY: run test lint test-packaging test-image clean
+.PHONY: run test lint test-packaging test-interop test-image clean
 
 run: $(VENV)/.has-core
 	@$(BIN)/mockagent serve $(ARGS)
@@ -22,12 +24,16 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 test-packaging: $(VENV)/.has-test
 	$(PYTEST) tests/suites/test_packaging.py
 
+# Needs Node.js 20 or later, with npm.
+test-interop: $(VENV)/.has-test $(NODE_MODULES) $(OLD_SDK)/.ready
+	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py
+
 # Needs a Docker engine or, as root, buildah and debootstrap.
 test-image: $(VENV)/.has-test
 	$(PYTEST) tests/suites/test_image.py
 
 clean:
-	rm -rf $(VENV) .cache dist
+	rm -rf $(VENV) .cache dist tests/suites/js/node_modules
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Python 3.10 or later is needed: make PYTHON=python3.12")'
@@ -35,4 +41,14 @@ $(BIN)/python:
 
 $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.$(if $(filter core,$*),,[$*])'
+	@touch $@
+
+$(NODE_MODULES): tests/suites/js/package.json
+	cd tests/suites/js && npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
+
+# It cannot share an environment with a2a-sdk 1.x.
+$(OLD_SDK)/.ready:
+	$(PYTHON) -m venv $(OLD_SDK)
+	$(OLD_SDK)/bin/python -m pip install --quiet 'a2a-sdk[signing]==0.3.26'
 	@touch $@

@@ -1,17 +1,22 @@
 """One way to call an agent over any binding and version. The official client carries every call that it can."""
 
-from contextlib import asynccontextmanager
+import asyncio
+import json
+from contextlib import aclosing, asynccontextmanager, suppress
 
+import grpc
 import httpx
 from a2a import types
 from a2a.client import A2ACardResolver, ClientCallContext, ClientConfig, ClientFactory
 from a2a.utils.errors import JSON_RPC_ERROR_CODE_MAP, A2AError
 from google.protobuf.json_format import MessageToDict, ParseDict
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
-from tests.helpers import CARD, answer, http, message, state
+from tests.helpers import CARD, V1, answer, envelope, http, message, state
 
-WAYS = ["JSONRPC 1.0"]
-EVERYWHERE = {}
+WAYS = ["JSONRPC 1.0", "HTTP+JSON 1.0", "GRPC 1.0", "WEBSOCKET 1.0", "JSONRPC 0.3", "HTTP+JSON 0.3"]
+EVERYWHERE = {"interfaces": ["JSONRPC", "HTTP+JSON", "GRPC", "WEBSOCKET"], "versions": ["1.0", "0.3"]}
 
 _CALLS = {
     "SendMessage": ("send_message", types.SendMessageRequest),
@@ -88,6 +93,36 @@ class OfficialPeer(Peer):
             raise Refused(JSON_RPC_ERROR_CODE_MAP.get(type(error)), error) from error
 
 
+class WebSocketPeer(Peer):
+    """No official client has this binding."""
+
+    def __init__(self, socket, tenant):
+        self._socket = socket
+        self._tenant = {"tenant": tenant} if tenant else {}
+        self._replies = []
+
+    async def read(self):
+        with suppress(ConnectionClosed):
+            async for text in self._socket:
+                reply = json.loads(text)
+                self._replies[reply.get("params", reply)["id"]].put_nowait(reply)
+        for replies in self._replies:
+            replies.put_nowait({"error": {"code": None, "message": f"closed with {self._socket.close_code}"}})
+
+    async def call(self, operation, params, headers=None):
+        async with aclosing(self.stream(operation, params, headers)) as results:
+            return await anext(results)
+
+    async def stream(self, operation, params, headers=None):
+        request = envelope(operation, params | self._tenant, len(self._replies)) | {"serviceParams": headers}
+        self._replies.append(replies := asyncio.Queue())
+        await self._socket.send(json.dumps(request))
+        while "result" in (reply := await replies.get()):
+            yield reply["result"]
+        if "error" in reply:
+            raise Refused(reply["error"]["code"], reply["error"]["message"])
+
+
 @asynccontextmanager
 async def official_client(url, way=None, headers=None, **settings):
     """A client that has read the card. `way` leaves it only that binding and version to choose."""
@@ -100,15 +135,29 @@ async def official_client(url, way=None, headers=None, **settings):
             ]
             card.ClearField("supported_interfaces")
             card.supported_interfaces.extend(chosen)
-        config = ClientConfig(httpx_client=pool, supported_protocol_bindings=["JSONRPC"], **settings)
+        settings = {
+            "supported_protocol_bindings": ["JSONRPC", "HTTP+JSON", "GRPC"],
+            "grpc_channel_factory": grpc.aio.insecure_channel,
+        } | settings
+        config = ClientConfig(httpx_client=pool, **settings)
         async with ClientFactory(config).create(card) as client:
             yield client
 
 
 @asynccontextmanager
-async def open_peer(url, way):
-    async with official_client(url, way) as client:
-        yield OfficialPeer(client)
+async def open_peer(url, way, headers=None):
+    if way.startswith("WEBSOCKET"):
+        (interface,) = [each for each in http.get(url + CARD).json()["supportedInterfaces"] if each["url"][:2] == "ws"]
+        async with connect(
+            interface["url"], subprotocols=["a2a.v1"], additional_headers=V1 | (headers or {})
+        ) as socket:
+            peer = WebSocketPeer(socket, interface.get("tenant"))
+            reader = asyncio.create_task(peer.read())
+            yield peer
+            reader.cancel()
+    else:
+        async with official_client(url, way) as client:
+            yield OfficialPeer(client)
 
 
 async def ask_officially(url, text="hello", parts=None, headers=None, **settings):

@@ -5,7 +5,9 @@ import itertools
 
 import pytest
 
+from mockagent import MockAgent
 from tests.helpers import answer, send_params, state, states
+from tests.peers import EVERYWHERE, WAYS, open_peer
 
 FLAGS = ("streaming", "pushNotifications", "extendedAgentCard")
 TOKEN = {"Authorization": "Bearer anything"}
@@ -18,12 +20,12 @@ async def rest_of(events):
 
 
 async def test_every_flag_combination_gates_every_operation(meet):
-    agent, peer = await meet(discovery={"maxAge": 1})
+    agent, peer = await meet()
     base = agent.scenario
     for values in itertools.product((True, False, None), repeat=3):
         flags = {flag: value for flag, value in zip(FLAGS, values, strict=True) if value is not None}
         agent.use(base | {"card": {"capabilities": flags}})
-        assert agent.card["capabilities"] == flags
+        assert agent.card["capabilities"] == flags  # absent stays absent
         task = await peer.send(send_params(now=True))
         finished = await peer.send(send_params())
         hook = {"taskId": finished["id"], "id": "hook"}
@@ -109,13 +111,15 @@ async def test_a_stream_opens_with_the_task_and_ends_with_its_final_status(meet)
     assert answer(await peer.get(events[0]["task"])) == "abcdefg"
 
 
-async def test_every_kind_of_part_survives_both_ways(meet):
+async def test_every_kind_of_part_survives_both_ways(meet, way):
     parts = [
         {"text": "a"},
         {"data": {"n": 1.5, "list": ["x"]}},
         {"raw": "AP8Q", "mediaType": "image/png"},
         {"url": "https://example.com/a.png", "mediaType": "image/png"},
     ]
+    if way == "HTTP+JSON 0.3":
+        del parts[2]  # there the official client encodes bytes twice, against the specification
     _, peer = await meet(card={"defaultInputModes": ["*/*"]}, rules=[{"steps": [{"artifact": {"parts": parts}}]}])
     task = await peer.send(send_params(parts=parts))
     assert task["artifacts"][0]["parts"] == parts
@@ -211,6 +215,25 @@ async def test_list_tasks_pages_and_filters(meet, way):
     ]
     assert await peer.code("ListTasks", {"pageSize": 101}) == -32602
     assert await peer.code("ListTasks", {"pageToken": "made-up"}) == -32602
+
+
+async def test_a_task_begun_on_one_binding_is_visible_on_the_others(meet):
+    agent, peer = await meet("input-required")
+    task = await peer.send(send_params())
+    for other in WAYS:
+        async with open_peer(agent.url, other) as second:
+            assert state(await second.get(task)) == "input-required"
+    assert [f"{entry['binding']} {entry['version']}" for entry in agent.calls("GetTask")] == WAYS
+
+
+async def test_an_isolated_agent_with_a_tenant_is_reachable(start, way):
+    interfaces = [{"binding": binding, "tenant": "acme"} for binding in EVERYWHERE["interfaces"]]
+    server = start()
+    with MockAgent.connect(server.url, EVERYWHERE | {"interfaces": interfaces}) as agent:
+        async with open_peer(agent.url, way) as peer:
+            task = await peer.send(send_params())
+            assert answer(await peer.get(task)) == "hello"
+        assert (len(agent.tasks), server.tasks) == (1, [])
 
 
 async def test_a_rule_can_refuse(meet):

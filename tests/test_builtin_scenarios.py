@@ -1,6 +1,7 @@
 """Each built-in scenario, as the official client meets it."""
 
 import pytest
+from a2a.client import A2AClientError, AgentCardResolutionError
 from a2a.utils import errors
 
 from tests.helpers import ROOT, refusal, send_params, states, streamed
@@ -27,6 +28,25 @@ OUTCOMES = {
     "overclaims-streaming": errors.UnsupportedOperationError,
     "overclaims-push": POLLED,
     "underclaims-streaming": POLLED,
+    "rest-only": STREAMED,
+    "websocket": STREAMED,
+    "grpc": STREAMED,
+    "preferred-interface-down": A2AClientError,
+    "rpc-on-subpath": STREAMED,
+    "tenant": STREAMED,
+    "legacy-v03": STREAMED,
+    "dual-version": STREAMED,
+    "legacy-card-path": AgentCardResolutionError,
+    "claims-v1-speaks-v03": errors.MethodNotFoundError,
+    "claims-v03-speaks-v1": errors.MethodNotFoundError,
+    "api-key": A2AClientError,
+    "bearer": A2AClientError,
+    "oauth2": A2AClientError,
+    "auth-required": ["submitted", "working", "auth-required"],
+    "card-needs-auth": AgentCardResolutionError,
+    "signed-card": STREAMED,
+    "tampered-card": STREAMED,
+    "tck": STREAMED,
 }
 
 

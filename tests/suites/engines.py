@@ -77,7 +77,7 @@ class Buildah:
     @contextmanager
     def serve(self, folder):
         start = ["sh", "-c", 'echo $$; exec "$@"', "sh", *self.config["Entrypoint"], *self.config["Cmd"]]
-        options = ["--env", "MOCKAGENT_PORT=0", "-v", f"{folder}:/scenarios:ro"]
+        options = ["--env", "MOCKAGENT_PORT=0", "--env", "MOCKAGENT_GRPC_PORT=0", "-v", f"{folder}:/scenarios:ro"]
         with subprocess.Popen(
             [*self.command, "run", *options, self.name, "--", *start], stdout=subprocess.PIPE, text=True
         ) as process:

@@ -27,5 +27,8 @@ async def test_the_image(engine, tmp_path):
         await check_first_run(url)
         assert engine.run("id", "-u") == "10001"
         assert engine.run(*config["Healthcheck"]["Test"][1:]) == ""
+        for needs_an_extra in ("grpc", "signed-card"):
+            with MockAgent.connect(url, needs_an_extra) as agent:
+                assert agent.card["name"] == needs_an_extra
         with MockAgent.connect(url, "mine") as agent:
             assert agent.card["name"] == "Mounted"

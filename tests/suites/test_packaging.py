@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.helpers import ROOT, serving
+from tests.helpers import ROOT, http, serving
 from tests.peers import check_first_run
 
 pytestmark = pytest.mark.timeout(900)
@@ -42,6 +42,12 @@ async def test_an_install_serves_a_built_in_scenario(clone, tmp_path, kind):
     assert not list(tmp_path.glob("venv/lib/*/site-packages/scenarios"))
     with serving(command=[tmp_path / "venv/bin/mockagent"], cwd=tmp_path) as server:
         await check_first_run(server.url)
+        for name, extra in (("grpc", "grpc"), ("signed-card", "signing")):
+            refused = http.put(server.url + "_mock/scenario", content=name)
+            assert (refused.status_code, f'pip install ".[{extra}]"' in refused.json()["error"]["message"]) == (
+                400,
+                True,
+            )
 
 
 async def test_make_run_works_in_a_fresh_clone(clone):
