@@ -1,5 +1,5 @@
 description: Asks one question first. A good client sends its answer with the same taskId.
-tags: [capabilities]
+tags: [capabilities, field]
 expect: either
 extends: streaming-only
 rules:

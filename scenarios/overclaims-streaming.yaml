@@ -1,7 +1,7 @@
 description: >-
   Declares streaming, but answers it with HTTP 200 and a plain JSON-RPC error (-32004).
   A good client falls back to a plain send.
-tags: [capabilities]
+tags: [capabilities, field]
 expect: either
 extends: streaming-only
 actual:

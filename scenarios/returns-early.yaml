@@ -1,5 +1,5 @@
 description: Returns a working task even to a blocking send. A good client checks the state and polls.
-tags: [capabilities]
+tags: [capabilities, field]
 expect: either
 extends: emissar
 actual:

@@ -1,5 +1,5 @@
 description: The task ends FAILED, with no artifact. A good client reports a failure, not an empty answer.
-tags: [capabilities]
+tags: [capabilities, field]
 expect: failure
 extends: streaming-only
 rules:

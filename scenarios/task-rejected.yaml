@@ -1,5 +1,5 @@
 description: The task ends REJECTED at once. A good client treats that as final and reports it.
-tags: [capabilities]
+tags: [capabilities, field]
 expect: failure
 extends: streaming-only
 rules:

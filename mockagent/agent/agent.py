@@ -9,6 +9,7 @@ from urllib.parse import quote as url_quote
 from mockagent.agent.call import Base
 from mockagent.agent.card import Freshness, Publisher
 from mockagent.agent.engine import Engine
+from mockagent.agent.faults import FaultStage
 from mockagent.agent.journal import Journal
 from mockagent.agent.profile import Profile
 from mockagent.agent.report import printable
@@ -36,6 +37,7 @@ class Current(NamedTuple):
     engine: Engine
     profile: Profile
     publisher: Publisher
+    faults: FaultStage
 
 
 class Agent:
@@ -63,11 +65,13 @@ class Agent:
         engine = engine or Engine(seed, self.services, self.report)
         with engine.lock:
             engine.reseed(seed)
-        return Current(engine, profile, publisher)
+        return Current(engine, profile, publisher, FaultStage(loaded.scenario.faults))
 
-    def use(self, loaded: Loaded) -> None:
-        """Tasks, streams and the journal stay."""
+    def use(self, loaded: Loaded, only_from: Profile | None = None) -> None:
+        """Tasks, streams and the journal stay. Of two requests that trigger one switch, the first makes it."""
         with self._lock:
+            if only_from not in (None, self.current.profile):
+                return
             self.current = self._prepare(loaded, self.current.engine)
             self.freshness.changed(self.services.clock.millis() // 1000)
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mockagent.agent.exchange import Exchange
+from mockagent.agent.scripted import REALM
 from mockagent.protocol import card as fields
 from mockagent.protocol.errors import PERMISSION_DENIED, UNAUTHENTICATED, A2AError
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.cards import DEFAULT_SCHEMES
 
-REALM = 'realm="mockagent"'
 Requirement = dict[str, list[str]]
 
 

@@ -26,8 +26,10 @@ class Call:
     dialect: Dialect = V1
     """The version that the request is written in."""
     extensions: Sequence[str] = ()
-    tenants: frozenset[str] = frozenset({""})
-    """The tenants of the interface that it came in on. An empty one among them admits any."""
+    interface = ""
+    """The path of the interface that it came in on, with no closing slash."""
+    state: str | None = None
+    """The state that a webhook reports."""
     client_name: str | None = None
     """The common name of the client's TLS certificate."""
     sent: Any = None

@@ -11,7 +11,7 @@ from mockagent.agent.content import scope_for
 from mockagent.agent.profile import Profile
 from mockagent.protocol import wire
 from mockagent.protocol.card import MUTUAL_TLS
-from mockagent.protocol.jsontext import Json, dumps, present
+from mockagent.protocol.jsontext import Json, dumps, merge_patch, present
 from mockagent.protocol.older_cards import card_for
 from mockagent.scenario import endpoints, templates
 from mockagent.scenario.fake import Fake
@@ -22,6 +22,11 @@ _CACHED_BASES = 16
 class ServedCard(NamedTuple):
     body: bytes
     etag: str
+
+
+def as_served(card: Any) -> ServedCard:
+    body = dumps(card)
+    return ServedCard(body, f'"{hashlib.sha256(body).hexdigest()[:32]}"')
 
 
 class Publisher:
@@ -48,17 +53,24 @@ class Publisher:
             if base not in self._served:
                 if len(self._served) >= _CACHED_BASES:
                     del self._served[next(iter(self._served))]
-                body = dumps(self.public(base))
-                self._served[base] = ServedCard(body, f'"{hashlib.sha256(body).hexdigest()[:32]}"')
+                self._served[base] = as_served(self.public(base))
             return self._served[base]
 
     def public(self, base: Base) -> Any:
-        return self.build(self._profile.card, base)
+        discovery, scope = self._profile.scenario.discovery, self._scope(base)
+        card = (
+            self.build(self._profile.card, base) if discovery.card is None else templates.render(discovery.card, scope)
+        )
+        return merge_patch(card, templates.render(discovery.patch, scope))
 
-    def build(self, card: Json, base: Base) -> Json:
+    def _scope(self, base: Base) -> templates.Scope:
         # A fresh source each time, so that fake text does not change the card between fetches.
         scope = scope_for(base, Fake(self._seed))
-        scenario = self._profile.scenario
+        scope["base"]["grpc"] = f"{base.host}:{self._grpc_port}"
+        return scope
+
+    def build(self, card: Json, base: Base) -> Json:
+        scenario, scope = self._profile.scenario, self._scope(base)
         interfaces = [
             self._interface(endpoint, version, base, scope)
             for endpoint in self._endpoints
@@ -74,7 +86,7 @@ class Publisher:
         if endpoint.binding == wire.WEBSOCKET:
             url = "ws" + url.removeprefix("http")
         elif endpoint.binding == wire.GRPC:
-            url, tenant = f"{base.host}:{self._grpc_port}", (self._agent_path + tenant).rstrip("/")
+            url, tenant = scope["base"]["grpc"], (self._agent_path + tenant).rstrip("/")
         return present(
             url=templates.render_text(endpoint.url, scope) if endpoint.url else url,
             protocolBinding=wire.CARD_NAMES.get(endpoint.binding, endpoint.binding),

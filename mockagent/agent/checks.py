@@ -11,6 +11,10 @@ from mockagent.protocol.errors import A2AError, quote
 def admit(exchange: Exchange) -> None:
     """Authentication, version, capability, required extensions, parameters."""
     call, profile = exchange.call, exchange.profile
+    # Only now, because a fault or the test may have switched the scenario since the request was routed.
+    tenants = profile.interfaces[call.binding or wire.JSONRPC].get(call.interface)
+    if tenants is None:
+        raise A2AError(errors.NO_INTERFACE, f"This agent does not answer {call.binding} here. Use another interface.")
     if profile.requirements:
         exchange.owner = auth.authenticate(exchange, profile.requirements)
     check_version(call, profile)
@@ -19,14 +23,9 @@ def admit(exchange: Exchange) -> None:
         _check_extensions(call, profile)
     if call.invalid:
         raise call.invalid
-    # Protocol 0.3 has no tenants.
-    if (
-        "" not in call.tenants
-        and call.request
-        and call.request.tenant not in call.tenants
-        and call.dialect.version == wire.V1
-    ):
-        raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(call.tenants)))}, as the card says")
+    # An interface with no tenant admits any, and protocol 0.3 has none.
+    if "" not in tenants and call.request and call.request.tenant not in tenants and call.dialect.version == wire.V1:
+        raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(tenants)))}, as the card says")
 
 
 def check_version(call: Call, profile: Profile) -> None:

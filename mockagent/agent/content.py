@@ -29,7 +29,7 @@ def scope_for(base: Base, fake: Fake, message: Json | None = None, task_id: str 
             "metadata": message.get("metadata", {}),
         },
         "task": {"id": task_id, "contextId": context_id},
-        "base": base._asdict(),
+        "base": {"url": base.url, "host": base.host, "port": base.port, "grpc": ""},
         "fake": fake,
     }
 

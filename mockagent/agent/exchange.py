@@ -4,30 +4,32 @@ A binding calls `run`, reads the outcome, calls `reply_with` before the reply le
 after it has. For a stream it reads `events` in between. `messages` does all of that in one.
 """
 
+import itertools
 from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
+import msgspec
 from msgspec import Raw
 
 from mockagent.agent import report
 from mockagent.agent.call import Call
+from mockagent.agent.content import scope_for
 from mockagent.agent.entry import Entry
+from mockagent.agent.faults import NO_EFFECTS, Dropped
 from mockagent.agent.line import ClientGone
+from mockagent.agent.scripted import Document, scripted_document, scripted_error
 from mockagent.agent.stream import Stream
 from mockagent.protocol.errors import INTERNAL, A2AError
-from mockagent.protocol.jsontext import Json, dumps
+from mockagent.protocol.jsontext import Json, dumps, merge_patch
+from mockagent.scenario import templates
 
 if TYPE_CHECKING:
     from mockagent.agent.agent import Agent
 
 
-class Document(NamedTuple):
-    """An HTTP reply that is no A2A result, such as the card."""
-
-    status: int
-    headers: dict[str, str]
-    body: bytes
-    is_json: bool = False
+def was_reset() -> A2AError:
+    return A2AError(INTERNAL, "The mock agent was reset while this request was open.")
 
 
 Outcome = Json | Stream | Document
@@ -40,13 +42,14 @@ class Exchange:
     document: Document | None = None
     error: A2AError | None = None
 
+    effects = NO_EFFECTS
     owner: str | None = None
     after_reply: Callable[[], None] | None = None
 
     def __init__(self, agent: "Agent", call: Call) -> None:
         self.agent = agent
         self.call = call
-        self.engine, self.profile, self.publisher = agent.current
+        self.engine, self.profile, self.publisher, self._faults = agent.current
         self.clock = agent.services.clock
         self.entry = Entry(
             agent.id,
@@ -62,12 +65,12 @@ class Exchange:
             call.task_id,
         )
 
-    def run(self, perform: Callable[["Exchange"], Outcome]) -> "Exchange":
+    def run(self, perform: Callable[["Exchange"], Outcome], with_faults: bool = True) -> "Exchange":
         """Raises ClientGone, and nothing else."""
         try:
             if self.call.undecodable:
                 raise self.call.undecodable
-            outcome = perform(self)
+            outcome = (self._pass_faults() if with_faults and self.profile.scenario.faults else None) or perform(self)
             if isinstance(outcome, dict):
                 self.result = self._encode(self.call.dialect.result(self.call.operation or "", outcome))
                 self.entry.response = Raw(self.result)
@@ -84,6 +87,51 @@ class Exchange:
             self.error = self._note_error(error)
         return self
 
+    def _pass_faults(self) -> Document | None:
+        """The one fault stage. A reply that it returns or raises takes the operation's place."""
+        effects = self._faults.effects_for(self.call, self.engine.chance, may_switch=True)
+        if effects.switch is not None:
+            self.agent.use(self.agent.services.loader.load_switch(effects.switch, self.profile.loaded), self.profile)
+            _, self.profile, self.publisher, self._faults = self.agent.current
+            self.entry.secret_headers |= self.profile.secret_headers
+            effects = self._faults.effects_for(self.call, self.engine.chance, may_switch=False)
+            effects.names = ("switch", *effects.names)
+        self.effects, self.entry.faults = effects, effects.names
+        self.sleep(effects.before)
+        if effects.error and not effects.error.after_events:
+            raise scripted_error(effects.error, self.scope())
+        return scripted_document(effects.http, self.scope()) if effects.http else None
+
+    def scope(self) -> templates.Scope:
+        """The variables of a fault's or a route's templates."""
+        task = self.engine.tasks.get(self.entry.task_id or "")
+        message = msgspec.to_builtins(self.call.message) if self.call.message else task.input if task else None
+        return scope_for(
+            self.call.base, self.engine.fake, message, self.entry.task_id or "", task.context_id if task else ""
+        )
+
+    def patched(self, result: Any) -> Any:
+        for patch in self.effects.patches:
+            result = merge_patch(result, templates.render(patch, self.scope()))
+        return result
+
+    def drop(self) -> None:
+        """Carry out the drop fault, now that its moment has come. It returns only for a clean close."""
+        drop = self.effects.drop
+        assert drop is not None
+        self.entry.note = f"dropped: {drop.how}"
+        with self.engine.lock:
+            if drop.task == "finishes" and (task := self.engine.tasks.get(self.entry.task_id or "")):
+                self.engine.run(task, skip_pauses=True)
+        try:
+            if drop.how == "stall":
+                with suppress(A2AError):  # a reset ends it
+                    self.sleep(None)
+        finally:
+            self.finish()
+        if drop.how != "close":
+            raise Dropped(drop.how)
+
     def answer_with(self, document: Document) -> None:
         self.document = document
         body = document.body if document.is_json else dumps(document.body.decode(errors="replace"))
@@ -91,10 +139,18 @@ class Exchange:
 
     def events(self) -> Generator[bytes, None, None]:
         """Raises A2AError and ClientGone."""
-        stream, entry = self.stream, self.entry
+        stream, entry, effects = self.stream, self.entry, self.effects
         assert stream is not None and entry.events is not None
         try:
-            while not stream.ended:
+            for count in itertools.count():
+                if effects.drop and effects.drop.after_bytes is None and count == (effects.drop.after_events or 0):
+                    self.drop()
+                    return
+                if stream.ended:
+                    return
+                if effects.error and count == effects.error.after_events:
+                    raise scripted_error(effects.error, self.scope())
+                self.sleep(effects.each if count else 0)
                 if self.call.line.closed:
                     raise ClientGone
                 event = stream.next(self)
@@ -106,7 +162,7 @@ class Exchange:
                     self.finish()
                 yield encoded
                 self.replied()
-        except (ClientGone, GeneratorExit):
+        except (ClientGone, GeneratorExit, Dropped):
             if entry.open:
                 entry.note = "the client left"
             raise
@@ -117,6 +173,9 @@ class Exchange:
 
     def messages(self, marks_replied: bool = True) -> Generator[bytes, None, None]:
         """The whole outcome, for a binding that has no HTTP status. Raises A2AError and ClientGone."""
+        if self.effects.drop and not self.stream:
+            self.drop()
+            raise Dropped("close")
         self.reply_with(self.error.kind.http if self.error else 200)
         if self.error:
             raise self.error
@@ -132,7 +191,7 @@ class Exchange:
         return ",".join(uri for uri in self.profile.extensions if uri in asked) if asked else ""
 
     def _encode(self, result: Any) -> bytes:
-        return dumps(result)
+        return dumps(self.patched(result) if self.effects.patches else result)
 
     def _note_error(self, error: Exception) -> A2AError:
         if not isinstance(error, A2AError):
@@ -155,6 +214,14 @@ class Exchange:
         finally:
             waiting.discard(line)
 
+    def sleep(self, seconds: float | None) -> None:
+        """For so long, or for ever. A reset ends it with an error."""
+        deadline = None if seconds is None else self.clock.now() + seconds
+        while deadline is None or self.clock.now() < deadline:
+            self.wait(deadline)
+            if self.engine.closed:
+                raise was_reset()
+
     # Recording
 
     def publish(self) -> None:
@@ -166,7 +233,7 @@ class Exchange:
 
     def reply_with(self, status: int | None) -> None:
         self.entry.status = status
-        if self.stream:
+        if self.stream or self.effects.drop:
             self.publish()
         else:
             self.finish()
@@ -181,6 +248,11 @@ class Exchange:
                 self.publish()
             if self.agent.services.log:
                 self.agent.log(report.summary(entry))
+
+    def end(self) -> None:
+        """However the reply went, or if it was never started."""
+        self.finish()
+        self.replied()
 
     def replied(self) -> None:
         job, self.after_reply = self.after_reply, None

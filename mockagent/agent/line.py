@@ -32,5 +32,9 @@ class Line:
         if not self.closed:
             with suppress(Empty):
                 self._wakeups.get(timeout=_LOOK_SECONDS if seconds is None else min(max(seconds, 0), _LOOK_SECONDS))
+        self.check()
+
+    def check(self) -> None:
+        """Raises ClientGone."""
         if self.closed or (self._has_left and self._has_left()):
             raise ClientGone

@@ -11,6 +11,7 @@ from mockagent.protocol.jsontext import Json, as_object
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import cards, endpoints
 from mockagent.scenario.loader import Loaded
+from mockagent.scenario.values import url_path
 
 
 class Profile:
@@ -43,6 +44,7 @@ class Profile:
         self.secret_headers = frozenset(
             scheme[fields.API_KEY]["name"].lower() for scheme in self.schemes.values() if fields.API_KEY in scheme
         )
+        self.routes = {url_path(path): route for path, route in scenario.routes.items()}
         self.oauth_paths = cards.oauth_paths(self.schemes)
         self.oauth_schemes = [name for name, each in self.schemes.items() if {fields.OAUTH2, fields.OPENID} & set(each)]
         self._modes: dict[tuple[str, str | None], list[str]] = {}

@@ -4,16 +4,16 @@ import msgspec
 
 from mockagent.agent import auth, checks, content, push
 from mockagent.agent.engine import DEFAULT_STEPS
-from mockagent.agent.exchange import Exchange
+from mockagent.agent.exchange import Exchange, was_reset
 from mockagent.agent.lookup import find_task
+from mockagent.agent.scripted import scripted_error
 from mockagent.agent.stream import Stream, watch
 from mockagent.agent.task import Task
 from mockagent.protocol import card, errors, operations, requests, states
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario import matcher
-from mockagent.scenario.schema import Refusal, Rule
-from mockagent.scenario.templates import Scope
+from mockagent.scenario.schema import Rule
 
 _DEFAULT_RULE = Rule()
 _DEFAULT_CONFIGURATION = requests.Configuration()
@@ -27,7 +27,7 @@ def send(exchange: Exchange, request: requests.Send) -> Json | Stream:
     refusal = push.vet(exchange, config, "configuration.taskPushNotificationConfig.") if config else None
     with engine.lock:
         if engine.closed:
-            raise A2AError(errors.INTERNAL, "The mock agent was reset while this request was open.")
+            raise was_reset()
         task = _accept(exchange, request)
         if not isinstance(task, Task):
             return Stream({"message": task}) if streams else {"message": task}
@@ -125,10 +125,3 @@ def _follow_up(exchange: Exchange, message: requests.Message) -> Task:
         text = f"Task {task.id} is {task.state} and takes no more messages. Leave out taskId to start a new task."
         raise A2AError(errors.UNSUPPORTED_OPERATION, text, taskId=task.id)
     return task
-
-
-def scripted_error(refusal: Refusal, scope: Scope) -> A2AError:
-    kind = errors.kind_of(refusal.code or 0)
-    text = content.optional_text(refusal.message, scope)
-    challenges = (f"Bearer {auth.REALM}",) if kind is errors.UNAUTHENTICATED else ()
-    return A2AError(kind, text or f"{kind.name} error, as the scenario asks.", challenges=challenges)

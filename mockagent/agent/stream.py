@@ -22,8 +22,11 @@ def watch(watcher: Watcher, task: Task, is_ready: Callable[[], bool]) -> None:
     engine, line = watcher.engine, watcher.call.line
     while True:
         with engine.lock:
-            while not is_ready() and engine.step(task):
-                pass
+            while not is_ready():
+                if task.steps and (task.steps[-1].hold or task.steps[-1].wait):
+                    line.check()  # a client that has left must not carry the task past a pause
+                if not engine.step(task):
+                    break
             if task.gone:
                 raise A2AError(TASK_NOT_FOUND, f"Task {task.id} is gone: {task.gone}.", taskId=task.id)
             if is_ready():

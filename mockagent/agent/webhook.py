@@ -3,14 +3,20 @@
 from collections import deque
 from contextlib import suppress
 
+from msgspec import Raw
+
 from mockagent.agent.call import Call
-from mockagent.agent.exchange import Document, Exchange
+from mockagent.agent.exchange import Exchange
 from mockagent.agent.line import ClientGone, Line
+from mockagent.agent.scripted import Document
 from mockagent.agent.services import DeliveryError
-from mockagent.agent.task import Task
-from mockagent.protocol import v03, wire
+from mockagent.agent.task import Task, state_in
+from mockagent.protocol import protojson, states, v03, wire
 from mockagent.protocol.jsontext import Json, dumps
 from mockagent.protocol.operations import WEBHOOK
+from mockagent.protocol.requests import Message
+
+_WRONG = "wrong-token"
 
 
 class Webhook:
@@ -72,25 +78,46 @@ class Webhook:
         return headers
 
     def _deliver(self, payload: Json) -> None:
-        headers = self._headers()
-        call = Call("POST", self.config["url"], self._base, _lower(headers), {}, self._line)
+        first = self._begin(payload)
+        first.reply_with(_status(first.run(self._post)))
+        if first.effects.webhook == "duplicate":
+            second = self._begin(payload)
+            second.effects, second.entry.faults = first.effects, first.effects.names
+            second.reply_with(_status(second.run(self._post, with_faults=False)))
+
+    def _begin(self, payload: Json) -> Exchange:
+        call = Call("POST", self.config["url"], self._base, _lower(self._headers()), {}, self._line)
         call.operation, call.version, call.sent = WEBHOOK, self._version, payload
+        if self._agent.current.profile.scenario.faults:
+            call.state = states.BY_ANY_NAME.get(state_in(payload) or "")
+            call.message = protojson.parse(self._task.input, Message)
         exchange = Exchange(self._agent, call)
         exchange.engine = self._engine
         exchange.entry.task_id = self._task.id
-        exchange.run(lambda exchange: self._post(exchange, headers, dumps(payload)))
-        exchange.reply_with((exchange.document and exchange.document.status) or None)
+        return exchange
 
-    def _post(self, exchange: Exchange, headers: dict[str, str], body: bytes) -> Document:
+    def _post(self, exchange: Exchange) -> Document:
+        entry, headers, body = exchange.entry, self._headers(), dumps(exchange.patched(exchange.call.sent))
+        if exchange.effects.webhook == "wrong-token":
+            headers[wire.TOKEN_HEADER] = _WRONG
+            if "Authorization" in headers:
+                headers["Authorization"] = f"{self.config['authentication']['scheme']} {_WRONG}"
+        entry.headers, entry.request = _lower(headers), Raw(body)
         exchange.publish()
         try:
             if self._refusal:
-                raise DeliveryError(self._refusal)
-            return Document(self._agent.services.webhooks.post(self.config["url"], headers, body), {}, b"")
+                entry.error = {"code": None, "name": "Blocked", "message": self._refusal}
+            elif exchange.effects.webhook == "omit":
+                entry.note = "not sent"
+            else:
+                return Document(self._agent.services.webhooks.post(self.config["url"], headers, body), {}, b"")
         except DeliveryError as error:
-            name = "Blocked" if self._refusal else "Undelivered"
-            exchange.entry.error = {"code": None, "name": name, "message": str(error)}
-            return Document(0, {}, b"")
+            entry.error = {"code": None, "name": "Undelivered", "message": str(error)}
+        return Document(0, {}, b"")
+
+
+def _status(exchange: Exchange) -> int | None:
+    return (exchange.document.status or None) if exchange.document else None
 
 
 def _lower(headers: dict[str, str]) -> dict[str, str]:

@@ -1,16 +1,19 @@
-"""Serving the card, with HTTP caching (section 8.6)."""
+"""What an agent publishes about itself: its card with HTTP caching (section 8.6), its keys and llms.txt."""
 
 from email.utils import formatdate
 
 from werkzeug.http import parse_date, parse_etags
 
-from mockagent.agent import auth, signing
+from mockagent.agent import auth, guide, signing
 from mockagent.agent.agent import Agent
 from mockagent.agent.call import Call
-from mockagent.agent.exchange import Document, Exchange
+from mockagent.agent.card import as_served
+from mockagent.agent.exchange import Exchange
+from mockagent.agent.scripted import Document
 from mockagent.bindings import http
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError
+from mockagent.protocol.jsontext import loads
 from mockagent.protocol.operations import GET_CARD
 
 
@@ -28,6 +31,9 @@ def _card(exchange: Exchange) -> Document:
         auth.require_identity(exchange)
     exchange.agent.card_base = call.base
     card, freshness = exchange.publisher.served(call.base), exchange.agent.freshness
+    if exchange.effects.patches:
+        card = as_served(exchange.patched(loads(card.body)))
+        freshness.changed(exchange.clock.millis() // 1000 + 1)  # no date can vouch for a card that a fault made
     headers = {
         "Cache-Control": f"{'private, ' * discovery.auth}max-age={discovery.max_age}",
         "ETag": card.etag,
@@ -43,5 +49,15 @@ def _card(exchange: Exchange) -> Document:
     return Document(200, {"Content-Type": wire.JSON, **headers}, card.body, is_json=True)
 
 
-def key_set(exchange: Exchange, body: bytes) -> Document:
+def _key_set(exchange: Exchange, body: bytes) -> Document:
     return http.json_document(200, signing.key_set() if exchange.profile.scenario.discovery.sign else {"keys": []})
+
+
+def _llms_txt(exchange: Exchange, body: bytes) -> Document:
+    if exchange.profile.scenario.discovery.auth:
+        auth.require_identity(exchange)
+    text = guide.llms_txt(exchange.profile, exchange.call.base, exchange.agent.services.limits)
+    return Document(200, {"Content-Type": "text/plain; charset=utf-8"}, text.encode())
+
+
+PAGES = {signing.KEY_SET_PATH: _key_set, guide.PATH: _llms_txt}

@@ -6,8 +6,8 @@ from flask import Response
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.call import Call
-from mockagent.agent.exchange import Document, Exchange
-from mockagent.agent.signing import KEY_SET_PATH
+from mockagent.agent.exchange import Exchange
+from mockagent.agent.scripted import Document, scripted_document
 from mockagent.bindings import discovery, http, jsonrpc, oauth, rest, websocket
 from mockagent.bindings.http import Reply
 from mockagent.protocol import errors, wire
@@ -21,13 +21,15 @@ def dispatch(agent: Agent, call: Call, body: bytes) -> Reply | Response:
     profile = agent.current.profile
     interfaces, path = profile.interfaces, call.path.rstrip("/")
     if call.method == "POST" and path in interfaces[wire.JSONRPC]:
-        call.tenants = interfaces[wire.JSONRPC][path]
+        call.interface = path
         return jsonrpc.serve(agent, call, body)
+    if route := profile.routes.get(call.path):
+        return _serve_page(agent, call, body, lambda exchange, _: scripted_document(route, exchange.scope()))
     if call.method in ("GET", "HEAD"):
         if call.path in (*profile.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS):
             return discovery.serve(agent, call)
-        if path == KEY_SET_PATH:
-            return _serve_page(agent, call, body, discovery.key_set)
+        if path in discovery.PAGES:
+            return _serve_page(agent, call, body, discovery.PAGES[path])
     if path in interfaces[wire.WEBSOCKET]:
         return websocket.serve(agent, call)
     if field := profile.oauth_paths.get(path):
@@ -35,7 +37,7 @@ def dispatch(agent: Agent, call: Call, body: bytes) -> Reply | Response:
         call.operation = GET_TOKEN if page is oauth.token else None
         return _serve_page(agent, call, body, page)
     for prefix in sorted(interfaces[wire.REST], key=len, reverse=True):
-        call.tenants = interfaces[wire.REST][prefix]
+        call.interface = prefix
         if path.startswith(prefix + "/") and (reply := rest.serve(agent, call, body, path.removeprefix(prefix))):
             return reply
     return _serve_page(agent, call, body, _not_found)

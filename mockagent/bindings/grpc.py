@@ -18,6 +18,7 @@ from google.rpc import error_details_pb2, status_pb2  # noqa: F401 (the first re
 from mockagent.agent.agent import Agent, ControlError
 from mockagent.agent.call import Base, Call
 from mockagent.agent.exchange import Exchange
+from mockagent.agent.faults import Dropped
 from mockagent.agent.fleet import Fleet
 from mockagent.agent.line import ClientGone, Line
 from mockagent.agent.operations import perform
@@ -28,7 +29,6 @@ from mockagent.protocol.operations import OPERATIONS
 from mockagent.scenario.errors import ScenarioError
 
 _SERVICE = a2a_pb2.DESCRIPTOR.services_by_name["A2AService"]
-_NO_INTERFACE = errors.METHOD_NOT_FOUND._replace(status="UNIMPLEMENTED")
 
 
 class GrpcServer:
@@ -71,6 +71,8 @@ class GrpcServer:
                         yield json_format.Parse(result, reply_type(), ignore_unknown_fields=True).SerializeToString()
             except ClientGone:
                 pass
+            except Dropped:  # a stall that a reset has ended
+                context.cancel()
             except A2AError as error:
                 _abort(context, error)
 
@@ -91,10 +93,6 @@ class GrpcServer:
         call.decode(operation, sent)
         if call.request:
             call.request.tenant = tenant
-        if paths := agent.current.profile.interfaces[wire.GRPC]:
-            call.tenants = frozenset().union(*paths.values())
-        else:
-            problem = problem or A2AError(_NO_INTERFACE, "This agent does not answer gRPC. Use another interface.")
         call.undecodable = problem
         exchange = Exchange(agent, call)
 
@@ -116,7 +114,7 @@ class GrpcServer:
         try:
             return self._fleet().get(unquote(agent_id)), own_tenant
         except (ControlError, ScenarioError) as error:
-            raise A2AError(_NO_INTERFACE, str(error)) from None
+            raise A2AError(errors.NO_INTERFACE, str(error)) from None
 
 
 def _headers(context: Any) -> Json:

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
 from mockagent.agent.call import Base, Call
-from mockagent.agent.exchange import Document, Exchange
+from mockagent.agent.exchange import Exchange
+from mockagent.agent.faults import Dropped
 from mockagent.agent.line import Line
+from mockagent.agent.scripted import Document
 from mockagent.protocol import errors, media, wire
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.jsontext import dumps, loads
@@ -85,8 +87,23 @@ def protocol_headers(exchange: Exchange, content_type: str) -> Headers:
 
 
 def whole_reply(exchange: Exchange, status: int, headers: Headers, body: bytes) -> Reply:
-    exchange.reply_with(status)
-    return Reply(status, headers, body, exchange.after_reply and exchange.replied)
+    drop = exchange.effects.drop
+    if drop is None:
+        exchange.reply_with(status)
+        return Reply(status, headers, body, exchange.after_reply and exchange.replied)
+    # With no byte count, a cut comes in mid-body, and the other kinds come before the headers.
+    kept = len(body) // 2 if drop.after_bytes is None and drop.how == "cut" else drop.after_bytes
+    exchange.reply_with(None if kept is None else status)
+    length = min(kept, len(body)) if kept is not None and drop.how == "close" else len(body)
+
+    def broken() -> Iterator[bytes]:
+        if kept is not None:
+            yield body[:kept]
+        exchange.drop()
+        if kept is None:
+            raise Dropped("close")
+
+    return Reply(status, [*headers, ("Content-Length", str(length))], broken(), exchange.end)
 
 
 def document_reply(exchange: Exchange) -> Reply:

@@ -14,7 +14,7 @@ from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.operations import OPERATIONS
 from mockagent.scenario.errors import suggest
 
-_AT_THE_DOOR = (errors.UNAUTHENTICATED, errors.PERMISSION_DENIED)
+_AT_THE_DOOR = (errors.UNAUTHENTICATED, errors.PERMISSION_DENIED, errors.NO_INTERFACE)
 
 
 class Envelope:
@@ -56,8 +56,11 @@ def _invalid(problem: str) -> A2AError:
     return A2AError(errors.INVALID_REQUEST, f"A JSON-RPC request {problem}.")
 
 
-def _wants_error_as_event(call: Call, error: A2AError) -> bool:
+def _wants_error_as_event(exchange: Exchange, error: A2AError) -> bool:
     """0.3 servers refuse a stream inside one, and their clients lose the code of any other refusal."""
+    call = exchange.call
+    if exchange.effects.error and exchange.effects.error.sent_as:
+        return exchange.effects.error.sent_as == "event"
     is_spoken = error.kind not in (errors.METHOD_NOT_FOUND, errors.VERSION_NOT_SUPPORTED)
     return call.dialect is v03.JSONRPC and call.streams and is_spoken and wire.SSE in call.headers.get("accept", "")
 
@@ -70,6 +73,8 @@ def serve(agent: Agent, call: Call, body: bytes) -> Reply:
     except A2AError as problem:
         call.undecodable = problem
     exchange = Exchange(agent, call).run(perform)
+    if exchange.document:
+        return http.document_reply(exchange)
     error = exchange.error
     headers = http.protocol_headers(exchange, wire.JSON)
     if error and error.kind in _AT_THE_DOOR:
@@ -78,7 +83,7 @@ def serve(agent: Agent, call: Call, body: bytes) -> Reply:
         exchange.stream = None
         exchange.entry.note = 'a request with no "id" is a notification, and gets no result'
         return http.whole_reply(exchange, 204, [], b"")
-    if exchange.stream or (error and _wants_error_as_event(call, error)):
+    if exchange.stream or (error and _wants_error_as_event(exchange, error)):
         return sse.stream_reply(exchange, sse.Codec(envelope.result, envelope.error, None))
     payload = envelope.error(error) if error else envelope.result(exchange.result or b"null")
     return http.whole_reply(exchange, 200, headers, payload)

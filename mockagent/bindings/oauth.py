@@ -3,7 +3,8 @@
 from urllib.parse import parse_qsl, unquote_plus
 
 from mockagent.agent import auth, signing
-from mockagent.agent.exchange import Document, Exchange
+from mockagent.agent.exchange import Exchange
+from mockagent.agent.scripted import REALM, Document
 from mockagent.agent.tokens import LIFETIME_SECONDS
 from mockagent.bindings.http import json_document
 from mockagent.scenario.cards import OAUTH_PATHS
@@ -15,7 +16,7 @@ _LONGEST_CLIENT_ID = 500
 
 def _error(status: int, code: str, description: str) -> Document:
     """RFC 6749, section 5.2."""
-    challenge = {"WWW-Authenticate": f"Basic {auth.REALM}"} if status == 401 else {}
+    challenge = {"WWW-Authenticate": f"Basic {REALM}"} if status == 401 else {}
     return json_document(status, {"error": code, "error_description": description}, **_NO_STORE, **challenge)
 
 

@@ -36,7 +36,8 @@ _ROUTES = [
 
 def serve(agent: Agent, call: Call, body: bytes, path: str) -> Reply | None:
     """`path` is what follows the interface's own. None if it is no route of this binding."""
-    tenant = next((each for each in call.tenants if each and path.startswith(f"/{each}/")), None)
+    tenants = agent.current.profile.interfaces[wire.REST].get(call.interface, ())
+    tenant = next((each for each in tenants if each and path.startswith(f"/{each}/")), None)
     found = None if tenant else _route(path)
     if found is None:
         first = tenant or path[1:].partition("/")[0]
@@ -80,7 +81,9 @@ def _reply(exchange: Exchange, verbs: list[str]) -> Reply:
     def encode_error(error: A2AError) -> bytes:
         return dumps(call.dialect.status(error))
 
-    if exchange.stream:
+    if exchange.document:
+        return http.document_reply(exchange)
+    if exchange.stream or (exchange.effects.error and exchange.effects.error.sent_as == "event"):
         return sse.stream_reply(exchange, sse.Codec(bytes, encode_error, b"error"))
     headers = http.protocol_headers(exchange, _content_type(call))
     if error is None:

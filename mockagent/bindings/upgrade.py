@@ -12,7 +12,7 @@ from mockagent.agent.line import ClientGone
 from mockagent.bindings.http import CONNECTION_KEY
 
 SUBPROTOCOL = "a2a.v1"
-GOING_AWAY, UNSUPPORTED_DATA, TRY_AGAIN_LATER = 1001, 1003, 1013
+NORMAL, GOING_AWAY, UNSUPPORTED_DATA, TRY_AGAIN_LATER = 1000, 1001, 1003, 1013
 # simple-websocket can miss its own wake-up when it closes, so `messages` also looks for itself.
 _LOOK_SECONDS = 0.5
 
@@ -20,13 +20,10 @@ _LOOK_SECONDS = 0.5
 class WebSocket:
     """A connection that several threads may send on."""
 
-    def __init__(self, server: Any) -> None:
+    def __init__(self, server: Any, connection: Any) -> None:
         self._server = server
+        self._connection = connection
         self._lock = threading.Lock()
-
-    @property
-    def connected(self) -> bool:
-        return bool(self._server.connected)
 
     def send(self, message: bytes) -> None:
         """A text message. Raises ClientGone."""
@@ -37,6 +34,15 @@ class WebSocket:
         with self._lock, suppress(ClientGone):
             self._guarded(self._server.close, code, reason)
         self._server.event.set()
+
+    def drop(self, how: str) -> None:
+        """End the connection as a fault asks: only `close` sends a close frame."""
+        if how == "close":
+            self.close(NORMAL, "")
+        elif self._connection:
+            self._connection.abort(how == "reset")
+        else:
+            self._server.sock.shutdown(socket.SHUT_RDWR)
 
     def messages(self, seconds: float = _LOOK_SECONDS) -> Iterator[str | bytes | None]:
         """Until the connection closes, with None whenever `seconds` pass in silence."""
@@ -86,13 +92,13 @@ def upgrade(converse: Callable[[WebSocket], None]) -> Response:
         environ["werkzeug.socket"] = connection.hand_over()
 
     def run(server: Any) -> None:
-        websocket = WebSocket(server)
+        websocket = WebSocket(server, connection)
         if connection:
             connection.farewell = lambda: websocket.close(GOING_AWAY, "the mock is stopping")
         try:
             converse(websocket)
         finally:
-            websocket.close(1000, "")
+            websocket.close(NORMAL, "")
             # Let the peer's close frame arrive first, or it sees a reset and reports code 1006.
             server.thread.join(_LOOK_SECONDS)
             with suppress(OSError):

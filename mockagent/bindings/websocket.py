@@ -9,9 +9,11 @@ from flask import Response
 from mockagent.agent import auth, checks
 from mockagent.agent.agent import Agent
 from mockagent.agent.call import Call
-from mockagent.agent.exchange import Document, Exchange
+from mockagent.agent.exchange import Exchange
+from mockagent.agent.faults import Dropped
 from mockagent.agent.line import ClientGone, Line
 from mockagent.agent.operations import perform
+from mockagent.agent.scripted import Document
 from mockagent.bindings import http, upgrade
 from mockagent.bindings.jsonrpc import Envelope
 from mockagent.bindings.upgrade import WebSocket
@@ -26,7 +28,7 @@ _ACCEPTED = Document(101, {}, b"")
 def serve(agent: Agent, call: Call) -> http.Reply | Response:
     call.arrive(wire.WEBSOCKET)
     exchange = Exchange(agent, call).run(_vet)
-    if exchange.document is not _ACCEPTED:
+    if exchange.document is not _ACCEPTED or exchange.effects.drop:
         return http.document_reply(exchange)
     return upgrade.upgrade(lambda socket: _Conversation(agent, call, socket).run())
 
@@ -67,7 +69,7 @@ class _Conversation:
     def _receive(self, text: bytes) -> None:
         first = self._opening
         call = Call(None, first.path, first.base, first.headers, first.query, Line())
-        call.client_name = first.client_name
+        call.client_name, call.interface = first.client_name, first.path.rstrip("/")
         envelope = Envelope()
         self._running = {thread: work for thread, work in self._running.items() if thread.is_alive()}
         try:
@@ -77,7 +79,6 @@ class _Conversation:
                 return
             envelope.open(call, request)
             self._apply_service_params(call, request.get("serviceParams"))
-            self._find_interface(call)
             if len(self._running) >= MOST_AT_ONCE:
                 raise A2AError(errors.INTERNAL, f"This connection has {MOST_AT_ONCE} open requests. Open another.")
         except A2AError as problem:
@@ -111,13 +112,6 @@ class _Conversation:
         call.headers = {**call.headers, **params}
         call.query = {key: value for key, value in call.query.items() if key.lower() not in params}
 
-    def _find_interface(self, call: Call) -> None:
-        """Again for each request, because the scenario can change under an open connection."""
-        tenants = self._agent.current.profile.interfaces[wire.WEBSOCKET].get(call.path.rstrip("/"))
-        if tenants is None:
-            raise A2AError(errors.METHOD_NOT_FOUND, "This agent no longer has this interface. Read its card again.")
-        call.tenants = tenants
-
     def _answer(self, envelope: Envelope, call: Call) -> None:
         with suppress(ClientGone):
             try:
@@ -125,6 +119,8 @@ class _Conversation:
                     self._deliver(Exchange(self._agent, call).run(perform), envelope)
             except A2AError as error:
                 self._socket.send(envelope.error(error))
+            except Dropped as dropped:
+                self._socket.drop(dropped.how)
             else:
                 if call.streams:
                     self._socket.send(b'{"jsonrpc":"2.0","method":"ws/StreamEnd","params":{"id":%b}}' % envelope.id)

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-_COMMANDS = ("serve", "list", "show", "validate", "schema")
+_COMMANDS = ("serve", "list", "show", "validate", "schema", "clone")
 
 
 class _Commands(click.Group):

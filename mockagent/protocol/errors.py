@@ -44,6 +44,8 @@ INTERNAL = _kind("Internal", -32603, 500, "INTERNAL", "INTERNAL_ERROR")
 # Section 3.3.2 leaves these JSON-RPC codes open. -32000 is the one server code that A2A does not reserve.
 UNAUTHENTICATED = _kind("Unauthenticated", -32000, 401, "UNAUTHENTICATED")
 PERMISSION_DENIED = _kind("PermissionDenied", -32000, 403, "PERMISSION_DENIED")
+NO_INTERFACE = METHOD_NOT_FOUND._replace(status="UNIMPLEMENTED")
+"""A dead interface: 404 over HTTP, and what gRPC makes of a 404."""
 
 
 def kind_of(name_or_code: str | int) -> Kind:

@@ -1,6 +1,7 @@
 """The spellings of card fields from before 1.0, and what each is called now."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from mockagent.protocol import card, wire
 from mockagent.protocol.jsontext import Json, fold, present
@@ -90,3 +91,20 @@ def _old_scheme(scheme: Json) -> Json:
 
 def _without(holder: Json, unwanted: str) -> Json:
     return {key: item for key, item in holder.items() if key != unwanted}
+
+
+_UPGRADES = {
+    card.AgentCard: upgrade_card,
+    card.Skill: upgrade_security,
+    card.Scheme: upgrade_scheme,
+    card.Requirement: upgrade_requirement,
+}
+SHORT_FORMS = {card.Extension: "uri", card.Skill: "id", card.ScopeList: "list"}
+"""The key that a bare value stands for."""
+
+
+def upgraded(value: Any, struct: Any) -> Any:
+    """One object of a card in its 1.0 spelling. What it holds is left as it is."""
+    if isinstance(value, dict):
+        return _UPGRADES[struct](value) if struct in _UPGRADES else value
+    return {SHORT_FORMS[struct]: value} if struct in SHORT_FORMS and value is not None else value

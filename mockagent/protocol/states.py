@@ -27,3 +27,6 @@ SETTLED = FINAL | INTERRUPTED
 def short(state: str) -> str:
     """`input-required` for `TASK_STATE_INPUT_REQUIRED`, as scenarios and protocol 0.3 spell it."""
     return state.removeprefix("TASK_STATE_").lower().replace("_", "-")
+
+
+BY_ANY_NAME = {name: state for state in STATES for name in (state, short(state))} | {"TASK_STATE_CANCELLED": CANCELED}

@@ -4,20 +4,15 @@ from typing import Any
 
 from mockagent.protocol import operations as op
 from mockagent.protocol import states, wire
+from mockagent.protocol.any_card import field_of
 from mockagent.protocol.dialect import Dialect
 from mockagent.protocol.errors import A2AError, invalid
-from mockagent.protocol.jsontext import Json, as_list, as_object, fold, present
+from mockagent.protocol.jsontext import Json, as_list, as_object, present
 from mockagent.protocol.v03 import changed, config_in, config_out, data_out, each
 
 PREFIX = "v1"
 CARD_PATH = "/card"
 _FILE_FIELDS = {"raw": "fileWithBytes", "url": "fileWithUri", "filename": "name", "mediaType": "mimeType"}
-
-
-def _get(holder: Any, *names: str) -> Any:
-    """A field by its JSON name or its proto name."""
-    wanted = [fold(name) for name in names]
-    return next((item for key, item in as_object(holder).items() if fold(key) in wanted), None)
 
 
 class Rest03(Dialect):
@@ -27,13 +22,13 @@ class Rest03(Dialect):
         if not isinstance(params, dict):
             return params
         if operation in (op.SEND, op.SEND_STREAMING):
-            message = self._message_in(_get(params, "message", "request"))
+            message = self._message_in(field_of(params, "message", "request"))
             return changed(params, configuration=self._configuration_in) | {"message": message}
         if operation == op.CREATE_CONFIG:
             # Clients send the whole request, its `config`, or just the config inside that.
-            wrapper = _get(params, "config") or params
-            config = as_object(_get(wrapper, "pushNotificationConfig") or wrapper)
-            return config_in({**config, "id": config.get("id") or _get(params, "configId")}, params.get("taskId"))
+            wrapper = field_of(params, "config") or params
+            config = as_object(field_of(wrapper, "pushNotificationConfig") or wrapper)
+            return config_in({**config, "id": config.get("id") or field_of(params, "configId")}, params.get("taskId"))
         # In 0.3's proto, a history length of zero is the same as none.
         return changed(params, historyLength=lambda length: None if length in (0, "0") else length)
 
@@ -45,18 +40,18 @@ class Rest03(Dialect):
         return message | {"parts": [self._part_in(as_object(part)) for part in message["content"]]}
 
     def _part_in(self, part: Json) -> Json:
-        file = {new: _get(part.get("file"), old) for new, old in _FILE_FIELDS.items()}
-        data = None if part.get("data") is None else _get(part["data"], "data") or {}
+        file = {new: field_of(part.get("file"), old) for new, old in _FILE_FIELDS.items()}
+        data = None if part.get("data") is None else field_of(part["data"], "data") or {}
         return present(text=part.get("text"), data=data, metadata=part.get("metadata"), **file)
 
     def _configuration_in(self, options: Any) -> Any:
         if not isinstance(options, dict):
             return options
         return present(
-            acceptedOutputModes=_get(options, "acceptedOutputModes"),
-            historyLength=_get(options, "historyLength") or None,
+            acceptedOutputModes=field_of(options, "acceptedOutputModes"),
+            historyLength=field_of(options, "historyLength") or None,
             returnImmediately=not options.get("blocking"),  # ProtoJSON leaves a false one out
-            taskPushNotificationConfig=config_in(_get(options, "pushNotification")),
+            taskPushNotificationConfig=config_in(field_of(options, "pushNotification")),
         )
 
     def result(self, operation: str, result: Json) -> Any:

@@ -13,6 +13,7 @@ GRPC = "GRPC"
 BINDINGS = (JSONRPC, REST, WEBSOCKET, GRPC)
 # A binding outside the specification goes by a URI in a card (section 5.8).
 CARD_NAMES = {WEBSOCKET: "https://a2a-protocol.org/bindings/experimental-websocket/v1"}
+BINDING_ALIASES = {"rest": REST, "ws": WEBSOCKET, **{uri: name for name, uri in CARD_NAMES.items()}}
 SPOKEN_OVER = {JSONRPC: VERSIONS, REST: VERSIONS, WEBSOCKET: (V1,), GRPC: (V1,)}
 
 VERSION_HEADER = "A2A-Version"

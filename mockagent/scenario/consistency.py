@@ -1,15 +1,17 @@
 """The checks that span several keys. They run on the whole scenario, after `extends`."""
 
+import re
 from collections.abc import Iterable
 
 from mockagent.protocol import card as fields
 from mockagent.protocol import operations, states, wire
 from mockagent.protocol.jsontext import Json
-from mockagent.scenario import cards
+from mockagent.scenario import cards, effects
 from mockagent.scenario.errors import Place, Problem, suggest
-from mockagent.scenario.schema import Content, Part, Rule, Scenario, Step
+from mockagent.scenario.schema import Content, Fault, HttpReply, Part, Rule, Scenario, Step
+from mockagent.scenario.values import url_path
 
-_SCHEME_NEEDS = {fields.API_KEY: ("location", "name"), fields.HTTP_AUTH: ("scheme",)}
+SCHEME_NEEDS = {fields.API_KEY: ("location", "name"), fields.HTTP_AUTH: ("scheme",)}
 
 
 def check(scenario: Scenario) -> None:
@@ -24,6 +26,16 @@ def check(scenario: Scenario) -> None:
     skills = [skill["id"] for each in (card, extended or card) for skill in each["skills"]]
     for index, rule in enumerate(scenario.rules):
         _check_rule(rule, dict.fromkeys(skills), ("rules", index))
+    for index, fault in enumerate(scenario.faults):
+        _check_fault(fault, scenario, ("faults", index))
+    for path, route in scenario.routes.items():
+        try:
+            check_path(url_path(path), ("routes", path))
+        except ValueError as error:
+            raise Problem(("routes", path), str(error)) from None
+        _check_headers(route, ("routes", path))
+    if scenario.discovery.sign and scenario.discovery.card is not None:
+        raise Problem(("discovery", "sign"), "cannot sign discovery.card, which is served verbatim. Use card")
 
 
 def exactly_one(given: list[str], choices: Iterable[str], place: Place) -> None:
@@ -45,7 +57,7 @@ def _check_card(card: Json, place: Place) -> None:
         here = (*place, "securitySchemes", name)
         exactly_one([kind for kind in kinds if kind in scheme], kinds, here)
         kind, settings = fields.scheme_parts(scheme)
-        for key in _SCHEME_NEEDS.get(kind, ()):
+        for key in SCHEME_NEEDS.get(kind, ()):
             if not settings.get(key):
                 raise Problem((*here, kind), f'needs "{key}"')
     holders = [(card, place), *((skill, (*place, "skills", i)) for i, skill in enumerate(card["skills"]))]
@@ -72,8 +84,12 @@ def _check_interfaces(scenario: Scenario) -> None:
         check_path(path, ("discovery", "paths", index))
 
 
+def is_reserved(path: str) -> bool:
+    return path.split("/")[1:2] in (["_mock"], ["agents"]) or path == "/registry"
+
+
 def check_path(path: str, place: Place) -> None:
-    if path.split("/")[1:2] in (["_mock"], ["agents"]) or path == "/registry":
+    if is_reserved(path):
         raise Problem(place, f"{path} belongs to the server. Use a path outside /_mock, /agents and /registry")
 
 
@@ -87,6 +103,8 @@ def _check_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
     if rule.when and any(name not in sends for name in rule.when.operation or ()):
         message = f"a rule answers only {' and '.join(sends)}. For another operation, use a fault"
         raise Problem((*place, "when", "operation"), message)
+    if rule.when and rule.when.state:
+        raise Problem((*place, "when", "state"), f"applies only to a fault on the operation {operations.WEBHOOK}")
     if rule.error and rule.error.code is None:
         raise Problem((*place, "error"), 'needs "code"')
     if rule.reply:
@@ -123,3 +141,26 @@ def _check_content(content: Content, place: Place, needed: bool) -> None:
     parts: list[Part] = content.parts or []
     for index, part in enumerate(parts):
         exactly_one(part.contents, kinds, (*place, "parts", index))
+
+
+def _check_fault(fault: Fault, scenario: Scenario, place: Place) -> None:
+    exactly_one(effects.effects_in(fault), effects.ACTS_ON, place)
+    if fault.delay and fault.delay.before is fault.delay.each is None:
+        raise Problem((*place, "delay"), "is empty. Give a duration, or each: DURATION")
+    if fault.error and fault.error.code is None:
+        raise Problem((*place, "error"), 'needs "code"')
+    if fault.error and fault.error.after_events and fault.error.sent_as == "json":
+        raise Problem((*place, "error"), "cannot be plain JSON once events are out. Use as: event")
+    if fault.drop and fault.drop.after_events is not None and fault.drop.after_bytes is not None:
+        raise Problem((*place, "drop"), "has afterEvents and afterBytes. Keep one")
+    if fault.http:
+        _check_headers(fault.http, (*place, "http"))
+    effects.check_expressible(fault, scenario, place)
+
+
+def _check_headers(reply: HttpReply, place: Place) -> None:
+    for name in reply.headers:
+        if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
+            raise Problem((*place, "headers", name), "is no header name")
+        if name.lower() in ("content-length", "transfer-encoding"):
+            raise Problem((*place, "headers", name), "is set by the server. To break the body, use a drop fault")

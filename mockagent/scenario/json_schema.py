@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 from msgspec import Meta
 
-from mockagent.protocol import card
+from mockagent.protocol import card, older_cards
 from mockagent.protocol.jsontext import Json, fold, present
 from mockagent.protocol.shapes import Shape, fields_of
 from mockagent.scenario import reader, values
-from mockagent.scenario.schema import Like, Scenario, note
+from mockagent.scenario.schema import Like, Nested, Scenario, note
 
 _SCALARS: dict[Any, Json] = {
     str: {"type": ["string", "number"]},
@@ -38,6 +38,8 @@ def _schema(shape: Shape, definitions: Json) -> Json:
     schema: Json
     if written := note(shape.notes, values.Written):
         schema = written.schema()
+    elif note(shape.notes, Nested):
+        schema = {"anyOf": [{"type": "string"}, {"$ref": "#"}]}
     elif like := note(shape.notes, Like):
         schema = _struct(like.struct, definitions)
     elif shape.is_struct:
@@ -71,7 +73,7 @@ def _struct(struct: Any, definitions: Json) -> Json:
         if not is_card:
             mapping |= {"patternProperties": {r"^(x-|\$schema$)": {}}, "additionalProperties": False}
         forms = [mapping]
-        if short := getattr(struct, "SHORT", None) or reader.CARD_SHORTS.get(struct):
+        if short := getattr(struct, "SHORT", None) or older_cards.SHORT_FORMS.get(struct):
             forms.append(_schema(fields[fold(short)].shape, definitions))
         if words := getattr(struct, "WORDS", None):
             forms.append({"enum": list(words)})

@@ -1,5 +1,6 @@
 """The one way in for a scenario: find it, read it, apply `extends` and check it."""
 
+import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +10,7 @@ import msgspec
 
 from mockagent.limits import Limits
 from mockagent.protocol.errors import quote
-from mockagent.protocol.jsontext import Json
+from mockagent.protocol.jsontext import Json, dumps
 from mockagent.scenario import catalogue, consistency
 from mockagent.scenario.errors import Problem, ScenarioError, UnknownScenarioError, closest
 from mockagent.scenario.reader import read_document
@@ -22,12 +23,7 @@ DEFAULT_SCENARIO = "emissar"
 _NOT_INHERITED = ("name", "description", "tags", "expect")
 _PREPENDED = ("rules", "faults")
 _LONGEST_CHAIN = 32
-
-
-class Loaded(NamedTuple):
-    scenario: Scenario
-    document: Json
-    """The same as canonical JSON, with `extends` applied."""
+_MOST_SWITCHES = 64
 
 
 class _Origin(NamedTuple):
@@ -39,6 +35,17 @@ class _Origin(NamedTuple):
     """Searched for a name before the catalogue."""
     chain: tuple[Path, ...] = ()
     """The files that led here."""
+
+
+class Loaded(NamedTuple):
+    scenario: Scenario
+    document: Json
+    """The same as canonical JSON, with `extends` applied."""
+    origin: _Origin
+
+
+_Layer = tuple[Source, Json]
+"""One document of an `extends` chain."""
 
 
 class Loader:
@@ -87,6 +94,17 @@ class Loader:
         name = tree["name"] if isinstance(tree, dict) and list(tree) == ["name"] else tree
         return self.load_name(name.strip()) if isinstance(name, str) else self._finish(source, _Origin(None))
 
+    def load_switch(self, target: str | Json, holder: Loaded) -> Loaded:
+        """What a `switch` fault names. It can reach no more than the scenario that holds it."""
+        return self._load_target(target, holder, set())
+
+    def _load_target(self, target: str | Json, holder: Loaded, checked: set[bytes]) -> Loaded:
+        origin = holder.origin._replace(chain=())
+        if isinstance(target, dict):
+            return self._finish(Source("inline scenario", target, self._limits), origin, holder.scenario.name, checked)
+        path = self._find(target, origin)
+        return self._finish(*self._open(path, ()), path.stem, checked)
+
     def _find(self, reference: str, origin: _Origin) -> Path:
         if catalogue.is_path(reference):
             if origin.folder is None:
@@ -115,38 +133,76 @@ class Loader:
     def _load_file(self, path: Path) -> Loaded:
         return self._finish(*self._open(path, ()), name=path.stem)
 
-    def _finish(self, source: Source, origin: _Origin, name: str = "scenario") -> Loaded:
+    def _finish(
+        self, source: Source, origin: _Origin, name: str = "scenario", checked: set[bytes] | None = None
+    ) -> Loaded:
+        layers, origin = self._ancestry(source, origin)
+        document = {"name": name} | read_document(functools.reduce(_inherit, [each for _, each in reversed(layers)]))
+        loaded = Loaded(msgspec.convert(document, Scenario), document, origin)
         try:
-            document = {"name": name} | read_document(self._flatten(source, origin))
-            scenario = msgspec.convert(document, Scenario)
-            consistency.check(scenario)
+            consistency.check(loaded.scenario)
+            self._check_switches(loaded, set() if checked is None else checked)
         except Problem as problem:
-            raise source.error(problem) from None
-        return Loaded(scenario, document)
+            raise _blame(problem, layers) from None
+        return loaded
 
-    def _flatten(self, source: Source, origin: _Origin) -> Json:
-        """The document merged over its ancestors."""
-        try:
-            document = read_document(source.tree, keep_nulls=True)
-            reference = document.pop("extends", None)
-            if reference is None:
-                return document
+    def _ancestry(self, source: Source, origin: _Origin) -> tuple[list[_Layer], _Origin]:
+        """The document and its ancestors, nearest first, and its origin with their folders added."""
+        layers: list[_Layer] = []
+        own = origin
+        while True:
             try:
-                parent, parent_origin = self._open(self._find(reference, origin), origin.chain)
-            except UnknownScenarioError as error:
-                raise Problem(("extends",), str(error)) from None
-            chain = parent_origin.chain
-            if chain[-1] in origin.chain or len(chain) > _LONGEST_CHAIN:
-                route = " -> ".join(path.name for path in chain)
-                raise Problem(("extends",), f"forms a cycle or too long a chain: {route}. Remove one link")
-        except Problem as problem:
-            raise source.error(problem) from None
-        inherited = self._flatten(parent, parent_origin)
-        merged = _merge({key: item for key, item in inherited.items() if key not in _NOT_INHERITED}, document)
-        for key in _PREPENDED:
-            if document.get(key) is not None and inherited.get(key):
-                merged[key] = document[key] + inherited[key]
-        return merged
+                document = read_document(source.tree, keep_nulls=True)
+                layers.append((source, document))
+                if (reference := document.pop("extends", None)) is None:
+                    return layers, own
+                source, origin = self._open_parent(reference, origin)
+            except Problem as problem:
+                raise source.error(problem) from None
+            own = own._replace(nearby=tuple(dict.fromkeys(own.nearby + origin.nearby)))
+
+    def _open_parent(self, reference: str, origin: _Origin) -> tuple[Source, _Origin]:
+        try:
+            parent, found = self._open(self._find(reference, origin), origin.chain)
+        except UnknownScenarioError as error:
+            raise Problem(("extends",), str(error)) from None
+        if found.chain[-1] in origin.chain or len(found.chain) > _LONGEST_CHAIN:
+            route = " -> ".join(path.name for path in found.chain)
+            raise Problem(("extends",), f"forms a cycle or too long a chain: {route}. Remove one link")
+        return parent, found
+
+    def _check_switches(self, loaded: Loaded, checked: set[bytes]) -> None:
+        """Each target loads once, so that scenarios may switch to each other."""
+        for index, fault in enumerate(loaded.scenario.faults):
+            if fault.switch is not None and (key := dumps(fault.switch)) not in checked:
+                checked.add(key)
+                try:
+                    if len(checked) > _MOST_SWITCHES:
+                        raise ScenarioError(f"leads to more than {_MOST_SWITCHES} scenarios. Use fewer")
+                    self._load_target(fault.switch, loaded, checked)
+                except ScenarioError as error:
+                    raise Problem(("faults", index, "switch"), str(error)) from None
+
+
+def _blame(problem: Problem, layers: list[_Layer]) -> ScenarioError:
+    """A problem of the merged document, placed in the file that wrote it."""
+    key, *rest = problem.place
+    for source, document in layers:
+        own = document.get(str(key))
+        if key in _PREPENDED and rest and isinstance(index := rest[0], int):
+            if index < len(own or ()):
+                return source.error(Problem((key, *rest), str(problem)))
+            rest[0] = index - len(own or ())
+        elif own is not None and (not rest or not isinstance(own, dict) or rest[0] in own):
+            return source.error(problem)
+    return layers[0][0].error(problem)
+
+
+def _inherit(parent: Json, child: Json) -> Json:
+    merged = _merge({key: item for key, item in parent.items() if key not in _NOT_INHERITED}, child)
+    return merged | {
+        key: child[key] + parent[key] for key in _PREPENDED if child.get(key) is not None and parent.get(key)
+    }
 
 
 def _merge(parent: Json, child: Json, is_patch: bool = False) -> Json:

@@ -18,6 +18,7 @@ class Subject(Protocol):
     binding: str | None
     version: str | None
     path: str
+    state: str | None
     headers: Mapping[str, str]
     extensions: Sequence[str]
     message: Message | None
@@ -57,6 +58,7 @@ _TESTS: dict[str, Callable[[Any, Subject], object]] = {
     "operation": lambda wanted, call: wanted == call.operation,
     "binding": lambda wanted, call: wanted == call.binding,
     "version": lambda wanted, call: wanted == call.version,
+    "state": lambda wanted, call: wanted == call.state,
     "path": _path,
     "headers": lambda wanted, call: all(call.headers.get(key.lower()) == item for key, item in wanted.items()),
     "request": lambda wanted, call: is_subset(wanted, call.canonical_params()),

@@ -3,7 +3,6 @@
 The result is plain JSON that reads back as itself. Nulls survive, for `extends` to act on.
 """
 
-from collections.abc import Callable
 from typing import Any, Literal
 
 from msgspec import Meta
@@ -13,18 +12,12 @@ from mockagent.protocol.jsontext import Json, fold
 from mockagent.protocol.shapes import Field, Shape, fields_of, shape_of
 from mockagent.scenario import templates, values
 from mockagent.scenario.errors import Place, Problem, closest, suggest
-from mockagent.scenario.schema import Like, Scenario, note
+from mockagent.scenario.schema import Like, Nested, Scenario, note
 
 NEAR_MISS = 0.84
 """How like a card field an unknown one must be to count as a typo and not as a vendor's field."""
 
-UPGRADES: dict[type, Callable[[Json], Json]] = {
-    card.AgentCard: older_cards.upgrade_card,
-    card.Skill: older_cards.upgrade_security,
-    card.Scheme: older_cards.upgrade_scheme,
-    card.Requirement: older_cards.upgrade_requirement,
-}
-CARD_SHORTS = {card.Extension: "uri", card.Skill: "id", card.ScopeList: "list"}
+_NULL_MEANS_ABSENT = [("when", "headers")]
 _ROOT = shape_of(Scenario)
 _TEMPLATE = shape_of(values.Template)
 
@@ -54,6 +47,8 @@ class _Reader:
     def _convert(self, value: Any, shape: Shape, place: Place) -> Any:
         if written := note(shape.notes, values.Written):
             return written.read(value)
+        if note(shape.notes, Nested):
+            return _Reader(True).read(value, _ROOT, place) if isinstance(value, dict) else values.text(value)
         if like := note(shape.notes, Like):
             return self._struct(value, like.struct, place)
         if shape.is_struct:
@@ -79,7 +74,12 @@ class _Reader:
                 item = []
             if item is not None:
                 result[values.text(key)] = self.read(item, item_shape, (*place, key))
-            elif self._keep_nulls or item_shape.kind is Any or "when" in place:  # there, null means absent
+            elif (
+                self._keep_nulls
+                or item_shape.kind is Any
+                or place[-2:] in _NULL_MEANS_ABSENT
+                or place[-3:-1] in _NULL_MEANS_ABSENT
+            ):
                 result[values.text(key)] = None
         return result
 
@@ -111,12 +111,13 @@ class _Reader:
 
 def _expand(value: Any, struct: Any) -> Json:
     """The mapping that a value stands for."""
+    value = older_cards.upgraded(value, struct)
     if isinstance(value, dict):
-        return UPGRADES[struct](value) if struct in UPGRADES else value
+        return value
     words: dict[str, Json] = getattr(struct, "WORDS", {})
     if isinstance(value, str) and value.lower() in words:
         return words[value.lower()]
-    short = getattr(struct, "SHORT", None) or CARD_SHORTS.get(struct)
+    short = getattr(struct, "SHORT", None)
     if short is None or value is None:
         keys = ", ".join(list(struct.__struct_encode_fields__)[:4])
         hint = ". A key needs a colon and a space after it" if isinstance(value, str) and ":" in value else ""

@@ -23,7 +23,7 @@ Expression = Callable[[Mapping[str, Any]], Any]
 VARIABLES = {
     "input": ("text", "data", "parts", "messageId", "metadata"),
     "task": ("id", "contextId"),
-    "base": ("url", "host", "port"),
+    "base": ("url", "host", "port", "grpc"),
     "fake": (),
 }
 FILTERS = (

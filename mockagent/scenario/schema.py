@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from mockagent.limits import MIB
 from mockagent.protocol import card, wire
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario import values as v
@@ -14,6 +15,10 @@ class Like:
 
     def __init__(self, struct: type[Struct]) -> None:
         self.struct = struct
+
+
+class Nested:
+    """Annotates a value that is a scenario's name, or a whole scenario."""
 
 
 def doc(description: str) -> Meta:
@@ -29,6 +34,8 @@ class Model(Struct, rename="camel"):
 
 Card = Annotated[Json, Like(card.AgentCard)]
 Choices = Meta(min_length=1)
+Count = Annotated[int, Meta(ge=0)]
+Patch = dict[str, v.TemplatedData]
 
 
 class When(Model):
@@ -46,6 +53,7 @@ class When(Model):
     data: Annotated[list[Json], Choices, doc("A subset of a data part. Null means absent.")] | None = None
     headers: Annotated[list[dict[str, str | None]], Choices, doc("A subset of the headers.")] | None = None
     request: Annotated[list[Json], Choices, doc("A subset of the request, in its 1.0 form.")] | None = None
+    state: Annotated[list[v.TaskState], Choices, doc("The state that a webhook reports.")] | None = None
 
 
 class Part(Model):
@@ -103,11 +111,72 @@ class Refusal(Model):
 class Rule(Model):
     """The first rule that matches a message answers it, with one of reply, error and steps."""
 
+    description: Annotated[str, doc("Shown in llms.txt.")] = ""
     when: When | None = None
     skill: Annotated[str, doc("The id of a skill, whose modes and security then apply.")] | None = None
     reply: Annotated[Content, doc("A direct Message, with no task.")] | None = None
     error: Refusal | None = None
     steps: list[Step] | None = None
+
+
+class HttpReply(Model):
+    SHORT = "status"
+    status: Annotated[int, Meta(ge=200, le=599)] = 200
+    headers: dict[str, v.Template] = {}
+    body: Annotated[v.TemplatedData, doc("Text, or anything else to send as JSON.")] = None
+
+
+class Route(HttpReply):
+    """A fixed reply, for any method."""
+
+    SHORT = "body"
+
+
+class Delay(Model):
+    SHORT = "before"
+    before: Annotated[v.Duration, doc("Silence before the headers.")] | None = None
+    each: Annotated[v.Duration, doc("Silence between a stream's events.")] | None = None
+
+
+class ErrorEffect(Refusal):
+    after_events: Count = 0
+    sent_as: Literal["json", "event"] | None = field(default=None, name="as")
+
+
+class Drop(Model):
+    SHORT = "how"
+    after_events: Annotated[Count, doc("The opening Task counts.")] | None = None
+    after_bytes: Annotated[Count, doc("Of the body.")] | None = None
+    how: Literal["reset", "cut", "close", "stall"] = "reset"
+    task: Annotated[Literal["rests", "finishes"], doc("While the client is away.")] = "rests"
+
+
+class Sse(Model):
+    """Legal but awkward framing."""
+
+    newline: Literal["lf", "crlf", "cr"] | None = None
+    comments: bool | None = None
+    multiline: bool | None = None
+    fields: Annotated[bool, doc("Adds event, id and retry fields.")] | None = None
+    chunk_bytes: Annotated[int, Meta(ge=1), doc("The size of each write.")] | None = None
+    pad_to: Annotated[int, Meta(ge=0, le=16 * MIB), doc("The least length of a data line.")] | None = None
+
+
+class Fault(Model):
+    """A trigger and one effect."""
+
+    when: When | None = None
+    skip: Annotated[Count, doc("Let this many matching requests pass first.")] = 0
+    times: Annotated[Count, doc("Default: always.")] | None = None
+    probability: Annotated[float, Meta(ge=0, le=1)] | None = None
+    delay: Delay | None = None
+    http: Annotated[HttpReply, doc("This reply in place of the real one.")] | None = None
+    error: ErrorEffect | None = None
+    drop: Drop | None = None
+    sse: Sse | None = None
+    patch: Annotated[Patch, doc("A JSON merge patch on each result.")] | None = None
+    webhook: Literal["duplicate", "omit", "wrong-token"] | None = None
+    switch: Annotated[Any, Nested(), doc("Change to this scenario just before the request.")] = None
 
 
 class Interface(Model):
@@ -142,6 +211,8 @@ class Discovery(Model):
     max_age: Annotated[int, Meta(ge=0), doc("Seconds, for Cache-Control.")] = 60
     auth: Annotated[bool, doc("Whether the card itself needs credentials.")] = False
     sign: Literal["valid", "tampered", "unknown-key"] | None = None
+    patch: Annotated[Patch, doc("A JSON merge patch on the served card, unchecked.")] = {}
+    card: Annotated[Patch, doc("Served in place of the card, verbatim.")] | None = None
 
     @property
     def card_paths(self) -> list[str]:
@@ -165,8 +236,10 @@ class Scenario(Model):
     actual: Actual = field(default_factory=Actual)
     credentials: Annotated[dict[str, list[str]], doc("The values that pass, by scheme name.")] = {}
     discovery: Discovery = field(default_factory=Discovery)
+    routes: Annotated[dict[str, Route], doc("Fixed replies, by path under the base URL.")] = {}
     pace: Annotated[Literal["watched", "clock"], doc("Whether tasks move only while watched.")] = "watched"
     rules: list[Rule] = []
+    faults: list[Fault] = []
     expect: Annotated[Literal["answer", "failure", "either"], doc("For `mockagent check`.")] | None = None
 
 

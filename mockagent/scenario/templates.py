@@ -3,7 +3,6 @@
 Only the scenario's own text is ever compiled. What a client sent reaches a template as a value.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -78,8 +77,8 @@ def is_url_field(name: str) -> bool:
 
 
 def escape(text: str) -> str:
-    """A template that renders as `text`."""
-    return re.sub(r"\{[{%]*", lambda run: f"{{{{ {dumps(run[0]).decode()} }}}}", text) if is_template(text) else text
+    """A template that renders as `text`: one string constant."""
+    return f"{{{{ {dumps(text).decode()} }}}}" if is_template(text) else text
 
 
 def map_strings(value: Any, change: Callable[[str], Any]) -> Any:

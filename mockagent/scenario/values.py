@@ -163,8 +163,7 @@ Duration = Annotated[str, Written(_duration, _string(pattern=f"^(0|{_DURATION})$
 TaskState = Annotated[str, Written(_state, lambda: {"enum": [*_STATES, *_STATES.values()]})]
 ErrorCode = Annotated[str | int, Written(_error_code, lambda: {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]})]
 Version = Annotated[str, Written(_version, lambda: {"enum": [*wire.VERSIONS, *map(float, wire.VERSIONS)]})]
-BINDING_ALIASES = {"rest": wire.REST, "ws": wire.WEBSOCKET} | {uri: name for name, uri in wire.CARD_NAMES.items()}
-Binding = Annotated[str, one_of("binding", wire.BINDINGS, BINDING_ALIASES)]
+Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_ALIASES)]
 OperationName = Annotated[str, one_of("operation", operations.NAMES)]
 Regex = Annotated[str, Written(_regex, _string())]
 Base64 = Annotated[str, Written(_base64, _string(contentEncoding="base64"))]

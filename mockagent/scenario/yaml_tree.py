@@ -130,7 +130,7 @@ class _Builder:
                 raise YamlError(_line(event), "a key must be text")
             if key in own:
                 raise YamlError(_line(event), f'duplicate key "{key}". Keep one, or merge the two')
-            if key.startswith("\u00a0"):
+            if key.startswith("\u00a0") and not getattr(event, "style", None):
                 raise YamlError(_line(event), "indent with ordinary spaces: this line has a no-break space")
             inner = (*place, fold(key))
             self.lines[inner] = _line(event)

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from flask import Flask, Response, request
+from werkzeug.datastructures import Headers
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.routing import BaseConverter
 
@@ -12,7 +13,7 @@ from mockagent.agent.line import ClientGone
 from mockagent.agent.report import printable
 from mockagent.bindings import http, upgrade
 from mockagent.bindings.dispatch import dispatch
-from mockagent.control import agent_routes, guard, server_routes
+from mockagent.control import agent_routes, guard, registry, server_routes
 from mockagent.control.replies import error_reply
 from mockagent.control.site import SITE_KEY, current_site
 from mockagent.scenario.errors import ScenarioError, UnknownScenarioError
@@ -36,9 +37,18 @@ def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
 class _AgentPath(BaseConverter):
     """Any path that is not the control API's."""
 
-    regex = r"(?!(?:agents/[^/]+/)?_mock(?:/|$))[\s\S]*"
+    regex = r"(?!(?:agents/[^/]+/)?_mock(?:/|$)|registry$)[\s\S]*"
     part_isolating = False
     weight = 1000
+
+
+class _Verbatim(Response):
+    """Werkzeug tidies a reply's headers, and a scenario may want them untidy."""
+
+    def get_wsgi_headers(self, environ: Any) -> Headers:
+        if self.status_code in (204, 304):
+            del self.headers["Content-Length"], self.headers["Content-Type"]
+        return self.headers
 
 
 def _build(max_message_bytes: int) -> Flask:
@@ -59,6 +69,7 @@ def _build(max_message_bytes: int) -> Flask:
     app.register_blueprint(server_routes.routes, url_prefix="/_mock")
     app.register_blueprint(agent_routes.routes, url_prefix="/_mock")
     app.register_blueprint(agent_routes.routes, url_prefix="/agents/<agent_id>/_mock", name="isolated")
+    app.register_blueprint(registry.routes)
     app.register_error_handler(Exception, _explain)
     app.after_request(_after_control)
     return app
@@ -81,7 +92,7 @@ def _agent_traffic(path: str) -> Response:
     if isinstance(reply, Response):
         return reply
     status, headers, body, after = reply
-    response = Response(body, status, headers + cors.cors_headers(environ, headers))
+    response = _Verbatim(body, status, headers + cors.cors_headers(environ, headers))
     if after:
         response.call_on_close(after)
     return response

@@ -7,6 +7,8 @@ and lets a client that drips bytes stay for ever. Each phase sets `deadline`, an
 import select
 import socket
 import ssl
+import struct
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -16,6 +18,7 @@ from typing import Any
 _READ_BYTES = 65536
 _WRITE_BYTES = 262144
 _LINGER_SECONDS = 1
+_RESET_GRACE_SECONDS = 0.02
 _TLS_HANDSHAKE = b"\x16"
 
 
@@ -30,6 +33,7 @@ class Channel:
         """Read already, but meant for whoever the socket is handed to."""
         self._sock = sock
         self._patience = patience
+        self._aborted = False
         self._closing = threading.Lock()
         self._sharing = threading.Lock()
 
@@ -55,6 +59,8 @@ class Channel:
 
     def write(self, data: bytes) -> None:
         """A client that takes nothing for too long is cut off. One that is merely slow is not."""
+        if self._aborted:
+            raise BrokenPipeError
         earlier = self.deadline
         for start in range(0, len(data), _WRITE_BYTES):
             self.start_clock()
@@ -84,7 +90,19 @@ class Channel:
     def interrupt(self, how: int = socket.SHUT_RDWR) -> None:
         """From another thread."""
         with self._closing, suppress(OSError):
-            socket.socket.shutdown(self._sock, how)
+            # Shutting down the writing side would send a clean end ahead of the reset.
+            socket.socket.shutdown(self._sock, socket.SHUT_RD if self._aborted and not self.timed_out else how)
+
+    def abort(self, reset: bool) -> None:
+        """Write nothing more, and let `close` end the connection: with a TCP reset, or a plain FIN."""
+        if reset:
+            # Some clients throw away what they have not yet parsed when the reset arrives.
+            threading.Event().wait(_RESET_GRACE_SECONDS)
+            with self._closing, suppress(OSError):
+                linger = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+                self._sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
+        self._aborted = True
+        self.interrupt()
 
     def refuse(self, reply: bytes) -> None:
         """Closing with unread bytes sends a reset, which can overtake the reply. So read on for a moment."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from mockagent.agent.faults import Dropped
 from mockagent.agent.line import ClientGone
 from mockagent.bindings.http import CLIENT_NAME_KEY, CONNECTION_KEY, Environ, Headers
 from mockagent.limits import Limits
@@ -98,6 +99,9 @@ def _answer(channel: Channel, app: App, request: Request, shared: Environ) -> bo
         if unsent or chunked:
             channel.write(unsent + b"0\r\n\r\n" * chunked)
         return request.keep_alive
+    except Dropped as dropped:
+        channel.abort(reset=dropped.how == "reset")
+        return False
     finally:
         if close := getattr(body, "close", None):
             close()

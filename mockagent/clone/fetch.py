@@ -1,0 +1,105 @@
+"""Getting a card from a file or a URL, and telling whether it is one."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import urllib3
+
+from mockagent.limits import Limits
+from mockagent.protocol import wire
+from mockagent.protocol.any_card import field_of
+from mockagent.protocol.jsontext import Json, dumps, loads
+
+_LIMITS = Limits()
+# The scenario holds the card a few levels down, and what was inferred from it as well.
+_LARGEST = _LIMITS.scenario_bytes // 4
+_DEEPEST = _LIMITS.json_depth - 4
+_MARKS = {
+    "skills": list,
+    "capabilities": dict,
+    "supportedInterfaces": list,
+    "url": str,
+    "protocolVersion": str,
+    "defaultInputModes": list,
+}
+
+
+class CloneError(ValueError):
+    pass
+
+
+class Found(NamedTuple):
+    card: Json
+    path: str | None
+    """The well-known path at which it was served."""
+    wrapper: str | None
+    """The key under which the document held it."""
+
+
+def find_card(source: str, headers: dict[str, str]) -> Found:
+    if not source.lower().startswith(("http://", "https://")):
+        try:
+            with Path(source).open("rb") as file:
+                return _read(file.read(_LARGEST + 1), None)
+        except OSError as error:
+            raise CloneError(f"{source}: {error.strerror}. Give a file, or a URL that starts with http") from None
+        except CloneError as error:
+            raise CloneError(f"{source}: {error}") from None
+    reasons = []
+    retries = urllib3.Retry(total=None, connect=0, read=0, other=0, redirect=3, respect_retry_after_header=False)
+    with urllib3.PoolManager(headers={wire.VERSION_HEADER: wire.V1, **headers}, retries=retries, timeout=15) as pool:
+        for url in _candidates(source):
+            try:
+                path = next((each for each in wire.WELL_KNOWN_PATHS if urlsplit(url).path.endswith(each)), None)
+                return _read(_get(pool, url), path)
+            except CloneError as error:
+                reasons.append(f"\n  {url}: {error}")
+    raise CloneError("found no Agent Card." + "".join(reasons))
+
+
+def _candidates(source: str) -> Iterator[str]:
+    parts = urlsplit(source)
+    if not parts.path.endswith(".json"):
+        yield from (parts._replace(path=parts.path.rstrip("/") + each).geturl() for each in wire.WELL_KNOWN_PATHS)
+    if parts.path.strip("/"):
+        yield source
+
+
+def _get(pool: urllib3.PoolManager, url: str) -> bytes:
+    try:
+        with pool.request("GET", url, preload_content=False) as response:
+            if response.status != 200:
+                advice = ". Pass credentials with --header" if response.status in (401, 403) else ""
+                raise CloneError(f"HTTP {response.status}{advice}")
+            return response.read(_LARGEST + 1)
+    except urllib3.exceptions.HTTPError as error:
+        raise CloneError(f"no reply: {getattr(error, 'reason', error)}") from None
+
+
+def _read(content: bytes, path: str | None) -> Found:
+    if len(content) > _LARGEST:
+        raise CloneError(f"it is larger than {_LARGEST} bytes, which is too much for a scenario")
+    try:
+        document = loads(content.decode(json.detect_encoding(content)).encode(), _DEEPEST)
+    except ValueError as error:
+        why = "it is an HTML page" if content.lstrip().startswith(b"<") else f"it is not JSON ({error})"
+        raise CloneError(f"not an Agent Card: {why}") from None
+    if not isinstance(document, dict):
+        raise CloneError(f"not an Agent Card: a card is one JSON object, and this is {dumps(document)[:30]!r}")
+    if _is_card(document):
+        return Found(document, path, None)
+    inner = [key for key, item in document.items() if _is_card(item)]
+    if len(inner) == 1:
+        return Found(document[inner[0]], path, inner[0])
+    absent = ", ".join(name for name, kind in _MARKS.items() if not isinstance(field_of(document, name), kind))
+    keys = ", ".join(map(ascii, list(document)[:8])) or "none"
+    raise CloneError(f"not an A2A Agent Card: it has no usable {absent or 'name'}. Its first keys are {keys}")
+
+
+def _is_card(document: Any) -> bool:
+    marks = [name for name, kind in _MARKS.items() if isinstance(field_of(document, name), kind)]
+    is_named = isinstance(field_of(document, "name"), str) or "skills" in marks
+    return "supportedInterfaces" in marks or (is_named and len(marks) >= 2)

@@ -1,0 +1,9 @@
+description: The answer is only in the final status message. A good client looks there when there is no artifact.
+tags: [field]
+expect: answer
+extends: streaming-only
+rules:
+  - steps:
+      - status: working
+      - status: completed
+        text: "The status carries the answer to: {{ input.text }}"

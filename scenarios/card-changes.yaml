@@ -1,0 +1,15 @@
+description: Withdraws streaming after the first task, and its ETag changes. A good client revalidates the card.
+tags: [field]
+expect: answer
+extends: streaming-only
+discovery: {maxAge: 1}
+faults:
+  # The first send arms the change, and still streams. The next send or card fetch meets it.
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    switch:
+      extends: streaming-only
+      discovery: {maxAge: 1}
+      faults:
+        - when: {operation: [SendMessage, SendStreamingMessage, GetAgentCard]}
+          skip: 1
+          switch: {extends: emissar, discovery: {maxAge: 1}}

@@ -1,0 +1,8 @@
+description: The answer comes in four appended chunks. A good client joins them, once and in order.
+tags: [field]
+expect: answer
+extends: streaming-only
+rules:
+  - steps:
+      - status: working
+      - artifact: {text: "Four chunks together make the answer to: {{ input.text }}", chunks: 4}

@@ -1,0 +1,7 @@
+description: The task ends during a disconnect, so resubscribing gives -32004. A good client then calls GetTask.
+tags: [field]
+expect: either
+extends: streaming-only
+faults:
+  - when: {operation: SendStreamingMessage}
+    drop: {afterEvents: 2, how: cut, task: finishes}

@@ -1,0 +1,7 @@
+description: The first call gets 429 with Retry-After. A good client waits that long, and tries again.
+tags: [field]
+expect: either
+extends: streaming-only
+faults:
+  - times: 1
+    http: {status: 429, headers: {Retry-After: 1}, body: Too Many Requests}

@@ -1,0 +1,6 @@
+description: Keep-alive comments come between and inside events. A good client skips them.
+tags: [field]
+expect: answer
+extends: streaming-only
+faults:
+  - sse: {comments: true}

@@ -1,0 +1,6 @@
+description: Lines end in a bare CR, which SSE allows. A good client takes all three line ends.
+tags: [field]
+expect: answer
+extends: streaming-only
+faults:
+  - sse: {newline: cr}

@@ -1,0 +1,6 @@
+description: Lines end in CRLF, split across writes. A good client waits for the whole line end.
+tags: [field]
+expect: answer
+extends: streaming-only
+faults:
+  - sse: {newline: crlf, chunkBytes: 1}

@@ -1,0 +1,6 @@
+description: Each data line is over 64 KB. A good client has no small limit on a line.
+tags: [field]
+expect: answer
+extends: streaming-only
+faults:
+  - sse: {padTo: 100000}

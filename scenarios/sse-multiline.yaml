@@ -1,0 +1,6 @@
+description: Data spans several lines, with event and id fields. A good client joins the lines before it parses.
+tags: [field]
+expect: answer
+extends: streaming-only
+faults:
+  - sse: {multiline: true, fields: true}

@@ -1,0 +1,7 @@
+description: The stream closes cleanly while the task is working. A good client resubscribes or polls.
+tags: [field]
+expect: either
+extends: streaming-only
+faults:
+  - when: {operation: SendStreamingMessage}
+    drop: {afterEvents: 2, how: close}

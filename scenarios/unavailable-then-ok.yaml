@@ -1,0 +1,7 @@
+description: Answers 503 twice, and then works. A good client retries a few times.
+tags: [field]
+expect: either
+extends: streaming-only
+faults:
+  - times: 2
+    http: {status: 503, body: Service Unavailable}
