@@ -6,7 +6,7 @@ NODE_MODULES = tests/suites/js/node_modules/.ready
 OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
 
-.PHONY: run test lint test-packaging test-interop test-image clean
+.PHONY: run test lint docs test-packaging test-interop test-image clean
 
 run: $(VENV)/.has-core
 	@$(BIN)/mockagent serve $(ARGS)
@@ -19,6 +19,9 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict mockagent
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.has-test
+	$(BIN)/python -m tests.scenario_list
 
 # Needs git and a package index.
 test-packaging: $(VENV)/.has-test

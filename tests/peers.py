@@ -124,10 +124,12 @@ class WebSocketPeer(Peer):
 
 
 @asynccontextmanager
-async def official_client(url, way=None, headers=None, **settings):
+async def official_client(url, way=None, headers=None, patience=20, **settings):
     """A client that has read the card. `way` leaves it only that binding and version to choose."""
     version = {"A2A-Version": way.split()[1]} if way else {}
-    async with httpx.AsyncClient(verify=False, trust_env=False, timeout=20, headers=version | (headers or {})) as pool:
+    async with httpx.AsyncClient(
+        verify=False, trust_env=False, timeout=patience, headers=version | (headers or {})
+    ) as pool:
         card = await A2ACardResolver(pool, url).get_agent_card()
         if way:
             chosen = [

@@ -1,7 +1,7 @@
 """Each built-in scenario, as the official client meets it."""
 
 import pytest
-from a2a.client import A2AClientError, AgentCardResolutionError
+from a2a.client import A2AClientError, A2AClientTimeoutError, AgentCardResolutionError
 from a2a.utils import errors
 
 from tests.helpers import ROOT, refusal, send_params, states, streamed
@@ -47,6 +47,25 @@ OUTCOMES = {
     "signed-card": STREAMED,
     "tampered-card": STREAMED,
     "tck": STREAMED,
+    "stream-ends-early": ["submitted", "working", "completed"],
+    "stream-reset": A2AClientError,
+    "finishes-while-away": A2AClientError,
+    "stream-stalls": A2AClientTimeoutError,
+    "answer-in-status": ["submitted", "working", "completed"],
+    "chunked-artifact": ["submitted", "working", *["artifact"] * 4, "completed"],
+    "sse-comments": STREAMED,
+    "sse-crlf": STREAMED,
+    "sse-cr": STREAMED,
+    "sse-huge-event": STREAMED,
+    "sse-multiline": STREAMED,
+    "unavailable-then-ok": A2AClientError,
+    "rate-limited": A2AClientError,
+    "login-page": A2AClientError,
+    "slow-start": A2AClientTimeoutError,
+    "webhook-duplicates": POLLED,
+    "webhook-lost": POLLED,
+    "card-changes": STREAMED,
+    "botnet": POLLED,
 }
 
 
@@ -63,7 +82,7 @@ async def test_the_official_client_meets(start, name, outcome):
         assert seen == outcome
     else:
         with pytest.raises(outcome):
-            await ask_officially(agent.url)
+            await ask_officially(agent.url, patience=1 if outcome is A2AClientTimeoutError else 20)
 
 
 async def test_the_official_client_polls_emissar_and_then_streams_full(start):

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from mockagent.scenario.loader import Loader
+from tests import scenario_list
 from tests.helpers import MOCKAGENT, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,6 +29,7 @@ def test_yaml_examples_are_scenarios(texts):
 @pytest.mark.parametrize("texts", blocks("python"))
 def test_python_examples_pass(pytester, texts):
     """A page's blocks form one test module, which runs with no conftest."""
+    shutil.copy(ROOT / "tests" / "example_client.py", pytester.path)
     pytester.makepyfile(test_page="\n\n".join(texts))
     result = pytester.runpytest_subprocess("--strict-markers")
     assert (result.ret, result.parseoutcomes()["passed"] > 0) == (0, True)
@@ -56,3 +58,7 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def test_the_scenario_list_is_current():
+    assert scenario_list.table() in scenario_list.PAGE.read_text(), "run `make docs`"
