@@ -87,11 +87,11 @@ class Agent:
         self.closed = True
         self.current.engine.close()
 
-    def tasks(self) -> list[Json]:
+    def tasks(self, only_unfinished: bool = False) -> list[Json]:
         """Oldest first, and without moving them."""
         engine = self.current.engine
         with engine.lock:
-            return [task.snapshot() for task in engine.tasks]
+            return [task.snapshot() for task in engine.tasks if not (only_unfinished and task.state in states.FINAL)]
 
     def advance(self, task_id: str) -> Json:
         engine = self.current.engine

@@ -1,10 +1,11 @@
 """One journal entry."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Raw, Struct
 
 from mockagent.agent.clock import timestamp
+from mockagent.protocol.dialect import Dialect
 from mockagent.protocol.jsontext import Json, dumps, loads
 
 
@@ -21,7 +22,14 @@ class Entry(Struct, gc=False):
     headers: Mapping[str, str]
     request: Raw | None
     secret_headers: frozenset[str]
-    task_id: str | None = None
+    task_id: str | None
+    # These five, and those after `open`, are not shown. Findings need them.
+    dialect: Dialect
+    states_version: bool
+    extensions: Sequence[str]
+    decoded: bool
+    card_mark: int
+    """Differs between two entries if the agent's card changed between them."""
     seq: int = 0
     """Zero until the entry is in the journal."""
     status: int | None = None
@@ -32,6 +40,12 @@ class Entry(Struct, gc=False):
     faults: tuple[str, ...] = ()
     note: str | None = None
     open: bool = True
+    ended_millis: int = 0
+    scripted: bool = False
+    """Whether its error came from a rule or a fault."""
+    card: bytes | None = None
+    """The card that a fetch delivered or confirmed."""
+    reply_headers: Mapping[str, str] | None = None
     size: int = 0
     """The bytes that the journal counts for it, and zero once it has been dropped."""
 

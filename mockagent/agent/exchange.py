@@ -18,10 +18,10 @@ from mockagent.agent.content import scope_for
 from mockagent.agent.entry import Entry
 from mockagent.agent.faults import NO_EFFECTS, Dropped
 from mockagent.agent.line import ClientGone
-from mockagent.agent.scripted import Document, scripted_document, scripted_error
+from mockagent.agent.scripted import Document, ScriptedError, scripted_document, scripted_error
 from mockagent.agent.stream import Stream
 from mockagent.protocol.errors import INTERNAL, A2AError
-from mockagent.protocol.jsontext import Json, dumps, merge_patch
+from mockagent.protocol.jsontext import Json, dumps, merge_patch, present
 from mockagent.scenario import templates
 
 if TYPE_CHECKING:
@@ -63,6 +63,11 @@ class Exchange:
             None if call.sent is None else Raw(dumps(call.sent)),
             self.profile.secret_headers,
             call.task_id,
+            call.dialect,
+            bool(call.stated_version),
+            call.extensions,
+            call.undecodable is None,
+            self.profile.card_mark,
         )
 
     def run(self, perform: Callable[["Exchange"], Outcome], with_faults: bool = True) -> "Exchange":
@@ -133,7 +138,7 @@ class Exchange:
             raise Dropped(drop.how)
 
     def answer_with(self, document: Document) -> None:
-        self.document = document
+        self.document, self.entry.reply_headers = document, document.headers
         body = document.body if document.is_json else dumps(document.body.decode(errors="replace"))
         self.entry.response = Raw(body) if document.body else None
 
@@ -197,7 +202,9 @@ class Exchange:
         if not isinstance(error, A2AError):
             self.agent.report(error)
             error = A2AError(INTERNAL, f"The mock failed with {type(error).__name__}: {error}")
-        self.entry.error = {"code": error.kind.code, "name": error.kind.name, "message": error.message}
+        basics = {"code": error.kind.code, "name": error.kind.name, "message": error.message}
+        self.entry.error = basics | present(field=error.field) | error.metadata
+        self.entry.scripted = isinstance(error, ScriptedError)
         return error.with_traceback(None)
 
     # Waiting
@@ -241,7 +248,7 @@ class Exchange:
     def finish(self) -> None:
         entry = self.entry
         if entry.open:
-            entry.open = False
+            entry.ended_millis, entry.open = self.clock.millis(), False
             if entry.seq:
                 self.agent.journal.update(entry, len(entry.response or b""))
             else:

@@ -7,7 +7,7 @@ import msgspec
 
 from mockagent.protocol import card as fields
 from mockagent.protocol import wire
-from mockagent.protocol.jsontext import Json, as_object
+from mockagent.protocol.jsontext import Json, as_object, dumps
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import cards, endpoints
 from mockagent.scenario.loader import Loaded
@@ -44,6 +44,8 @@ class Profile:
         self.secret_headers = frozenset(
             scheme[fields.API_KEY]["name"].lower() for scheme in self.schemes.values() if fields.API_KEY in scheme
         )
+        shown = scenario.versions, scenario.interfaces, scenario.discovery.patch, scenario.discovery.card
+        self.card_mark = hash(dumps((self.card, shown)))
         self.routes = {url_path(path): route for path, route in scenario.routes.items()}
         self.oauth_paths = cards.oauth_paths(self.schemes)
         self.oauth_schemes = [name for name, each in self.schemes.items() if {fields.OAUTH2, fields.OPENID} & set(each)]

@@ -82,3 +82,13 @@ def transcript(entries: list[Json], limit: int = 30) -> str:
         bodies = [(">", entry["request"]), ("<", entry["response"]), *(("<", event) for event in events[-10:])]
         lines += [f"    {arrow} {printable(dumps(body).decode(), 400)}" for arrow, body in bodies if body]
     return "\n".join(lines) or "(no requests)"
+
+
+def describe_findings(findings: list[Json], limit: int = 30) -> str:
+    """Errors first."""
+    ordered = sorted(findings, key=lambda each: each["level"] != "error")
+    lines = [
+        printable(f"{each['level']} {each['check']} at #{each['seq']} (section {each['section']}): {each['message']}")
+        for each in ordered[:limit]
+    ]
+    return "\n".join(lines + [f"(and {len(findings) - limit} more)"] * (len(findings) > limit))

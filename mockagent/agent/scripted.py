@@ -20,10 +20,14 @@ class Document(NamedTuple):
     is_json: bool = False
 
 
+class ScriptedError(A2AError):
+    """One that the request did not earn."""
+
+
 def scripted_error(refusal: Refusal, scope: Scope) -> A2AError:
     kind = errors.kind_of(refusal.code or 0)
     message = render_text(refusal.message, scope) if refusal.message else f"{kind.name} error, as the scenario asks."
-    return A2AError(kind, message, challenges=(f"Bearer {REALM}",) if kind is errors.UNAUTHENTICATED else ())
+    return ScriptedError(kind, message, challenges=(f"Bearer {REALM}",) if kind is errors.UNAUTHENTICATED else ())
 
 
 def scripted_document(reply: HttpReply, scope: Scope) -> Document:

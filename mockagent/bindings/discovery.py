@@ -34,6 +34,7 @@ def _card(exchange: Exchange) -> Document:
     if exchange.effects.patches:
         card = as_served(exchange.patched(loads(card.body)))
         freshness.changed(exchange.clock.millis() // 1000 + 1)  # no date can vouch for a card that a fault made
+    exchange.entry.card, exchange.entry.card_mark = card.body, exchange.profile.card_mark
     headers = {
         "Cache-Control": f"{'private, ' * discovery.auth}max-age={discovery.max_age}",
         "ETag": card.etag,

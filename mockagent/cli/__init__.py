@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-_COMMANDS = ("serve", "list", "show", "validate", "schema", "clone")
+_COMMANDS = ("serve", "list", "show", "validate", "schema", "clone", "check")
 
 
 class _Commands(click.Group):

@@ -5,6 +5,7 @@ from msgspec import Raw
 
 from mockagent.agent import report
 from mockagent.agent.agent import Agent, ControlError
+from mockagent.agent.findings import findings_in
 from mockagent.agent.journal import operation_named
 from mockagent.bindings.http import line_of
 from mockagent.control import events, guard
@@ -67,6 +68,11 @@ def get_journal(agent_id: str | None = None) -> Response:
     return json_reply({"entries": shown, "dropped": journal.dropped})
 
 
+@routes.get("/findings")
+def get_findings(agent_id: str | None = None) -> Response:
+    return json_reply({"findings": findings_in(_agent(agent_id).journal)})
+
+
 @routes.get("/errors")
 def get_errors(agent_id: str | None = None) -> Response:
     return json_reply({"errors": list(_agent(agent_id).failures)})
@@ -74,7 +80,9 @@ def get_errors(agent_id: str | None = None) -> Response:
 
 @routes.get("/tasks")
 def get_tasks(agent_id: str | None = None) -> Response:
-    return json_reply({"tasks": _agent(agent_id).tasks()})
+    only_parameters(("unfinished",))
+    only_unfinished = flag_parameter("unfinished")
+    return json_reply({"tasks": _agent(agent_id).tasks(only_unfinished)})
 
 
 @routes.post("/tasks/<task_id>/advance")

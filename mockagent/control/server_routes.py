@@ -6,11 +6,10 @@ from flask import Blueprint, Response, request
 
 from mockagent.agent.agent import Agent, ControlError
 from mockagent.control import guard
+from mockagent.control.openapi import CLIENT_NAME, PEM, document
 from mockagent.control.replies import json_reply, only_parameters
 from mockagent.control.site import Certificates, base_of, current_site
 from mockagent.protocol.jsontext import Json
-
-PEM = "application/x-pem-file"
 
 routes = Blueprint("server", __name__)
 routes.before_request(guard.check_caller)
@@ -42,9 +41,14 @@ def get_ca() -> Response:
 def get_client_certificate() -> Response:
     only_parameters(("name",))
     name = request.args.get("name", "client")
-    if not re.fullmatch(r"[\w .@-]{1,64}", name, re.ASCII):
+    if not re.fullmatch(CLIENT_NAME, name):
         raise ControlError(400, "name must be 1 to 64 letters, digits, spaces or any of . @ - _")
     return Response(_certificates().client_pem(name), mimetype=PEM)
+
+
+@routes.get("/openapi.json")
+def get_openapi() -> Response:
+    return json_reply(document() | {"servers": [{"url": current_site().base(request.environ).url.rstrip("/")}]})
 
 
 @routes.get("/scenarios")
@@ -58,6 +62,7 @@ def _describe(agent: Agent) -> Json:
         "id": agent.id,
         "url": base_of(agent).url,
         "scenario": profile.scenario.name,
+        "description": profile.scenario.description,
         "claimed": profile.claimed,
         "actual": profile.actual,
     }

@@ -13,7 +13,7 @@ from mockagent.agent.line import ClientGone
 from mockagent.agent.report import printable
 from mockagent.bindings import http, upgrade
 from mockagent.bindings.dispatch import dispatch
-from mockagent.control import agent_routes, guard, registry, server_routes
+from mockagent.control import agent_routes, dashboard_routes, guard, registry, server_routes
 from mockagent.control.replies import error_reply
 from mockagent.control.site import SITE_KEY, current_site
 from mockagent.scenario.errors import ScenarioError, UnknownScenarioError
@@ -70,6 +70,7 @@ def _build(max_message_bytes: int) -> Flask:
     app.register_blueprint(agent_routes.routes, url_prefix="/_mock")
     app.register_blueprint(agent_routes.routes, url_prefix="/agents/<agent_id>/_mock", name="isolated")
     app.register_blueprint(registry.routes)
+    app.register_blueprint(dashboard_routes.routes)
     app.register_error_handler(Exception, _explain)
     app.after_request(_after_control)
     return app
@@ -111,7 +112,8 @@ def _after_control(response: Response) -> Response:
         if response.status_code != 403:
             response.headers.extend(cors.cors_headers(request.environ, list(response.headers)))
         log = current_site().fleet.services.log
-        if log and request.endpoint != "open.health":
+        is_dashboard_poll = request.method == "GET" and request.headers.get("Referer", "").endswith("/_mock/")
+        if log and request.endpoint != "open.health" and not is_dashboard_poll:
             log(printable(f"[control] {request.method} {request.path} -> {response.status_code}", 300))
     return response
 

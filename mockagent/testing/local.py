@@ -6,6 +6,7 @@ from typing import Any
 
 from mockagent.agent import report
 from mockagent.agent.agent import ControlError
+from mockagent.agent.findings import findings_in
 from mockagent.agent.line import Line
 from mockagent.control.site import base_at
 from mockagent.protocol.jsontext import Json, loads
@@ -56,6 +57,9 @@ class Local:
         if self._server.tls is None:
             raise MockAgentError("this agent has no certificates. Start it with tls=True")
         return self._server.tls.client_context(client)
+
+    def findings(self) -> list[Json]:
+        return findings_in(self._agent.journal)
 
     def errors(self) -> list[str]:
         return [failure for agent in self._fleet for failure in agent.failures]

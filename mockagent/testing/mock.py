@@ -2,15 +2,17 @@
 
 import os
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import TracebackType
 from typing import Any
 
+from mockagent.agent.findings import CHECKS
 from mockagent.agent.journal import operation_named
-from mockagent.agent.report import transcript
+from mockagent.agent.report import describe_findings, transcript
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
+from mockagent.scenario.values import choose
 from mockagent.server.options import Options
 from mockagent.testing.backend import Backend, MockAgentError
 from mockagent.testing.local import Local
@@ -100,6 +102,21 @@ class MockAgent:
         """Errors inside the mock or its scenario's templates."""
         return self._backend.errors()
 
+    @property
+    def findings(self) -> list[Json]:
+        """What the journal shows that the client did wrong."""
+        return self._backend.findings()
+
+    def assert_conformant(self, ignore: str | Iterable[str] = (), *, strict: bool = False) -> None:
+        """Raise AssertionError for a finding of level error or, if `strict`, for any. `ignore` takes ids."""
+        __tracebackhide__ = True
+        ignored = {choose(name, "finding", CHECKS) for name in ([ignore] if isinstance(ignore, str) else ignore)}
+        found = [
+            each for each in self.findings if each["check"] not in ignored and (strict or each["level"] == "error")
+        ]
+        if found:
+            raise AssertionError(f"The client does not conform:\n{describe_findings(found)}")
+
     def use(self, scenario: Reference) -> None:
         """Switch scenario. Tasks, streams and the journal stay."""
         self._backend.use(scenario)
@@ -138,5 +155,5 @@ class MockAgent:
         return self._backend.ssl_context(client)
 
     def report(self) -> str:
-        """The exchange so far, for people, with credentials masked."""
-        return transcript(self._backend.journal(None, masked=True))
+        """The exchange so far and its findings, for people, with credentials masked."""
+        return f"{transcript(self._backend.journal(None, masked=True))}\n{describe_findings(self.findings)}".rstrip()

@@ -106,6 +106,9 @@ class Remote:
                 context.load_cert_chain(file)
         return context
 
+    def findings(self) -> list[Json]:
+        return list(self._ask("GET", self._control + "findings")["findings"])
+
     def errors(self) -> list[str]:
         return list(self._ask("GET", self._control + "errors")["errors"])
 

@@ -1,0 +1,1 @@
+"""`mockagent check`: run a client command against scenarios, and grade it."""

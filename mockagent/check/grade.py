@@ -1,0 +1,88 @@
+"""Grading one run: by its exit code, what it printed, and what the agent saw."""
+
+import re
+from typing import Literal
+
+from mockagent.agent.agent import Agent
+from mockagent.agent.findings.history import results_of
+from mockagent.check.process import Ran
+from mockagent.protocol import operations, states
+from mockagent.protocol.jsontext import Json, as_list, as_object
+
+Grade = Literal["pass", "gave-up", "fail"]
+Answer = list[list[str]]
+"""The texts of each artifact or message, chunk by chunk."""
+
+# A piece shorter than this can turn up in a client's own words by chance.
+_TELLING = 8
+
+
+def grade(ran: Ran, expect: str, agent: Agent, findings: list[Json], message: str) -> tuple[Grade, str]:
+    if agent.failures:
+        return "fail", f"the mock itself failed: {agent.failures[0].strip().splitlines()[-1]}"
+    if ran.code is None:
+        return "fail", "it hung, and was ended at the timeout"
+    if error := next((finding for finding in findings if finding["level"] == "error"), None):
+        return "fail", f"{error['check']}: {error['message']}"
+    if ran.code < 0:
+        return "fail", f"it was ended by signal {-ran.code}"
+    if ran.code:
+        said = (ran.stderr.strip() or ran.stdout.strip() or "it printed nothing").splitlines()[-1]
+        silent = "" if agent.journal.entries() else " without contacting the agent"
+        outcome: Grade = "pass" if expect == "failure" else "gave-up" if expect == "either" else "fail"
+        return outcome, f"exit {ran.code}{silent}: {said}"
+    if expect == "failure":
+        return "fail", "it exited 0, but there was no answer to get"
+    problem = _problem_with(_squeezed(ran.stdout), agent, _squeezed(message))
+    return ("fail", f"it exited 0, but {problem}") if problem else ("pass", "it printed the answer")
+
+
+def _squeezed(text: str) -> str:
+    """Without colours and white space, because a client may print each chunk on a line of its own."""
+    return "".join(re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text).split())
+
+
+def _texts(holder: Json) -> list[str]:
+    parts = as_list(holder.get("parts") or holder.get("content"))
+    return [_squeezed(str(part["text"])) for part in parts if "text" in as_object(part)]
+
+
+def _answers(agent: Agent) -> list[Answer]:
+    """Each that the agent has finished: a client may fairly have made a second task."""
+    answers = []
+    for task in agent.tasks():
+        if task["status"]["state"] == states.COMPLETED:
+            answers.append([_texts(each) for each in task.get("artifacts") or [task["status"].get("message", {})]])
+    for entry in agent.journal.entries():
+        if entry.operation in (operations.SEND, operations.SEND_STREAMING):
+            replies = (as_object(result.get("message")) or result for result in results_of(entry))
+            answers += [[_texts(reply)] for reply in replies if "messageId" in reply]
+    return answers
+
+
+def _problem_with(printed: str, agent: Agent, message: str) -> str | None:
+    answers = _answers(agent)
+    if not answers:
+        tasks = agent.tasks()
+        return f"the task is {states.short(tasks[-1]['status']['state'])}" if tasks else "the agent accepted no message"
+    problems = [_problem_against(printed, answer, message) for answer in answers]
+    return problems[-1] if all(problems) else None
+
+
+def _problem_against(printed: str, answer: Answer, message: str) -> str | None:
+    wholes = [whole for pieces in answer if (whole := "".join(pieces))]
+    if not wholes:  # data and files have no one printed form
+        return None
+    if not printed:
+        return "printed nothing"
+    rest = printed
+    for whole in sorted(wholes, key=len, reverse=True):
+        if whole not in rest:
+            return (
+                "printed only part of the answer"
+                if whole[:_TELLING] in rest or rest in whole
+                else "did not print the answer"
+            )
+        rest = rest.replace(whole, "\0", 1)
+    pieces = [piece for pieces in answer for piece in pieces if len(piece) >= _TELLING and piece not in message]
+    return "printed the answer, or part of it, twice" if any(each in rest for each in wholes + pieces) else None

@@ -1,0 +1,96 @@
+"""Running the client's command, and ending it with everything that it started."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+from mockagent.limits import MIB
+
+_KEPT_BYTES = 8 * MIB
+
+
+class Ran(NamedTuple):
+    code: int | None
+    """None if it hung. Negative if a signal ended it."""
+    stdout: str
+    stderr: str
+
+
+class Processes:
+    def __init__(self) -> None:
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._lock = threading.Lock()
+        self._stopped = False
+
+    def run(self, command: list[str], variables: dict[str, str], seconds: float) -> Ran:
+        """Raises OSError if the command cannot start."""
+        with self._lock:
+            if self._stopped:
+                raise InterruptedError
+            process = subprocess.Popen(
+                command,
+                env=os.environ | variables,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+            self._running.add(process)
+        outputs = bytearray(), bytearray()
+        pipes = zip((process.stdout, process.stderr), outputs, strict=True)
+        readers = [threading.Thread(target=_collect, args=pair, daemon=True) for pair in pipes]
+        for reader in readers:
+            reader.start()
+        code = None
+        with suppress(subprocess.TimeoutExpired):
+            code = process.wait(seconds)
+        with self._lock:
+            self._running.discard(process)
+        _end(process)
+        process.wait()
+        for reader in readers:
+            reader.join(1)  # a daemon that it left behind can hold the pipe open
+        return Ran(code, *(output.decode(errors="replace") for output in outputs))
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            for process in self._running:
+                _end(process)
+
+
+def _collect(pipe: IO[bytes], output: bytearray) -> None:
+    with pipe:
+        while chunk := os.read(pipe.fileno(), 65536):
+            output += chunk[: max(_KEPT_BYTES - len(output), 0)]
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    is_running = process.poll() is None
+    if sys.platform == "win32":
+        if is_running:
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        return
+    strays = _descendants(process.pid) if is_running else []
+    with suppress(OSError):
+        os.killpg(process.pid, signal.SIGKILL)
+    for pid in strays:
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+
+
+def _descendants(pid: int) -> list[int]:
+    """Children can leave the process group, so they are also found by their parents."""
+    try:
+        table = subprocess.run(["ps", "-A", "-o", "pid=", "-o", "ppid="], capture_output=True, text=True).stdout
+    except OSError:
+        return []
+    pairs = [tuple(map(int, row.split())) for row in table.splitlines()]
+    family = [pid]
+    for parent in family:
+        family += [child for child, its_parent in pairs if its_parent == parent]
+    return family[1:]
