@@ -6,7 +6,7 @@ NODE_MODULES = tests/suites/js/node_modules/.ready
 OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
 
-.PHONY: run test lint docs test-packaging test-interop test-image clean
+.PHONY: run test lint docs test-packaging test-interop test-browser test-openapi test-image check-official clean
 
 run: $(VENV)/.has-core
 	@$(BIN)/mockagent serve $(ARGS)
@@ -30,6 +30,18 @@ test-packaging: $(VENV)/.has-test
 # Needs Node.js 20 or later, with npm.
 test-interop: $(VENV)/.has-test $(NODE_MODULES) $(OLD_SDK)/.ready
 	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py
+
+# Needs Chromium on PATH, or in CHROMIUM.
+test-browser: $(VENV)/.has-test $(VENV)/.has-suites
+	$(PYTEST) tests/suites/test_dashboard.py
+
+test-openapi: $(VENV)/.has-test $(VENV)/.has-suites
+	$(PYTEST) tests/suites/test_openapi.py
+
+# Grades thin wrappers of the official clients. Both have failures, which docs/checking.md explains.
+check-official: $(VENV)/.has-test $(NODE_MODULES)
+	-$(BIN)/mockagent check -- $(BIN)/python tests/suites/thin_client.py
+	-$(BIN)/mockagent check -- node tests/suites/js/thin_client.js
 
 # Needs a Docker engine or, as root, buildah and debootstrap.
 test-image: $(VENV)/.has-test

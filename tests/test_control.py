@@ -6,6 +6,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from mockagent import create_app
 from tests.helpers import CARD, http, poll, send, state, states, stream
 
 HELD = [{"steps": ["working", "hold", "artifact"]}]
@@ -178,3 +179,15 @@ def test_the_control_token(start):
         connect(events_url(agent))
     with connect(events_url(agent, "?token=sesame")) as socket:
         assert socket.response.status_code == 101
+
+
+def test_openapi_lists_exactly_the_routes_that_exist(start):
+    paths = control(start(), "GET", "openapi.json").json()["paths"]
+    documented = {(verb.upper(), path) for path, verbs in paths.items() for verb in verbs if verb != "parameters"}
+    rules = [
+        rule for rule in create_app().url_map.iter_rules() if "." in rule.endpoint and "dashboard" not in rule.endpoint
+    ]
+    braces = str.maketrans("<>", "{}")
+    assert documented == {
+        (verb, rule.rule.translate(braces)) for rule in rules for verb in rule.methods - {"HEAD", "OPTIONS"}
+    }

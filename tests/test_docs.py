@@ -5,10 +5,12 @@ import shutil
 import subprocess
 
 import pytest
+import yaml
 
+from mockagent.agent.findings import CHECKS
 from mockagent.scenario.loader import Loader
 from tests import scenario_list
-from tests.helpers import MOCKAGENT, ROOT
+from tests.helpers import MOCKAGENT, ROOT, http, serving
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -62,3 +64,17 @@ def test_links_lead_somewhere(page):
 
 def test_the_scenario_list_is_current():
     assert scenario_list.table() in scenario_list.PAGE.read_text(), "run `make docs`"
+
+
+@pytest.mark.parametrize("texts", blocks("yml"))
+def test_the_compose_examples_command_serves(texts):
+    serve, *arguments = yaml.safe_load(texts[0])["services"]["mockagent"]["command"]
+    with serving(*arguments, "--quiet") as server:
+        assert (serve, http.get(server.url + "_mock/scenario").json()["name"]) == ("serve", arguments[0])
+
+
+def test_every_finding_is_documented():
+    page = (ROOT / "docs" / "checking.md").read_text()
+    assert re.findall(r"^\| `([\w-]+)` \| (error|warning) \| ([\d.]+) \|", page, re.M) == [
+        (name, check.level, check.section) for name, check in CHECKS.items()
+    ]

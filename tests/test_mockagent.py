@@ -35,6 +35,7 @@ def test_both_kinds_have_one_interface(make, tmp_path):
             agent.use("ful")
         agent.use({"extends": "full", "card": {"name": "Mine"}})
         assert agent.card["name"] == "Mine"
+        assert [finding["check"] for finding in agent.findings] == ["card-not-read"]
         agent.reset()
         assert (agent.scenario["name"], agent.tasks, agent.calls()) == ("held", [], [])
 
@@ -116,6 +117,7 @@ def test_a_failing_test_shows_the_exchange_and_a_failing_mock_fails_the_test(pyt
     expected = [
         "*mockagent: emissar at*",
         "#1 SendStreamingMessage JSONRPC 1.0 -> 200 -32004 *",
+        "warning card-not-read at #1 *",
         "The mock failed inside:",
     ]
     result.stdout.fnmatch_lines(expected)
