@@ -8,13 +8,11 @@ from mockagent.agent.agent import Agent, ControlError
 from mockagent.agent.findings import findings_in
 from mockagent.agent.journal import operation_named
 from mockagent.bindings.http import line_of
-from mockagent.control import events, guard
+from mockagent.control import events
 from mockagent.control.replies import flag_parameter, json_reply, number_parameter, only_parameters
 from mockagent.control.site import base_of, current_site
 
 routes = Blueprint("agent", __name__)
-routes.before_request(guard.check_caller)
-routes.before_request(guard.check_token)
 
 MOST = 2**31 - 1
 LONGEST_WAIT = 600

@@ -5,10 +5,7 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, send_from_directory
 
-from mockagent.control import guard
-
 routes = Blueprint("dashboard", __name__)
-routes.before_request(guard.check_caller)
 
 _FOLDER = Path(__file__).parent / "dashboard"
 _TYPES = {"index.html": "text/html", "app.js": "text/javascript", "style.css": "text/css"}

@@ -6,7 +6,6 @@ from contextlib import suppress
 from flask import Blueprint, Response, request
 
 from mockagent.agent.agent import Agent
-from mockagent.control import guard
 from mockagent.control.replies import flag_parameter, json_reply, only_parameters
 from mockagent.control.site import base_of, current_site
 from mockagent.protocol import card as fields
@@ -18,8 +17,6 @@ from mockagent.scenario.errors import ScenarioError
 from mockagent.scenario.sandbox import TemplateError
 
 routes = Blueprint("registry", __name__)
-routes.before_request(guard.check_caller)
-routes.before_request(guard.check_token)
 
 Filter = Callable[[Json, str], bool]
 FLAGS = [capability.flag for capability in CAPABILITIES]

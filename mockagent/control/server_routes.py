@@ -5,22 +5,15 @@ import re
 from flask import Blueprint, Response, request
 
 from mockagent.agent.agent import Agent, ControlError
-from mockagent.control import guard
 from mockagent.control.openapi import CLIENT_NAME, PEM, document
 from mockagent.control.replies import json_reply, only_parameters
 from mockagent.control.site import Certificates, base_of, current_site
 from mockagent.protocol.jsontext import Json
 
 routes = Blueprint("server", __name__)
-routes.before_request(guard.check_caller)
-routes.before_request(guard.check_token)
-
-# What is asked for before the caller can have a token, and tells nothing about any agent.
-open_routes = Blueprint("open", __name__)
-open_routes.before_request(guard.check_caller)
 
 
-@open_routes.get("/health")
+@routes.get("/health")
 def health() -> Response:
     return json_reply({"status": "ok"})
 
@@ -32,7 +25,7 @@ def _certificates() -> Certificates:
     return certificates
 
 
-@open_routes.get("/ca.pem")
+@routes.get("/ca.pem")
 def get_ca() -> Response:
     return Response(_certificates().ca_pem, mimetype=PEM)
 

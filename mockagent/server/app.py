@@ -4,24 +4,19 @@ from functools import lru_cache
 from typing import Any
 
 from flask import Flask, Response, request
-from werkzeug.datastructures import Headers
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
-from werkzeug.routing import BaseConverter
 
 from mockagent.agent.agent import ControlError
 from mockagent.agent.line import ClientGone
-from mockagent.agent.report import printable
-from mockagent.bindings import http, upgrade
+from mockagent.bindings import cors, http, upgrade
 from mockagent.bindings.dispatch import dispatch
-from mockagent.control import agent_routes, dashboard_routes, guard, registry, server_routes
+from mockagent.control.api import control
 from mockagent.control.replies import error_reply
-from mockagent.control.site import SITE_KEY, current_site
+from mockagent.control.site import SITE_KEY, current_site, site_of
 from mockagent.scenario.errors import ScenarioError, UnknownScenarioError
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
-from mockagent.server import cors
+from mockagent.server.flask_app import AGENT_ENDPOINT, App, ReplyResponse
 from mockagent.server.options import Options, Parts
-
-_AGENT_ENDPOINT = "agent_traffic"
 
 
 def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
@@ -34,45 +29,16 @@ def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
     return app
 
 
-class _AgentPath(BaseConverter):
-    """Any path that is not the control API's."""
-
-    regex = r"(?!(?:agents/[^/]+/)?_mock(?:/|$)|registry$)[\s\S]*"
-    part_isolating = False
-    weight = 1000
-
-
-class _Verbatim(Response):
-    """Werkzeug tidies a reply's headers, and a scenario may want them untidy."""
-
-    def get_wsgi_headers(self, environ: Any) -> Headers:
-        if self.status_code in (204, 304):
-            del self.headers["Content-Length"], self.headers["Content-Type"]
-        return self.headers
-
-
 def _build(max_message_bytes: int) -> Flask:
-    app = Flask("mockagent", static_folder=None, template_folder=None)
+    app = App()
     app.config["SOCK_SERVER_OPTIONS"] = {
         "subprotocols": [upgrade.SUBPROTOCOL],
         "max_message_size": max_message_bytes,
         "receive_bytes": 65536,
     }
-    app.url_map.merge_slashes = False
-    app.url_map.converters["agent_path"] = _AgentPath
-    for websocket in (False, True):
-        app.url_map.add(app.url_rule_class("/<agent_path:path>", endpoint=_AGENT_ENDPOINT, websocket=websocket))
-    app.view_functions[_AGENT_ENDPOINT] = _agent_traffic
-
-    app.before_request(_control_preflight)
-    app.register_blueprint(server_routes.open_routes, url_prefix="/_mock")
-    app.register_blueprint(server_routes.routes, url_prefix="/_mock")
-    app.register_blueprint(agent_routes.routes, url_prefix="/_mock")
-    app.register_blueprint(agent_routes.routes, url_prefix="/agents/<agent_id>/_mock", name="isolated")
-    app.register_blueprint(registry.routes)
-    app.register_blueprint(dashboard_routes.routes)
+    app.view_functions[AGENT_ENDPOINT] = _agent_traffic
+    app.register_blueprint(control)
     app.register_error_handler(Exception, _explain)
-    app.after_request(_after_control)
     return app
 
 
@@ -80,42 +46,20 @@ shared_app = lru_cache(maxsize=8)(_build)
 """Building an app is most of a fixture's cost, so servers share one and name their site in each request."""
 
 
-def _agent_traffic(path: str) -> Response:
-    environ, site = request.environ, current_site()
+def _agent_traffic(environ: http.Environ, path: str) -> Response:
+    site = site_of(environ)
     if cors.is_preflight(environ):
         return Response(status=204, headers=cors.cors_headers(environ, []))
     agent_id = None
-    if path.startswith("agents/"):
-        agent_id, _, path = path.removeprefix("agents/").partition("/")
+    if path.startswith("/agents/"):
+        agent_id, _, rest = path.removeprefix("/agents/").partition("/")
+        path = "/" + rest
     agent = site.fleet.get(agent_id)
-    call = http.call_from(environ, "/" + path, site.base(environ, agent.path))
-    reply = dispatch(agent, call, site.read_body(environ))
+    reply = dispatch(agent, http.call_from(environ, path, site.base(environ, agent.path)), site.read_body(environ))
     if isinstance(reply, Response):
         return reply
-    status, headers, body, after = reply
-    response = _Verbatim(body, status, headers + cors.cors_headers(environ, headers))
-    if after:
-        response.call_on_close(after)
-    return response
-
-
-def _control_preflight() -> Response | None:
-    """A browser sends no token with a preflight."""
-    if request.endpoint == _AGENT_ENDPOINT or not cors.is_preflight(request.environ):
-        return None
-    guard.check_caller()
-    return Response(status=204)
-
-
-def _after_control(response: Response) -> Response:
-    if request.endpoint != _AGENT_ENDPOINT:
-        if response.status_code != 403:
-            response.headers.extend(cors.cors_headers(request.environ, list(response.headers)))
-        log = current_site().fleet.services.log
-        is_dashboard_poll = request.method == "GET" and request.headers.get("Referer", "").endswith("/_mock/")
-        if log and request.endpoint != "open.health" and not is_dashboard_poll:
-            log(printable(f"[control] {request.method} {request.path} -> {response.status_code}", 300))
-    return response
+    reply.headers.extend(cors.cors_headers(environ, reply.headers))
+    return ReplyResponse(reply)
 
 
 def _explain(error: Exception) -> Response:

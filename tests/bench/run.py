@@ -1,0 +1,118 @@
+"""`make bench`: mockagent beside aimock and an agent on a2a-sdk. docs/performance.md has the method."""
+
+import compileall
+import json
+import socket
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlsplit
+
+import mockagent
+from mockagent import MockAgent
+from mockagent.cli.serve import allow_many_sockets
+from tests.bench.servers import COMMANDS, SEND, first_card, running
+from tests.helpers import envelope, raw_request, send_params
+
+
+def row(measure, figures, ratio):
+    print(f"| {measure} | {figures} | {ratio} |", flush=True)
+
+
+def timed(action):
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def paired_medians(requests, times):
+    """Two servers take turns, so that the machine's mood affects both alike. In microseconds."""
+    samples = [[timed(lambda s=server, b=body: s.ask(b)) for server, body in requests] for _ in range(times)]
+    return [median(column) * 1e6 for column in zip(*samples, strict=True)]
+
+
+def get_task(server):
+    return json.dumps(envelope("GetTask", {"id": server.rpc("SendMessage", send_params())["task"]["id"]}))
+
+
+def throughput():
+    with ExitStack() as stack:
+        servers = {name: stack.enter_context(running(name)) for name in COMMANDS}
+        rounds = [{name: server.load(4)[1] for name, server in servers.items()} for _ in range(3)]
+    ours, aimock, sdk = (max(each[name] for each in rounds) for name in COMMANDS)
+    figures = f"{ours:,.0f}; aimock {aimock:,.0f}; a2a-sdk {sdk:,.0f}"
+    row("Blocking SendMessage per second", figures, f"{ours / aimock:.2f} of aimock, {ours / sdk:.1f} times a2a-sdk")
+
+
+def starts():
+    def process(name):
+        with running(name) as server:
+            return server.start_seconds * 1000
+
+    def fixture():
+        with MockAgent("emissar") as agent:
+            first_card(urlsplit(agent.url).port)
+
+    rounds = [[process(name) for name in COMMANDS] for _ in range(15)]
+    ours, aimock, sdk = map(median, zip(*rounds, strict=True))
+    row(
+        "Process start to first card",
+        f"{ours:.0f} ms; aimock {aimock:.0f}; a2a-sdk {sdk:.0f}",
+        f"{ours / aimock:.2f} of aimock's time",
+    )
+    warm = median(timed(fixture) for _ in range(300)) * 1000
+    row(
+        "Fixture start, first card and stop, warm", f"{warm:.1f} ms", f"1/{aimock / warm:.0f} of aimock's process start"
+    )
+
+
+def streams():
+    allow_many_sockets()
+    with running("mockagent") as idle, running("mockagent") as busy, ExitStack() as stack:
+        requests = [(server, get_task(server)) for server in (idle, busy)]
+        busy.ask("extends: full\nrules: [steps: [working, hold]]", "PUT", "/_mock/scenario")
+        for _ in range(1000):
+            sock = stack.enter_context(socket.create_connection(("127.0.0.1", busy.port)))
+            sock.sendall(raw_request("SendStreamingMessage", send_params()))
+            assert b"data: " in sock.recv(65536)
+        before, after = paired_medians(requests, 5000)
+        figures = f"{after:.0f} µs in {busy.megabytes():.0f} MB; idle {before:.0f} µs"
+        row("GetTask median with 1,000 streams open", figures, f"{after / before:.2f} times idle")
+
+
+def tasks():
+    with running("mockagent") as small, running("mockagent") as large:
+        for server, count in ((small, 1000), (large, 10_000)):
+            for _ in range(count - 1):
+                server.ask(SEND)
+        gets = [(server, get_task(server)) for server in (small, large)]
+        assert [server.rpc("ListTasks", {})["totalSize"] for server in (small, large)] == [1000, 10_000]
+        lists = [(server, json.dumps(envelope("ListTasks"))) for server in (small, large)]
+        for name, requests in (("GetTask", gets), ("A ListTasks page", lists)):
+            few, many = paired_medians(requests, 2000)
+            row(f"{name} at 10,000 tasks", f"{many:.0f} µs; at 1,000 {few:.0f} µs", f"{many / few:.2f} times")
+
+
+def memory():
+    sizes, sent = [], 0
+    with running("mockagent") as server:
+        for target in (50_000, 500_000):
+            while sent < target:
+                sent += server.load(1)[0]
+            sizes.append(server.megabytes())
+    row(
+        "Memory after 500,000 requests",
+        f"{sizes[1]:.0f} MB; after 50,000 {sizes[0]:.0f} MB",
+        f"{sizes[1] / sizes[0]:.2f} times",
+    )
+
+
+MEASURES = {measure.__name__: measure for measure in (throughput, starts, streams, tasks, memory)}
+
+if __name__ == "__main__":
+    compileall.compile_dir(Path(mockagent.__file__).parent, quiet=1)  # as installing a wheel does
+    print("| Measure | Figures | Ratio |\n|---|---|---|")
+    for name in sys.argv[1:] or MEASURES:
+        MEASURES[name]()
