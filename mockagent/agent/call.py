@@ -58,6 +58,7 @@ class Call:
         self.headers = headers
         self.query = query
         self.line = line
+        self.stated_version = wire.service_parameter(wire.VERSION_KEY, headers, query)
 
     def arrive(self, binding: str) -> None:
         """Read the service parameters (section 3.2.6)."""
@@ -66,10 +67,6 @@ class Call:
         for key in wire.EXTENSIONS_KEYS:
             if listed := wire.service_parameter(key, self.headers, self.query):
                 self.extensions = [*self.extensions, *filter(None, map(str.strip, listed.split(",")))]
-
-    @property
-    def stated_version(self) -> str:
-        return wire.service_parameter(wire.VERSION_KEY, self.headers, self.query)
 
     def decode(self, operation: str, sent: Any) -> None:
         self.operation = operation

@@ -13,6 +13,7 @@ def _second(second: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
 
 
+@lru_cache(maxsize=4)
 def timestamp(millis: int) -> str:
     """The format of section 5.6.1."""
     return f"{_second(millis // 1000)}.{millis % 1000:03}Z"

@@ -25,7 +25,7 @@ from mockagent.scenario.fake import Fake
 from mockagent.scenario.schema import Artifact, Content, Step
 from mockagent.scenario.values import seconds
 
-DEFAULT_STEPS = (Step(status=states.WORKING), Step(artifact=Artifact()))
+_WORKING, _ECHO = DEFAULT_STEPS = (Step(status=states.WORKING), Step(artifact=Artifact()))
 _EVENT_BYTES = 256
 
 
@@ -87,7 +87,7 @@ class Engine:
         """Take an interrupted task back to WORKING, with its remaining steps or with new ones."""
         if steps is not None:
             task.steps = list(steps)[::-1]
-        if task.steps and task.steps[-1] == DEFAULT_STEPS[0]:
+        if task.steps and task.steps[-1] == _WORKING:
             task.steps.pop()
         self.change_status(task, states.WORKING)
 
@@ -216,6 +216,13 @@ class Engine:
 
     def _chunks(self, task: Task, written: Artifact) -> list[Json]:
         """The artifact updates of one step, less their task's ids."""
+        if written is _ECHO.artifact and not task.steps:  # the default, which has nothing to render
+            return [
+                {
+                    "artifact": {"artifactId": self.new_id(), "parts": content.echo(task.input["parts"])},
+                    "lastChunk": True,
+                }
+            ]
         scope = self._scope(task)
         parts = content.parts_of(written, scope) or content.echo(task.input["parts"])
         previous = next(reversed(task.artifacts), None) if written.append else None

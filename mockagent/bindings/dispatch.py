@@ -1,6 +1,7 @@
 """Which binding a request under an agent's base URL goes to. The scenario decides, so Flask cannot."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from flask import Response
 
@@ -8,11 +9,19 @@ from mockagent.agent.agent import Agent
 from mockagent.agent.call import Call
 from mockagent.agent.exchange import Exchange
 from mockagent.agent.scripted import Document, scripted_document
-from mockagent.bindings import discovery, http, jsonrpc, oauth, rest, websocket
+from mockagent.bindings import discovery, http, jsonrpc
 from mockagent.bindings.http import Reply
+from mockagent.lazy import LazyModule
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.operations import GET_TOKEN
+
+if TYPE_CHECKING:
+    from mockagent.bindings import oauth, rest, websocket
+else:
+    oauth = LazyModule("mockagent.bindings.oauth")
+    rest = LazyModule("mockagent.bindings.rest")
+    websocket = LazyModule("mockagent.bindings.websocket")
 
 Page = Callable[[Exchange, bytes], Document]
 

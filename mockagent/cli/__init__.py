@@ -1,5 +1,6 @@
 """The command line. A command's module is imported only when it runs, to keep `serve` quick to start."""
 
+import gc
 from importlib import import_module
 
 import click
@@ -12,7 +13,16 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in _COMMANDS else None
+        if cmd_name not in _COMMANDS:
+            return None
+        # Imports make no garbage, and what they make need never be searched for any again.
+        gc.disable()
+        try:
+            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        finally:
+            gc.freeze()
+            gc.enable()
+        return command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -1,5 +1,6 @@
 """`mockagent serve`."""
 
+import gc
 import signal
 import sys
 import threading
@@ -37,6 +38,7 @@ def command(scenario: str, limit: tuple[str, ...], quiet: bool, **options: Any) 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     allow_many_sockets()
+    gc.set_threshold(20_000)  # requests leave few cycles, and each search walks the tasks that are kept
     try:
         with bad_input():
             server = Server(scenario, Options(limits=limits, log=None if quiet else _log, **options))

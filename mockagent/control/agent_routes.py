@@ -1,16 +1,24 @@
 """`_mock/...` under each agent's base URL."""
 
+from typing import TYPE_CHECKING
+
 from flask import Blueprint, Response, request
 from msgspec import Raw
 
 from mockagent.agent import report
 from mockagent.agent.agent import Agent, ControlError
-from mockagent.agent.findings import findings_in
 from mockagent.agent.journal import operation_named
 from mockagent.bindings.http import line_of
-from mockagent.control import events
 from mockagent.control.replies import flag_parameter, json_reply, number_parameter, only_parameters
 from mockagent.control.site import base_of, current_site
+from mockagent.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from mockagent.agent import findings
+    from mockagent.control import events
+else:
+    findings = LazyModule("mockagent.agent.findings")
+    events = LazyModule("mockagent.control.events")
 
 routes = Blueprint("agent", __name__)
 
@@ -68,7 +76,7 @@ def get_journal(agent_id: str | None = None) -> Response:
 
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
-    return json_reply({"findings": findings_in(_agent(agent_id).journal)})
+    return json_reply({"findings": findings.findings_in(_agent(agent_id).journal)})
 
 
 @routes.get("/errors")

@@ -1,6 +1,7 @@
 """The control API as OpenAPI. A test holds it to the routes that exist."""
 
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 from mockagent.agent.findings import CHECKS
@@ -149,8 +150,6 @@ def _server_paths() -> Json:
 
 @cache
 def document() -> Json:
-    from importlib.metadata import version  # slow to import
-
     paths = _server_paths()
     for path, verbs in _agent_paths().items():
         paths[f"/_mock/{path}"] = verbs

@@ -1,14 +1,20 @@
 """`_mock/...` under the server's root: health, the catalogue and the set of agents."""
 
 import re
+from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, request
 
 from mockagent.agent.agent import Agent, ControlError
-from mockagent.control.openapi import CLIENT_NAME, PEM, document
 from mockagent.control.replies import json_reply, only_parameters
 from mockagent.control.site import Certificates, base_of, current_site
+from mockagent.lazy import LazyModule
 from mockagent.protocol.jsontext import Json
+
+if TYPE_CHECKING:
+    from mockagent.control import openapi
+else:
+    openapi = LazyModule("mockagent.control.openapi")
 
 routes = Blueprint("server", __name__)
 
@@ -27,21 +33,21 @@ def _certificates() -> Certificates:
 
 @routes.get("/ca.pem")
 def get_ca() -> Response:
-    return Response(_certificates().ca_pem, mimetype=PEM)
+    return Response(_certificates().ca_pem, mimetype=openapi.PEM)
 
 
 @routes.get("/client.pem")
 def get_client_certificate() -> Response:
     only_parameters(("name",))
     name = request.args.get("name", "client")
-    if not re.fullmatch(CLIENT_NAME, name):
+    if not re.fullmatch(openapi.CLIENT_NAME, name):
         raise ControlError(400, "name must be 1 to 64 letters, digits, spaces or any of . @ - _")
-    return Response(_certificates().client_pem(name), mimetype=PEM)
+    return Response(_certificates().client_pem(name), mimetype=openapi.PEM)
 
 
 @routes.get("/openapi.json")
 def get_openapi() -> Response:
-    return json_reply(document() | {"servers": [{"url": current_site().base(request.environ).url.rstrip("/")}]})
+    return json_reply(openapi.document() | {"servers": [{"url": current_site().base(request.environ).url.rstrip("/")}]})
 
 
 @routes.get("/scenarios")

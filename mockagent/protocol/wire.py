@@ -38,4 +38,6 @@ def major_minor(version: str) -> str:
 
 def service_parameter(key: str, headers: Mapping[str, str], query: Mapping[str, str]) -> str:
     """A header, or the query parameter that may stand in for it (section 3.6.1)."""
-    return headers.get(key) or next((value for name, value in query.items() if name.lower() == key), "")
+    if key in headers or not query:
+        return headers.get(key, "")
+    return next((value for name, value in query.items() if name.lower() == key), "")

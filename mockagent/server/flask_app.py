@@ -19,7 +19,16 @@ _CONTROL_PATH = re.compile(r"/(?:(?:agents/[^/]+/)?_mock(?:/|$)|registry$)")
 _AGENT_RULE = Rule("/<path:path>", endpoint=AGENT_ENDPOINT)
 
 
+class _LazyRule(Rule):
+    """Compiling each rule for `url_for` is most of the cost of building an app, and nothing here calls it."""
+
+    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
+        return lambda rule, **values: Rule._compile_builder(rule, append_unknown)(rule, **values)
+
+
 class App(Flask):
+    url_rule_class = _LazyRule
+
     def __init__(self) -> None:
         super().__init__("mockagent", static_folder=None, template_folder=None)
         self.session_interface = _NoCookies()
