@@ -70,3 +70,30 @@ def test_a_skill_can_need_credentials_of_its_own(start):
     card = {"securitySchemes": {"b": BEARER}, "skills": [{"id": "pay", "securityRequirements": [{"b": []}]}]}
     agent = start(card=card, rules=[{"when": {"text": "pay"}, "skill": "pay"}])
     assert [post(agent, "SendMessage", send_params(text)).status_code for text in ("hi", "pay")] == [200, 401]
+
+
+def test_a_task_under_a_skill_keeps_its_owner_and_its_modes(start):
+    skill = {"id": "pay", "inputModes": ["text/plain"], "securityRequirements": [{"b": []}]}
+    agent = start(
+        card={"securitySchemes": {"b": BEARER}, "skills": [skill]},
+        rules=[{"skill": "pay", "steps": ["input-required", "artifact"]}],
+    )
+    ann, bob = ({"Authorization": f"Bearer {name}"} for name in ("ann", "bob"))
+    task = send(agent, headers=ann)
+    follow_up = send_params(taskId=task["id"], parts=[{"data": {}}])
+    assert [refusal(agent, "SendMessage", follow_up, who)["code"] for who in (bob, {}, ann)] == [-32001, -32001, -32005]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '{"authorization": "Bearer s3cret",}',
+        "client_id=a&client_secret=s3cret",
+        '{"method": "x", "serviceParams": {"X-Pass": "s3cret"}, "params": {"credential": "s3cret"}}',
+        '{"params": {"url": "http://ann:p@s3cret@localhost/?k=s3cret", "access_token": ["s3cret"]}}',
+    ],
+)
+def test_reports_mask_credentials_wherever_they_are(start, body):
+    agent = secured(start, {"k": key("header", "X-Pass")}, [])
+    http.post(agent.url, content=body)
+    assert ("s3cret" in str(agent.calls()), "s3cret" in agent.report()) == (True, False)

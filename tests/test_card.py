@@ -58,3 +58,9 @@ def test_browsers_may_call_protocol_routes_from_anywhere(start):
     reply = http.get(agent.url + CARD, headers=origin)
     assert reply.headers["Access-Control-Allow-Origin"] == "https://app.test"
     assert "ETag" in reply.headers["Access-Control-Expose-Headers"]
+
+
+def test_a_date_that_is_none_is_ignored(start):
+    url = start().url + CARD
+    for date in ("soon", "Mon, 01 Jan 2020 99999999999999999999:00:00 GMT", "1 Jan 99999 00:00 GMT"):
+        assert http.get(url, headers={"If-Modified-Since": date}).status_code == 200

@@ -52,6 +52,7 @@ def test_the_example_client_passes_the_whole_default_set_with_no_finding(check):
         ("emissar", "print(client.ask(text) * 2)", "fail", "twice"),
         ("chunked-artifact", "whole = client.ask(text); print(whole[:30], whole)", "fail", "twice"),
         ("chunked-artifact", "print(client.ask(text)[:30])", "fail", "only part"),
+        ("chunked-artifact", "whole = client.ask(text); print(whole + whole[-17:])", "fail", "twice"),
         ("stream-ends-early", TRUSTING, "fail", "the task is working"),
         ("task-fails", TRUSTING, "fail", "no answer to get"),
         (
@@ -121,3 +122,24 @@ def test_tags_and_your_own_scenarios(check, tmp_path):
 def test_bad_usage_exits_2(arguments, words):
     result = cli("check", *arguments)
     assert (result.returncode, words in result.stderr) == (2, True), result.stderr
+
+
+SHORT = "rules: [steps: [artifact: {text: abcdefghi, chunks: 3}]]"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "code", "grade"),
+    [
+        (SHORT, "print(client.ask(text) + 'ghi')", "fail"),
+        (SHORT, "print('abc', client.ask(text))", "fail"),
+        ("rules: [reply: '4']", "print(client.ask(text), 'from task 1a4')", "pass"),
+        ("rules: [reply: '4']", "print(client.ask(text) * 2)", "fail"),
+        ("rules: [reply: {data: 42}]", "client.ask(text)", "fail"),
+        ("rules: [when: {text: hello}]", "client.ask(text); print(text)", "fail"),
+        ("rules: [when: {text: hello}]", "print(text, client.ask(text))", "pass"),
+        ("rules: [steps: [artifact: A first part, artifact: A first part]]", "print(client.ask(text))", "pass"),
+    ],
+)
+def test_short_echoed_and_wordless_answers(check, tmp_path, scenario, code, grade):
+    (tmp_path / "mine.yaml").write_text(scenario)
+    assert check("--scenario", tmp_path / "mine.yaml", code=code)[1][0]["grade"] == grade

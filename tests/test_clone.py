@@ -133,3 +133,20 @@ WORDS = [
 @given(st.dictionaries(st.sampled_from(WORDS), json_like(WORDS)))
 def test_any_card_gives_a_scenario_that_validates(card):
     assert Loader().load_body(scenario_text(Found(card, None, None)).encode()).scenario.discovery.card is not None
+
+
+@pytest.mark.parametrize(
+    "oddity",
+    [
+        {"supportedInterfaces": [f"{REAL}/a2a"]},
+        {"supportedInterfaces": {"url": f"{REAL}/a2a"}},
+        {"additional_interfaces": {"rest": f"{REAL}/a2a"}},
+        {"baseUrl": f"{REAL}/a2a", "serviceEndpoint": f"{REAL}/"},
+        {"skills": [{"url": f"{REAL}/a", "endpoint": f"{REAL}/b"}]},
+        {"authentication": {"credentials": f'{{"a":{{"tokenUrl":"{REAL}/token"}}}}'}},
+    ],
+)
+def test_endpoints_in_odd_places_point_at_the_mock_too(clone, oddity):
+    card = {"name": "A", "capabilities": {}, "skills": [], **oddity}
+    agent, _ = clone(card)
+    assert agent.card == json.loads(json.dumps(card).replace(REAL + "/", agent.url))

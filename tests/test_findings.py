@@ -165,8 +165,9 @@ def test_the_client_is_judged_by_the_card_that_it_fetched(start):
 
 def test_the_extended_card_counts_too(start):
     agent = start("extended-card", extendedCard={"capabilities": {"streaming": True}})
-    http.get(agent.url + CARD)
+    etag = http.get(agent.url + CARD).headers["ETag"]
     post(agent, "GetExtendedAgentCard", headers={"Authorization": "Bearer a"})
+    http.get(agent.url + CARD, headers={"If-None-Match": etag})
     assert post(agent, "SendStreamingMessage", send_params()).text.count("data: ") == 4
     assert checks(agent) == []
 
@@ -202,3 +203,28 @@ def test_the_example_client_revalidates_with_no_finding(start):
     client = Client(agent.url)
     assert [client.ask("one"), client.ask("two"), client.ask("three")] == ["one", "two", "three"]
     assert checks(agent) == []
+
+
+def test_sending_back_a_patched_id_is_not_the_clients_fault(start):
+    agent = start("input-required", faults=[{"times": 1, "patch": {"task": {"contextId": "other"}}}])
+    http.get(agent.url + CARD)
+    task = send(agent)
+    assert "error" in post(agent, "SendMessage", send_params(taskId=task["id"], contextId=task["contextId"])).json()
+    assert checks(agent) == []
+
+
+def test_a_head_request_delivers_no_card(start):
+    agent = start()
+    http.head(agent.url + CARD)
+    http.get(agent.url + CARD)
+    agent.use("emissar")
+    http.head(agent.url + CARD)
+    post(agent, "SendStreamingMessage", send_params())
+    assert checks(agent) == []
+
+
+def test_a_card_from_a_route_counts(start):
+    agent = start(routes={CARD: {"body": {"name": "a", "capabilities": {}}}})
+    http.get(agent.url + CARD)
+    post(agent, "SendStreamingMessage", send_params())
+    assert checks(agent) == ["undeclared-capability"]

@@ -1,5 +1,7 @@
 """The refusals that follow from the card, in their order (section 3.3.4)."""
 
+from contextlib import suppress
+
 from mockagent.agent import auth
 from mockagent.agent.call import Call
 from mockagent.agent.exchange import Exchange
@@ -17,6 +19,9 @@ def admit(exchange: Exchange) -> None:
         raise A2AError(errors.NO_INTERFACE, f"This agent does not answer {call.binding} here. Use another interface.")
     if profile.requirements:
         exchange.owner = auth.authenticate(exchange, profile.requirements)
+    elif profile.skill_requirements:  # nobody is refused yet, but what a skill lets in is theirs alone
+        with suppress(A2AError):
+            exchange.owner = auth.authenticate(exchange, profile.skill_requirements)
     check_version(call, profile)
     _check_capabilities(call, profile)
     if profile.required_extensions:

@@ -5,6 +5,7 @@ import itertools
 import threading
 import time
 from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
 from functools import lru_cache
 
 
@@ -17,6 +18,15 @@ def _second(second: int) -> str:
 def timestamp(millis: int) -> str:
     """The format of section 5.6.1."""
     return f"{_second(millis // 1000)}.{millis % 1000:03}Z"
+
+
+def http_date(text: str) -> float | None:
+    """Seconds since the epoch, or None for anything that is no date."""
+    try:
+        parts = parsedate_tz(text) if len(text) < 40 else None
+        return parts and mktime_tz(parts)
+    except (ValueError, OverflowError, IndexError):
+        return None
 
 
 class Clock:

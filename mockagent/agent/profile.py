@@ -41,6 +41,7 @@ class Profile:
         self.schemes: Json = offered[-1].get("securitySchemes", {}) | self.card.get("securitySchemes", {})
         self.requirements = fields.requirements_of(self.card)
         self.skills = {skill["id"]: skill for each in offered for skill in each["skills"]}
+        self.skill_requirements = [way for skill in self.skills.values() for way in fields.requirements_of(skill)]
         self.secret_headers = frozenset(
             scheme[fields.API_KEY]["name"].lower() for scheme in self.schemes.values() if fields.API_KEY in scheme
         )

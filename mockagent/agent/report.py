@@ -5,15 +5,13 @@ from typing import Any
 
 from mockagent.agent.entry import Entry
 from mockagent.protocol import states
-from mockagent.protocol.jsontext import Json, dumps, fold
+from mockagent.protocol.jsontext import Json, dumps
 
 MASK = "***"
 _SECRET_HEADER = re.compile("authorization|cookie|token|key|secret|password|signature")
-_SECRET_KEYS = {
-    *("token", "credentials", "password", "secret", "clientsecret", "accesstoken", "refreshtoken"),
-    *("apikey", "authorization"),
-}
-_URL_SECRETS = re.compile(r"(?<=://)[^/?#@\s]+(?=@)|(?<=\?)[^\s\"]+")
+_SECRET_KEY = r"(?<!page)(?<!page_)(?:token|credentials?|password|secret|api[_-]?key|authorization|cookie)"
+_SECRET_IN_TEXT = rf"""(?i)({_SECRET_KEY}["']?\s*[:=]\s*)(?:"[^"]*"?|'[^']*'?|[^&\n]*)"""
+_URL_SECRETS = re.compile(r"(?<=://)[^/?#\s]+(?=@)|(?<=\?)[^\s\"]+")
 _STATE = re.compile(rb'"state":"([\w-]{1,40})"')
 
 
@@ -28,24 +26,31 @@ def printable(text: str, limit: int | None = None) -> str:
 
 def masked(entry: Entry) -> Json:
     shown = entry.as_json()
-    shown["headers"] = {
-        name: MASK if name in entry.secret_headers or _SECRET_HEADER.search(name) else value
-        for name, value in shown["headers"].items()
-    }
+    shown["headers"] = _mask_headers(shown["headers"], entry.secret_headers)
     for key in ("request", "response"):
-        shown[key] = _mask(shown[key])
+        body = shown[key]
+        shown[key] = (
+            re.sub(_SECRET_IN_TEXT, rf"\1{MASK}", body) if isinstance(body, str) else _mask(body, entry.secret_headers)
+        )
     return shown | {"path": _URL_SECRETS.sub(MASK, entry.path), "summary": summary(entry)}
 
 
-def _mask(value: Any, key: str = "") -> Any:
+def _mask_headers(headers: Json, named: frozenset[str]) -> Json:
+    return {
+        name: MASK if name.lower() in named or _SECRET_HEADER.search(name.lower()) else value
+        for name, value in headers.items()
+    }
+
+
+def _mask(value: Any, named: frozenset[str], key: str = "") -> Any:
     if isinstance(value, dict):
-        return {name: _mask(item, fold(name)) for name, item in value.items()}
+        if key == "serviceParams":
+            return _mask_headers(value, named)
+        return {name: _mask(item, named, name) for name, item in value.items()}
     if isinstance(value, list):
-        return [_mask(item, key) for item in value]
-    if key in _SECRET_KEYS:
+        return [_mask(item, named, key) for item in value]
+    if re.search(f"(?i){_SECRET_KEY}$", key):
         return MASK
-    if isinstance(value, str) and not key:  # a body that is no JSON
-        return re.sub(rf"(?i)(\b(?:\w*_)?(?:{'|'.join(_SECRET_KEYS)})\W{{1,4}})[^\"&\s]+", rf"\1{MASK}", value)
     return _URL_SECRETS.sub(MASK, value) if key == "url" and isinstance(value, str) else value
 
 

@@ -73,9 +73,11 @@ def _accept(exchange: Exchange, request: requests.Send) -> Task | Json:
     # Rules answer a new message, and a follow-up to a task that has run out of steps.
     needs_rule = not sent.task_id or (known and known.state in states.INTERRUPTED and not known.steps)
     rule = _match(exchange) if needs_rule else _DEFAULT_RULE
-    if rule.skill:
-        auth.authenticate(exchange, card.requirements_of(exchange.profile.skills[rule.skill]))
-    checks.check_media_types(request, exchange.profile, rule.skill)
+    is_own = known and known.owner == exchange.owner
+    skill = known.skill if known and is_own and not needs_rule else rule.skill
+    if skill in exchange.profile.skills:
+        auth.authenticate(exchange, card.requirements_of(exchange.profile.skills[skill]))
+    checks.check_media_types(request, exchange.profile, skill)
     task = _follow_up(exchange, sent) if sent.task_id else None
     if task and request.configuration and (config := request.configuration.task_push_notification_config):
         push.check_room(exchange, task, config)
@@ -95,8 +97,10 @@ def _accept(exchange: Exchange, request: requests.Send) -> Task | Json:
 
     steps = DEFAULT_STEPS if rule.steps is None else rule.steps
     if task is None:
-        return engine.create(message, exchange.call.base, exchange.owner, steps)
-    engine.record(task, message)
+        task = engine.create(message, exchange.call.base, exchange.owner, steps)
+    else:
+        engine.record(task, message)
+    task.skill = skill
     if task.state in states.INTERRUPTED:
         task.input = task.history[-1]
         engine.resume(task, steps if needs_rule else None)

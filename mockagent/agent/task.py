@@ -28,6 +28,7 @@ class Task:
     input: Json
     """The latest message that started or resumed it."""
     base: Base
+    skill: str | None = None
     millis = 0
     order = 0
     """Rises with each status change in the agent. ListTasks sorts and pages by it."""

@@ -2,12 +2,13 @@
 
 from email.utils import formatdate
 
-from werkzeug.http import parse_date, parse_etags
+from werkzeug.http import parse_etags
 
 from mockagent.agent import auth, guide, signing
 from mockagent.agent.agent import Agent
 from mockagent.agent.call import Call
 from mockagent.agent.card import as_served
+from mockagent.agent.clock import http_date
 from mockagent.agent.exchange import Exchange
 from mockagent.agent.scripted import Document
 from mockagent.bindings import http
@@ -43,8 +44,7 @@ def _card(exchange: Exchange) -> Document:
     if "if-none-match" in call.headers:  # it overrides If-Modified-Since (RFC 9110, 13.1.3)
         is_current = parse_etags(call.headers["if-none-match"]).contains_weak(card.etag.strip('"'))
     else:
-        since = parse_date(call.headers.get("if-modified-since"))
-        is_current = since is not None and since.timestamp() >= freshness.valid_from
+        is_current = (http_date(call.headers.get("if-modified-since", "")) or 0) >= freshness.valid_from
     if is_current:
         return Document(304, headers, b"")
     return Document(200, {"Content-Type": wire.JSON, **headers}, card.body, is_json=True)

@@ -14,7 +14,7 @@ from mockagent.bindings.http import Reply
 from mockagent.lazy import LazyModule
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError, quote
-from mockagent.protocol.operations import GET_TOKEN
+from mockagent.protocol.operations import GET_CARD, GET_TOKEN
 
 if TYPE_CHECKING:
     from mockagent.bindings import oauth, rest, websocket
@@ -32,13 +32,17 @@ def dispatch(agent: Agent, call: Call, body: bytes) -> Reply | Response:
     if call.method == "POST" and path in interfaces[wire.JSONRPC]:
         call.interface = path
         return jsonrpc.serve(agent, call, body)
+    is_card = call.method in ("GET", "HEAD") and call.path in (
+        *profile.scenario.discovery.card_paths,
+        *wire.WELL_KNOWN_PATHS,
+    )
     if route := profile.routes.get(call.path):
+        call.operation = GET_CARD if is_card else None
         return _serve_page(agent, call, body, lambda exchange, _: scripted_document(route, exchange.scope()))
-    if call.method in ("GET", "HEAD"):
-        if call.path in (*profile.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS):
-            return discovery.serve(agent, call)
-        if path in discovery.PAGES:
-            return _serve_page(agent, call, body, discovery.PAGES[path])
+    if is_card:
+        return discovery.serve(agent, call)
+    if call.method in ("GET", "HEAD") and path in discovery.PAGES:
+        return _serve_page(agent, call, body, discovery.PAGES[path])
     if path in interfaces[wire.WEBSOCKET]:
         return websocket.serve(agent, call)
     if field := profile.oauth_paths.get(path):

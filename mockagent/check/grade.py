@@ -44,7 +44,7 @@ def _squeezed(text: str) -> str:
 
 def _texts(holder: Json) -> list[str]:
     parts = as_list(holder.get("parts") or holder.get("content"))
-    return [_squeezed(str(part["text"])) for part in parts if "text" in as_object(part)]
+    return [_squeezed(str(as_object(part).get("text", ""))) for part in parts]
 
 
 def _answers(agent: Agent) -> list[Answer]:
@@ -70,19 +70,28 @@ def _problem_with(printed: str, agent: Agent, message: str) -> str | None:
 
 
 def _problem_against(printed: str, answer: Answer, message: str) -> str | None:
-    wholes = [whole for pieces in answer if (whole := "".join(pieces))]
-    if not wholes:  # data and files have no one printed form
-        return None
-    if not printed:
+    if not printed and any(answer):
         return "printed nothing"
     rest = printed
-    for whole in sorted(wholes, key=len, reverse=True):
-        if whole not in rest:
-            return (
-                "printed only part of the answer"
-                if whole[:_TELLING] in rest or rest in whole
-                else "did not print the answer"
-            )
-        rest = rest.replace(whole, "\0", 1)
-    pieces = [piece for pieces in answer for piece in pieces if len(piece) >= _TELLING and piece not in message]
-    return "printed the answer, or part of it, twice" if any(each in rest for each in wholes + pieces) else None
+    # Data and files have no one printed form, so only text is looked for.
+    for pieces in sorted(filter(any, answer), key=lambda pieces: -sum(map(len, pieces))):
+        whole = "".join(pieces)
+        before, found, after = rest.partition(whole)
+        if not found:
+            is_part = whole[:_TELLING] in rest or rest in whole
+            return "printed only part of the answer" if is_part else "did not print the answer"
+        if message not in whole or len(whole) > len(message):  # a client may show what it sent
+            before, after = (side if whole in side else side.replace(message, "\0") for side in (before, after))
+        # The same text may fairly be in two artifacts.
+        is_repeated = sum(whole in "".join(other) for other in answer) > 1
+        if not is_repeated and any(_is_doubled(piece, before, after) for piece in (whole, *pieces) if piece):
+            return "printed the answer, or part of it, twice"
+        rest = f"{before}\0{after}"
+    return None
+
+
+def _is_doubled(piece: str, before: str, after: str) -> bool:
+    if len(piece) >= _TELLING:
+        return piece in before or piece in after
+    is_beside = before.endswith(piece) or after.startswith(piece)
+    return is_beside and (len(piece) > 2 or not (before + after).replace(piece, ""))

@@ -6,25 +6,25 @@ from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 
-import msgspec
+from msgspec.structs import replace
 
 from mockagent.agent.agent import Agent
+from mockagent.agent.engine import DEFAULT_STEPS
 from mockagent.agent.findings import findings_in
 from mockagent.agent.report import MASK, printable
 from mockagent.check.grade import Grade, grade
 from mockagent.check.process import Processes
 from mockagent.protocol.jsontext import Json
-from mockagent.protocol.states import WORKING
 from mockagent.scenario.extras import MissingExtraError
 from mockagent.scenario.loader import Loaded, Loader
-from mockagent.scenario.schema import Artifact, Rule, Step
+from mockagent.scenario.schema import Rule, Step
 from mockagent.server.server import Server
 
 OPT_IN = "opt-in"
 """Tags a scenario that a correct client can fail, so that it runs only when asked for."""
 DEFAULT_TOKEN = "mockagent-check-token"
 # In place of the echo, which could not tell a client that prints its own message from one that got an answer.
-_ANSWER = Rule(steps=[Step(status=WORKING), Step(artifact=Artifact(text="Eleven herons left at dawn."))])
+_ANSWER = "Eleven herons left at dawn."
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Runner:
         self._agents: dict[str, Agent] = {}
 
     def add(self, reference: str, loaded: Loaded, required: bool) -> None:
-        scenario = msgspec.structs.replace(loaded.scenario, rules=[*loaded.scenario.rules, _ANSWER])
+        scenario = replace(loaded.scenario, rules=[_without_echo(rule) for rule in (*loaded.scenario.rules, Rule())])
         try:
             self._agents[reference] = self._server.site.fleet.create(loaded._replace(scenario=scenario))
         except MissingExtraError as error:
@@ -95,6 +95,16 @@ class Runner:
         outcome, reason = grade(ran, expect, agent, findings, self._message)
         shown = printable(reason.replace(given["token"], MASK), 300)
         return Result(reference, outcome, shown, findings, round(time.monotonic() - began, 3))
+
+
+def _without_echo(rule: Rule) -> Rule:
+    def answered(step: Step) -> Step:
+        is_echo = step.artifact and not (step.artifact.contents or step.artifact.parts)
+        return replace(step, artifact=replace(step.artifact, text=_ANSWER)) if step.artifact and is_echo else step
+
+    if rule.reply or rule.error:
+        return rule
+    return replace(rule, steps=[answered(step) for step in (DEFAULT_STEPS if rule.steps is None else rule.steps)])
 
 
 def _token_for(agent: Agent) -> str:

@@ -11,13 +11,16 @@ from mockagent.clone.fetch import Found
 from mockagent.protocol import card as fields
 from mockagent.protocol import media, wire
 from mockagent.protocol.any_card import field_of, interfaces_in, understand
-from mockagent.protocol.jsontext import Json, as_object, fold, present
+from mockagent.protocol.jsontext import Json, fold, present
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import templates
 from mockagent.scenario.cards import BASE_URL, OAUTH_PATHS
 from mockagent.scenario.consistency import SCHEME_NEEDS, is_reserved
 from mockagent.scenario.endpoints import DEFAULT_PATHS
 
+_ENDPOINT_KEY = re.compile(r"(endpoints?|interfaces)$|^(base|api|rpc|service|endpoint|server|agent)ur[li]$")
+_LINKS = ("protocolBinding", "protocol_binding", "transport", "description")
+_URL = re.compile(r"""(?i)((?:http|ws)s?://[^/?#\s"']+/?)""")
 _DEAD_PATH = "/not-served"
 _OAUTH_FIELDS = {fold(key): path for key, path in (OAUTH_PATHS | {"refreshUrl": OAUTH_PATHS["tokenUrl"]}).items()}
 
@@ -195,29 +198,36 @@ class Inference:
         if self._found.path is None and self._is_older:
             self._remark("discovery", "Guess: a card this old is also at the old path.")
             paths.append(wire.LEGACY_CARD_PATH)
-        for key, item in self._served.items():
-            if fold(key) in ("securityschemes", "authentication"):
-                self._served[key] = _point_oauth(item)
-            elif fold(key) in ("endpoint", "endpoints", "interfaces"):
-                self._served[key] = templates.map_strings(item, _point_vendor_endpoint)
+        self._served = _point_at_mock(self._served)
         verbatim = templates.map_strings(
             self._served, lambda text: str(text) if isinstance(text, _Own) else templates.escape(text)
         )
         return {"paths": paths, "card": verbatim}
 
 
-def _point_oauth(value: Any) -> Any:
+def _point_at_mock(value: Any, key: str = "", is_endpoint: bool = False) -> Any:
+    """Catches the URLs that a client could call, outside the interfaces that are well formed."""
+    if isinstance(value, dict):
+        return {
+            name: _point_at_mock(
+                item, fold(name), _holds_endpoints(fold(name), key) or (is_endpoint and name not in _LINKS)
+            )
+            for name, item in value.items()
+        }
     if isinstance(value, list):
-        return [_point_oauth(item) for item in value]
-    changed = {
-        key: _at(_OAUTH_FIELDS[fold(key)])
-        if fold(key) in _OAUTH_FIELDS and isinstance(item, str)
-        else _point_oauth(item)
-        for key, item in as_object(value).items()
-    }
-    return changed or value
+        return [_point_at_mock(item, key, is_endpoint) for item in value]
+    if not isinstance(value, str) or isinstance(value, _Own):
+        return value
+    if key in _OAUTH_FIELDS:
+        return _at(_OAUTH_FIELDS[key])
+    around = _URL.split(value) if is_endpoint else [value]
+    if len(around) == 1:
+        return value
+    # The text around each URL, such as JSON inside a string, stays as it is.
+    return _Own(
+        "".join(BASE_URL if index % 2 else piece and templates.constant(piece) for index, piece in enumerate(around))
+    )
 
 
-def _point_vendor_endpoint(text: str) -> str:
-    found = re.fullmatch(r"(?i)(?:http|ws)s?://[^/]+(/[\w./~-]*)?.*", text)
-    return _at(found[1] or "/") if found else text
+def _holds_endpoints(key: str, parent: str) -> bool:
+    return bool(_ENDPOINT_KEY.search(key)) or (parent, key) in (("skills", "url"), ("authentication", "credentials"))

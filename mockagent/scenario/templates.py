@@ -77,8 +77,12 @@ def is_url_field(name: str) -> bool:
 
 
 def escape(text: str) -> str:
-    """A template that renders as `text`: one string constant."""
-    return f"{{{{ {dumps(text).decode()} }}}}" if is_template(text) else text
+    """A template that renders as `text`."""
+    return constant(text) if is_template(text) else text
+
+
+def constant(text: str) -> str:
+    return f"{{{{ {dumps(text).decode()} }}}}"
 
 
 def map_strings(value: Any, change: Callable[[str], Any]) -> Any:

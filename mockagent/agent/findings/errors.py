@@ -80,6 +80,7 @@ def _message_to_finished_task(history: History) -> Problems:
 
 @check("invalid-request", "error", "3.3.2", "Build the request as the specification defines it.")
 def _invalid_request(history: History) -> Problems:
+    misled_from = next((seen.entry.seq for seen in history.all if "patch" in seen.entry.faults), None)
     for seen in history.calls:
         entry = seen.entry
         error = entry.error or {}
@@ -88,6 +89,8 @@ def _invalid_request(history: History) -> Problems:
             yield seen, seen.invalid
         elif error.get("field") == "tenant" or "(limit " in message:
             continue  # the first has a finding of its own, and the second is the mock's choice
+        elif seen.request and misled_from and misled_from < entry.seq:
+            continue  # it may only be sending back an id that a fault gave it
         elif seen.error in _MALFORMED or (seen.error == errors.CONTENT_TYPE_NOT_SUPPORTED.name and not entry.decoded):
             yield seen, message
         elif seen.error == errors.METHOD_NOT_FOUND.name and entry.operation is None and not entry.extensions:

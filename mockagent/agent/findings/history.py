@@ -82,13 +82,13 @@ class History:
         cards: list[Json] = []
         for entry in entries:
             self.all.append(Seen(entry, fetch, cards))
-            if "drop" in entry.faults or entry.error:
+            if "drop" in entry.faults or entry.error or entry.method == "HEAD":
                 continue
             if entry.card is not None:
-                cards = cards[:1] if fetch and fetch.card == entry.card else _understood(entry.card)
+                cards = cards if fetch and fetch.card == entry.card else _understood(entry.card)
                 fetch = entry
-            elif entry.operation == operations.GET_CARD and entry.status == 200:  # a fault's own reply
-                fetch, cards = None, []
+            elif entry.operation == operations.GET_CARD and entry.status == 200:  # from a route or a fault
+                fetch, cards = None, _understood(bytes(entry.response or b""))
             elif entry.operation == operations.GET_EXTENDED_CARD and entry.response and cards:
                 cards = [cards[0], *_understood(bytes(entry.response))]
         self.calls = [seen for seen in self.all if seen.entry.binding]
@@ -97,5 +97,6 @@ class History:
 
 def _understood(card: bytes) -> list[Json]:
     with suppress(ValueError):
-        return [understand(loads(card))]
+        if isinstance(document := loads(card), dict) and "capabilities" in document:
+            return [understand(document)]
     return []

@@ -1,8 +1,8 @@
 """Findings of level `warning`: legal, but against the specification's advice or likely to be a bug."""
 
 import re
-from email.utils import parsedate_to_datetime
 
+from mockagent.agent.clock import http_date
 from mockagent.agent.entry import Entry
 from mockagent.agent.findings.history import History, Seen
 from mockagent.agent.findings.registry import Problems, check
@@ -51,7 +51,12 @@ def _stale_card(history: History) -> Problems:
 def _card_not_revalidated(history: History) -> Problems:
     for seen in history.all:
         entry, fetch = seen.entry, seen.fetch
-        if fetch and entry.card == fetch.card and not {"if-none-match", "if-modified-since"} & set(entry.headers):
+        if (
+            fetch
+            and entry.method == "GET"
+            and entry.card == fetch.card
+            and not {"if-none-match", "if-modified-since"} & set(entry.headers)
+        ):
             if (entry.path, entry.headers.get("user-agent")) == (fetch.path, fetch.headers.get("user-agent")):
                 yield seen, f"The client downloaded the unchanged card again, after #{fetch.seq}."
                 return
@@ -123,14 +128,8 @@ def _retry_after_ignored(history: History) -> Problems:
 
 def _retry_time(entry: Entry) -> float:
     value = _reply_header(entry, "retry-after").strip()
-    try:
-        return (
-            entry.ended_millis + int(value) * 1000
-            if value.isdecimal()
-            else parsedate_to_datetime(value).timestamp() * 1000
-        )
-    except (ValueError, OverflowError):
-        return 0
+    is_seconds = re.fullmatch(r"[0-9]{1,9}", value)
+    return entry.ended_millis + int(value) * 1000 if is_seconds else (http_date(value) or 0) * 1000
 
 
 @check("refusal-retried", "warning", "3.3.2", "Change the request or fall back, because it will be refused again.")
