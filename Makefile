@@ -1,12 +1,14 @@
 # Each target does its own set-up. `make run ARGS="full --port 8000"` passes arguments on.
 PYTHON ?= python3
+OLDEST_PYTHON ?= 3.10
+NEWEST_PYTHON ?= 3.14
 VENV ?= .venv
 BIN = $(VENV)/bin
 NODE_MODULES = tests/suites/js/node_modules/.ready
 OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
 
-.PHONY: run test lint docs test-packaging test-interop test-browser test-openapi test-image check-official clean
+.PHONY: run test lint docs test-packaging test-interop test-browser test-openapi test-image check-official test-versions bench fuzz clean
 
 run: $(VENV)/.has-core
 	@$(BIN)/mockagent serve $(ARGS)
@@ -47,8 +49,25 @@ check-official: $(VENV)/.has-test $(NODE_MODULES)
 test-image: $(VENV)/.has-test
 	$(PYTEST) tests/suites/test_image.py
 
+# The oldest Python with the lowest declared dependencies, then the newest Python with the newest.
+test-versions: $(VENV)/.has-suites
+	$(BIN)/uv venv --quiet --clear --python $(OLDEST_PYTHON) .cache/oldest
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .cache/oldest --resolution lowest-direct --editable '.[test,grpc,signing,tls]'
+	.cache/oldest/bin/python -m pytest -n auto --maxprocesses 4
+	$(BIN)/uv venv --quiet --clear --python $(NEWEST_PYTHON) .cache/newest
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .cache/newest --editable '.[test,grpc,signing,tls]'
+	.cache/newest/bin/python -m pytest -n auto --maxprocesses 4
+
+# Needs wrk, Node.js and an otherwise idle machine. `make bench ARGS=throughput` runs one measure.
+bench: $(VENV)/.has-test $(VENV)/.has-bench tests/bench/node_modules/.ready
+	$(BIN)/python -m tests.bench.run $(ARGS)
+
+# The property tests, with a fresh seed and 10,000 examples each.
+fuzz: $(VENV)/.has-test
+	$(PYTEST) -n auto --maxprocesses 4 --timeout 1800 --hypothesis-profile fuzz -m hypothesis tests/test_properties.py tests/test_clone.py
+
 clean:
-	rm -rf $(VENV) .cache dist tests/suites/js/node_modules
+	rm -rf $(VENV) .cache dist tests/suites/js/node_modules tests/bench/node_modules
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Python 3.10 or later is needed: make PYTHON=python3.12")'
@@ -58,8 +77,8 @@ $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.$(if $(filter core,$*),,[$*])'
 	@touch $@
 
-$(NODE_MODULES): tests/suites/js/package.json
-	cd tests/suites/js && npm install --no-package-lock --no-audit --no-fund --silent
+%/node_modules/.ready: %/package.json
+	cd $* && npm install --no-package-lock --no-audit --no-fund --silent
 	@touch $@
 
 # It cannot share an environment with a2a-sdk 1.x.

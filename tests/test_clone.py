@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mockagent import MockAgent
@@ -129,7 +129,6 @@ WORDS = [
 ]
 
 
-@settings(max_examples=150)
 @given(st.dictionaries(st.sampled_from(WORDS), json_like(WORDS)))
 def test_any_card_gives_a_scenario_that_validates(card):
     assert Loader().load_body(scenario_text(Found(card, None, None)).encode()).scenario.discovery.card is not None

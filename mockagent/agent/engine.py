@@ -240,7 +240,7 @@ class Engine:
             updates[0]["append"] = written.append
         if written.last_chunk is not None:
             updates[-1]["lastChunk"] = written.last_chunk
-        elif not _is_continued(artifact["artifactId"], task.steps):
+        elif not _is_continued(written.id or previous, task.steps):
             updates[-1]["lastChunk"] = True
         return updates
 
@@ -251,7 +251,10 @@ class Engine:
         self.tasks.grow(task, _EVENT_BYTES + len(dumps(update)))
 
 
-def _is_continued(artifact_id: str, steps: list[Step]) -> bool:
-    """Whether one of the remaining steps appends to this artifact by hand."""
-    later = [step.artifact for step in reversed(steps) if step.artifact]
-    return any(each.append and (each.id == artifact_id or (each.id is None and each is later[0])) for each in later)
+def _is_continued(artifact_id: str | None, steps: list[Step]) -> bool:
+    """Whether one of the remaining steps appends to the artifact, which has this id if it was set by hand."""
+    later = (step.artifact for step in reversed(steps) if step.artifact)
+    following = next(later, None)
+    if following and following.append and following.id in (None, artifact_id):
+        return True
+    return artifact_id is not None and any(each.append and each.id == artifact_id for each in later)

@@ -15,6 +15,7 @@ SUBPROTOCOL = "a2a.v1"
 NORMAL, GOING_AWAY, UNSUPPORTED_DATA, TRY_AGAIN_LATER = 1000, 1001, 1003, 1013
 # simple-websocket can miss its own wake-up when it closes, so `messages` also looks for itself.
 _LOOK_SECONDS = 0.5
+_MOST_QUEUED = 4
 
 
 class WebSocket:
@@ -33,6 +34,7 @@ class WebSocket:
     def close(self, code: int, reason: str) -> None:
         with self._lock, suppress(ClientGone):
             self._guarded(self._server.close, code, reason)
+        self._server.connected = False  # even if the close frame could not be sent
         self._server.event.set()
 
     def drop(self, how: str) -> None:
@@ -79,6 +81,17 @@ class _Routes:
         return lambda view: setattr(self, "view", view)
 
 
+def _held_back(server: Any, receive: Callable[[int], bytes]) -> Callable[[int], bytes]:
+    """simple-websocket reads as fast as the client sends, and queues without bound what is not yet taken."""
+
+    def receive_when_there_is_room(size: int) -> bytes:
+        while len(server.input_buffer) >= _MOST_QUEUED and server.connected:
+            threading.Event().wait(0.005)
+        return receive(size)
+
+    return receive_when_there_is_room
+
+
 def upgrade(converse: Callable[[WebSocket], None]) -> Response:
     """Accept the current request's handshake, and run `converse` until it returns."""
     from flask_sock import Sock
@@ -94,6 +107,7 @@ def upgrade(converse: Callable[[WebSocket], None]) -> Response:
     def run(server: Any) -> None:
         websocket = WebSocket(server, connection)
         if connection:
+            server.sock.recv = _held_back(server, server.sock.recv)
             connection.farewell = lambda: websocket.close(GOING_AWAY, "the mock is stopping")
         try:
             converse(websocket)

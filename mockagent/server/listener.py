@@ -77,6 +77,7 @@ class Listener:
         sock.setblocking(True)
         with suppress(OSError):
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # a peer can vanish under an idle stream
         channel = Channel(sock, self._limits.socket_seconds)
         if len(self._threads) < self._limits.connections:
             thread = threading.Thread(target=self._serve, args=(channel,), name="mockagent-connection", daemon=True)

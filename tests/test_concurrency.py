@@ -1,0 +1,174 @@
+"""The task engine under any order of operations, and under many clients at once."""
+
+import copy
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import strategies as st
+from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
+
+from mockagent.agent.agent import ControlError
+from mockagent.agent.call import Base, Call
+from mockagent.agent.exchange import Exchange
+from mockagent.agent.line import ClientGone, Line
+from mockagent.agent.operations import perform
+from mockagent.protocol.errors import A2AError
+from mockagent.server.options import Options, Parts
+from tests.example_client import apply
+from tests.helpers import answer, http, send, send_params, state, states, stream
+
+FINAL = {"completed", "failed", "canceled", "rejected"}
+CHUNKS = {"artifact": {"text": "abcdef", "chunks": 3}}
+SCENARIOS = [
+    {"extends": "full", "pace": pace, "rules": [{"steps": steps}]}
+    for pace in ("watched", "clock")
+    for steps in (
+        ["working", CHUNKS],
+        ["hold", CHUNKS, {"wait": "1h"}, "hold"],
+        ["input-required", CHUNKS],
+        [CHUNKS, "failed"],
+    )
+]
+
+
+class ImpatientLine(Line):
+    """Leaves instead of waiting, so that one thread can play every client."""
+
+    def wait(self, seconds):
+        raise ClientGone
+
+
+class TaskEngine(RuleBasedStateMachine):
+    task_ids = Bundle("task_ids")
+
+    def __init__(self):
+        super().__init__()
+        self.parts = Parts(SCENARIOS[0], Options())
+        self.agent = self.parts.site.fleet.default
+        self.seen, self.subscribers = {}, []
+
+    def teardown(self):
+        self.parts.close()
+
+    def call(self, operation, params):
+        call = Call("POST", "/", Base("http://a/", "a", 80), {"a2a-version": "1.0"}, {}, ImpatientLine())
+        call.arrive("JSONRPC")
+        call.decode(operation, params)
+        exchange = Exchange(self.agent, call)
+        try:
+            return exchange.run(perform)
+        except ClientGone:
+            return exchange
+
+    def check_refusal(self, exchange, task_id, if_finished):
+        expected = (
+            "TaskNotFound" if task_id not in self.seen else if_finished if state(self.seen[task_id]) in FINAL else None
+        )
+        assert (exchange.error and exchange.error.kind.name) == expected
+
+    @rule(target=task_ids, now=st.booleans())
+    def send(self, now):
+        task_id = self.call("SendMessage", send_params(now=now)).entry.task_id
+        assert task_id not in self.seen
+        return task_id
+
+    @rule(task_id=task_ids, now=st.booleans())
+    def follow_up(self, task_id, now):
+        self.check_refusal(
+            self.call("SendMessage", send_params(now=now, taskId=task_id)), task_id, "UnsupportedOperation"
+        )
+
+    @rule(task_id=task_ids)
+    def poll(self, task_id):
+        self.check_refusal(self.call("GetTask", {"id": task_id}), task_id, None)
+
+    @rule(task_id=task_ids)
+    def cancel(self, task_id):
+        self.check_refusal(self.call("CancelTask", {"id": task_id}), task_id, "TaskNotCancelable")
+
+    @rule(task_id=task_ids)
+    def subscribe(self, task_id):
+        exchange = self.call("SubscribeToTask", {"id": task_id})
+        self.check_refusal(exchange, task_id, "UnsupportedOperation")
+        if exchange.stream:
+            self.subscribers.append([exchange, copy.deepcopy(exchange.stream.next(exchange)["task"])])
+
+    @rule(most=st.integers(1, 9))
+    def read_streams(self, most):
+        for subscriber in self.subscribers:
+            exchange = subscriber[0]
+            try:
+                for _ in range(most):
+                    if exchange.stream.ended:
+                        raise ClientGone
+                    (event,) = copy.deepcopy(exchange.stream.next(exchange)).values()
+                    subscriber[1] = apply(subscriber[1], event)
+            except ClientGone:  # it has caught up, so its snapshot and events must add up to the task
+                task = exchange.stream.task.snapshot()
+                assert (subscriber[1]["status"], answer(subscriber[1])) == (task["status"], answer(task))
+
+    @rule(task_id=task_ids)
+    def advance(self, task_id):
+        try:
+            self.agent.advance(task_id)
+            status = 200
+        except ControlError as error:
+            status = error.status
+        assert status == (404 if task_id not in self.seen else 409 if state(self.seen[task_id]) in FINAL else 200)
+
+    @rule(scenario=st.sampled_from(SCENARIOS))
+    def switch(self, scenario):
+        self.agent.use(self.agent.services.loader.load(scenario))
+        assert self.agent.tasks() == list(self.seen.values())
+
+    @rule()
+    def reset(self):
+        self.agent.reset()
+        for exchange, _ in self.subscribers:
+            if not exchange.stream.ended:
+                with pytest.raises(A2AError, match="reset"):
+                    exchange.stream.next(exchange)
+        self.seen, self.subscribers = {}, []
+        assert (self.agent.tasks(), self.agent.journal.entries()) == ([], [])
+
+    @invariant()
+    def tasks_only_grow_and_finished_ones_never_change(self):
+        now = {task["id"]: task for task in self.agent.tasks()}
+        for task_id, before in self.seen.items():
+            assert now[task_id] == before if state(before) in FINAL else answer(now[task_id]).startswith(answer(before))
+        assert all(answer(task) == "abcdef" for task in now.values() if state(task) in ("completed", "failed"))
+        self.seen = now
+        listed = self.agent.current.engine.tasks.page((None, None, None), None, None, 1000).tasks
+        assert [task.millis for task in listed] == sorted((task.millis for task in listed), reverse=True)
+        assert (sorted(task.id for task in listed), list(self.agent.failures)) == (sorted(now), [])
+
+
+TestTaskEngine = TaskEngine.TestCase
+
+
+def test_64_clients_on_isolated_agents_see_exactly_their_own_events(start):
+    server = start()
+    scenario = {"extends": "full", "rules": [{"steps": ["working", "hold", {"artifact": {"chunks": 20}}]}]}
+
+    def client(number):
+        url = http.post(server.url + "_mock/agents", json=scenario).json()["url"]
+        for round_number in range(3):
+            text = "".join(f"{number:02}.{round_number}.{piece:02} " for piece in range(20))
+            task = send(url, text, now=True)
+            with (
+                stream(url, "SubscribeToTask", {"id": task["id"]}) as one,
+                stream(url, "SubscribeToTask", {"id": task["id"]}) as two,
+            ):
+                openings = [next(one), next(two)]
+                http.post(f"{url}_mock/tasks/{task['id']}/advance")
+                for opening, events in zip(openings, (list(one), list(two)), strict=True):
+                    before = ["working"] if state(opening) == "submitted" else []
+                    assert states(events) == [*before, *["artifact"] * 20, "completed"]
+                    updates = [update for event in events for update in event.values()]
+                    assert {update["taskId"] for update in updates} == {task["id"]}
+                    assert answer({"artifacts": [each["artifact"] for each in updates if "artifact" in each]}) == text
+        return [entry["seq"] for entry in http.get(url + "_mock/journal").json()["entries"]]
+
+    with ThreadPoolExecutor(64) as pool:
+        assert list(pool.map(client, range(64))) == [list(range(1, 10))] * 64
+    assert (server.calls(), server.errors) == ([], [])
