@@ -1,7 +1,7 @@
 # Each target does its own set-up. `make run ARGS="full --port 8000"` passes arguments on.
 PYTHON ?= python3
 OLDEST_PYTHON ?= 3.10
-NEWEST_PYTHON ?= 3.14
+NEWEST_PYTHON ?= 3.15
 VENV ?= .venv
 BIN = $(VENV)/bin
 NODE_MODULES = tests/suites/js/node_modules/.ready

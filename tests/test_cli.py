@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -69,3 +70,16 @@ def test_list_show_and_schema(tmp_path):
     assert (rows["broken"][:7], rows["emissar"][-14:]) == ("BROKEN:", "[capabilities]")
     assert json.loads(cli("show", "full").stdout)["capabilities"]["streaming"] is True
     assert "rules" in json.loads(cli("schema").stdout)["properties"]
+
+
+def test_what_the_start_puts_off_still_works_and_loads_only_when_used():
+    code = """
+import sys
+from mockagent.cli import main
+main.get_command(None, "serve")
+print([name for name in ("werkzeug.serving", "werkzeug.test", "urllib.request", "ssl", "faker") if name in sys.modules])
+import mockagent, werkzeug.http
+reply = mockagent.create_app().test_client().get("/_mock/openapi.json")
+print(werkzeug.http.parse_list_header('a, "b, c"'), reply.status_code)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n['a', 'b, c'] 200\n"

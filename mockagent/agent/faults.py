@@ -2,7 +2,6 @@
 
 import random
 import threading
-from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -25,15 +24,14 @@ class Dropped(Exception):
         self.how = how
 
 
-@dataclass
-class Effects:
+class Effects(msgspec.Struct):
     """What the faults do to one request. The exchange and the bindings carry it out."""
 
     names: tuple[str, ...] = ()
     switch: Any = None
     before: float = 0
     each: float = 0
-    patches: list[Json] = field(default_factory=list)
+    patches: list[Json] = []
     sse: Sse | None = None
     http: HttpReply | None = None
     error: ErrorEffect | None = None

@@ -1,8 +1,9 @@
 """What a server hands to its agents: settings, and everything that touches the outside."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol
+
+from msgspec import Struct
 
 from mockagent.agent.clock import Clock
 from mockagent.limits import Limits
@@ -24,8 +25,7 @@ class WebhookSender(Protocol):
         """The reply's status. Raises DeliveryError."""
 
 
-@dataclass
-class Services:
+class Services(Struct):
     loader: Loader
     limits: Limits
     clock: Clock

@@ -9,7 +9,7 @@ from mockagent.agent.agent import Agent
 from mockagent.agent.call import Call
 from mockagent.agent.exchange import Exchange
 from mockagent.agent.scripted import Document, scripted_document
-from mockagent.bindings import discovery, http, jsonrpc
+from mockagent.bindings import discovery, http
 from mockagent.bindings.http import Reply
 from mockagent.lazy import LazyModule
 from mockagent.protocol import errors, wire
@@ -17,8 +17,9 @@ from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.operations import GET_CARD, GET_TOKEN
 
 if TYPE_CHECKING:
-    from mockagent.bindings import oauth, rest, websocket
+    from mockagent.bindings import jsonrpc, oauth, rest, websocket
 else:
+    jsonrpc = LazyModule("mockagent.bindings.jsonrpc")
     oauth = LazyModule("mockagent.bindings.oauth")
     rest = LazyModule("mockagent.bindings.rest")
     websocket = LazyModule("mockagent.bindings.websocket")

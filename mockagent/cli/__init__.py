@@ -5,7 +5,22 @@ from importlib import import_module
 
 import click
 
+from mockagent.lazy import postponed
+
 _COMMANDS = ("serve", "list", "show", "validate", "schema", "clone", "check")
+
+# Importing Flask also imports its development server, its test client, an HTTP client and more, which is a
+# fifth of the time to start. Only here is the process ours, so only here are they put off.
+_SELDOM_USED = {
+    "werkzeug.serving": ("run_simple", "is_running_from_reloader"),
+    "werkzeug.test": ("Client",),
+    "urllib.request": ("parse_http_list",),
+    "werkzeug.formparser": ("default_stream_factory", "FormDataParser"),
+    "jinja2.bccache": ("BytecodeCache", "FileSystemBytecodeCache", "MemcachedBytecodeCache"),
+    "importlib.metadata": (),
+    "difflib": (),
+    "mimetypes": (),
+}
 
 
 class _Commands(click.Group):
@@ -18,7 +33,8 @@ class _Commands(click.Group):
         # Imports make no garbage, and what they make need never be searched for any again.
         gc.disable()
         try:
-            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+            with postponed(_SELDOM_USED):
+                command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         finally:
             gc.freeze()
             gc.enable()

@@ -18,14 +18,17 @@ from mockagent.server.server import Server
 
 @click.command("serve")
 @click.argument("scenario", default=DEFAULT_SCENARIO, envvar="MOCKAGENT_SCENARIO")
-@option("--host", default=Options.host, help="The address to listen on.")
+@option("--host", default=Options().host, help="The address to listen on.")
 @option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks a free one.")
 @scenarios_option
 @option("--public-url", metavar="URL", help="Advertise this base URL, and not the request's Host.")
 @option("--seed", type=int, help="Override every scenario's seed.")
 @option("--control-token", metavar="T", help="Require this bearer token on the control API.")
 @option(
-    "--webhook-hosts", metavar="loopback|private|HOST,...", default=Options.webhook_hosts, help="Where webhooks may go."
+    "--webhook-hosts",
+    metavar="loopback|private|HOST,...",
+    default=Options().webhook_hosts,
+    help="Where webhooks may go.",
 )
 @option("--grpc-port", type=click.IntRange(0, 65534), default=0, help="For scenarios with gRPC. 0 picks a free one.")
 @option("--tls", is_flag=True, help="Serve https, under a throwaway CA that _mock/ca.pem gives.")

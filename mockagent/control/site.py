@@ -1,12 +1,12 @@
 """The server that a request has reached: its agents, its public face and its base URLs."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 from urllib.parse import urlsplit
 
 from flask import current_app, request
+from msgspec import Struct
 
 from mockagent.agent.agent import Agent, ControlError
 from mockagent.agent.call import Base
@@ -24,8 +24,7 @@ class Certificates(Protocol):
     def client_pem(self, name: str) -> bytes: ...
 
 
-@dataclass
-class Site:
+class Site(Struct):
     fleet: Fleet
     public_url: str | None
     control_token: str | None

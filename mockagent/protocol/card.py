@@ -15,6 +15,7 @@ KEPT = "kept"
 Text = Annotated[str, KEPT]
 Texts = Annotated[list[str], KEPT]
 Flag = Annotated[bool, KEPT]
+ScopeNames = list[str]
 Scopes = Annotated[dict[str, str], KEPT]
 
 
@@ -49,7 +50,7 @@ class Capabilities(CardPart):
 
 
 class ScopeList(CardPart):
-    list: list[str]
+    list: ScopeNames  # an alias, because this field hides the builtin from Python 3.14 on
 
 
 class Requirement(CardPart):

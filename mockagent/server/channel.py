@@ -6,14 +6,16 @@ and lets a client that drips bytes stay for ever. Each phase sets `deadline`, an
 
 import select
 import socket
-import ssl
 import struct
 import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from ssl import SSLContext, SSLSocket
 
 _READ_BYTES = 65536
 _WRITE_BYTES = 262144
@@ -33,25 +35,26 @@ class Channel:
         """Read already, but meant for whoever the socket is handed to."""
         self._sock = sock
         self._patience = patience
-        self._aborted = False
+        self._aborted = self._is_secure = False
         self._closing = threading.Lock()
         self._sharing = threading.Lock()
 
     def start_clock(self) -> None:
         self.deadline = time.monotonic() + self._patience
 
-    def secure(self, context: ssl.SSLContext) -> bool:
+    def secure(self, context: "SSLContext") -> bool:
         """Shake hands if the client speaks TLS. On this thread, so that a silent client blocks no other."""
         self.start_clock()
         if self._sock.recv(1, socket.MSG_PEEK) != _TLS_HANDSHAKE:
             return False
         with self._closing:
             self._sock = secured = context.wrap_socket(self._sock, server_side=True, do_handshake_on_connect=False)
+        self._is_secure = True
         secured.do_handshake()
         return True
 
     def client_name(self) -> str | None:
-        certificate: Any = self._sock.getpeercert() if isinstance(self._sock, ssl.SSLSocket) else None
+        certificate: Any = cast("SSLSocket", self._sock).getpeercert()
         return dict(pair for group in (certificate or {}).get("subject", ()) for pair in group).get("commonName")
 
     def read(self) -> bytes:
@@ -77,8 +80,7 @@ class Channel:
     def has_left(self) -> bool:
         try:
             # Under TLS the goodbye is itself data, and cannot be told from any other.
-            is_secure = isinstance(self._sock, ssl.SSLSocket)
-            return self._is_readable(0) and (is_secure or not self._sock.recv(1, socket.MSG_PEEK))
+            return self._is_readable(0) and (self._is_secure or not self._sock.recv(1, socket.MSG_PEEK))
         except (OSError, ValueError):
             return True
 
@@ -125,14 +127,16 @@ class Channel:
     def shared_read(self) -> bytes:
         data, self.pending = self.pending, b""
         sock = self._sock
-        if data or not isinstance(sock, ssl.SSLSocket):
+        if data or not self._is_secure:
             return data or self.read()
+        from ssl import SSLWantReadError
+
         while True:  # OpenSSL allows one thread at a time, so the waiting happens outside the lock
             with self._sharing:
                 sock.setblocking(False)
                 try:
                     return self.read()
-                except ssl.SSLWantReadError:
+                except SSLWantReadError:
                     pass
                 finally:
                     sock.setblocking(True)

@@ -1,9 +1,8 @@
 """One connection's life: read a request, call the WSGI app, write the reply, and again."""
 
-import ssl
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mockagent.agent.faults import Dropped
 from mockagent.agent.line import ClientGone
@@ -13,10 +12,13 @@ from mockagent.server import wsgi
 from mockagent.server.channel import Channel
 from mockagent.server.parser import BadRequest, Request, RequestParser
 
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
 App = Callable[[Environ, Any], Iterable[bytes]]
 
 
-def converse(channel: Channel, app: App, environ: Environ, limits: Limits, tls: ssl.SSLContext | None) -> None:
+def converse(channel: Channel, app: App, environ: Environ, limits: Limits, tls: "SSLContext | None") -> None:
     parser = RequestParser(limits)
     environ = {**environ, CONNECTION_KEY: channel}
     with suppress(OSError, ClientGone):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from http.client import responses
+from http import HTTPStatus
 from typing import Any
 
 from flask import Flask, Request, Response
@@ -16,6 +16,7 @@ from mockagent.bindings.http import Reply
 
 AGENT_ENDPOINT = "agent_traffic"
 _CONTROL_PATH = re.compile(r"/(?:(?:agents/[^/]+/)?_mock(?:/|$)|registry$)")
+_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 _AGENT_RULE = Rule("/<path:path>", endpoint=AGENT_ENDPOINT)
 
 
@@ -76,7 +77,7 @@ class ReplyResponse(Response):
 
     def __init__(self, reply: Reply) -> None:
         status, self._fields, body, after = reply
-        self._status_code, self._status = status, f"{status} {responses.get(status, 'Unknown')}"
+        self._status_code, self._status = status, f"{status} {_PHRASES.get(status, 'Unknown')}"
         self._on_close = [after] if after else []
         if status in (204, 304):
             self._fields = [(name, value) for name, value in self._fields if name != "Content-Type"]

@@ -9,14 +9,14 @@ from mockagent.agent.call import Base
 from mockagent.control.site import Site, base_at
 from mockagent.limits import Limits
 from mockagent.scenario.extras import needs_extra
-from mockagent.server.tls import Authority
 
 if TYPE_CHECKING:
     from mockagent.bindings.grpc import GrpcServer
+    from mockagent.server.tls import Authority
 
 
 class GrpcPorts:
-    def __init__(self, site: Callable[[], Site], host: str, port: int, limits: Limits, tls: Authority | None) -> None:
+    def __init__(self, site: Callable[[], Site], host: str, port: int, limits: Limits, tls: "Authority | None") -> None:
         self._site = site
         self._host = f"[{host}]" if ":" in host else host
         self._wanted = port

@@ -7,16 +7,19 @@ fault reach the socket.
 
 import selectors
 import socket
-import ssl
 import threading
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from mockagent.bindings.http import Environ
 from mockagent.limits import Limits
 from mockagent.server import wsgi
 from mockagent.server.channel import Channel
 from mockagent.server.connection import App, converse
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
 
 _BACKLOG = 2048
 _FAREWELL_SECONDS = 0.25
@@ -30,7 +33,7 @@ class Listener:
         port: int,
         limits: Limits,
         environ: Environ | None = None,
-        tls: ssl.SSLContext | None = None,
+        tls: "SSLContext | None" = None,
     ) -> None:
         """Raises OSError if the address cannot be had."""
         family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from urllib.parse import urlsplit
+
+from msgspec import Struct
 
 from mockagent.agent.clock import Clock
 from mockagent.agent.fleet import Fleet
@@ -14,11 +15,9 @@ from mockagent.control.site import Site
 from mockagent.limits import read_limits
 from mockagent.scenario.loader import Loader, Reference
 from mockagent.server.grpc_ports import GrpcPorts
-from mockagent.server.tls import Authority
 
 
-@dataclass(kw_only=True)
-class Options:
+class Options(Struct, kw_only=True):
     host: str = "127.0.0.1"
     port: int = 0
     scenarios: str | os.PathLike[str] | None = None
@@ -28,7 +27,7 @@ class Options:
     webhook_hosts: str = LOOPBACK
     grpc_port: int = 0
     tls: bool = False
-    limits: Mapping[str, object] = field(default_factory=dict)
+    limits: Mapping[str, object] = {}
     log: Callable[[str], object] | None = None
 
 
@@ -41,7 +40,11 @@ class Parts:
         self._clock = Clock()
         self._sender = Sender(WebhookGuard(options.webhook_hosts), limits)
         loader = Loader(options.scenarios, limits)
-        self.tls = Authority(options.host, urlsplit(public_url or "").hostname or "") if options.tls else None
+        self.tls = None
+        if options.tls:
+            from mockagent.server.tls import Authority
+
+            self.tls = Authority(options.host, urlsplit(public_url or "").hostname or "")
         self._grpc = GrpcPorts(lambda: self.site, options.host, options.grpc_port, limits, self.tls)
         services = Services(loader, limits, self._clock, self._sender, self._grpc.port, options.seed, options.log)
         try:

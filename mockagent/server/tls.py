@@ -31,6 +31,8 @@ class Authority:
         certificate.configure_cert(context)
         self._ca.configure_trust(context)
         context.verify_mode = ssl.CERT_OPTIONAL  # the card's schemes decide whether one is needed
+        # A ticket arrives while the client writes its first request, which hangs clients that read on a thread.
+        context.num_tickets = 0
         return context
 
     def _answer_to(self, connection: Any, name: str | None, context: Any) -> int | None:
