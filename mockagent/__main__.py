@@ -1,5 +1,14 @@
-"""`python -m mockagent`."""
+"""The `mockagent` command, and `python -m mockagent`."""
 
-from mockagent.cli import main
+import gc
 
-main(prog_name="mockagent")
+
+def run() -> None:
+    gc.disable()  # imports make no garbage. Loading a command turns it on again
+    from mockagent.cli import main
+
+    main(prog_name="mockagent")
+
+
+if __name__ == "__main__":
+    run()

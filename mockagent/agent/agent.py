@@ -17,8 +17,8 @@ from mockagent.agent.services import Services
 from mockagent.protocol import states
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json
+from mockagent.scenario.errors import TemplateError
 from mockagent.scenario.loader import Loaded
-from mockagent.scenario.sandbox import TemplateError
 
 DEFAULT_ID = "default"
 

@@ -30,14 +30,10 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        # Imports make no garbage, and what they make need never be searched for any again.
-        gc.disable()
-        try:
-            with postponed(_SELDOM_USED):
-                command: click.Command = import_module(f"{__name__}.{cmd_name}").command
-        finally:
-            gc.freeze()
-            gc.enable()
+        with postponed(_SELDOM_USED):
+            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        gc.freeze()  # what imports have made need never be searched for garbage
+        gc.enable()
         return command
 
 

@@ -13,8 +13,7 @@ from mockagent.protocol import media
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.jsontext import Json, fold, loads
 from mockagent.protocol.operations import CAPABILITIES
-from mockagent.scenario.errors import ScenarioError
-from mockagent.scenario.sandbox import TemplateError
+from mockagent.scenario.errors import ScenarioError, TemplateError
 
 routes = Blueprint("registry", __name__)
 

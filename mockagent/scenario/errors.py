@@ -15,6 +15,10 @@ class UnknownScenarioError(ScenarioError):
     pass
 
 
+class TemplateError(ValueError):
+    """A template is malformed, or has failed on a request's values."""
+
+
 class Problem(Exception):
     """A fault at a place in a document. The loader adds the file and the line."""
 

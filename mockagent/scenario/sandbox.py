@@ -16,7 +16,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from mockagent.limits import MIB
 from mockagent.scenario import fake
-from mockagent.scenario.errors import suggest
+from mockagent.scenario.errors import TemplateError, suggest
 
 Expression = Callable[[Mapping[str, Any]], Any]
 
@@ -37,10 +37,6 @@ METHODS = (
 )
 _LONGEST_EXPRESSION = 200
 _LARGEST_NUMBER_BITS = 4096
-
-
-class TemplateError(ValueError):
-    pass
 
 
 def room(scope: Mapping[str, Any]) -> int:

@@ -5,12 +5,17 @@ Only the scenario's own text is ever compiled. What a client sent reaches a temp
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from mockagent.lazy import LazyModule
 from mockagent.protocol.card import AgentCard
 from mockagent.protocol.jsontext import Json, dumps, loads
 from mockagent.protocol.shapes import Shape, fields_of, shape_of
-from mockagent.scenario import sandbox
+
+if TYPE_CHECKING:
+    from mockagent.scenario import sandbox
+else:
+    sandbox = LazyModule("mockagent.scenario.sandbox")
 
 Scope = Mapping[str, Any]
 
@@ -38,6 +43,8 @@ def render_text(text: str, scope: Scope) -> str:
 
 def render(value: Any, scope: Scope) -> Any:
     """JSON with its strings rendered. A string that is one expression gives that value, of any type."""
+    if not value:
+        return value
     room = sandbox.room(scope)
 
     def render_one(text: str) -> Any:
@@ -93,9 +100,11 @@ def map_strings(value: Any, change: Callable[[str], Any]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def _compile(text: str) -> list[str | sandbox.Expression]:
+def _compile(text: str) -> "list[str | sandbox.Expression]":
     # Long ones stay out of the cache, which outlives the scenarios that fill it.
     return _compile_cached(text) if len(text) < 4096 else sandbox.compile_template(text)
 
 
-_compile_cached = lru_cache(maxsize=1024)(sandbox.compile_template)
+@lru_cache(maxsize=1024)
+def _compile_cached(text: str) -> "list[str | sandbox.Expression]":
+    return sandbox.compile_template(text)
