@@ -53,3 +53,8 @@ def test_without_the_extra_a_scenario_says_what_to_install(start, monkeypatch):
     with pytest.raises(ScenarioError, match=r'pip install "\.\[grpc\]"'):
         agent.use("grpc")
     assert agent.scenario["name"] == "emissar"
+
+
+def test_too_large_a_message(start):
+    with grpc.insecure_channel(address(start("grpc", {"limits": {"body-bytes": 100}}))) as channel:
+        assert [status_of(channel, b"\0" * 101), status_of(channel)] == ["RESOURCE_EXHAUSTED", "OK"]

@@ -5,6 +5,7 @@ import socket
 from contextlib import ExitStack
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect as connect_websocket
 
 from mockagent import MockAgent, ScenarioError, create_app
@@ -207,3 +208,12 @@ def test_a_websocket_has_a_bound_on_open_requests():
                 socket_.send(json.dumps(envelope("SendMessage", send_params(), number)))
             reply = json.loads(socket_.recv(20))
     assert (reply["id"], "256 open requests" in reply["error"]["message"]) == (256, True)
+
+
+def test_a_follower_of_events_that_falls_behind_is_closed(start, monkeypatch):
+    monkeypatch.setattr("mockagent.control.events._BACKLOG", 0)
+    agent = start()
+    with connect_websocket(agent.url.replace("http", "ws") + "_mock/events") as feed:
+        assert state(send(agent)) == "completed"
+        with pytest.raises(ConnectionClosed, match="1013"):
+            feed.recv(20)

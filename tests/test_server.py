@@ -5,6 +5,7 @@ import os
 import threading
 
 import pytest
+from flask import url_for
 
 from mockagent import MockAgent, create_app
 from tests.helpers import CARD, V1, connect, envelope, exchange_bytes, raw_request, read_all, send, send_params
@@ -90,3 +91,16 @@ def test_create_app_is_a_plain_flask_app():
     reply = client.post("/", json=envelope("SendStreamingMessage", send_params()), headers=V1)
     assert reply.data.count(b"data: ") == 4
     assert client.put("/_mock/scenario", data="emissar").json["name"] == "emissar"
+
+
+def test_the_app_takes_routes_and_hooks_like_any_other():
+    app = create_app()
+    app.add_url_rule("/mine/<name>", "mine", lambda name: name)
+
+    @app.after_request
+    def sign(response):
+        response.headers["X-Mine"] = url_for("mine", name="a")
+        return response
+
+    replies = [app.test_client().get(path) for path in ("/mine/b", CARD)]
+    assert (replies[0].text, replies[1].json["name"], replies[1].headers["X-Mine"]) == ("b", "emissar", "/mine/a")

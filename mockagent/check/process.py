@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, NamedTuple
 
 from mockagent.limits import MIB
@@ -85,12 +86,21 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
 
 def _descendants(pid: int) -> list[int]:
     """Children can leave the process group, so they are also found by their parents."""
-    try:
-        table = subprocess.run(["ps", "-A", "-o", "pid=", "-o", "ppid="], capture_output=True, text=True).stdout
-    except OSError:
-        return []
-    pairs = [tuple(map(int, row.split())) for row in table.splitlines()]
+    parents = _parents()
     family = [pid]
     for parent in family:
-        family += [child for child, its_parent in pairs if its_parent == parent]
+        family += [child for child, its_parent in parents.items() if its_parent == parent]
     return family[1:]
+
+
+def _parents() -> dict[int, int]:
+    """From /proc where there is one, because a slim container has no ps."""
+    parents = {}
+    for name in filter(str.isdecimal, os.listdir("/proc") if os.path.isdir("/proc") else ()):
+        with suppress(OSError, IndexError):
+            parents[int(name)] = int(Path("/proc", name, "stat").read_bytes().rpartition(b")")[2].split()[1])
+    if not parents:
+        with suppress(OSError):
+            table = subprocess.run(["ps", "-A", "-o", "pid=", "-o", "ppid="], capture_output=True).stdout.split()
+            parents = dict(zip(map(int, table[::2]), map(int, table[1::2]), strict=True))
+    return parents

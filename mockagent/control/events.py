@@ -65,14 +65,14 @@ class _Feed:
             self._agent.used_at = self._agent.services.clock.now()
             if self._agent.closed:
                 websocket.close(upgrade.GOING_AWAY, "the agent is gone")
+            elif self._overflowed:
+                websocket.close(upgrade.TRY_AGAIN_LATER, "too far behind. Read _mock/journal and reconnect")
         self._queue.put(None)
         writer.join()
 
     def _write(self, websocket: WebSocket) -> None:
         with suppress(ClientGone):
             while (item := self._queue.get()) is not None:
-                if self._overflowed:
-                    websocket.close(upgrade.TRY_AGAIN_LATER, "too far behind. Read _mock/journal and reconnect")
                 if isinstance(item, Entry):
                     self._queued.discard(id(item))
                     item = dumps(report.masked(item)) if self._masked else item.encode()

@@ -29,6 +29,7 @@ class _LazyRule(Rule):
 
 class App(Flask):
     url_rule_class = _LazyRule
+    _has_users_rules = False
 
     def __init__(self) -> None:
         super().__init__("mockagent", static_folder=None, template_folder=None)
@@ -39,10 +40,13 @@ class App(Flask):
         """An agent's paths come from its scenario, so no URL rule could match them."""
         if request is None or _CONTROL_PATH.match(request.path):
             return super().create_url_adapter(request)
+        if self._has_users_rules and (adapter := super().create_url_adapter(request)) and adapter.test():
+            return adapter
         return _AgentAdapter(self, request)
 
-    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        return func
+    def add_url_rule(self, rule: str, *args: Any, **options: Any) -> None:
+        self._has_users_rules = self._has_users_rules or not _CONTROL_PATH.match(rule)
+        super().add_url_rule(rule, *args, **options)
 
 
 class _AgentAdapter:
