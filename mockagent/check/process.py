@@ -76,7 +76,7 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
         if is_running:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
         return
-    strays = _descendants(process.pid) if is_running else []
+    strays = descendants(process.pid) if is_running else []
     with suppress(OSError):
         os.killpg(process.pid, signal.SIGKILL)
     for pid in strays:
@@ -84,7 +84,7 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
             os.kill(pid, signal.SIGKILL)
 
 
-def _descendants(pid: int) -> list[int]:
+def descendants(pid: int) -> list[int]:
     """Children can leave the process group, so they are also found by their parents."""
     parents = _parents()
     family = [pid]

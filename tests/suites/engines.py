@@ -9,6 +9,7 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+from mockagent.check.process import descendants
 from tests.helpers import ROOT
 
 IMAGE = "localhost/mockagent-test"
@@ -82,6 +83,10 @@ class Buildah:
             [*self.command, "run", *options, self.name, "--", *start], stdout=subprocess.PIPE, text=True
         ) as process:
             pid = int(process.stdout.readline())
+            # In a PID namespace, that number would name some other process of the host.
+            if pid not in descendants(process.pid):
+                process.kill()
+                raise RuntimeError(f"process {pid} is not under buildah, so the chroot does not share the host's ids")
             try:
                 url = process.stdout.readline().strip()
                 self.port = url.rstrip("/").rpartition(":")[2]
