@@ -3,15 +3,16 @@
 import json
 
 import pytest
+from websockets.asyncio.client import connect as connect_async
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.helpers import V1, envelope, send_params, state, states
 
 
-def open_socket(agent, query="", subprotocols=("a2a.v1",), headers=V1, **options):
+def open_socket(agent, query="", subprotocols=("a2a.v1",), headers=V1, opener=connect, **options):
     url = agent.url.replace("http", "ws", 1) + "ws" + query
-    return connect(url, subprotocols=list(subprotocols) or None, additional_headers=headers, **options)
+    return opener(url, subprotocols=list(subprotocols) or None, additional_headers=headers, **options)
 
 
 def ask(socket, request):
@@ -80,10 +81,12 @@ def test_close_codes(start, misbehave, code):
         assert socket.close_code == code
 
 
-def test_over_tls_every_connection_closes_cleanly(start):
+async def test_over_tls_every_connection_closes_cleanly(start):
     agent = start("websocket", {"tls": True})
     context = agent.ssl_context()
     for _ in range(25):
-        with open_socket(agent, ssl=context) as socket:
-            assert state(ask(socket, envelope("SendMessage", send_params("a" * 100_000)))["result"]) == "completed"
+        # Over TLS the threaded client races with its own reader as it closes, and then reports 1006.
+        async with open_socket(agent, opener=connect_async, ssl=context) as socket:
+            await socket.send(json.dumps(envelope("SendMessage", send_params("a" * 100_000))))
+            assert state(json.loads(await socket.recv())["result"]) == "completed"
         assert socket.close_code == 1000
