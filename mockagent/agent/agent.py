@@ -24,7 +24,7 @@ DEFAULT_ID = "default"
 
 
 class ControlError(Exception):
-    """A control request cannot be met, and has changed nothing."""
+    """A refusal that is the mock's own and no A2A error, such as of a control request. It has changed nothing."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)

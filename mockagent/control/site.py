@@ -48,12 +48,12 @@ class Site(Struct):
         elif length and length <= limit:
             body = environ["wsgi.input"].read(length)
         if (length or len(body)) > limit:
-            raise ControlError(413, too_large(limit))
+            raise too_large(limit)
         return body
 
 
-def too_large(limit: int) -> str:
-    return f"the request body is larger than {limit} bytes. Send less, or raise the limit body-bytes"
+def too_large(limit: int) -> ControlError:
+    return ControlError(413, f"the request body is larger than {limit} bytes. Send less, or raise the limit body-bytes")
 
 
 @lru_cache(maxsize=2048)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from mockagent.agent.agent import ControlError
 from mockagent.agent.faults import Dropped
 from mockagent.agent.line import ClientGone
 from mockagent.bindings.http import CLIENT_NAME_KEY, CONNECTION_KEY, Environ, Headers
 from mockagent.limits import Limits
 from mockagent.server import wsgi
 from mockagent.server.channel import Channel
-from mockagent.server.parser import BadRequest, Request, RequestParser
+from mockagent.server.parser import Request, RequestParser
 
 if TYPE_CHECKING:
     from ssl import SSLContext
@@ -35,7 +36,7 @@ def converse(channel: Channel, app: App, environ: Environ, limits: Limits, tls: 
                 try:
                     if not _receive(channel, parser, limits):
                         return
-                except BadRequest as error:
+                except ControlError as error:
                     problem = error
                     continue
             channel.deadline, channel.pending = None, parser.after_upgrade
@@ -64,7 +65,7 @@ def _receive(channel: Channel, parser: RequestParser, limits: Limits) -> bool:
         if not data:
             if channel.timed_out and parser.is_mid_request:
                 seconds = limits.socket_seconds
-                raise BadRequest(408, f"the request took longer than {seconds:g} s (limit socket-seconds)")
+                raise ControlError(408, f"the request took longer than {seconds:g} s (limit socket-seconds)")
             return False
         parser.feed(data)
         if was_idle and parser.is_mid_request:

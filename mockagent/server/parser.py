@@ -6,14 +6,9 @@ from typing import NamedTuple
 
 import httptools
 
+from mockagent.agent.agent import ControlError
 from mockagent.control.site import too_large
 from mockagent.limits import Limits
-
-
-class BadRequest(Exception):
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 class Request(NamedTuple):
@@ -49,17 +44,17 @@ class RequestParser:
         self._in_head = True
 
     def feed(self, data: bytes) -> None:
-        """Raises BadRequest. Requests that were complete before the fault are kept."""
+        """Raises ControlError. Requests that were complete before the fault are kept."""
         self._unparsed_bytes += len(data)
         try:
             self._parser.feed_data(data)
         except httptools.HttpParserUpgrade as upgrade:
             self._upgrade(data[upgrade.args[0] :])
         except httptools.HttpParserError as error:
-            if isinstance(error.__context__, BadRequest):
+            if isinstance(error.__context__, ControlError):
                 raise error.__context__ from None
             hint = ". For https, start the mock with --tls" if data.startswith(b"\x16\x03") else ""
-            raise BadRequest(400, f"not a valid HTTP request: {error}{hint}") from None
+            raise ControlError(400, f"not a valid HTTP request: {error}{hint}") from None
         # httptools holds on to an unfinished header or trailer, so what it has not reported is bounded here.
         if self._unparsed_bytes > self._limits.head_bytes:
             raise self._head_too_large()
@@ -77,9 +72,9 @@ class RequestParser:
         self._parser = httptools.HttpRequestParser(self)
         self.feed(start + fields.encode("latin-1") + b"\r\n" + rest)
 
-    def _head_too_large(self) -> BadRequest:
+    def _head_too_large(self) -> ControlError:
         limit = self._limits.head_bytes
-        return BadRequest(431, f"the request's head is larger than {limit} bytes (limit head-bytes)")
+        return ControlError(431, f"the request's head is larger than {limit} bytes (limit head-bytes)")
 
     # httptools calls these.
 
@@ -101,13 +96,13 @@ class RequestParser:
         self._in_head = False
         self._unparsed_bytes = 0
         if int(self._headers.get("content-length", 0)) > self._limits.body_bytes:
-            raise BadRequest(413, too_large(self._limits.body_bytes))
+            raise too_large(self._limits.body_bytes)
         self.wants_continue = "expect" in self._headers
 
     def on_body(self, piece: bytes) -> None:
         self._unparsed_bytes = 0
         if len(self._body) + len(piece) > self._limits.body_bytes:
-            raise BadRequest(413, too_large(self._limits.body_bytes))
+            raise too_large(self._limits.body_bytes)
         self._body += piece
 
     def on_message_complete(self) -> None:
