@@ -56,7 +56,7 @@ def test_a_bad_request_gets_400_and_others_carry_on(start, data):
 
 
 @pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="counts descriptors in /proc")
-def test_100_cycles_with_open_streams_leak_no_thread_or_descriptor(webhook_receiver):
+def test_100_cycles_with_open_streams_leak_no_thread_or_descriptor():
     scenario = {"extends": "full", "pace": "clock", "rules": [{"steps": ["working", {"wait": "1h"}]}]}
     upgrade = b"Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
     upgrade += b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"

@@ -33,7 +33,7 @@ def test_a_receiver_that_hangs_holds_up_neither_the_task_nor_another_webhook(sta
         agent.stop()
 
 
-def test_a_redirect_is_journalled_and_not_followed(start, webhook_receiver):
+def test_a_redirect_is_journalled_and_not_followed(start):
     agent = start()
     with WebhookReceiver(status=307) as redirecting:
         send(agent, configuration=hook(redirecting.url))

@@ -1,7 +1,6 @@
 """Who gets in: the card's security schemes, enforced (section 7.4)."""
 
 import base64
-import binascii
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -62,7 +61,7 @@ def authorization(exchange: Exchange, scheme: str) -> str | None:
 def basic_pair(value: str) -> str | None:
     try:
         pair = base64.b64decode(value, validate=True).decode()
-    except (binascii.Error, ValueError):
+    except ValueError:
         return None
     return pair if ":" in pair else None
 

@@ -1,7 +1,6 @@
 """The operations on existing tasks: get, list, cancel and subscribe."""
 
 import base64
-import binascii
 import re
 
 from mockagent.agent.exchange import Exchange
@@ -63,7 +62,7 @@ def read_cursor(token: str) -> int | None:
         return None
     try:
         found = re.fullmatch(rb"at(\d{13})", base64.urlsafe_b64decode(token))
-    except (binascii.Error, ValueError):
+    except ValueError:
         found = None
     if not found:
         raise errors.invalid("pageToken", "is not one that this agent gave. Send a nextPageToken as it came")

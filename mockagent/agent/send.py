@@ -9,7 +9,7 @@ from mockagent.agent.lookup import find_task
 from mockagent.agent.scripted import scripted_error
 from mockagent.agent.stream import Stream, watch
 from mockagent.agent.task import Task
-from mockagent.protocol import card, errors, operations, requests, states
+from mockagent.protocol import card, errors, requests, states
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario import matcher
@@ -21,7 +21,7 @@ _DEFAULT_CONFIGURATION = requests.Configuration()
 
 def send(exchange: Exchange, request: requests.Send) -> Json | Stream:
     engine, scenario = exchange.engine, exchange.profile.scenario
-    streams = exchange.call.operation == operations.SEND_STREAMING
+    streams = exchange.call.streams
     options = request.configuration or _DEFAULT_CONFIGURATION
     config = options.task_push_notification_config
     refusal = push.vet(exchange, config, "configuration.taskPushNotificationConfig.") if config else None

@@ -54,7 +54,7 @@ def _answers(agent: Agent) -> list[Answer]:
         if task["status"]["state"] == states.COMPLETED:
             answers.append([_texts(each) for each in task.get("artifacts") or [task["status"].get("message", {})]])
     for entry in agent.journal.entries():
-        if entry.operation in (operations.SEND, operations.SEND_STREAMING):
+        if entry.operation in operations.SENDS:
             replies = (as_object(result.get("message")) or result for result in results_of(entry))
             answers += [[_texts(reply)] for reply in replies if "messageId" in reply]
     return answers

@@ -17,6 +17,8 @@ State = Literal[
 STATES: tuple[str, ...] = get_args(State)
 UNSPECIFIED: Final = "TASK_STATE_UNSPECIFIED"
 SUBMITTED, WORKING, COMPLETED, FAILED, CANCELED, INPUT_REQUIRED, REJECTED, AUTH_REQUIRED = STATES[1:]
+OLD_CANCELED = "TASK_STATE_CANCELLED"
+"""As the proto file of 0.3 spells it."""
 
 FINAL = frozenset({COMPLETED, FAILED, CANCELED, REJECTED})
 INTERRUPTED = frozenset({INPUT_REQUIRED, AUTH_REQUIRED})
@@ -29,4 +31,4 @@ def short(state: str) -> str:
     return state.removeprefix("TASK_STATE_").lower().replace("_", "-")
 
 
-BY_ANY_NAME = {name: state for state in STATES for name in (state, short(state))} | {"TASK_STATE_CANCELLED": CANCELED}
+BY_ANY_NAME = {name: state for state in STATES for name in (state, short(state))} | {OLD_CANCELED: CANCELED}

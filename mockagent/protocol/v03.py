@@ -23,6 +23,7 @@ METHODS = {
 }
 _ROLES = {"user": "ROLE_USER", "agent": "ROLE_AGENT"}
 _OLD_ROLES = {new: old for old, new in _ROLES.items()}
+_FILE_FIELDS = {"raw": "bytes", "url": "uri", "filename": "name", "mediaType": "mimeType"}
 
 
 def changed(value: Json, **changes: Callable[[Any], Any]) -> Json:
@@ -60,7 +61,7 @@ class JsonRpc03(Dialect):
     def request(self, operation: str, params: Any) -> Any:
         if not isinstance(params, dict):
             return params
-        if operation in (op.SEND, op.SEND_STREAMING):
+        if operation in op.SENDS:
             return changed(params, message=self._message_in, configuration=self._configuration_in)
         if operation == op.CREATE_CONFIG:
             config = params.get("pushNotificationConfig")
@@ -89,8 +90,7 @@ class JsonRpc03(Dialect):
         if kind == "text" or (kind == "data" and isinstance(part.get("data"), dict)):
             return present(**{kind: part.get(kind)}, metadata=part.get("metadata"))
         if kind == "file" and ("bytes" in file or "uri" in file):
-            fields = {"raw": "bytes", "url": "uri", "filename": "name", "mediaType": "mimeType"}
-            return present(**{new: file.get(old) for new, old in fields.items()}, metadata=part.get("metadata"))
+            return present(**{new: file.get(old) for new, old in _FILE_FIELDS.items()}, metadata=part.get("metadata"))
         problem = 'must be of kind "text", "data" with an object, or "file" with bytes or a uri'
         raise invalid(f"message.parts[{index}]", problem)
 
@@ -137,8 +137,7 @@ class JsonRpc03(Dialect):
             return present(kind="text", text=part["text"], metadata=part.get("metadata"))
         if "data" in part:
             return present(kind="data", data=data_out(part["data"]), metadata=part.get("metadata"))
-        fields = {"bytes": "raw", "uri": "url", "name": "filename", "mimeType": "mediaType"}
-        file = present(**{old: part.get(new) for old, new in fields.items()})
+        file = present(**{old: part.get(new) for new, old in _FILE_FIELDS.items()})
         return present(kind="file", file=file, metadata=part.get("metadata"))
 
     def _config(self, config: Json) -> Json:

@@ -21,7 +21,7 @@ class Rest03(Dialect):
     def request(self, operation: str, params: Any) -> Any:
         if not isinstance(params, dict):
             return params
-        if operation in (op.SEND, op.SEND_STREAMING):
+        if operation in op.SENDS:
             message = self._message_in(field_of(params, "message", "request"))
             return changed(params, configuration=self._configuration_in) | {"message": message}
         if operation == op.CREATE_CONFIG:
@@ -83,7 +83,7 @@ class Rest03(Dialect):
         return changed(task, status=self._status, artifacts=each(self._artifact), history=each(self._message))
 
     def _status(self, status: Json) -> Json:
-        spelling = {"state": "TASK_STATE_CANCELLED"} if status["state"] == states.CANCELED else {}
+        spelling = {"state": states.OLD_CANCELED} if status["state"] == states.CANCELED else {}
         return changed(status, message=self._message) | spelling
 
     def _artifact(self, artifact: Json) -> Json:

@@ -99,9 +99,8 @@ def _check_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
         exactly_one(given, answers, place)
     if rule.skill is not None and rule.skill not in skills:
         raise Problem((*place, "skill"), f'the card has no skill "{rule.skill}". {suggest(rule.skill, skills)}')
-    sends = (operations.SEND, operations.SEND_STREAMING)
-    if rule.when and any(name not in sends for name in rule.when.operation or ()):
-        message = f"a rule answers only {' and '.join(sends)}. For another operation, use a fault"
+    if rule.when and any(name not in operations.SENDS for name in rule.when.operation or ()):
+        message = f"a rule answers only {' and '.join(operations.SENDS)}. For another operation, use a fault"
         raise Problem((*place, "when", "operation"), message)
     if rule.when and rule.when.state:
         raise Problem((*place, "when", "state"), f"applies only to a fault on the operation {operations.WEBHOOK}")

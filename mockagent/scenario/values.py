@@ -1,7 +1,6 @@
 """The scalar values of a scenario, and the ways in which people write each."""
 
 import base64
-import binascii
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -104,7 +103,7 @@ def _duration(value: Any) -> str:
 
 _STATES = {states.short(state): state for state in states.STATES[1:]}
 _STATE_ALIASES = {state: name for name, state in _STATES.items()}
-_STATE_ALIASES |= dict.fromkeys(["cancelled", "TASK_STATE_CANCELLED"], states.short(states.CANCELED))
+_STATE_ALIASES |= dict.fromkeys(["cancelled", states.OLD_CANCELED], states.short(states.CANCELED))
 
 
 def _state(value: Any) -> str:
@@ -139,7 +138,7 @@ def _base64(value: Any) -> str:
     written = "".join(text(value).split()).rstrip("=")
     try:
         content = base64.b64decode(written + "=" * (-len(written) % 4), b"-_", validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise ValueError("must be base64, as on the wire. For readable content, use text") from None
     return base64.b64encode(content).decode()
 

@@ -47,7 +47,7 @@ class Listener:
         self._tls = tls
         self._app = app
         self._limits = limits
-        self._environ = wsgi.server_environ(name, self.port, "http") | (environ or {})
+        self._environ = wsgi.server_environ(name, self.port) | (environ or {})
         self._threads: dict[Channel, threading.Thread] = {}
         self._last_to_end: threading.Thread | None = None
         self._lock = threading.Lock()

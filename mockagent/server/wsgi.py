@@ -14,13 +14,13 @@ from mockagent.protocol.jsontext import dumps
 from mockagent.server.parser import Request
 
 
-def server_environ(host: str, port: int, scheme: str) -> Environ:
+def server_environ(host: str, port: int) -> Environ:
     return {
         "SERVER_NAME": host,
         "SERVER_PORT": str(port),
         "SCRIPT_NAME": "",
         "wsgi.version": (1, 0),
-        "wsgi.url_scheme": scheme,
+        "wsgi.url_scheme": "http",
         "wsgi.errors": sys.stderr,
         "wsgi.multithread": True,
         "wsgi.multiprocess": False,

@@ -1,1 +1,1 @@
-"""`make bench` and `make fuzz`: what is too slow or too noisy to be a test."""
+"""`make bench`: what is too slow or too noisy to be a test."""
