@@ -166,6 +166,15 @@ def test_a_request_that_drips_does_not_keep_its_connection(limited):
     pytest.fail("the connection stayed open")
 
 
+def test_every_unfinished_request_gets_its_408(limited):
+    agent = limited({"socket-seconds": 0.2})
+    with ExitStack() as stack:
+        socks = [stack.enter_context(connect(agent)) for _ in range(50)]
+        for sock in socks:
+            sock.sendall(POST + b"X: ")
+        assert [sock.recv(12) for sock in socks] == [b"HTTP/1.1 408"] * 50
+
+
 def test_a_waiting_stream_is_not_timed_out(limited):
     agent = limited({"socket-seconds": 0.5}, rules=[{"steps": ["hold"]}])
     with stream(agent) as events:

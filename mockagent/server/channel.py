@@ -86,8 +86,9 @@ class Channel:
 
     def expire(self) -> None:
         """The first call wakes a reader, which can still send 408. A second one wakes a writer."""
-        self.interrupt(socket.SHUT_RDWR if self.timed_out else socket.SHUT_RD)
-        self.timed_out = True
+        how = socket.SHUT_RDWR if self.timed_out else socket.SHUT_RD
+        self.timed_out = True  # before the reader wakes, or it takes the end of its input for the client's leaving
+        self.interrupt(how)
 
     def interrupt(self, how: int = socket.SHUT_RDWR) -> None:
         """From another thread."""
