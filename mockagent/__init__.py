@@ -7,9 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mockagent.scenario.errors import ScenarioError
+    from mockagent.errors import MockAgentError, ScenarioError
     from mockagent.server.app import create_app
-    from mockagent.testing.backend import MockAgentError
     from mockagent.testing.mock import MockAgent
     from mockagent.testing.receiver import WebhookReceiver
 
@@ -17,8 +16,8 @@ __all__ = ["MockAgent", "MockAgentError", "ScenarioError", "WebhookReceiver", "c
 
 _HOMES = {
     "MockAgent": "testing.mock",
-    "MockAgentError": "testing.backend",
-    "ScenarioError": "scenario.errors",
+    "MockAgentError": "errors",
+    "ScenarioError": "errors",
     "WebhookReceiver": "testing.receiver",
     "create_app": "server.app",
 }

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
 
-from mockagent.agent.agent import ControlError
-from mockagent.agent.call import Base, Call
-from mockagent.agent.exchange import Exchange
-from mockagent.agent.line import ClientGone, Line
-from mockagent.agent.operations import perform
+from mockagent.agent.handlers.table import perform
+from mockagent.agent.request.call import Base, Call
+from mockagent.agent.request.exchange import Exchange
+from mockagent.agent.request.waiter import ClientGone, Waiter
+from mockagent.errors import ControlError
 from mockagent.protocol.errors import A2AError
 from mockagent.server.options import Options, Parts
 from tests.example_client import apply
@@ -31,7 +31,7 @@ SCENARIOS = [
 ]
 
 
-class ImpatientLine(Line):
+class ImpatientWaiter(Waiter):
     """Leaves instead of waiting, so that one thread can play every client."""
 
     def wait(self, seconds):
@@ -44,14 +44,14 @@ class TaskEngine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.parts = Parts(SCENARIOS[0], Options())
-        self.agent = self.parts.site.fleet.default
+        self.agent = self.parts.context.fleet.default
         self.seen, self.subscribers = {}, []
 
     def teardown(self):
         self.parts.close()
 
     def call(self, operation, params):
-        call = Call("POST", "/", Base("http://a/", "a", 80), {"a2a-version": "1.0"}, {}, ImpatientLine())
+        call = Call("POST", "/", Base("http://a/", "a", 80), {"a2a-version": "1.0"}, {}, ImpatientWaiter())
         call.arrive("JSONRPC")
         call.decode(operation, params)
         exchange = Exchange(self.agent, call)
@@ -118,7 +118,7 @@ class TaskEngine(RuleBasedStateMachine):
 
     @rule(scenario=st.sampled_from(SCENARIOS))
     def switch(self, scenario):
-        self.agent.use(self.agent.services.loader.load(scenario))
+        self.agent.use(self.agent.dependencies.loader.load(scenario))
         assert self.agent.tasks() == list(self.seen.values())
 
     @rule()

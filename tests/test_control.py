@@ -153,7 +153,7 @@ def test_events_arrive_as_they_happen(start):
     [
         ({"Origin": "https://site.test"}, 403),
         ({"Origin": "null"}, 403),
-        ({"Origin": "http://localhost.site.test"}, 403),
+        ({"Origin": "http://localhost.context.test"}, 403),
         ({"Host": "site.test"}, 403),
         ({"Origin": "http://localhost:3000"}, 200),
     ],

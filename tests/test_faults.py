@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from mockagent import MockAgent, ScenarioError
-from mockagent.agent.exchange import Exchange
+from mockagent.agent.request.exchange import Exchange
 from tests.helpers import (
     CARD,
     answer,

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from mockagent import WebhookReceiver
-from mockagent.bindings.webhook_guard import Blocked, WebhookGuard
+from mockagent.webhooks.guard import Blocked, WebhookGuard
 from tests.helpers import refusal, rpc, send, send_params, state, states
 
 NAMES = {"app": ["172.18.0.3"], "public.test": ["203.0.113.9"], "mixed": ["10.0.0.1", "169.254.0.9"], "nowhere": []}

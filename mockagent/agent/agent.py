@@ -6,14 +6,15 @@ from collections import deque
 from typing import NamedTuple
 from urllib.parse import quote as url_quote
 
-from mockagent.agent.call import Base
-from mockagent.agent.card import Freshness, Publisher
-from mockagent.agent.engine import Engine
-from mockagent.agent.faults import FaultStage
-from mockagent.agent.journal import Journal
-from mockagent.agent.profile import Profile
-from mockagent.agent.report import printable
-from mockagent.agent.services import Services
+from mockagent.agent.behaviour import Behaviour
+from mockagent.agent.card.publisher import Freshness, Publisher
+from mockagent.agent.dependencies import Dependencies
+from mockagent.agent.faults.trigger import FaultStage
+from mockagent.agent.journal.journal import Journal
+from mockagent.agent.journal.report import printable
+from mockagent.agent.request.call import Base
+from mockagent.agent.tasks.engine import Engine
+from mockagent.errors import ControlError
 from mockagent.protocol import states
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json
@@ -23,34 +24,26 @@ from mockagent.scenario.loader import Loaded
 DEFAULT_ID = "default"
 
 
-class ControlError(Exception):
-    """A refusal that is the mock's own and no A2A error, such as of a control request. It has changed nothing."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-
-
 class Current(NamedTuple):
     """Replaced as a whole, so that a request sees one scenario from its start to its end."""
 
     engine: Engine
-    profile: Profile
+    behaviour: Behaviour
     publisher: Publisher
     faults: FaultStage
 
 
 class Agent:
-    def __init__(self, agent_id: str, loaded: Loaded, services: Services) -> None:
+    def __init__(self, agent_id: str, loaded: Loaded, dependencies: Dependencies) -> None:
         self.id = agent_id
         self.path = "" if agent_id == DEFAULT_ID else f"agents/{url_quote(agent_id)}/"
         """Its base URL, relative to the server's."""
-        self.services = services
-        self.journal = Journal(services.limits, services.clock.now)
-        self.freshness = Freshness(services.clock.millis() // 1000)
+        self.dependencies = dependencies
+        self.journal = Journal(dependencies.limits, dependencies.clock.now)
+        self.freshness = Freshness(dependencies.clock.millis() // 1000)
         self.failures: deque[str] = deque(maxlen=20)
         """Errors inside the mock. A reset keeps them, so that none can pass unseen."""
-        self.used_at = services.clock.now()
+        self.used_at = dependencies.clock.now()
         self.card_base: Base | None = None
         """Where its card was last fetched."""
         self.closed = False
@@ -59,21 +52,21 @@ class Agent:
         self.current = self._prepare(loaded, None)
 
     def _prepare(self, loaded: Loaded, engine: Engine | None) -> Current:
-        seed = f"{loaded.scenario.seed if self.services.seed is None else self.services.seed}/{self.id}"
-        profile = Profile(loaded)
-        publisher = Publisher(profile, seed, self.path, self.services.grpc_port)
-        engine = engine or Engine(seed, self.services, self.report)
+        seed = f"{loaded.scenario.seed if self.dependencies.seed is None else self.dependencies.seed}/{self.id}"
+        behaviour = Behaviour(loaded)
+        publisher = Publisher(behaviour, seed, self.path, self.dependencies.grpc_port)
+        engine = engine or Engine(seed, self.dependencies, self.report)
         with engine.lock:
             engine.reseed(seed)
-        return Current(engine, profile, publisher, FaultStage(loaded.scenario.faults))
+        return Current(engine, behaviour, publisher, FaultStage(loaded.scenario.faults))
 
-    def use(self, loaded: Loaded, only_from: Profile | None = None) -> None:
+    def use(self, loaded: Loaded, only_from: Behaviour | None = None) -> None:
         """Tasks, streams and the journal stay. Of two requests that trigger one switch, the first makes it."""
         with self._lock:
-            if only_from not in (None, self.current.profile):
+            if only_from not in (None, self.current.behaviour):
                 return
             self.current = self._prepare(loaded, self.current.engine)
-            self.freshness.changed(self.services.clock.millis() // 1000)
+            self.freshness.changed(self.dependencies.clock.millis() // 1000)
 
     def reset(self) -> None:
         with self._lock:
@@ -81,7 +74,7 @@ class Agent:
             self.current.engine.close()
             self.journal.clear()
             self.current = fresh
-            self.freshness.changed(self.services.clock.millis() // 1000)
+            self.freshness.changed(self.dependencies.clock.millis() // 1000)
 
     def close(self) -> None:
         self.closed = True
@@ -117,5 +110,5 @@ class Agent:
             self.log(f"error in the mock: {printable(line, 500)}")
 
     def log(self, line: str) -> None:
-        if self.services.log:
-            self.services.log(f"[{self.id}] {line}")
+        if self.dependencies.log:
+            self.dependencies.log(f"[{self.id}] {line}")

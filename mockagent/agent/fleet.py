@@ -5,8 +5,9 @@ import re
 import threading
 from collections.abc import Iterator
 
-from mockagent.agent.agent import DEFAULT_ID, Agent, ControlError
-from mockagent.agent.services import Services
+from mockagent.agent.agent import DEFAULT_ID, Agent
+from mockagent.agent.dependencies import Dependencies
+from mockagent.errors import ControlError
 from mockagent.protocol.errors import quote
 from mockagent.scenario.errors import UnknownScenarioError
 from mockagent.scenario.loader import Loaded
@@ -15,9 +16,9 @@ _ID = re.compile(r"[^\x00-\x1f/]{1,200}")
 
 
 class Fleet:
-    def __init__(self, loaded: Loaded, services: Services) -> None:
-        self.services = services
-        self.default = Agent(DEFAULT_ID, loaded, services)
+    def __init__(self, loaded: Loaded, dependencies: Dependencies) -> None:
+        self.dependencies = dependencies
+        self.default = Agent(DEFAULT_ID, loaded, dependencies)
         self._isolated: dict[str, Agent] = {}
         self._numbers = itertools.count(1)
         self._lock = threading.Lock()
@@ -34,12 +35,12 @@ class Fleet:
             try:
                 if not _ID.fullmatch(agent_id):
                     raise UnknownScenarioError("An id has at most 200 printable characters.")
-                loaded = self.services.loader.load_name(agent_id.partition("~")[0])
+                loaded = self.dependencies.loader.load_name(agent_id.partition("~")[0])
             except UnknownScenarioError as error:
                 raise ControlError(404, f"there is no agent {quote(agent_id)}: {error}") from None
             with self._lock:
                 agent = self._isolated.get(agent_id) or self._add(agent_id, loaded)
-        agent.used_at = self.services.clock.now()
+        agent.used_at = self.dependencies.clock.now()
         return agent
 
     def create(self, loaded: Loaded) -> Agent:
@@ -48,12 +49,12 @@ class Fleet:
             return self._add(next(each for each in ids if each not in self._isolated), loaded)
 
     def _add(self, agent_id: str, loaded: Loaded) -> Agent:
-        limits = self.services.limits
-        agent = Agent(agent_id, loaded, self.services)
+        limits = self.dependencies.limits
+        agent = Agent(agent_id, loaded, self.dependencies)
         if len(self._isolated) >= limits.agents:
             unwatched = (each for each in self._isolated.values() if not each.current.engine.waiting)
             idlest = min(unwatched, key=lambda each: each.used_at, default=None)
-            if idlest is None or self.services.clock.now() - idlest.used_at < limits.agent_idle_seconds:
+            if idlest is None or self.dependencies.clock.now() - idlest.used_at < limits.agent_idle_seconds:
                 message = f"the server has {limits.agents} agents. DELETE one at _mock/agents/ID"
                 raise ControlError(429, f"{message}, or raise the limit agents")
             self._isolated.pop(idlest.id).close()

@@ -15,18 +15,18 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2  # noqa: F401 (the first registers the detail types)
 
-from mockagent.agent.agent import Agent, ControlError
-from mockagent.agent.call import Base, Call
-from mockagent.agent.exchange import Exchange
-from mockagent.agent.faults import Dropped
+from mockagent.agent.agent import Agent
+from mockagent.agent.faults.trigger import Dropped
 from mockagent.agent.fleet import Fleet
-from mockagent.agent.line import ClientGone, Line
-from mockagent.agent.operations import perform
+from mockagent.agent.handlers.table import perform
+from mockagent.agent.request.call import Base, Call
+from mockagent.agent.request.exchange import Exchange
+from mockagent.agent.request.waiter import ClientGone, Waiter
+from mockagent.errors import ControlError, ScenarioError
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.operations import OPERATIONS
-from mockagent.scenario.errors import ScenarioError
 
 _SERVICE = a2a_pb2.DESCRIPTOR.services_by_name["A2AService"]
 
@@ -87,7 +87,7 @@ class GrpcServer:
         except (DecodeError, json_format.Error, ValueError) as error:
             problem = A2AError(errors.INVALID_REQUEST, f"The request is no valid {request_type.__name__}: {error}")
         agent, tenant = self._route(sent.get("tenant", ""))
-        call = Call(None, f"/{_SERVICE.full_name}/{operation}", self._base(agent), _headers(context), {}, Line())
+        call = Call(None, f"/{_SERVICE.full_name}/{operation}", self._base(agent), _headers(context), {}, Waiter())
         call.client_name = b"".join(context.auth_context().get("x509_common_name", [])).decode() or None
         call.arrive(wire.GRPC)
         call.decode(operation, sent)
@@ -97,7 +97,7 @@ class GrpcServer:
         exchange = Exchange(agent, call)
 
         def on_end() -> None:
-            call.line.close()
+            call.waiter.close()
             exchange.replied()
 
         if not context.add_callback(on_end):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
-from mockagent.agent.call import Base, Call
-from mockagent.agent.exchange import Exchange
-from mockagent.agent.faults import Dropped
-from mockagent.agent.line import Line
+from mockagent.agent.faults.trigger import Dropped
+from mockagent.agent.request.call import Base, Call
+from mockagent.agent.request.exchange import Exchange
+from mockagent.agent.request.waiter import Waiter
 from mockagent.agent.scripted import Document
 from mockagent.protocol import errors, media, wire
 from mockagent.protocol.errors import A2AError, quote
@@ -32,9 +32,9 @@ class Reply(NamedTuple):
     """To call once the reply is written."""
 
 
-def line_of(environ: Environ) -> Line:
+def waiter_of(environ: Environ) -> Waiter:
     connection = environ.get(CONNECTION_KEY)
-    return Line(connection and connection.has_left)
+    return Waiter(connection and connection.has_left)
 
 
 def call_from(environ: Environ, path: str, base: Base) -> Call:
@@ -44,7 +44,7 @@ def call_from(environ: Environ, path: str, base: Base) -> Call:
         headers = {key.lower().replace("_", "-"): value for key, value in named.items() if value}
     query = environ.get("QUERY_STRING")
     call = Call(
-        environ["REQUEST_METHOD"], path, base, headers, dict(parse_qsl(query)) if query else {}, line_of(environ)
+        environ["REQUEST_METHOD"], path, base, headers, dict(parse_qsl(query)) if query else {}, waiter_of(environ)
     )
     call.client_name = environ.get(CLIENT_NAME_KEY)
     return call

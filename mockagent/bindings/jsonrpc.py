@@ -3,9 +3,9 @@
 from typing import Any
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.call import Call
-from mockagent.agent.exchange import Exchange
-from mockagent.agent.operations import perform
+from mockagent.agent.handlers.table import perform
+from mockagent.agent.request.call import Call
+from mockagent.agent.request.exchange import Exchange
 from mockagent.bindings import http, sse
 from mockagent.bindings.http import Reply
 from mockagent.protocol import errors, v03, wire
@@ -69,7 +69,7 @@ def serve(agent: Agent, call: Call, body: bytes) -> Reply:
     call.arrive(wire.JSONRPC)
     envelope = Envelope()
     try:
-        envelope.open(call, http.read_json(call, body, agent.services.limits.json_depth))
+        envelope.open(call, http.read_json(call, body, agent.dependencies.limits.json_depth))
     except A2AError as problem:
         call.undecodable = problem
     exchange = Exchange(agent, call).run(perform)

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.call import Call
-from mockagent.agent.exchange import Exchange
-from mockagent.agent.operations import perform
+from mockagent.agent.handlers.table import perform
+from mockagent.agent.request.call import Call
+from mockagent.agent.request.exchange import Exchange
 from mockagent.bindings import http, sse
 from mockagent.bindings.http import Reply
 from mockagent.protocol import errors, media, v03_rest, wire
@@ -36,7 +36,7 @@ _ROUTES = [
 
 def serve(agent: Agent, call: Call, body: bytes, path: str) -> Reply | None:
     """`path` is what follows the interface's own. None if it is no route of this binding."""
-    tenants = agent.current.profile.interfaces[wire.REST].get(call.interface, ())
+    tenants = agent.current.behaviour.interfaces[wire.REST].get(call.interface, ())
     tenant = next((each for each in tenants if each and path.startswith(f"/{each}/")), None)
     found = None if tenant else _route(path)
     if found is None:
@@ -57,7 +57,7 @@ def serve(agent: Agent, call: Call, body: bytes, path: str) -> Reply | None:
             kind = errors.METHOD_NOT_FOUND._replace(http=405, status="UNIMPLEMENTED")
             raise A2AError(kind, f"This path takes {' or '.join(verbs)}, not {call.method}.")
         call.operation = verbs[call.method]
-        params = _params(call, body, agent.services.limits.json_depth)
+        params = _params(call, body, agent.dependencies.limits.json_depth)
         call.decode(call.operation, params | in_path if isinstance(params, dict) else params)
     except A2AError as problem:
         call.undecodable = problem

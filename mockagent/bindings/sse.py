@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from mockagent.agent.exchange import Exchange
+from mockagent.agent.request.exchange import Exchange
 from mockagent.bindings.http import Reply, protocol_headers
 from mockagent.protocol import wire
 from mockagent.protocol.errors import A2AError

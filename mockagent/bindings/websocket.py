@@ -6,20 +6,22 @@ from typing import Any
 
 from flask import Response
 
-from mockagent.agent import auth, checks
 from mockagent.agent.agent import Agent
-from mockagent.agent.call import Call
-from mockagent.agent.exchange import Exchange
-from mockagent.agent.faults import Dropped
-from mockagent.agent.line import ClientGone, Line
-from mockagent.agent.operations import perform
+from mockagent.agent.auth import schemes as auth
+from mockagent.agent.faults.trigger import Dropped
+from mockagent.agent.handlers.table import perform
+from mockagent.agent.request import checks
+from mockagent.agent.request.call import Call
+from mockagent.agent.request.exchange import Exchange
+from mockagent.agent.request.waiter import ClientGone, Waiter
 from mockagent.agent.scripted import Document
-from mockagent.bindings import http, upgrade
+from mockagent.bindings import http
 from mockagent.bindings.jsonrpc import Envelope
-from mockagent.bindings.upgrade import WebSocket
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json, as_object, dumps
+from mockagent.web import upgrade
+from mockagent.web.upgrade import WebSocket
 
 MOST_AT_ONCE = 256
 _ACCEPTED = Document(101, {}, b"")
@@ -38,8 +40,8 @@ def _vet(exchange: Exchange) -> Document:
     problem = upgrade.handshake_problem()
     if problem or upgrade.SUBPROTOCOL not in offered:
         raise A2AError(errors.INVALID_REQUEST, problem or f"Ask for the subprotocol {upgrade.SUBPROTOCOL}.")
-    auth.authenticate(exchange, exchange.profile.requirements)
-    checks.check_version(exchange.call, exchange.profile)
+    auth.authenticate(exchange, exchange.behaviour.requirements)
+    checks.check_version(exchange.call, exchange.behaviour)
     return _ACCEPTED
 
 
@@ -53,7 +55,7 @@ class _Conversation:
     def run(self) -> None:
         try:
             for message in self._socket.messages():
-                self._agent.used_at = self._agent.services.clock.now()
+                self._agent.used_at = self._agent.dependencies.clock.now()
                 if self._agent.closed:
                     self._socket.close(upgrade.GOING_AWAY, "the agent is gone")
                 elif isinstance(message, bytes):
@@ -62,18 +64,18 @@ class _Conversation:
                     self._receive(message.encode())
         finally:
             for _, call in self._running.values():
-                call.line.close()
+                call.waiter.close()
             for thread in self._running:
                 thread.join()
 
     def _receive(self, text: bytes) -> None:
         first = self._opening
-        call = Call(None, first.path, first.base, first.headers, first.query, Line())
+        call = Call(None, first.path, first.base, first.headers, first.query, Waiter())
         call.client_name, call.interface = first.client_name, first.path.rstrip("/")
         envelope = Envelope()
         self._running = {thread: work for thread, work in self._running.items() if thread.is_alive()}
         try:
-            request = http.parse_json(call, text, self._agent.services.limits.json_depth)
+            request = http.parse_json(call, text, self._agent.dependencies.limits.json_depth)
             if isinstance(request, dict) and "id" not in request and isinstance(request.get("method"), str):
                 self._notice(request)
                 return
@@ -96,7 +98,7 @@ class _Conversation:
             wanted = dumps(as_object(notification.get("params")).get("id"))
             for envelope, call in self._running.values():
                 if envelope.id == wanted and call.streams:
-                    call.line.close()
+                    call.waiter.close()
 
     def _apply_service_params(self, call: Call, given: Any) -> None:
         if given is None:

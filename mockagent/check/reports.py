@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from xml.etree import ElementTree
 
-from mockagent.agent.report import describe_findings, printable
+from mockagent.agent.journal.report import describe_findings, printable
 from mockagent.check.runner import Result
 
 Reproduce = Callable[[Result], str]

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.engine import DEFAULT_STEPS
 from mockagent.agent.findings import findings_in
-from mockagent.agent.report import MASK, printable
+from mockagent.agent.journal.report import MASK, printable
+from mockagent.agent.tasks.engine import DEFAULT_STEPS
 from mockagent.check.grade import Grade, grade
 from mockagent.check.process import Processes
 from mockagent.protocol.jsontext import Json
@@ -65,7 +65,7 @@ class Runner:
     def add(self, reference: str, loaded: Loaded, required: bool) -> None:
         scenario = replace(loaded.scenario, rules=[_without_echo(rule) for rule in (*loaded.scenario.rules, Rule())])
         try:
-            self._agents[reference] = self._server.site.fleet.create(loaded._replace(scenario=scenario))
+            self._agents[reference] = self._server.context.fleet.create(loaded._replace(scenario=scenario))
         except MissingExtraError as error:
             if required:
                 raise
@@ -75,7 +75,7 @@ class Runner:
         """As each ends. Raises OSError if the command cannot start."""
 
         def is_quick(reference: str) -> bool:
-            return not any(fault.delay for fault in self._agents[reference].current.profile.scenario.faults)
+            return not any(fault.delay for fault in self._agents[reference].current.behaviour.scenario.faults)
 
         with ThreadPoolExecutor(jobs) as pool:
             try:
@@ -86,7 +86,7 @@ class Runner:
 
     def _run(self, reference: str) -> Result:
         agent = self._agents[reference]
-        expect = agent.current.profile.scenario.expect or "answer"
+        expect = agent.current.behaviour.scenario.expect or "answer"
         given = {"url": self._server.url + agent.path, "message": self._message, "token": _token_for(agent)}
         command = [re.sub(r"\{(url|message|token)\}", lambda found: given[found[1]], word) for word in self._command]
         began = time.monotonic()
@@ -109,10 +109,10 @@ def _without_echo(rule: Rule) -> Rule:
 
 def _token_for(agent: Agent) -> str:
     """A credential that the scenario's first scheme lets in."""
-    engine, profile = agent.current.engine, agent.current.profile
-    required = [name for way in profile.requirements for name in way]
-    name = next(iter(required or profile.scenario.credentials), "")
-    if name in profile.oauth_schemes:
+    engine, behaviour = agent.current.engine, agent.current.behaviour
+    required = [name for way in behaviour.requirements for name in way]
+    name = next(iter(required or behaviour.scenario.credentials), "")
+    if name in behaviour.oauth_schemes:
         with engine.lock:
-            return engine.tokens.issue("check", profile.scopes)
-    return next(iter(profile.scenario.credentials.get(name, ())), DEFAULT_TOKEN)
+            return engine.tokens.issue("check", behaviour.scopes)
+    return next(iter(behaviour.scenario.credentials.get(name, ())), DEFAULT_TOKEN)

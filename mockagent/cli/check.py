@@ -8,7 +8,7 @@ from typing import IO
 
 import click
 
-from mockagent.agent.report import printable
+from mockagent.agent.journal.report import printable
 from mockagent.check import reports
 from mockagent.check.runner import Result, Runner, choose
 from mockagent.cli.shared import BadInput, bad_input, option, scenarios_option

@@ -49,9 +49,9 @@ def command(scenario: str, limit: tuple[str, ...], quiet: bool, **options: Any) 
         address = f"{options['host']}:{options['port']}"
         raise BadInput(f"cannot listen on {address}: {error.strerror}. Try another --host or --port") from None
     print(server.url, flush=True)
-    agent = server.site.fleet.default
+    agent = server.context.fleet.default
     agent.log(
-        f"serving {agent.current.profile.scenario.name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario"
+        f"serving {agent.current.behaviour.scenario.name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario"
     )
     while not stop.wait(1):  # Windows delivers Ctrl-C only between waits
         pass

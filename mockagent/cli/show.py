@@ -5,10 +5,10 @@ import json
 import click
 
 from mockagent.agent.agent import DEFAULT_ID
-from mockagent.agent.card import Publisher
-from mockagent.agent.profile import Profile
+from mockagent.agent.behaviour import Behaviour
+from mockagent.agent.card.publisher import Publisher
 from mockagent.cli.shared import DEFAULT_PORT, bad_input, option, scenarios_option
-from mockagent.control.site import base_at
+from mockagent.control.context import base_at
 from mockagent.scenario.loader import Loader
 
 
@@ -20,6 +20,6 @@ def command(scenario: str, scenarios: str | None, grpc_port: int) -> None:
     """Print the card that SCENARIO serves, as JSON."""
     with bad_input():
         loaded = Loader(scenarios).load(scenario)
-        publisher = Publisher(Profile(loaded), f"{loaded.scenario.seed}/{DEFAULT_ID}", "", lambda mutual: grpc_port)
+        publisher = Publisher(Behaviour(loaded), f"{loaded.scenario.seed}/{DEFAULT_ID}", "", lambda mutual: grpc_port)
         card = publisher.public(base_at(f"http://127.0.0.1:{DEFAULT_PORT}/"))
     click.echo(json.dumps(card, indent=2, ensure_ascii=False).encode())

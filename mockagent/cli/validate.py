@@ -3,7 +3,7 @@
 import click
 
 from mockagent.cli.shared import BadInput, bad_input, scenarios_option
-from mockagent.scenario.errors import ScenarioError
+from mockagent.errors import ScenarioError
 from mockagent.scenario.loader import Loader
 
 

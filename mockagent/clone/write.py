@@ -7,7 +7,7 @@ import yaml
 
 from mockagent.clone.fetch import CloneError, Found
 from mockagent.clone.infer import Inference
-from mockagent.scenario.errors import ScenarioError
+from mockagent.errors import ScenarioError
 from mockagent.scenario.loader import Loader
 
 

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 from flask import Blueprint, Response, request
 from msgspec import Raw
 
-from mockagent.agent import report
-from mockagent.agent.agent import Agent, ControlError
-from mockagent.agent.journal import operation_named
-from mockagent.bindings.http import line_of
+from mockagent.agent.agent import Agent
+from mockagent.agent.journal import report
+from mockagent.agent.journal.journal import operation_named
+from mockagent.bindings.http import waiter_of
+from mockagent.control.context import base_of, current_context
 from mockagent.control.replies import flag_parameter, json_reply, number_parameter, only_parameters
-from mockagent.control.site import base_of, current_site
+from mockagent.errors import ControlError
 from mockagent.lazy import LazyModule
 
 if TYPE_CHECKING:
@@ -27,18 +28,18 @@ LONGEST_WAIT = 600
 
 
 def _agent(agent_id: str | None) -> Agent:
-    return current_site().fleet.get(agent_id)
+    return current_context().fleet.get(agent_id)
 
 
 @routes.get("/scenario")
 def get_scenario(agent_id: str | None = None) -> Response:
-    return json_reply(_agent(agent_id).current.profile.loaded.document)
+    return json_reply(_agent(agent_id).current.behaviour.loaded.document)
 
 
 @routes.put("/scenario")
 def put_scenario(agent_id: str | None = None) -> Response:
-    site = current_site()
-    loaded = site.fleet.services.loader.load_body(site.read_body(request.environ))
+    context = current_context()
+    loaded = context.fleet.dependencies.loader.load_body(context.read_body(request.environ))
     _agent(agent_id).use(loaded)
     return json_reply(loaded.document)
 
@@ -67,7 +68,7 @@ def get_journal(agent_id: str | None = None) -> Response:
     masked = flag_parameter("masked")
     journal = _agent(agent_id).journal
     if count:
-        entries = journal.wait_for(line_of(request.environ), count, seconds, operation, since)
+        entries = journal.wait_for(waiter_of(request.environ), count, seconds, operation, since)
     else:
         entries = journal.entries(operation, since)
     shown = [report.masked(entry) if masked else Raw(entry.encode()) for entry in entries]

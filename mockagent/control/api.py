@@ -2,10 +2,10 @@
 
 from flask import Blueprint, Response, request
 
-from mockagent.agent.report import printable
-from mockagent.bindings import cors
+from mockagent.agent.journal.report import printable
 from mockagent.control import agent_routes, dashboard_routes, guard, registry, server_routes
-from mockagent.control.site import current_site
+from mockagent.control.context import current_context
+from mockagent.web import cors
 
 control = Blueprint("control", __name__)
 control.register_blueprint(server_routes.routes, url_prefix="/_mock")
@@ -33,7 +33,7 @@ def _guard() -> Response | None:
 def _finish(response: Response) -> Response:
     if response.status_code != 403:
         response.headers.extend(cors.cors_headers(request.environ, list(response.headers)))
-    log = current_site().fleet.services.log
+    log = current_context().fleet.dependencies.log
     is_dashboard_poll = request.method == "GET" and request.headers.get("Referer", "").endswith("/_mock/")
     if log and request.endpoint != _HEALTH and not is_dashboard_poll:
         log(printable(f"[control] {request.method} {request.path} -> {response.status_code}", 300))

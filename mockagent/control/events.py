@@ -6,15 +6,16 @@ from queue import SimpleQueue
 
 from flask import Response
 
-from mockagent.agent import report
-from mockagent.agent.agent import Agent, ControlError
-from mockagent.agent.entry import Entry
-from mockagent.agent.line import ClientGone
-from mockagent.bindings import upgrade
-from mockagent.bindings.upgrade import WebSocket
+from mockagent.agent.agent import Agent
+from mockagent.agent.journal import report
+from mockagent.agent.journal.entry import Entry
+from mockagent.agent.request.waiter import ClientGone
 from mockagent.control.replies import flag_parameter, only_parameters
+from mockagent.errors import ControlError
 from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.operations import WEBHOOK
+from mockagent.web import upgrade
+from mockagent.web.upgrade import WebSocket
 
 _BACKLOG = 10_000
 _RESET = b'{"reset":true}'
@@ -62,7 +63,7 @@ class _Feed:
         writer = threading.Thread(target=self._write, args=(websocket,), name="mockagent-events", daemon=True)
         writer.start()
         for _ in websocket.messages():
-            self._agent.used_at = self._agent.services.clock.now()
+            self._agent.used_at = self._agent.dependencies.clock.now()
             if self._agent.closed:
                 websocket.close(upgrade.GOING_AWAY, "the agent is gone")
             elif self._overflowed:

@@ -5,10 +5,10 @@ from urllib.parse import urlsplit
 
 from flask import request
 
-from mockagent.agent.agent import ControlError
-from mockagent.bindings.webhook_guard import is_loopback
-from mockagent.control.site import current_site
+from mockagent.control.context import current_context
+from mockagent.errors import ControlError
 from mockagent.protocol.errors import quote
+from mockagent.webhooks.guard import is_loopback
 
 
 def _parts(url: str) -> tuple[str, str]:
@@ -21,11 +21,11 @@ def _parts(url: str) -> tuple[str, str]:
 
 
 def check_caller() -> None:
-    site = current_site()
-    public_host, public_netloc = _parts(site.public_url or "")
+    context = current_context()
+    public_host, public_netloc = _parts(context.public_url or "")
     host, netloc = _parts("//" + request.headers.get("Host", "localhost"))
     # A foreign Host on a loopback socket means that a name was pointed here (DNS rebinding).
-    if site.on_loopback and not is_loopback(host) and not (host and host == public_host):
+    if context.on_loopback and not is_loopback(host) and not (host and host == public_host):
         advice = "Use localhost, or start the mock with --public-url"
         raise ControlError(403, f"the control API refuses the Host {quote(netloc)}. {advice}")
     if (origin := request.headers.get("Origin")) is not None:
@@ -36,7 +36,7 @@ def check_caller() -> None:
 
 
 def check_token() -> None:
-    wanted = current_site().control_token
+    wanted = current_context().control_token
     if wanted:
         scheme, _, given = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":

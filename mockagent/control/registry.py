@@ -6,14 +6,15 @@ from contextlib import suppress
 from flask import Blueprint, Response, request
 
 from mockagent.agent.agent import Agent
+from mockagent.control.context import base_of, current_context
 from mockagent.control.replies import flag_parameter, json_reply, only_parameters
-from mockagent.control.site import base_of, current_site
+from mockagent.errors import ScenarioError
 from mockagent.protocol import card as fields
 from mockagent.protocol import media
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.jsontext import Json, fold, loads
 from mockagent.protocol.operations import CAPABILITIES
-from mockagent.scenario.errors import ScenarioError, TemplateError
+from mockagent.scenario.errors import TemplateError
 
 routes = Blueprint("registry", __name__)
 
@@ -46,13 +47,13 @@ FILTERS: dict[str, Filter] = {
 
 def _agents() -> Iterator[Agent]:
     """The running agents, then each scenario as it would run. Asking makes no agent."""
-    fleet = current_site().fleet
+    fleet = current_context().fleet
     running = {agent.id: agent for agent in fleet}
     yield from running.values()
-    for name in fleet.services.loader.names():
+    for name in fleet.dependencies.loader.names():
         if name not in running:
             with suppress(ScenarioError):  # a broken file, or a missing extra: it could not be served
-                yield Agent(name, fleet.services.loader.load_name(name), fleet.services)
+                yield Agent(name, fleet.dependencies.loader.load_name(name), fleet.dependencies)
 
 
 @routes.get("/registry")

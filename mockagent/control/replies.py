@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Response, request
 
-from mockagent.agent.agent import ControlError
+from mockagent.errors import ControlError
 from mockagent.protocol import wire
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import dumps

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, request
 
-from mockagent.agent.agent import Agent, ControlError
+from mockagent.agent.agent import Agent
+from mockagent.control.context import Certificates, base_of, current_context
 from mockagent.control.replies import json_reply, only_parameters
-from mockagent.control.site import Certificates, base_of, current_site
+from mockagent.errors import ControlError
 from mockagent.lazy import LazyModule
 from mockagent.protocol.jsontext import Json
 
@@ -25,7 +26,7 @@ def health() -> Response:
 
 
 def _certificates() -> Certificates:
-    certificates = current_site().certificates
+    certificates = current_context().certificates
     if certificates is None:
         raise ControlError(404, "this server has no certificates. Start it with --tls")
     return certificates
@@ -47,36 +48,38 @@ def get_client_certificate() -> Response:
 
 @routes.get("/openapi.json")
 def get_openapi() -> Response:
-    return json_reply(openapi.document() | {"servers": [{"url": current_site().base(request.environ).url.rstrip("/")}]})
+    return json_reply(
+        openapi.document() | {"servers": [{"url": current_context().base(request.environ).url.rstrip("/")}]}
+    )
 
 
 @routes.get("/scenarios")
 def list_scenarios() -> Response:
-    return json_reply({"scenarios": current_site().fleet.services.loader.summaries()})
+    return json_reply({"scenarios": current_context().fleet.dependencies.loader.summaries()})
 
 
 def _describe(agent: Agent) -> Json:
-    profile = agent.current.profile
+    behaviour = agent.current.behaviour
     return {
         "id": agent.id,
         "url": base_of(agent).url,
-        "scenario": profile.scenario.name,
-        "description": profile.scenario.description,
-        "claimed": profile.claimed,
-        "actual": profile.actual,
+        "scenario": behaviour.scenario.name,
+        "description": behaviour.scenario.description,
+        "claimed": behaviour.claimed,
+        "actual": behaviour.actual,
     }
 
 
 @routes.get("/agents")
 def list_agents() -> Response:
-    return json_reply({"agents": [_describe(agent) for agent in current_site().fleet]})
+    return json_reply({"agents": [_describe(agent) for agent in current_context().fleet]})
 
 
 @routes.post("/agents")
 def create_agent() -> Response:
-    site = current_site()
-    site.base(request.environ)  # a bad Host is refused before anything is made
-    agent = site.fleet.create(site.fleet.services.loader.load_body(site.read_body(request.environ)))
+    context = current_context()
+    context.base(request.environ)  # a bad Host is refused before anything is made
+    agent = context.fleet.create(context.fleet.dependencies.loader.load_body(context.read_body(request.environ)))
     response = json_reply(_describe(agent), 201)
     response.headers["Location"] = base_of(agent).url
     return response
@@ -84,5 +87,5 @@ def create_agent() -> Response:
 
 @routes.delete("/agents/<agent_id>")
 def delete_agent(agent_id: str) -> Response:
-    current_site().fleet.delete(agent_id)
+    current_context().fleet.delete(agent_id)
     return Response(status=204)

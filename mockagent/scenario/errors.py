@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 
+from mockagent.errors import ScenarioError
 from mockagent.protocol.jsontext import fold
 
 Place = tuple[str | int, ...]
-
-
-class ScenarioError(ValueError):
-    """A scenario cannot be found, read or served. The message names the cause and the fix."""
 
 
 class UnknownScenarioError(ScenarioError):

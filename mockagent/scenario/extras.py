@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mockagent.scenario.errors import ScenarioError
+from mockagent.errors import ScenarioError
 
 
 class MissingExtraError(ScenarioError):

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from mockagent.errors import ScenarioError
 from mockagent.limits import Limits
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json, dumps
 from mockagent.scenario import catalogue, consistency
-from mockagent.scenario.errors import Problem, ScenarioError, UnknownScenarioError, closest
+from mockagent.scenario.errors import Problem, UnknownScenarioError, closest
 from mockagent.scenario.reader import read_document
 from mockagent.scenario.schema import Scenario
 from mockagent.scenario.source import Source

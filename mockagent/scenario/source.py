@@ -10,9 +10,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from mockagent.errors import ScenarioError
 from mockagent.limits import Limits
 from mockagent.protocol.jsontext import fold, nests_deeper
-from mockagent.scenario.errors import Place, Problem, ScenarioError
+from mockagent.scenario.errors import Place, Problem
 from mockagent.scenario.yaml_tree import Lines, Plain, YamlError, read_yaml
 
 _BOMS = [

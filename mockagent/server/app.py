@@ -6,17 +6,18 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from mockagent.agent.agent import ControlError
-from mockagent.agent.line import ClientGone
-from mockagent.bindings import cors, http, upgrade
-from mockagent.bindings.dispatch import dispatch
+from mockagent.agent.request.waiter import ClientGone
+from mockagent.bindings import http
 from mockagent.control.api import control
+from mockagent.control.context import CONTEXT_KEY, context_of, current_context
 from mockagent.control.replies import error_reply
-from mockagent.control.site import SITE_KEY, current_site, site_of
-from mockagent.scenario.errors import ScenarioError, UnknownScenarioError
+from mockagent.errors import ControlError, ScenarioError
+from mockagent.scenario.errors import UnknownScenarioError
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
 from mockagent.server.flask_app import AGENT_ENDPOINT, App, ReplyResponse
 from mockagent.server.options import Options, Parts
+from mockagent.web import cors, upgrade
+from mockagent.web.dispatch import dispatch
 
 
 def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
@@ -25,7 +26,7 @@ def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
         raise ValueError("tls needs mockagent's own server. Set TLS up in the WSGI server that runs this app")
     parts = Parts(scenario, Options(**options))
     app = _build(parts.limits.body_bytes)
-    app.extensions[SITE_KEY] = parts.site
+    app.extensions[CONTEXT_KEY] = parts.context
     return app
 
 
@@ -43,19 +44,21 @@ def _build(max_message_bytes: int) -> Flask:
 
 
 shared_app = lru_cache(maxsize=8)(_build)
-"""Building an app is most of a fixture's cost, so servers share one and name their site in each request."""
+"""Building an app is most of a fixture's cost, so servers share one and name their context in each request."""
 
 
 def _agent_traffic(environ: http.Environ, path: str) -> Response:
-    site = site_of(environ)
+    context = context_of(environ)
     if cors.is_preflight(environ):
         return Response(status=204, headers=cors.cors_headers(environ, []))
     agent_id = None
     if path.startswith("/agents/"):
         agent_id, _, rest = path.removeprefix("/agents/").partition("/")
         path = "/" + rest
-    agent = site.fleet.get(agent_id)
-    reply = dispatch(agent, http.call_from(environ, path, site.base(environ, agent.path)), site.read_body(environ))
+    agent = context.fleet.get(agent_id)
+    reply = dispatch(
+        agent, http.call_from(environ, path, context.base(environ, agent.path)), context.read_body(environ)
+    )
     if isinstance(reply, Response):
         return reply
     reply.headers.extend(cors.cors_headers(environ, reply.headers))
@@ -77,6 +80,6 @@ def _explain(error: Exception) -> Response:
     if isinstance(error, ClientGone):
         return error_reply(503, "the client left, or the mock is stopping")
     path = request.path.split("/")
-    owners = [agent for agent in current_site().fleet if path[1:3] == ["agents", agent.id]]
-    (owners[0] if owners else current_site().fleet.default).report(error)
+    owners = [agent for agent in current_context().fleet if path[1:3] == ["agents", agent.id]]
+    (owners[0] if owners else current_context().fleet.default).report(error)
     return error_reply(500, f"the mock failed with {type(error).__name__}: {error}")

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from mockagent.agent.agent import ControlError
-from mockagent.agent.faults import Dropped
-from mockagent.agent.line import ClientGone
+from mockagent.agent.faults.trigger import Dropped
+from mockagent.agent.request.waiter import ClientGone
 from mockagent.bindings.http import CLIENT_NAME_KEY, CONNECTION_KEY, Environ, Headers
+from mockagent.errors import ControlError
 from mockagent.limits import Limits
 from mockagent.server import wsgi
-from mockagent.server.channel import Channel
+from mockagent.server.client_socket import ClientSocket
 from mockagent.server.parser import Request, RequestParser
 
 if TYPE_CHECKING:
@@ -19,28 +19,28 @@ if TYPE_CHECKING:
 App = Callable[[Environ, Any], Iterable[bytes]]
 
 
-def converse(channel: Channel, app: App, environ: Environ, limits: Limits, tls: "SSLContext | None") -> None:
+def converse(client: ClientSocket, app: App, environ: Environ, limits: Limits, tls: "SSLContext | None") -> None:
     parser = RequestParser(limits)
-    environ = {**environ, CONNECTION_KEY: channel}
+    environ = {**environ, CONNECTION_KEY: client}
     with suppress(OSError, ClientGone):
-        if tls and channel.secure(tls):
-            environ |= {"wsgi.url_scheme": "https", CLIENT_NAME_KEY: channel.client_name()}
+        if tls and client.secure(tls):
+            environ |= {"wsgi.url_scheme": "https", CLIENT_NAME_KEY: client.client_name()}
         elif tls:
             app = _only_bootstrap(app)
         problem = None
         while True:
             if not parser.requests:
                 if problem:
-                    channel.refuse(wsgi.refusal(problem.status, str(problem)))
+                    client.refuse(wsgi.refusal(problem.status, str(problem)))
                     return
                 try:
-                    if not _receive(channel, parser, limits):
+                    if not _receive(client, parser, limits):
                         return
                 except ControlError as error:
                     problem = error
                     continue
-            channel.deadline, channel.pending = None, parser.after_upgrade
-            if not _answer(channel, app, parser.requests.popleft(), environ):
+            client.deadline, client.pending = None, parser.after_upgrade
+            if not _answer(client, app, parser.requests.popleft(), environ):
                 return
 
 
@@ -56,27 +56,27 @@ def _only_bootstrap(app: App) -> App:
     return guarded
 
 
-def _receive(channel: Channel, parser: RequestParser, limits: Limits) -> bool:
+def _receive(client: ClientSocket, parser: RequestParser, limits: Limits) -> bool:
     """Read until a request is whole. Silence and then the request itself each get one deadline."""
-    channel.start_clock()
+    client.start_clock()
     while not parser.requests:
         was_idle = not parser.is_mid_request
-        data = channel.read()
+        data = client.read()
         if not data:
-            if channel.timed_out and parser.is_mid_request:
+            if client.timed_out and parser.is_mid_request:
                 seconds = limits.socket_seconds
                 raise ControlError(408, f"the request took longer than {seconds:g} s (limit socket-seconds)")
             return False
         parser.feed(data)
         if was_idle and parser.is_mid_request:
-            channel.start_clock()
+            client.start_clock()
         if parser.wants_continue and not parser.requests:
             parser.wants_continue = False
-            channel.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+            client.write(b"HTTP/1.1 100 Continue\r\n\r\n")
     return True
 
 
-def _answer(channel: Channel, app: App, request: Request, shared: Environ) -> bool:
+def _answer(client: ClientSocket, app: App, request: Request, shared: Environ) -> bool:
     """Whether the connection can take another request."""
     started: list[Any] = []
 
@@ -85,7 +85,7 @@ def _answer(channel: Channel, app: App, request: Request, shared: Environ) -> bo
 
     body = app(wsgi.request_environ(request, shared), start_response)
     try:
-        if channel.handed_over:  # flask-sock returns a 200 after the close frame
+        if client.handed_over:  # flask-sock returns a 200 after the close frame
             return False
         status, headers = started
         has_body = request.method != "HEAD" and status[:3] not in ("204", "304")
@@ -97,13 +97,13 @@ def _answer(channel: Channel, app: App, request: Request, shared: Environ) -> bo
             headers.append(("Connection", "close"))
         unsent = wsgi.head(status, headers)
         for piece in body if has_body else ():
-            channel.write(unsent + (b"%x\r\n%b\r\n" % (len(piece), piece) if chunked and piece else piece))
+            client.write(unsent + (b"%x\r\n%b\r\n" % (len(piece), piece) if chunked and piece else piece))
             unsent = b""
         if unsent or chunked:
-            channel.write(unsent + b"0\r\n\r\n" * chunked)
+            client.write(unsent + b"0\r\n\r\n" * chunked)
         return request.keep_alive
     except Dropped as dropped:
-        channel.abort(reset=dropped.how == "reset")
+        client.abort(reset=dropped.how == "reset")
         return False
     finally:
         if close := getattr(body, "close", None):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.call import Base
-from mockagent.control.site import Site, base_at
+from mockagent.agent.request.call import Base
+from mockagent.control.context import ServerContext, base_at
 from mockagent.limits import Limits
 from mockagent.scenario.extras import needs_extra
 
@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 
 class GrpcPorts:
-    def __init__(self, site: Callable[[], Site], host: str, port: int, limits: Limits, tls: "Authority | None") -> None:
-        self._site = site
+    def __init__(
+        self, context: Callable[[], ServerContext], host: str, port: int, limits: Limits, tls: "Authority | None"
+    ) -> None:
+        self._context = context
         self._host = f"[{host}]" if ":" in host else host
         self._wanted = port
         self._limits = limits
@@ -37,7 +39,9 @@ class GrpcPorts:
         with needs_extra("grpc", "The GRPC interface"):
             from mockagent.bindings.grpc import GrpcServer
 
-        server = GrpcServer(lambda: self._site().fleet, self._base, self._limits.connections, self._limits.body_bytes)
+        server = GrpcServer(
+            lambda: self._context().fleet, self._base, self._limits.connections, self._limits.body_bytes
+        )
         tls = self._tls
         self._ports[False] = server.listen(f"{self._host}:{self._wanted}", tls.key_and_chain if tls else None, None)
         if tls:
@@ -48,8 +52,8 @@ class GrpcPorts:
 
     def _base(self, agent: Agent) -> Base:
         """A gRPC call has no Host header, so its URLs are those of the card that was last fetched."""
-        site = self._site()
-        return agent.card_base or base_at((site.public_url or site.own_url) + agent.path)
+        context = self._context()
+        return agent.card_base or base_at((context.public_url or context.own_url) + agent.path)
 
     def close(self) -> None:
         with self._lock:

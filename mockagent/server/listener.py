@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from mockagent.bindings.http import Environ
 from mockagent.limits import Limits
 from mockagent.server import wsgi
-from mockagent.server.channel import Channel
+from mockagent.server.client_socket import ClientSocket
 from mockagent.server.connection import App, converse
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Listener:
         self._app = app
         self._limits = limits
         self._environ = wsgi.server_environ(name, self.port) | (environ or {})
-        self._threads: dict[Channel, threading.Thread] = {}
+        self._threads: dict[ClientSocket, threading.Thread] = {}
         self._last_to_end: threading.Thread | None = None
         self._lock = threading.Lock()
         self._alarm, self._bell = socket.socketpair()
@@ -65,9 +65,9 @@ class Listener:
                 self._accept()
                 if (now := time.monotonic()) >= next_look:
                     next_look = now + tick
-                    for channel in list(self._threads):
-                        if (channel.deadline or now) < now:
-                            channel.expire()
+                    for client in list(self._threads):
+                        if (client.deadline or now) < now:
+                            client.expire()
 
     def _accept(self) -> None:
         try:
@@ -81,15 +81,15 @@ class Listener:
         with suppress(OSError):
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
             sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # a peer can vanish under an idle stream
-        channel = Channel(sock, self._limits.socket_seconds)
+        client = ClientSocket(sock, self._limits.socket_seconds)
         if len(self._threads) < self._limits.connections:
-            thread = threading.Thread(target=self._serve, args=(channel,), name="mockagent-connection", daemon=True)
-            self._threads[channel] = thread
+            thread = threading.Thread(target=self._serve, args=(client,), name="mockagent-connection", daemon=True)
+            self._threads[client] = thread
             try:
                 thread.start()
                 return
             except RuntimeError:  # the system's own limit on threads
-                del self._threads[channel]
+                del self._threads[client]
         message = f"the server has {len(self._threads)} connections. Close some, or raise the limit connections"
         with sock, suppress(OSError):
             sock.setblocking(False)
@@ -97,14 +97,14 @@ class Listener:
             sock.shutdown(socket.SHUT_WR)
             sock.recv(65536)
 
-    def _serve(self, channel: Channel) -> None:
+    def _serve(self, client: ClientSocket) -> None:
         try:
-            converse(channel, self._app, self._environ, self._limits, self._tls)
+            converse(client, self._app, self._environ, self._limits, self._tls)
         finally:
-            channel.close()
+            client.close()
             # Each thread joins the one that ended before it, so that `close` need only join the last.
             with self._lock:
-                previous, self._last_to_end = self._last_to_end, self._threads.pop(channel)
+                previous, self._last_to_end = self._last_to_end, self._threads.pop(client)
             if previous:
                 previous.join()
 
@@ -114,16 +114,16 @@ class Listener:
         self._acceptor.join()
         self._socket.close()
         self._alarm.close()
-        channels = list(self._threads)
+        clients = list(self._threads)
         # On threads of their own, because a client that has stopped reading blocks its goodbye.
-        farewells = [threading.Thread(target=job, daemon=True) for each in channels if (job := each.farewell)]
+        farewells = [threading.Thread(target=job, daemon=True) for each in clients if (job := each.farewell)]
         for thread in farewells:
             thread.start()
         until = time.monotonic() + _FAREWELL_SECONDS
         for thread in farewells:
             thread.join(max(until - time.monotonic(), 0))
-        for channel in channels:
-            channel.interrupt()
+        for client in clients:
+            client.interrupt()
         for thread in farewells:
             thread.join()
 

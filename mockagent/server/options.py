@@ -7,14 +7,14 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from mockagent.agent.clock import Clock
+from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.fleet import Fleet
-from mockagent.agent.services import Services
-from mockagent.bindings.webhook_guard import LOOPBACK, WebhookGuard, is_loopback
-from mockagent.bindings.webhook_sender import Sender
-from mockagent.control.site import Site
+from mockagent.control.context import ServerContext
 from mockagent.limits import read_limits
 from mockagent.scenario.loader import Loader, Reference
 from mockagent.server.grpc_ports import GrpcPorts
+from mockagent.webhooks.guard import LOOPBACK, WebhookGuard, is_loopback
+from mockagent.webhooks.sender import Sender
 
 
 class Options(Struct, kw_only=True):
@@ -45,17 +45,21 @@ class Parts:
             from mockagent.server.tls import Authority
 
             self.tls = Authority(options.host, urlsplit(public_url or "").hostname or "")
-        self._grpc = GrpcPorts(lambda: self.site, options.host, options.grpc_port, limits, self.tls)
-        services = Services(loader, limits, self._clock, self._sender, self._grpc.port, options.seed, options.log)
+        self._grpc = GrpcPorts(lambda: self.context, options.host, options.grpc_port, limits, self.tls)
+        dependencies = Dependencies(
+            loader, limits, self._clock, self._sender, self._grpc.port, options.seed, options.log
+        )
         try:
-            fleet = Fleet(loader.load(scenario), services)
+            fleet = Fleet(loader.load(scenario), dependencies)
         except BaseException:
             self._grpc.close()
             raise
-        self.site: Site = Site(fleet, public_url, options.control_token, is_loopback(options.host), self.tls)
+        self.context: ServerContext = ServerContext(
+            fleet, public_url, options.control_token, is_loopback(options.host), self.tls
+        )
 
     def close(self) -> None:
-        self.site.fleet.close()
+        self.context.fleet.close()
         self._grpc.close()
         self._sender.close()
         self._clock.close()

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import httptools
 
-from mockagent.agent.agent import ControlError
-from mockagent.control.site import too_large
+from mockagent.control.context import too_large
+from mockagent.errors import ControlError
 from mockagent.limits import Limits
 
 

@@ -1,6 +1,6 @@
 """A running server: the app, its agents and its socket."""
 
-from mockagent.control.site import SITE_KEY
+from mockagent.control.context import CONTEXT_KEY
 from mockagent.scenario.loader import Reference
 from mockagent.server.app import shared_app
 from mockagent.server.listener import Listener
@@ -11,16 +11,18 @@ class Server:
     def __init__(self, scenario: Reference, options: Options) -> None:
         """Listens on return. Raises ValueError for a bad scenario or option, and OSError for a bad address."""
         self._parts = parts = Parts(scenario, options)
-        self.site = parts.site
+        self.context = parts.context
         app = shared_app(parts.limits.body_bytes)
         self.tls = parts.tls
         context = parts.tls.server_context if parts.tls else None
         try:
-            self._listener = Listener(app, options.host, options.port, parts.limits, {SITE_KEY: self.site}, context)
+            self._listener = Listener(
+                app, options.host, options.port, parts.limits, {CONTEXT_KEY: self.context}, context
+            )
         except BaseException:
             parts.close()
             raise
-        self.url = self.site.own_url = self._listener.url
+        self.url = self.context.own_url = self._listener.url
 
     def close(self) -> None:
         """Returns when every thread has ended and every socket is closed."""

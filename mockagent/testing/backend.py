@@ -7,10 +7,6 @@ from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import Reference
 
 
-class MockAgentError(RuntimeError):
-    """The mock cannot do what the test asked, or has failed inside."""
-
-
 class Backend(Protocol):
     url: str
 

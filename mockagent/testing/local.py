@@ -4,42 +4,41 @@ import copy
 import ssl
 from typing import Any
 
-from mockagent.agent import report
-from mockagent.agent.agent import ControlError
 from mockagent.agent.findings import findings_in
-from mockagent.agent.line import Line
-from mockagent.control.site import base_at
+from mockagent.agent.journal import report
+from mockagent.agent.request.waiter import Waiter
+from mockagent.control.context import base_at
+from mockagent.errors import ControlError, MockAgentError
 from mockagent.protocol.jsontext import Json, loads
 from mockagent.scenario.loader import Reference
 from mockagent.server.options import Options
 from mockagent.server.server import Server
-from mockagent.testing.backend import MockAgentError
 
 
 class Local:
     def __init__(self, scenario: Reference, options: Options) -> None:
         self._server = Server(scenario, options)
-        self._fleet = self._server.site.fleet
+        self._fleet = self._server.context.fleet
         self._agent = self._fleet.default
         self.url = self._server.url
 
     def use(self, scenario: Reference) -> None:
-        self._agent.use(self._agent.services.loader.load(scenario))
+        self._agent.use(self._agent.dependencies.loader.load(scenario))
 
     def reset(self) -> None:
         self._agent.reset()
 
     def scenario(self) -> Json:
-        return copy.deepcopy(self._agent.current.profile.loaded.document)
+        return copy.deepcopy(self._agent.current.behaviour.loaded.document)
 
     def card(self) -> Any:
-        return loads(self._agent.current.publisher.served(base_at(self._server.site.public_url or self.url)).body)
+        return loads(self._agent.current.publisher.served(base_at(self._server.context.public_url or self.url)).body)
 
     def journal(self, operation: str | None, masked: bool = False) -> list[Json]:
         return [report.masked(each) if masked else each.as_json() for each in self._agent.journal.entries(operation)]
 
     def wait_for(self, operation: str | None, count: int, seconds: float) -> list[Json]:
-        return [entry.as_json() for entry in self._agent.journal.wait_for(Line(), count, seconds, operation)]
+        return [entry.as_json() for entry in self._agent.journal.wait_for(Waiter(), count, seconds, operation)]
 
     def tasks(self) -> list[Json]:
         return copy.deepcopy(self._agent.tasks())

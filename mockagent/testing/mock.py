@@ -7,14 +7,15 @@ from types import TracebackType
 from typing import Any
 
 from mockagent.agent.findings import CHECKS
-from mockagent.agent.journal import operation_named
-from mockagent.agent.report import describe_findings, transcript
+from mockagent.agent.journal.journal import operation_named
+from mockagent.agent.journal.report import describe_findings, transcript
+from mockagent.errors import MockAgentError
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
 from mockagent.scenario.values import choose
 from mockagent.server.options import Options
-from mockagent.testing.backend import Backend, MockAgentError
+from mockagent.testing.backend import Backend
 from mockagent.testing.local import Local
 
 

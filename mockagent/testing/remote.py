@@ -10,11 +10,10 @@ from urllib.parse import quote, urlencode
 
 import urllib3
 
+from mockagent.errors import MockAgentError, ScenarioError
 from mockagent.protocol.jsontext import Json, dumps, loads, present
 from mockagent.scenario import catalogue
-from mockagent.scenario.errors import ScenarioError
 from mockagent.scenario.loader import Loader, Reference
-from mockagent.testing.backend import MockAgentError
 
 _PATIENCE = 30
 

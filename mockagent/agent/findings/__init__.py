@@ -7,7 +7,7 @@ alarm is worse than a miss, so each check keeps quiet when it cannot be sure.
 from mockagent.agent.findings import errors, warnings  # noqa: F401 (they register their checks)
 from mockagent.agent.findings.history import History
 from mockagent.agent.findings.registry import CHECKS
-from mockagent.agent.journal import Journal
+from mockagent.agent.journal.journal import Journal
 from mockagent.protocol.jsontext import Json
 
 __all__ = ["CHECKS", "findings_in"]

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from mockagent.agent.entry import Entry
-from mockagent.agent.task import state_in
+from mockagent.agent.journal.entry import Entry
+from mockagent.agent.tasks.task import state_in
 from mockagent.protocol import operations, protojson, requests, states
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.errors import A2AError

@@ -3,9 +3,9 @@
 import re
 
 from mockagent.agent.clock import http_date
-from mockagent.agent.entry import Entry
 from mockagent.agent.findings.history import History, Seen
 from mockagent.agent.findings.registry import Problems, check
+from mockagent.agent.journal.entry import Entry
 from mockagent.protocol import card as fields
 from mockagent.protocol import errors, operations, states
 

@@ -1,0 +1,102 @@
+"""What an agent was asked and what it answered, bounded in entries and in bytes."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from itertools import takewhile
+
+from mockagent.agent.journal.entry import Entry
+from mockagent.agent.request.waiter import Waiter
+from mockagent.limits import Limits
+from mockagent.protocol.operations import NAMES, WEBHOOK
+from mockagent.scenario.values import choose
+
+_ENTRY_BYTES = 512
+
+Observer = Callable[[Entry | None, bool], None]
+"""Told of an entry and whether it is new, or of a reset by None. It must not block."""
+
+
+def operation_named(name: str | None) -> str | None:
+    """Raises ValueError for a misspelt name, which would otherwise match nothing in silence."""
+    return None if name is None else choose(name, "operation", NAMES)
+
+
+class Journal:
+    def __init__(self, limits: Limits, now: Callable[[], float]) -> None:
+        self.dropped = 0
+        self.observers: tuple[Observer, ...] = ()
+        self._limits = limits
+        self._now = now
+        self._lock = threading.Lock()
+        self._entries: deque[Entry] = deque()
+        self._bytes = 0
+        self._seq = 0
+
+    def add(self, entry: Entry) -> None:
+        size = len(entry.path) + sum(map(len, entry.headers.values())) + sum(map(len, entry.headers))
+        size += _ENTRY_BYTES + len(entry.request or b"") + len(entry.response or b"")
+        with self._lock:
+            entry.seq = self._seq = self._seq + 1
+            self._entries.append(entry)
+            self._grow(entry, size)
+            for observer in self.observers:
+                observer(entry, True)
+
+    def update(self, entry: Entry, added_bytes: int = 0) -> None:
+        with self._lock:
+            if entry.size:
+                self._grow(entry, added_bytes)
+                for observer in self.observers:
+                    observer(entry, False)
+
+    def _grow(self, entry: Entry, size: int) -> None:
+        entry.size += size
+        self._bytes += size
+        while len(self._entries) > self._limits.journal_entries or self._bytes > self._limits.journal_bytes:
+            oldest = self._entries.popleft()
+            self._bytes -= oldest.size
+            oldest.size = 0
+            self.dropped += 1
+
+    def clear(self) -> None:
+        with self._lock:
+            while self._entries:
+                self._entries.pop().size = 0
+            self._bytes = self._seq = self.dropped = 0
+            for observer in self.observers:
+                observer(None, False)
+
+    def observe(self, observer: Observer) -> None:
+        with self._lock:
+            self.observers += (observer,)
+
+    def ignore(self, observer: Observer) -> None:
+        with self._lock:
+            self.observers = tuple(each for each in self.observers if each is not observer)
+
+    def entries(self, operation: str | None = None, since: int = 0) -> list[Entry]:
+        with self._lock:
+            newer = list(takewhile(lambda entry: entry.seq > since, reversed(self._entries)))
+        return [entry for entry in reversed(newer) if operation in (None, entry.operation)]
+
+    def wait_for(
+        self, waiter: Waiter, count: int, seconds: float, operation: str | None, since: int = 0
+    ) -> list[Entry]:
+        """The entries, once there are `count` or the time is up. A webhook counts when it has arrived."""
+
+        def wake(entry: Entry | None, is_new: bool) -> None:
+            if entry and operation in (None, entry.operation):
+                waiter.wake()
+
+        deadline = self._now() + seconds
+        self.observe(wake)
+        try:
+            while True:
+                entries = self.entries(operation, since)
+                entries = [entry for entry in entries if entry.operation != WEBHOOK or not entry.open]
+                if len(entries) >= count or self._now() >= deadline:
+                    return entries
+                waiter.wait(deadline - self._now())
+        finally:
+            self.ignore(wake)

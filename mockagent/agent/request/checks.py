@@ -1,0 +1,86 @@
+"""The refusals that follow from the card, in their order (section 3.3.4)."""
+
+from contextlib import suppress
+
+from mockagent.agent.auth import schemes as auth
+from mockagent.agent.behaviour import Behaviour
+from mockagent.agent.request.call import Call
+from mockagent.agent.request.exchange import Exchange
+from mockagent.protocol import errors, media, operations, requests, wire
+from mockagent.protocol.errors import A2AError, quote
+
+
+def admit(exchange: Exchange) -> None:
+    """Authentication, version, capability, required extensions, parameters."""
+    call, behaviour = exchange.call, exchange.behaviour
+    # Only now, because a fault or the test may have switched the scenario since the request was routed.
+    tenants = behaviour.interfaces[call.binding or wire.JSONRPC].get(call.interface)
+    if tenants is None:
+        raise A2AError(errors.NO_INTERFACE, f"This agent does not answer {call.binding} here. Use another interface.")
+    if behaviour.requirements:
+        exchange.owner = auth.authenticate(exchange, behaviour.requirements)
+    elif behaviour.skill_requirements:  # nobody is refused yet, but what a skill lets in is theirs alone
+        with suppress(A2AError):
+            exchange.owner = auth.authenticate(exchange, behaviour.skill_requirements)
+    check_version(call, behaviour)
+    _check_capabilities(call, behaviour)
+    if behaviour.required_extensions:
+        _check_extensions(call, behaviour)
+    if call.invalid:
+        raise call.invalid
+    # An interface with no tenant admits any, and protocol 0.3 has none.
+    if "" not in tenants and call.request and call.request.tenant not in tenants and call.dialect.version == wire.V1:
+        raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(tenants)))}, as the card says")
+
+
+def check_version(call: Call, behaviour: Behaviour) -> None:
+    asked, written = call.version, call.dialect.version
+    if asked == written == wire.V1 and asked in behaviour.versions:
+        return
+    spoken = [version for version in behaviour.versions if version in wire.SPOKEN_OVER[call.binding or wire.JSONRPC]]
+    only_claimed = set(behaviour.scenario.versions) - set(behaviour.versions)
+    # An agent that speaks only 0.3 has never heard of the version header.
+    if written in spoken and (asked == written or (written == wire.V03 and asked in only_claimed)):
+        return
+    # And an agent whose card is wrong does not know it: it just lacks the methods.
+    if written in only_claimed or (asked == wire.V1 and asked in spoken):
+        message = f"That is a method of protocol {written}. Use those of {' or '.join(spoken) or 'another interface'}."
+        raise A2AError(errors.METHOD_NOT_FOUND, message)
+    if not call.stated_version:
+        problem = f"The request has no {wire.VERSION_HEADER} header, which means version {wire.V03}."
+    elif asked in spoken:
+        problem = f"That is a method of protocol {written}, not of {asked}."
+    else:
+        problem = f"Protocol version {quote(call.stated_version)} is not supported."
+    wanted = [written] if written in spoken else spoken
+    advice = f"Send {wire.VERSION_HEADER}: {' or '.join(wanted)}." if wanted else "Use another interface."
+    raise A2AError(errors.VERSION_NOT_SUPPORTED, f"{problem} {advice}", supportedVersions=",".join(spoken))
+
+
+def _check_capabilities(call: Call, behaviour: Behaviour) -> None:
+    for flag, refusal, instead in operations.capabilities_used(call.operation or "", call.request):
+        if not behaviour.actual[flag]:
+            why = "although its card declares it" if behaviour.claimed[flag] else "and its card does not declare it"
+            message = f"This agent does not support capabilities.{flag}, {why}. {instead}"
+            raise A2AError(refusal, message, capability=flag)
+
+
+def _check_extensions(call: Call, behaviour: Behaviour) -> None:
+    if missing := ",".join(uri for uri in behaviour.required_extensions if uri not in call.extensions):
+        header = wire.EXTENSIONS_HEADER[call.dialect.version]
+        message = f"This agent requires an extension that the request does not declare. Send {header}: {missing}"
+        raise A2AError(errors.EXTENSION_REQUIRED, message, extensions=missing)
+
+
+def check_media_types(request: requests.Send, behaviour: Behaviour, skill: str | None) -> None:
+    who = f'The skill "{skill}"' if skill else "This agent"
+    taken = behaviour.modes("Input", skill)
+    for index, part in enumerate(request.message.parts):
+        if taken and not media.accepts(taken, part):
+            found = media.type_of(part)
+            message = f"{who} does not take {quote(found)} (message.parts[{index}]). Send {' or '.join(taken)}."
+            raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message, mediaType=found[:200])
+    wanted = request.configuration and request.configuration.accepted_output_modes
+    if wanted and (given := behaviour.modes("Output", skill)) and not media.any_overlap(wanted, given):
+        message = f"{who} answers in {' or '.join(given)}. Add one to configuration.acceptedOutputModes."
+        raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message)

@@ -1,0 +1,40 @@
+"""The waiting end of one request. Every wait in the agent goes through it, so each can be woken."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+# An idle connection cannot announce that its client left, so a wait looks this often.
+_LOOK_SECONDS = 1.0
+
+
+class ClientGone(Exception):
+    """Nobody is left to answer."""
+
+
+class Waiter:
+    __slots__ = ("_has_left", "_wakeups", "closed")
+
+    def __init__(self, has_left: Callable[[], bool] | None = None) -> None:
+        self._has_left = has_left
+        self._wakeups: SimpleQueue[None] = SimpleQueue()
+        self.closed = False
+
+    def wake(self) -> None:
+        self._wakeups.put(None)
+
+    def close(self) -> None:
+        self.closed = True
+        self.wake()
+
+    def wait(self, seconds: float | None) -> None:
+        """Returns when woken, after `seconds`, or sooner. Raises ClientGone."""
+        if not self.closed:
+            with suppress(Empty):
+                self._wakeups.get(timeout=_LOOK_SECONDS if seconds is None else min(max(seconds, 0), _LOOK_SECONDS))
+        self.check()
+
+    def check(self) -> None:
+        """Raises ClientGone."""
+        if self.closed or (self._has_left and self._has_left()):
+            raise ClientGone

@@ -1,0 +1,105 @@
+"""An agent's tasks: bounded in number and size, and indexed so that a page costs the same at any size."""
+
+from bisect import bisect_left
+from collections import OrderedDict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mockagent.agent.tasks.task import Task
+from mockagent.limits import Limits
+from mockagent.protocol import states
+
+_Key = tuple[str | None, str | None, str | None]
+"""An owner, then a context and a state, where None means any."""
+
+
+class Page(NamedTuple):
+    tasks: list[Task]
+    total: int
+    has_more: bool
+
+
+class TaskStore:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._tasks: dict[str, Task] = {}
+        self._unfinished: OrderedDict[str, None] = OrderedDict()
+        self._finished: OrderedDict[str, None] = OrderedDict()
+        self._bytes = 0
+        self._orders = 0
+        # Most tasks change several times and are never listed, so indexing waits for the next page.
+        self._unindexed: dict[str, Task] = {}
+        self._indexes: dict[_Key, list[int]] = {}
+        self._by_order: dict[int, Task] = {}
+
+    def __iter__(self) -> Iterator[Task]:
+        return iter(self._tasks.values())
+
+    def get(self, task_id: str) -> Task | None:
+        return self._tasks.get(task_id)
+
+    def add(self, task: Task) -> None:
+        self._tasks[task.id] = task
+        self._unfinished[task.id] = None
+
+    def status_changed(self, task: Task) -> None:
+        if task.gone:
+            return
+        self._orders += 1
+        task.order = self._orders
+        self._unindexed.pop(task.id, None)
+        self._unindexed[task.id] = task
+        if task.state in states.FINAL:
+            del self._unfinished[task.id]
+            self._finished[task.id] = None
+
+    def grow(self, task: Task, size: int) -> None:
+        """Count bytes against the limits, and make room: the oldest go first, finished before unfinished."""
+        if task.gone:
+            return
+        task.size += size
+        self._bytes += size
+        while len(self._tasks) > self._limits.tasks or self._bytes > self._limits.task_bytes:
+            others = (each for queue in (self._finished, self._unfinished) for each in queue if each != task.id)
+            self._evict(self._tasks[next(others, task.id)])
+
+    def _evict(self, task: Task) -> None:
+        del self._tasks[task.id]
+        for holder in (self._finished, self._unfinished, self._unindexed):
+            holder.pop(task.id, None)
+        self._unindex(task)
+        self._bytes -= task.size
+        task.discard("it was dropped to stay within the limits tasks and task-bytes")
+
+    def page(self, key: _Key, since_millis: float | None, before_order: int | None, size: int) -> Page:
+        """Newest status first (section 3.1.4)."""
+        for task in self._unindexed.values():
+            self._unindex(task)
+            task.indexed_as = (task.order, task.state)
+            self._by_order[task.order] = task
+            for each in _keys(task, task.state):
+                self._indexes.setdefault(each, []).append(task.order)
+        self._unindexed.clear()
+
+        orders = self._indexes.get(key, [])
+        oldest = 0
+        if since_millis is not None:
+            oldest = bisect_left(orders, since_millis, key=lambda order: self._by_order[order].millis)
+        end = len(orders) if before_order is None else bisect_left(orders, before_order)
+        start = max(oldest, end - size)
+        tasks = [self._by_order[order] for order in reversed(orders[start:end])]
+        return Page(tasks, len(orders) - oldest, bool(tasks) and start > oldest)
+
+    def _unindex(self, task: Task) -> None:
+        if task.indexed_as:
+            order, state = task.indexed_as
+            del self._by_order[order]
+            for key in _keys(task, state):
+                orders = self._indexes[key]
+                del orders[bisect_left(orders, order)]
+                if not orders:
+                    del self._indexes[key]
+
+
+def _keys(task: Task, state: str) -> list[_Key]:
+    return [(task.owner, context, each) for context in (None, task.context_id) for each in (None, state)]

@@ -1,0 +1,162 @@
+"""One client's socket: the only code that reads, writes, resets or closes it.
+
+The socket blocks, with no timeout of its own, because a timeout costs a system call for each read
+and lets a client that drips bytes stay for ever. Each phase sets `deadline`, and the server ends it.
+"""
+
+import select
+import socket
+import struct
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from ssl import SSLContext, SSLSocket
+
+_READ_BYTES = 65536
+_WRITE_BYTES = 262144
+_LINGER_SECONDS = 1
+_RESET_GRACE_SECONDS = 0.02
+_TLS_HANDSHAKE = b"\x16"
+
+
+class ClientSocket:
+    def __init__(self, sock: socket.socket, patience: float) -> None:
+        self.deadline: float | None = None
+        self.farewell: Callable[[], None] | None = None
+        """Says goodbye when the server stops."""
+        self.handed_over = False
+        self.timed_out = False
+        self.pending = b""
+        """Read already, but meant for whoever the socket is handed to."""
+        self._sock = sock
+        self._patience = patience
+        self._aborted = self._is_secure = False
+        self._closing = threading.Lock()
+        self._sharing = threading.Lock()
+
+    def start_clock(self) -> None:
+        self.deadline = time.monotonic() + self._patience
+
+    def secure(self, context: "SSLContext") -> bool:
+        """Shake hands if the client speaks TLS. On this thread, so that a silent client blocks no other."""
+        self.start_clock()
+        if self._sock.recv(1, socket.MSG_PEEK) != _TLS_HANDSHAKE:
+            return False
+        with self._closing:
+            self._sock = secured = context.wrap_socket(self._sock, server_side=True, do_handshake_on_connect=False)
+        self._is_secure = True
+        secured.do_handshake()
+        return True
+
+    def client_name(self) -> str | None:
+        certificate: Any = cast("SSLSocket", self._sock).getpeercert()
+        return dict(pair for group in (certificate or {}).get("subject", ()) for pair in group).get("commonName")
+
+    def read(self) -> bytes:
+        return self._sock.recv(_READ_BYTES)
+
+    def write(self, data: bytes) -> None:
+        """A client that takes nothing for too long is cut off. One that is merely slow is not."""
+        if self._aborted:
+            raise BrokenPipeError
+        earlier = self.deadline
+        for start in range(0, len(data), _WRITE_BYTES):
+            self.start_clock()
+            self._sock.sendall(data if len(data) <= _WRITE_BYTES else memoryview(data)[start : start + _WRITE_BYTES])
+        self.deadline = earlier
+
+    def _is_readable(self, seconds: float | None) -> bool:
+        if not hasattr(select, "poll"):
+            return bool(select.select([self._sock], [], [], seconds)[0])
+        poller = select.poll()  # select() cannot take a descriptor above 1023
+        poller.register(self._sock, select.POLLIN)
+        return bool(poller.poll(None if seconds is None else seconds * 1000))
+
+    def has_left(self) -> bool:
+        try:
+            # Under TLS the goodbye is itself data, and cannot be told from any other.
+            return self._is_readable(0) and (self._is_secure or not self._sock.recv(1, socket.MSG_PEEK))
+        except (OSError, ValueError):
+            return True
+
+    def expire(self) -> None:
+        """The first call wakes a reader, which can still send 408. A second one wakes a writer."""
+        how = socket.SHUT_RDWR if self.timed_out else socket.SHUT_RD
+        self.timed_out = True  # before the reader wakes, or it takes the end of its input for the client's leaving
+        self.interrupt(how)
+
+    def interrupt(self, how: int = socket.SHUT_RDWR) -> None:
+        """From another thread."""
+        with self._closing, suppress(OSError):
+            # Shutting down the writing side would send a clean end ahead of the reset.
+            socket.socket.shutdown(self._sock, socket.SHUT_RD if self._aborted and not self.timed_out else how)
+
+    def abort(self, reset: bool) -> None:
+        """Write nothing more, and let `close` end the connection: with a TCP reset, or a plain FIN."""
+        if reset:
+            # Some clients throw away what they have not yet parsed when the reset arrives.
+            threading.Event().wait(_RESET_GRACE_SECONDS)
+            with self._closing, suppress(OSError):
+                linger = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+                self._sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
+        self._aborted = True
+        self.interrupt()
+
+    def refuse(self, reply: bytes) -> None:
+        """Closing with unread bytes sends a reset, which can overtake the reply. So read on for a moment."""
+        self.write(reply)
+        self.interrupt(socket.SHUT_WR)
+        until = time.monotonic() + _LINGER_SECONDS
+        while (left := until - time.monotonic()) > 0 and self._is_readable(left) and self.read():
+            pass
+
+    def close(self) -> None:
+        self.farewell = None
+        with self._closing:
+            self._sock.close()
+
+    # A WebSocket reads on one thread while others write.
+
+    def hand_over(self) -> "_SharedSocket":
+        return _SharedSocket(self)
+
+    def shared_read(self) -> bytes:
+        data, self.pending = self.pending, b""
+        sock = self._sock
+        if data or not self._is_secure:
+            return data or self.read()
+        from ssl import SSLWantReadError
+
+        while True:  # OpenSSL allows one thread at a time, so the waiting happens outside the lock
+            with self._sharing:
+                sock.setblocking(False)
+                try:
+                    return self.read()
+                except SSLWantReadError:
+                    pass
+                finally:
+                    sock.setblocking(True)
+            self._is_readable(None)
+
+    def shared_write(self, data: bytes) -> int:
+        with self._sharing:
+            self.handed_over = True
+            self.write(data)
+        return len(data)
+
+
+class _SharedSocket:
+    """A client under the names that simple-websocket calls."""
+
+    def __init__(self, client: ClientSocket) -> None:
+        self.recv = lambda size: client.shared_read()
+        self.send = self.sendall = client.shared_write
+        self.shutdown = client.interrupt
+
+    def close(self) -> None:
+        """The connection's own thread closes the socket."""

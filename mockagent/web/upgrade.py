@@ -1,0 +1,127 @@
+"""Upgrading a request to a WebSocket with flask-sock, for the binding and the control API alike."""
+
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from flask import Response, request
+
+from mockagent.agent.request.waiter import ClientGone
+from mockagent.bindings.http import CONNECTION_KEY
+
+SUBPROTOCOL = "a2a.v1"
+NORMAL, GOING_AWAY, UNSUPPORTED_DATA, TRY_AGAIN_LATER = 1000, 1001, 1003, 1013
+# simple-websocket can miss its own wake-up when it closes, so `messages` also looks for itself.
+_LOOK_SECONDS = 0.5
+_MOST_QUEUED = 4
+
+
+class WebSocket:
+    """A connection that several threads may send on."""
+
+    def __init__(self, server: Any, connection: Any) -> None:
+        self._server = server
+        self._connection = connection
+        self._lock = threading.Lock()
+
+    def send(self, message: bytes) -> None:
+        """A text message. Raises ClientGone."""
+        with self._lock:
+            self._guarded(self._server.send, message.decode())
+
+    def close(self, code: int, reason: str) -> None:
+        with self._lock, suppress(ClientGone):
+            self._guarded(self._server.close, code, reason)
+        self._server.connected = False  # even if the close frame could not be sent
+        self._server.event.set()
+
+    def drop(self, how: str) -> None:
+        """End the connection as a fault asks: only `close` sends a close frame."""
+        if how == "close":
+            self.close(NORMAL, "")
+        elif self._connection:
+            self._connection.abort(how == "reset")
+        else:
+            self._server.sock.shutdown(socket.SHUT_RDWR)
+
+    def messages(self, seconds: float = _LOOK_SECONDS) -> Iterator[str | bytes | None]:
+        """Until the connection closes, with None whenever `seconds` pass in silence."""
+        with suppress(ClientGone):
+            while True:
+                yield self._guarded(self._server.receive, seconds)
+
+    def _guarded(self, action: Callable[..., Any], *args: Any) -> Any:
+        from simple_websocket import ConnectionClosed
+        from wsproto.utilities import LocalProtocolError
+
+        try:
+            return action(*args)
+        except (ConnectionClosed, LocalProtocolError, OSError):
+            raise ClientGone from None
+
+
+def handshake_problem() -> str | None:
+    """What keeps the current request from being a WebSocket handshake."""
+    headers = request.headers
+    if request.method != "GET" or headers.get("Upgrade", "").lower() != "websocket":
+        return "This URL takes a WebSocket. Connect with a WebSocket client."
+    if "upgrade" not in headers.get("Connection", "").lower() or not headers.get("Sec-WebSocket-Key"):
+        return "A WebSocket handshake needs the headers Connection: Upgrade and Sec-WebSocket-Key."
+    return None if headers.get("Sec-WebSocket-Version") == "13" else "Send Sec-WebSocket-Version: 13."
+
+
+class _Routes:
+    """Stands in for a blueprint. Paths come from the scenario, so the view is wanted and not the route."""
+
+    view: Callable[[], Response]
+
+    def route(self, path: str, **options: Any) -> Callable[[Callable[[], Response]], None]:
+        return lambda view: setattr(self, "view", view)
+
+
+def _held_back(server: Any, receive: Callable[[int], bytes]) -> Callable[[int], bytes]:
+    """simple-websocket reads as fast as the client sends, and queues without bound what is not yet taken."""
+
+    def receive_when_there_is_room(size: int) -> bytes:
+        while len(server.input_buffer) >= _MOST_QUEUED and server.connected:
+            threading.Event().wait(0.005)
+        return receive(size)
+
+    return receive_when_there_is_room
+
+
+def upgrade(converse: Callable[[WebSocket], None]) -> Response:
+    """Accept the current request's handshake, and run `converse` until it returns."""
+    from flask_sock import Sock
+    from wsproto.utilities import RemoteProtocolError
+
+    environ = request.environ
+    # Compression would make one connection's messages depend on each other, and lift the size limit.
+    environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
+    connection = environ.get(CONNECTION_KEY)
+    if connection:
+        environ["werkzeug.socket"] = connection.hand_over()
+
+    def run(server: Any) -> None:
+        websocket = WebSocket(server, connection)
+        if connection:
+            server.sock.recv = _held_back(server, server.sock.recv)
+            connection.farewell = lambda: websocket.close(GOING_AWAY, "the mock is stopping")
+        try:
+            converse(websocket)
+        finally:
+            websocket.close(NORMAL, "")
+            # Let the peer's close frame arrive first, or it sees a reset and reports code 1006.
+            server.thread.join(_LOOK_SECONDS)
+            with suppress(OSError):
+                server.sock.shutdown(socket.SHUT_RDWR)
+            server.thread.join()
+
+    routes = _Routes()
+    Sock().route("/", bp=routes)(run)
+    try:
+        return routes.view()
+    except (RemoteProtocolError, UnicodeError) as error:
+        return Response(f"Bad WebSocket handshake: {error}\n", 400, mimetype="text/plain")
