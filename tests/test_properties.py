@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mockagent import MockAgent, ScenarioError
+from mockagent.protocol.dialects.v03 import METHODS
 from mockagent.protocol.jsontext import nests_deeper
 from mockagent.protocol.operations import OPERATIONS
-from mockagent.protocol.v03 import METHODS
 from mockagent.scenario.json_schema import json_schema
 from mockagent.scenario.loader import Loader
 from tests.helpers import CARD, ROOT, connect, envelope, http, raw_request, read_all, send, send_params

@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from mockagent.protocol import card as fields
-from mockagent.protocol import wire
+from mockagent.protocol import dialects, wire
 from mockagent.protocol.jsontext import Json, as_object, dumps
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import cards, endpoints
@@ -31,6 +31,8 @@ class Behaviour:
         self._offered = offered
 
         self.versions = scenario.actual.versions or scenario.versions
+        self.spoken = {name: [v for v in self.versions if v in over] for name, over in dialects.SPOKEN_OVER.items()}
+        """The versions that each binding answers in."""
         self.interfaces: dict[str, dict[str, frozenset[str]]] = {binding: {} for binding in wire.BINDINGS}
         """For each binding, the tenants at each path that answers. A path has no closing slash."""
         for binding, path, tenant, _ in endpoints.served(scenario):

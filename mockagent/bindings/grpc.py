@@ -23,7 +23,7 @@ from mockagent.agent.request.call import Base, Call
 from mockagent.agent.request.exchange import Exchange
 from mockagent.agent.request.waiter import ClientGone, Waiter
 from mockagent.errors import ControlError, ScenarioError
-from mockagent.protocol import errors, wire
+from mockagent.protocol import dialects, errors, wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.operations import OPERATIONS
@@ -104,7 +104,7 @@ class GrpcServer:
             raise ClientGone
         exchange.run(perform)
         if active := exchange.active_extensions():
-            context.send_initial_metadata([(wire.EXTENSIONS_KEYS[0], active)])
+            context.send_initial_metadata([(dialects.EXTENSIONS_KEYS[0], active)])
         return exchange
 
     def _route(self, tenant: str) -> tuple[Agent, str]:

@@ -82,7 +82,7 @@ def protocol_headers(exchange: Exchange, content_type: str) -> Headers:
     if exchange.error:
         headers += [("WWW-Authenticate", challenge) for challenge in exchange.error.challenges]
     elif active := exchange.active_extensions():
-        headers.append((wire.EXTENSIONS_HEADER[call.dialect.version], active))
+        headers.append((call.dialect.extensions_header, active))
     return headers
 
 

@@ -8,10 +8,9 @@ from mockagent.agent.request.call import Call
 from mockagent.agent.request.exchange import Exchange
 from mockagent.bindings import http, sse
 from mockagent.bindings.http import Reply
-from mockagent.protocol import errors, v03, wire
+from mockagent.protocol import dialects, errors, wire
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.jsontext import dumps
-from mockagent.protocol.operations import OPERATIONS
 from mockagent.scenario.errors import suggest
 
 _AT_THE_DOOR = (errors.UNAUTHENTICATED, errors.PERMISSION_DENIED, errors.NO_INTERFACE)
@@ -38,11 +37,11 @@ class Envelope:
         if not isinstance(method, str):
             raise _invalid('must have a string as its "method"')
         self.is_notification = "id" not in request
-        if method in v03.METHODS:
-            call.dialect, method = v03.JSONRPC, v03.METHODS[method]
-        elif method not in OPERATIONS:
-            known = v03.METHODS if "/" in method else OPERATIONS
+        if method not in dialects.BY_METHOD:
+            known = [each for each in dialects.BY_METHOD if ("/" in each) == ("/" in method)]
             raise A2AError(errors.METHOD_NOT_FOUND, f"There is no method {quote(method)}. {suggest(method, known)}")
+        call.dialect = dialects.BY_METHOD[method]
+        method = call.dialect.methods[method]
         call.decode(method, {} if params is None else params)
 
     def result(self, result: bytes) -> bytes:
@@ -62,7 +61,12 @@ def _wants_error_as_event(exchange: Exchange, error: A2AError) -> bool:
     if exchange.effects.error and exchange.effects.error.sent_as:
         return exchange.effects.error.sent_as == "event"
     is_spoken = error.kind not in (errors.METHOD_NOT_FOUND, errors.VERSION_NOT_SUPPORTED)
-    return call.dialect is v03.JSONRPC and call.streams and is_spoken and wire.SSE in call.headers.get("accept", "")
+    return (
+        call.dialect.refuses_stream_with_event
+        and call.streams
+        and is_spoken
+        and wire.SSE in call.headers.get("accept", "")
+    )
 
 
 def serve(agent: Agent, call: Call, body: bytes) -> Reply:

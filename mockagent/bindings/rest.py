@@ -9,7 +9,7 @@ from mockagent.agent.request.call import Call
 from mockagent.agent.request.exchange import Exchange
 from mockagent.bindings import http, sse
 from mockagent.bindings.http import Reply
-from mockagent.protocol import errors, media, v03_rest, wire
+from mockagent.protocol import dialects, errors, media, wire
 from mockagent.protocol import operations as op
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json, dumps, fold
@@ -42,12 +42,12 @@ def serve(agent: Agent, call: Call, body: bytes, path: str) -> Reply | None:
     if found is None:
         first = tenant or path[1:].partition("/")[0]
         path = path[len(first) + 1 :]
-        is_old = tenant is None and first == v03_rest.PREFIX
-        found = _route(_CARD if is_old and path == v03_rest.CARD_PATH else path)
+        dialect = None if tenant else dialects.BY_REST_PREFIX.get(first)
+        found = _route(_CARD if dialect and path == dialect.extended_card_path else path)
         if found is None:
             return None
-        if is_old:
-            call.dialect = v03_rest.REST
+        if dialect:
+            call.dialect = dialect
         else:
             found[1]["tenant"] = first
     verbs, in_path = found
@@ -97,4 +97,4 @@ def _content_type(call: Call) -> str:
     ranges = call.headers.get("accept", "*/*").split(",")
     accepted = [each for each in ranges if not re.search(r";\s*q=0(\.0*)?\s*$", each)]
     only_plain = media.any_overlap([wire.JSON], accepted) and not media.any_overlap([wire.A2A_JSON], accepted)
-    return wire.JSON if only_plain or call.dialect.version == wire.V03 else wire.A2A_JSON
+    return wire.JSON if only_plain else call.dialect.rest_types[0]

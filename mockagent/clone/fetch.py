@@ -9,9 +9,8 @@ from urllib.parse import urlsplit
 import urllib3
 
 from mockagent.limits import Limits
-from mockagent.protocol import wire
-from mockagent.protocol.any_card import field_of
-from mockagent.protocol.jsontext import Json, dumps, loads
+from mockagent.protocol import dialects, wire
+from mockagent.protocol.jsontext import Json, dumps, field_of, loads
 
 _LIMITS = Limits()
 # The scenario holds the card a few levels down, and what was inferred from it as well.
@@ -50,7 +49,9 @@ def find_card(source: str, headers: dict[str, str]) -> Found:
             raise CloneError(f"{source}: {error}") from None
     reasons = []
     retries = urllib3.Retry(total=None, connect=0, read=0, other=0, redirect=3, respect_retry_after_header=False)
-    with urllib3.PoolManager(headers={wire.VERSION_HEADER: wire.V1, **headers}, retries=retries, timeout=15) as pool:
+    with urllib3.PoolManager(
+        headers={wire.VERSION_HEADER: dialects.CURRENT.version, **headers}, retries=retries, timeout=15
+    ) as pool:
         for url in _candidates(source):
             try:
                 path = next((each for each in wire.WELL_KNOWN_PATHS if urlsplit(url).path.endswith(each)), None)

@@ -9,14 +9,13 @@ from urllib.parse import urlsplit
 
 from mockagent.clone.fetch import Found
 from mockagent.protocol import card as fields
-from mockagent.protocol import media, wire
-from mockagent.protocol.any_card import field_of, interfaces_in, understand
-from mockagent.protocol.jsontext import Json, fold, present
+from mockagent.protocol import dialects, media, wire
+from mockagent.protocol.any_card import interfaces_in, understand
+from mockagent.protocol.jsontext import Json, field_of, fold, present
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import templates
 from mockagent.scenario.cards import BASE_URL, OAUTH_PATHS
 from mockagent.scenario.consistency import SCHEME_NEEDS, is_reserved
-from mockagent.scenario.endpoints import DEFAULT_PATHS
 
 _ENDPOINT_KEY = re.compile(r"(endpoints?|interfaces)$|^(base|api|rpc|service|endpoint|server|agent)ur[li]$")
 _LINKS = ("protocolBinding", "protocol_binding", "transport", "description")
@@ -67,7 +66,7 @@ class Inference:
             url = _at(_DEAD_PATH)
             if not field_of(holder, "protocolBinding", "transport", "preferredTransport"):
                 self._remark("interfaces", "Guess: an endpoint names no binding, so it is taken as JSON-RPC.")
-            if version not in wire.SPOKEN_OVER.get(binding, ()):
+            if version not in dialects.SPOKEN_OVER.get(binding, ()):
                 self._remark("interfaces", f"{_show(binding)} is not served for {version}, so its URL gives 404.")
             elif binding == wire.GRPC and not (find_spec("grpc") and find_spec("a2a")):
                 self._remark("interfaces", "gRPC is not served. Install the grpc extra, and clone again.")
@@ -83,15 +82,17 @@ class Inference:
             self._remark(
                 "interfaces", "Guess: the card has no endpoint that can be served, so JSON-RPC is at the base."
             )
-            self._versions = [wire.V1 if field_of(self._served, "supportedInterfaces") is not None else wire.V03]
+            is_current = field_of(self._served, "supportedInterfaces") is not None
+            self._versions = [(dialects.CURRENT if is_current else dialects.UNSTATED).version]
         unique = [each for index, each in enumerate(interfaces) if each not in interfaces[:index]]
         return unique or [{"binding": wire.JSONRPC}]
 
     def _version(self, holder: Json, stated: str) -> str:
-        version = wire.V03 if stated.startswith("0") else wire.V1
-        self._is_older |= stated.startswith("0") and stated != wire.V03
+        version = dialects.nearest(stated)
+        predates_header = not dialects.BY_VERSION[version].is_stated
+        self._is_older |= predates_header and stated != version
         if not (field_of(holder, "protocolVersion") or field_of(self._served, "protocolVersion")):
-            self._is_older |= version == wire.V03
+            self._is_older |= predates_header
             self._remark("versions", f"Guess: an endpoint states no version. By the card's shape it is {version}.")
         elif stated != version:
             self._remark(
@@ -108,7 +109,7 @@ class Inference:
             path = ""
         if not re.fullmatch(r"(/[\w~@:+-][\w.~@:+-]*)*/?", path, re.ASCII) or not path:
             self._remark("interfaces", f"Guess: an endpoint has no usable URL, so {binding} is at its default path.")
-            return DEFAULT_PATHS[binding]
+            return wire.BINDINGS[binding].default_path
         return "/cloned" + path if is_reserved(path.rstrip("/")) else path
 
     def _card(self) -> Json:

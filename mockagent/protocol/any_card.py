@@ -2,24 +2,17 @@
 
 from typing import Any, Literal
 
-from mockagent.protocol import card, older_cards, wire
-from mockagent.protocol.jsontext import Json, as_list, as_object, fold, present
+from mockagent.protocol import card, dialects, older_cards, wire
+from mockagent.protocol.jsontext import Json, as_list, as_object, field_of, fold, present
 from mockagent.protocol.shapes import Shape, fields_of, shape_of
 
-_BINDINGS = {fold(name): binding for name, binding in wire.BINDING_ALIASES.items()}
-_BINDINGS |= {fold(binding): binding for binding in wire.BINDINGS}
+_BINDINGS = {fold(name): binding for name, binding in wire.BINDING_NAMES.items()}
 _OLDEST_SCHEMES: Json = {
     "bearer": {card.HTTP_AUTH: {"scheme": "Bearer"}},
     "basic": {card.HTTP_AUTH: {"scheme": "Basic"}},
     "apikey": {card.API_KEY: {"location": "header", "name": "X-API-Key"}},
     "oauth2": {card.OAUTH2: {}},
 }
-
-
-def field_of(holder: Any, *names: str) -> Any:
-    """The first of these fields that is there, however its name is spelt."""
-    folded = {fold(key): item for key, item in as_object(holder).items()}
-    return next((folded[fold(name)] for name in names if folded.get(fold(name)) is not None), None)
 
 
 def understand(document: Any) -> Json:
@@ -38,9 +31,12 @@ def understand(document: Any) -> Json:
 def interfaces_in(document: Any) -> list[tuple[Json, Json]]:
     """Each object that advertises an endpoint, with its meaning as a 1.0 interface."""
     stated = field_of(document, "protocolVersion")
-    listed = [(each, stated or wire.V1) for each in as_list(field_of(document, "supportedInterfaces"))]
+    listed = [(each, stated or dialects.CURRENT.version) for each in as_list(field_of(document, "supportedInterfaces"))]
     older = [document] if field_of(document, "url") is not None else []
-    listed += [(each, stated or wire.V03) for each in older + as_list(field_of(document, "additionalInterfaces"))]
+    listed += [
+        (each, stated or dialects.UNSTATED.version)
+        for each in older + as_list(field_of(document, "additionalInterfaces"))
+    ]
     return [(holder, _interface(holder, version)) for holder, version in listed if isinstance(holder, dict)]
 
 

@@ -62,3 +62,9 @@ def as_list(value: Any) -> list[Any]:
 def fold(name: str) -> str:
     """What the camelCase, snake_case and kebab-case spellings of a name have in common."""
     return name.replace("_", "").replace("-", "").replace(" ", "").lower()
+
+
+def field_of(holder: Any, *names: str) -> Any:
+    """The first of these fields that is there, however its name is spelt."""
+    folded = {fold(key): item for key, item in as_object(holder).items()}
+    return next((folded[fold(name)] for name in names if folded.get(fold(name)) is not None), None)

@@ -1,10 +1,9 @@
 """The spellings of card fields from before 1.0, and what each is called now."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from mockagent.protocol import card, wire
-from mockagent.protocol.jsontext import Json, fold, present
+from mockagent.protocol import card
+from mockagent.protocol.jsontext import Json, fold
 
 SCHEME_TYPES = {
     card.API_KEY: "apiKey",
@@ -51,46 +50,6 @@ def upgrade_card(written: Json) -> Json:
             if isinstance(capabilities, dict) and "extendedagentcard" not in map(fold, capabilities):
                 result[name] = {**capabilities, "extendedAgentCard": flag}
     return result
-
-
-def card_for(versions: Sequence[str], current: Json) -> Json:
-    """A 1.0 card as a 1.0 card, as a 0.3 card, or as one that clients of both can use."""
-    capabilities = current["capabilities"]
-    if wire.V03 not in versions:
-        return current | {"capabilities": _without(capabilities, HISTORY_FLAG)}
-    old = [each for each in current["supportedInterfaces"] if each.get("protocolVersion") == wire.V03]
-    entries = [{"url": each.get("url"), "transport": each.get("protocolBinding")} for each in old]
-    keeps_current = wire.V1 in versions
-
-    def with_old_security(holder: Json) -> Json:
-        kept = holder if keeps_current else _without(holder, "securityRequirements")
-        return kept | ({"security": card.requirements_of(holder)} if "securityRequirements" in holder else {})
-
-    result = with_old_security(current) | present(
-        protocolVersion=FULL_VERSION,
-        url=entries[0]["url"] if entries else None,
-        preferredTransport=entries[0]["transport"] if entries else None,
-        additionalInterfaces=entries if len(entries) > 1 else None,
-        skills=[with_old_security(skill) for skill in current["skills"]],
-        **{EXTENDED_CARD_FLAGS[0]: capabilities.get("extendedAgentCard")},
-    )
-    if "securitySchemes" in current:
-        schemes = current["securitySchemes"].items()
-        result["securitySchemes"] = {
-            name: (each if keeps_current else {}) | _old_scheme(each) for name, each in schemes
-        }
-    if keeps_current:
-        return result
-    return _without(result, "supportedInterfaces") | {"capabilities": _without(capabilities, "extendedAgentCard")}
-
-
-def _old_scheme(scheme: Json) -> Json:
-    kind, settings = card.scheme_parts(scheme)
-    return {"type": SCHEME_TYPES[kind], **{"in" if key == "location" else key: item for key, item in settings.items()}}
-
-
-def _without(holder: Json, unwanted: str) -> Json:
-    return {key: item for key, item in holder.items() if key != unwanted}
 
 
 _UPGRADES = {

@@ -1,26 +1,50 @@
-"""Names that the bindings share: versions, bindings, headers, paths and media types."""
+"""What all versions share on the wire: the table of bindings, headers, paths and media types."""
 
 from collections.abc import Mapping
+from enum import Flag, auto
+from typing import NamedTuple
 
-V1 = "1.0"
-V03 = "0.3"
-VERSIONS = (V1, V03)
 
-JSONRPC = "JSONRPC"
-REST = "HTTP+JSON"
-WEBSOCKET = "WEBSOCKET"
-GRPC = "GRPC"
-BINDINGS = (JSONRPC, REST, WEBSOCKET, GRPC)
-# A binding outside the specification goes by a URI in a card (section 5.8).
-CARD_NAMES = {WEBSOCKET: "https://a2a-protocol.org/bindings/experimental-websocket/v1"}
-BINDING_ALIASES = {"rest": REST, "ws": WEBSOCKET, **{uri: name for name, uri in CARD_NAMES.items()}}
-SPOKEN_OVER = {JSONRPC: VERSIONS, REST: VERSIONS, WEBSOCKET: (V1,), GRPC: (V1,)}
+class Can(Flag):
+    """What a way of talking can express. Each fault effect says which of these it needs."""
+
+    NOTHING = 0
+    HTTP = auto()
+    """The reply has a status, headers and a body of bytes, and a stream is Server-Sent Events."""
+    JSON = auto()
+    """Results are JSON, which may take any shape."""
+    BREAK = auto()
+    """The connection can be reset, or closed with no goodbye."""
+    ENVELOPE = auto()
+    """Results travel in JSON-RPC envelopes."""
+
+
+class Binding(NamedTuple):
+    module: str
+    """Its codec, in the package `bindings`."""
+    default_path: str
+    can: Can
+    scheme: str = "http"
+    """Of its URL, without TLS."""
+    card_name: str | None = None
+    """A binding outside the specification goes by a URI in a card (section 5.8)."""
+    alias: str | None = None
+
+
+JSONRPC, REST, WEBSOCKET, GRPC = "JSONRPC", "HTTP+JSON", "WEBSOCKET", "GRPC"
+_WEBSOCKET_URI = "https://a2a-protocol.org/bindings/experimental-websocket/v1"
+BINDINGS = {
+    JSONRPC: Binding("jsonrpc", "/", Can.HTTP | Can.JSON | Can.BREAK | Can.ENVELOPE),
+    REST: Binding("rest", "/rest", Can.HTTP | Can.JSON | Can.BREAK, alias="rest"),
+    WEBSOCKET: Binding("websocket", "/ws", Can.JSON | Can.BREAK | Can.ENVELOPE, "ws", _WEBSOCKET_URI, "ws"),
+    GRPC: Binding("grpc", "/", Can.NOTHING),  # its library keeps the socket to itself
+}
+BINDING_NAMES = {word: name for name, each in BINDINGS.items() for word in (name, each.card_name, each.alias) if word}
+"""Each binding, by every name that it goes by."""
 
 VERSION_HEADER = "A2A-Version"
-EXTENSIONS_HEADER = {V1: "A2A-Extensions", V03: "X-A2A-Extensions"}
 TOKEN_HEADER = "X-A2A-Notification-Token"
 VERSION_KEY = VERSION_HEADER.lower()
-EXTENSIONS_KEYS = tuple(name.lower() for name in EXTENSIONS_HEADER.values())
 
 CARD_PATH = "/.well-known/agent-card.json"
 LEGACY_CARD_PATH = "/.well-known/agent.json"
@@ -33,7 +57,7 @@ SSE = "text/event-stream"
 
 def major_minor(version: str) -> str:
     """A patch number plays no part in negotiation (section 3.6)."""
-    return version if version == V1 else ".".join(version.strip().split(".")[:2])
+    return ".".join(version.strip().split(".")[:2])
 
 
 def service_parameter(key: str, headers: Mapping[str, str], query: Mapping[str, str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from mockagent.protocol import card as fields
-from mockagent.protocol import operations, states, wire
+from mockagent.protocol import dialects, operations, states, wire
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario import cards, effects
 from mockagent.scenario.errors import Place, Problem, suggest
@@ -75,8 +75,11 @@ def _check_interfaces(scenario: Scenario) -> None:
         place = ("interfaces", index)
         if interface.binding is None:
             raise Problem(place, 'needs "binding"')
-        if not set(wire.SPOKEN_OVER[interface.binding]) & set(scenario.versions):
-            raise Problem(place, f'{interface.binding} is served for protocol 1.0 only. Add "1.0" to versions')
+        if not set(dialects.SPOKEN_OVER[interface.binding]) & set(scenario.versions):
+            needed = dialects.SPOKEN_OVER[interface.binding][0]
+            raise Problem(
+                place, f'{interface.binding} is served for protocol {needed} only. Add "{needed}" to versions'
+            )
         if interface.binding == wire.GRPC and interface.path:
             raise Problem((*place, "path"), "gRPC has a port and no path. Use --grpc-port, or advertise a url")
         check_path(interface.path or "", (*place, "path"))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from mockagent.protocol import wire
 from mockagent.scenario.schema import Interface, Scenario
 
-DEFAULT_PATHS = {wire.JSONRPC: "/", wire.REST: "/rest", wire.WEBSOCKET: "/ws", wire.GRPC: "/"}
 _DEFAULT_INTERFACES = (Interface(binding=wire.JSONRPC), Interface(binding=wire.REST))
 
 
@@ -19,7 +18,7 @@ class Endpoint(NamedTuple):
 
 def _endpoint(interface: Interface) -> Endpoint:
     binding = interface.binding or wire.JSONRPC
-    return Endpoint(binding, interface.path or DEFAULT_PATHS[binding], interface.tenant, interface.url)
+    return Endpoint(binding, interface.path or wire.BINDINGS[binding].default_path, interface.tenant, interface.url)
 
 
 def advertised(scenario: Scenario) -> list[Endpoint]:

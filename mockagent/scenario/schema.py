@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from mockagent.limits import MIB
-from mockagent.protocol import card, wire
+from mockagent.protocol import card, dialects, wire
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario import values as v
 
@@ -230,7 +230,7 @@ class Scenario(Model):
     card: Annotated[Card, doc("Agent Card fields as on the 1.0 wire.")] = {}
     extended_card: Annotated[Card, doc("Merged over the card for GetExtendedAgentCard.")] | None = None
     versions: Annotated[list[v.Version], Choices, doc("What the card claims.")] = field(
-        default_factory=lambda: [wire.V1]
+        default_factory=lambda: [dialects.CURRENT.version]
     )
     interfaces: Annotated[list[Interface], Choices, doc("In order of preference.")] | None = None
     actual: Actual = field(default_factory=Actual)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
-from mockagent.protocol import errors, operations, states, wire
+from mockagent.protocol import dialects, errors, operations, states, wire
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json, fold
 from mockagent.scenario import templates
@@ -123,7 +123,8 @@ def _error_code(value: Any) -> str | int:
 
 def _version(value: Any) -> str:
     written = text(value).removeprefix("v")
-    return choose(wire.major_minor(written), "protocol version", wire.VERSIONS, {"1": wire.V1})
+    short = {version.removesuffix(".0"): version for version in dialects.BY_VERSION}
+    return choose(wire.major_minor(written), "protocol version", dialects.BY_VERSION, short)
 
 
 def _regex(value: Any) -> str:
@@ -161,8 +162,8 @@ def _string(**more: Any) -> Callable[[], Json]:
 Duration = Annotated[str, Written(_duration, _string(pattern=f"^(0|{_DURATION})$"))]
 TaskState = Annotated[str, Written(_state, lambda: {"enum": [*_STATES, *_STATES.values()]})]
 ErrorCode = Annotated[str | int, Written(_error_code, lambda: {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]})]
-Version = Annotated[str, Written(_version, lambda: {"enum": [*wire.VERSIONS, *map(float, wire.VERSIONS)]})]
-Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_ALIASES)]
+Version = Annotated[str, Written(_version, lambda: {"enum": [*dialects.BY_VERSION, *map(float, dialects.BY_VERSION)]})]
+Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_NAMES)]
 OperationName = Annotated[str, one_of("operation", operations.NAMES)]
 Regex = Annotated[str, Written(_regex, _string())]
 Base64 = Annotated[str, Written(_base64, _string(contentEncoding="base64"))]

@@ -11,7 +11,7 @@ from mockagent.agent.request.exchange import Exchange
 from mockagent.agent.request.waiter import ClientGone, Waiter
 from mockagent.agent.scripted import Document
 from mockagent.agent.tasks.task import Task, state_in
-from mockagent.protocol import protojson, states, v03, wire
+from mockagent.protocol import protojson, states, wire
 from mockagent.protocol.jsontext import Json, dumps
 from mockagent.protocol.operations import WEBHOOK
 from mockagent.protocol.requests import Message
@@ -28,7 +28,7 @@ class Webhook:
         self._agent = registration.agent
         self._engine = registration.engine
         self._base = registration.call.base
-        self._version = registration.call.dialect.version
+        self._dialect = registration.call.dialect
         self._task = task
         self._refusal = refusal
         self._queue: deque[Json] = deque()
@@ -45,7 +45,7 @@ class Webhook:
 
     def offer(self, event: Json) -> None:
         """In 0.3, each notification is the whole task."""
-        self._queue.append(event if self._version == wire.V1 else v03.JSONRPC.task(self._task.snapshot()))
+        self._queue.append(self._dialect.notification(event, self._task.snapshot))
         self._drain_soon()
 
     def close(self) -> None:
@@ -69,8 +69,7 @@ class Webhook:
                 self._deliver(payload)
 
     def _headers(self) -> dict[str, str]:
-        current = {"Content-Type": wire.A2A_JSON, wire.VERSION_HEADER: wire.V1}
-        headers = current if self._version == wire.V1 else {"Content-Type": wire.JSON}
+        headers = dict(self._dialect.webhook_headers)
         if token := self.config.get("token"):
             headers[wire.TOKEN_HEADER] = token
         if login := self.config.get("authentication"):
@@ -87,7 +86,7 @@ class Webhook:
 
     def _begin(self, payload: Json) -> Exchange:
         call = Call("POST", self.config["url"], self._base, _lower(self._headers()), {}, self._waiter)
-        call.operation, call.version, call.sent = WEBHOOK, self._version, payload
+        call.operation, call.version, call.sent = WEBHOOK, self._dialect.version, payload
         if self._agent.current.behaviour.scenario.faults:
             call.state = states.BY_ANY_NAME.get(state_in(payload) or "")
             call.message = protojson.parse(self._task.input, Message)

@@ -20,7 +20,7 @@ def write(behaviour: Behaviour, base: Base, limits: Limits) -> str:
 
     routes = [link("Agent Card", path, "GET") for path in scenario.discovery.card_paths]
     for binding, paths in behaviour.interfaces.items():
-        detail = f"A2A {' and '.join(each for each in behaviour.versions if each in wire.SPOKEN_OVER[binding])}"
+        detail = f"A2A {' and '.join(behaviour.spoken[binding])}"
         for path in paths:
             routes.append(
                 f"{binding}: {detail}, at the card's address" if binding == wire.GRPC else link(binding, path, detail)

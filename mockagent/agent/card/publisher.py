@@ -9,10 +9,9 @@ from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.card import signing
 from mockagent.agent.request.call import Base
 from mockagent.agent.tasks.content import scope_for
-from mockagent.protocol import wire
+from mockagent.protocol import dialects, wire
 from mockagent.protocol.card import MUTUAL_TLS
 from mockagent.protocol.jsontext import Json, dumps, merge_patch, present
-from mockagent.protocol.older_cards import card_for
 from mockagent.scenario import endpoints, templates
 from mockagent.scenario.fake import Fake
 
@@ -79,23 +78,22 @@ class Publisher:
             self._interface(endpoint, version, base, scope)
             for endpoint in self._endpoints
             for version in dict.fromkeys(scenario.versions)
-            if version in wire.SPOKEN_OVER[endpoint.binding]
+            if version in dialects.SPOKEN_OVER[endpoint.binding]
         ]
         first = {"name": card["name"], "description": card["description"], "supportedInterfaces": interfaces}
-        built = card_for(scenario.versions, first | templates.render_card_urls(card, scope))
+        built = dialects.card_for(scenario.versions, first | templates.render_card_urls(card, scope))
         return signing.sign(built, scenario.discovery.sign, base.url) if scenario.discovery.sign else built
 
     def _interface(self, endpoint: endpoints.Endpoint, version: str, base: Base, scope: templates.Scope) -> Json:
-        url, tenant = base.url + endpoint.path[1:], endpoint.tenant
-        if endpoint.binding == wire.WEBSOCKET:
-            url = "ws" + url.removeprefix("http")
-        elif endpoint.binding == wire.GRPC:
+        binding = wire.BINDINGS[endpoint.binding]
+        url, tenant = binding.scheme + base.url.removeprefix("http") + endpoint.path[1:], endpoint.tenant
+        if endpoint.binding == wire.GRPC:
             url, tenant = scope["base"]["grpc"], (self._agent_path + tenant).rstrip("/")
         return present(
             url=templates.render_text(endpoint.url, scope) if endpoint.url else url,
-            protocolBinding=wire.CARD_NAMES.get(endpoint.binding, endpoint.binding),
+            protocolBinding=binding.card_name or endpoint.binding,
             protocolVersion=version,
-            tenant=tenant if tenant and version == wire.V1 else None,
+            tenant=tenant if tenant and dialects.BY_VERSION[version].has_tenants else None,
         )
 
 

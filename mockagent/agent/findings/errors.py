@@ -3,7 +3,7 @@
 from mockagent.agent.findings.history import History
 from mockagent.agent.findings.registry import Problems, check
 from mockagent.protocol import card as fields
-from mockagent.protocol import errors, media, operations, states, wire
+from mockagent.protocol import dialects, errors, media, operations, states, wire
 from mockagent.protocol.errors import quote
 
 _MALFORMED = (errors.JSON_PARSE.name, errors.INVALID_REQUEST.name, errors.INVALID_PARAMS.name)
@@ -20,13 +20,18 @@ def _undeclared_capability(history: History) -> Problems:
                     yield seen, f"{seen.entry.operation} needs {capability.flag}, which the card does not declare."
 
 
-@check("missing-version", "error", "3.6.1", f"Send {wire.VERSION_HEADER}: {wire.V1} with every request.")
+@check(
+    "missing-version", "error", "3.6.1", f"Send {wire.VERSION_HEADER}: {dialects.CURRENT.version} with every request."
+)
 def _missing_version(history: History) -> Problems:
     for seen in history.calls:
         entry = seen.entry
         is_request = entry.operation or seen.error == errors.VERSION_NOT_SUPPORTED.name
-        if is_request and entry.dialect.version == wire.V1 and not entry.states_version:
-            yield seen, f"{entry.operation or 'The upgrade'} is protocol {wire.V1}, but states no version."
+        if is_request and entry.dialect.is_stated and not entry.states_version:
+            yield (
+                seen,
+                f"{entry.operation or 'The upgrade'} is protocol {entry.dialect.version}, but states no version.",
+            )
 
 
 @check("missing-extension", "error", "3.3.4", "Support it and name it in A2A-Extensions, or do not call this agent.")
@@ -53,9 +58,9 @@ def _unsupported_media_type(history: History) -> Problems:
 @check("missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.")
 def _missing_tenant(history: History) -> Problems:
     for seen in history.calls:
-        if seen.request and seen.entry.dialect.version == wire.V1:
+        if seen.request and seen.entry.dialect.has_tenants:
             interfaces = (each for card in seen.cards for each in card["supportedInterfaces"])
-            chosen = (seen.entry.binding, wire.V1)
+            chosen = (seen.entry.binding, seen.entry.dialect.version)
             tenants = [
                 each.get("tenant")
                 for each in interfaces

@@ -9,7 +9,7 @@ from mockagent.agent.handlers.lookup import find_task
 from mockagent.agent.handlers.queries import cursor, read_cursor
 from mockagent.agent.request.exchange import Exchange
 from mockagent.agent.tasks.task import Task
-from mockagent.protocol import errors, requests, wire
+from mockagent.protocol import errors, requests
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.jsontext import Json, dumps
 from mockagent.webhooks.listener import Webhook
@@ -73,7 +73,7 @@ def get_config(exchange: Exchange, request: requests.PushConfigRef) -> Json:
     with exchange.engine.lock:
         task = find_task(exchange, request.task_id)
         listener = task.listeners.get(request.id)
-        if exchange.call.dialect.version == wire.V03 and request.id == task.id:  # 0.3 may leave the id out
+        if exchange.call.dialect.config_id_is_optional and request.id == task.id:
             listener = listener or next(iter(task.listeners.values()), None)
     if listener is None:
         message = f"Task {task.id} has no push config {quote(request.id)}. List its configs to see their ids."

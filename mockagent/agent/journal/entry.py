@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Raw, Struct
 
 from mockagent.agent.clock import timestamp
-from mockagent.protocol.dialect import Dialect
+from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.jsontext import Json, dumps, loads
 
 

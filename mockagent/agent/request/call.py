@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mockagent.agent.request.waiter import Waiter
-from mockagent.protocol import protojson, requests, wire
-from mockagent.protocol.dialect import V1, Dialect
+from mockagent.protocol import dialects, protojson, requests, wire
+from mockagent.protocol.dialects import CURRENT, Dialect
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.operations import OPERATIONS
 
@@ -23,7 +23,7 @@ class Call:
     binding: str | None = None
     version: str | None = None
     """The version that the client asked for."""
-    dialect: Dialect = V1
+    dialect: Dialect = CURRENT
     """The version that the request is written in."""
     extensions: Sequence[str] = ()
     interface = ""
@@ -63,8 +63,8 @@ class Call:
     def arrive(self, binding: str) -> None:
         """Read the service parameters (section 3.2.6)."""
         self.binding = binding
-        self.version = wire.major_minor(self.stated_version) or wire.V03  # section 3.6.2
-        for key in wire.EXTENSIONS_KEYS:
+        self.version = wire.major_minor(self.stated_version) or dialects.UNSTATED.version  # section 3.6.2
+        for key in dialects.EXTENSIONS_KEYS:
             if listed := wire.service_parameter(key, self.headers, self.query):
                 self.extensions = [*self.extensions, *filter(None, map(str.strip, listed.split(",")))]
 

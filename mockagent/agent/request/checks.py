@@ -6,7 +6,7 @@ from mockagent.agent.auth import schemes as auth
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.request.call import Call
 from mockagent.agent.request.exchange import Exchange
-from mockagent.protocol import errors, media, operations, requests, wire
+from mockagent.protocol import dialects, errors, media, operations, requests, wire
 from mockagent.protocol.errors import A2AError, quote
 
 
@@ -29,25 +29,25 @@ def admit(exchange: Exchange) -> None:
     if call.invalid:
         raise call.invalid
     # An interface with no tenant admits any, and protocol 0.3 has none.
-    if "" not in tenants and call.request and call.request.tenant not in tenants and call.dialect.version == wire.V1:
+    if "" not in tenants and call.request and call.request.tenant not in tenants and call.dialect.has_tenants:
         raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(tenants)))}, as the card says")
 
 
 def check_version(call: Call, behaviour: Behaviour) -> None:
     asked, written = call.version, call.dialect.version
-    if asked == written == wire.V1 and asked in behaviour.versions:
+    spoken = behaviour.spoken[call.binding or wire.JSONRPC]
+    if asked == written and written in spoken:
         return
-    spoken = [version for version in behaviour.versions if version in wire.SPOKEN_OVER[call.binding or wire.JSONRPC]]
     only_claimed = set(behaviour.scenario.versions) - set(behaviour.versions)
     # An agent that speaks only 0.3 has never heard of the version header.
-    if written in spoken and (asked == written or (written == wire.V03 and asked in only_claimed)):
+    if written in spoken and not call.dialect.is_stated and asked in only_claimed:
         return
     # And an agent whose card is wrong does not know it: it just lacks the methods.
-    if written in only_claimed or (asked == wire.V1 and asked in spoken):
+    if written in only_claimed or (asked in spoken and dialects.BY_VERSION[asked].is_stated):
         message = f"That is a method of protocol {written}. Use those of {' or '.join(spoken) or 'another interface'}."
         raise A2AError(errors.METHOD_NOT_FOUND, message)
     if not call.stated_version:
-        problem = f"The request has no {wire.VERSION_HEADER} header, which means version {wire.V03}."
+        problem = f"The request has no {wire.VERSION_HEADER} header, which means version {dialects.UNSTATED.version}."
     elif asked in spoken:
         problem = f"That is a method of protocol {written}, not of {asked}."
     else:
@@ -67,7 +67,7 @@ def _check_capabilities(call: Call, behaviour: Behaviour) -> None:
 
 def _check_extensions(call: Call, behaviour: Behaviour) -> None:
     if missing := ",".join(uri for uri in behaviour.required_extensions if uri not in call.extensions):
-        header = wire.EXTENSIONS_HEADER[call.dialect.version]
+        header = call.dialect.extensions_header
         message = f"This agent requires an extension that the request does not declare. Send {header}: {missing}"
         raise A2AError(errors.EXTENSION_REQUIRED, message, extensions=missing)
 

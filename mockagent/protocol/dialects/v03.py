@@ -1,11 +1,12 @@
 """Protocol 0.3 over JSON-RPC, translated to and from 1.0."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mockagent.protocol import operations as op
 from mockagent.protocol import states, wire
-from mockagent.protocol.dialect import Dialect
+from mockagent.protocol.dialects import v03_card
+from mockagent.protocol.dialects.v1 import Dialect
 from mockagent.protocol.errors import invalid, quote
 from mockagent.protocol.jsontext import Json, as_list, as_object, present
 
@@ -55,8 +56,30 @@ def data_out(data: Any) -> Json:
     return data if isinstance(data, dict) else {"value": data}
 
 
-class JsonRpc03(Dialect):
-    version = wire.V03
+class Dialect03(Dialect):
+    """What 0.3's two bindings have in common."""
+
+    version = v03_card.VERSION
+    is_stated = False
+    has_tenants = False
+    extensions_header = "X-A2A-Extensions"
+    methods: Mapping[str, str] = {}
+    rest_types: Sequence[str] = (wire.JSON,)
+    webhook_headers = {"Content-Type": wire.JSON}
+    config_id_is_optional = True
+
+    def notification(self, event: Json, snapshot: Callable[[], Json]) -> Any:
+        """The whole task, as JSON-RPC spells it."""
+        return JSONRPC.task(snapshot())
+
+
+class JsonRpc03(Dialect03):
+    bindings = (wire.JSONRPC,)
+    methods = METHODS
+    refuses_stream_with_event = True
+
+    def card(self, card: Json, versions: Sequence[str]) -> Json:
+        return v03_card.card_for(versions, card)
 
     def request(self, operation: str, params: Any) -> Any:
         if not isinstance(params, dict):

@@ -4,19 +4,17 @@ from typing import Any
 
 from mockagent.protocol import operations as op
 from mockagent.protocol import states, wire
-from mockagent.protocol.any_card import field_of
-from mockagent.protocol.dialect import Dialect
+from mockagent.protocol.dialects.v03 import Dialect03, changed, config_in, config_out, data_out, each
 from mockagent.protocol.errors import A2AError, invalid
-from mockagent.protocol.jsontext import Json, as_list, as_object, present
-from mockagent.protocol.v03 import changed, config_in, config_out, data_out, each
+from mockagent.protocol.jsontext import Json, as_list, as_object, field_of, present
 
-PREFIX = "v1"
-CARD_PATH = "/card"
 _FILE_FIELDS = {"raw": "fileWithBytes", "url": "fileWithUri", "filename": "name", "mediaType": "mimeType"}
 
 
-class Rest03(Dialect):
-    version = wire.V03
+class Rest03(Dialect03):
+    bindings = (wire.REST,)
+    rest_prefix = "v1"
+    extended_card_path = "/card"
 
     def request(self, operation: str, params: Any) -> Any:
         if not isinstance(params, dict):

@@ -1,0 +1,55 @@
+"""Protocol 1.0, which the agent itself speaks. Every other dialect says where it differs from this one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mockagent.protocol import wire
+from mockagent.protocol.errors import A2AError
+from mockagent.protocol.jsontext import Json
+from mockagent.protocol.operations import OPERATIONS
+
+
+class Dialect:
+    version = "1.0"
+    bindings: Sequence[str] = tuple(wire.BINDINGS)
+    is_stated = True
+    """Whether its clients send the version header, and its agents read it (section 3.6)."""
+    has_tenants = True
+    extensions_header = "A2A-Extensions"
+    methods: Mapping[str, str] = {name: name for name in OPERATIONS}
+    """The operation behind each JSON-RPC method."""
+    refuses_stream_with_event = False
+    """Whether a refused stream gets its error as an event, because its clients lose the code of any other."""
+    rest_prefix: str | None = None
+    """The path segment that marks its HTTP+JSON routes."""
+    rest_types: Sequence[str] = (wire.A2A_JSON, wire.JSON)
+    """The media types of its HTTP+JSON replies, the preferred one first."""
+    extended_card_path = "/extendedAgentCard"
+    webhook_headers = {"Content-Type": wire.A2A_JSON, wire.VERSION_HEADER: version}
+    config_id_is_optional = False
+    """Whether the task's own id may stand for its first push config."""
+
+    def card(self, card: Json, versions: Sequence[str]) -> Json:
+        """The card of an agent that claims `versions`, with what this version adds or takes away."""
+        return card
+
+    def notification(self, event: Json, snapshot: Callable[[], Json]) -> Any:
+        """The body of a webhook delivery."""
+        return event
+
+    def request(self, operation: str, params: Any) -> Any:
+        """The params in their 1.0 form. Raises InvalidParams."""
+        return params
+
+    def result(self, operation: str, result: Json) -> Any:
+        return result
+
+    def event(self, event: Json, is_last: bool) -> Any:
+        return event
+
+    def status(self, error: A2AError) -> Json:
+        """The body of an HTTP+JSON error."""
+        return error.as_status()
+
+
+V1 = Dialect()
