@@ -1,4 +1,4 @@
-"""The public exceptions, and the refusal that the control API answers with."""
+"""The public exceptions, and the two that cross from the agent to the server."""
 
 
 class ScenarioError(ValueError):
@@ -15,3 +15,11 @@ class ControlError(Exception):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+class Dropped(Exception):
+    """Asks whoever holds the client's connection to end it, as a fault wants: with a TCP reset, or a plain close."""
+
+    def __init__(self, how: str) -> None:
+        super().__init__(f"the scenario drops this connection ({how})")
+        self.how = how

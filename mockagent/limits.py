@@ -22,6 +22,7 @@ class Limits(msgspec.Struct, frozen=True, kw_only=True):
     push_configs: int = 100
     journal_entries: int = 10_000
     journal_bytes: int = 64 * MIB
+    findings: int = 1000
     agents: int = 1000
     agent_idle_seconds: float = 3600
     connections: int = 4096

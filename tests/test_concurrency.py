@@ -1,15 +1,14 @@
 """The task engine under any order of operations, and under many clients at once."""
 
-import copy
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
+from msgspec import to_builtins
 
-from mockagent.agent.handlers.table import perform
-from mockagent.agent.request.call import Base, Call
-from mockagent.agent.request.exchange import Exchange
+from mockagent.agent.request.call import Base, Call, Decoded
 from mockagent.agent.request.waiter import ClientGone, Waiter
 from mockagent.errors import ControlError
 from mockagent.protocol.errors import A2AError
@@ -50,25 +49,28 @@ class TaskEngine(RuleBasedStateMachine):
     def teardown(self):
         self.parts.close()
 
-    def call(self, operation, params):
-        call = Call("POST", "/", Base("http://a/", "a", 80), {"a2a-version": "1.0"}, {}, ImpatientWaiter())
-        call.arrive("JSONRPC")
-        call.decode(operation, params)
-        exchange = Exchange(self.agent, call)
-        try:
-            return exchange.run(perform)
-        except ClientGone:
-            return exchange
+    def tasks(self):
+        return to_builtins(self.agent.tasks())
 
-    def check_refusal(self, exchange, task_id, if_finished):
+    def call(self, operation, params):
+        """The reply, or None if the request would have had to wait."""
+        base, headers = Base("http://a/", "a", 80), {"a2a-version": "1.0"}
+        plain = Call(method="POST", path="/", base=base, headers=headers, query={}, waiter=ImpatientWaiter())
+        try:
+            return self.agent.handle(plain.over("JSONRPC", "", Decoded(operation=operation, sent=params)))
+        except ClientGone:
+            return None
+
+    def check_refusal(self, reply, task_id, if_finished):
         expected = (
             "TaskNotFound" if task_id not in self.seen else if_finished if state(self.seen[task_id]) in FINAL else None
         )
-        assert (exchange.error and exchange.error.kind.name) == expected
+        assert (reply and reply.error and reply.error.kind.name) == expected
 
     @rule(target=task_ids, now=st.booleans())
     def send(self, now):
-        task_id = self.call("SendMessage", send_params(now=now)).entry.task_id
+        self.call("SendMessage", send_params(now=now))
+        task_id = self.tasks()[-1]["id"]
         assert task_id not in self.seen
         return task_id
 
@@ -88,24 +90,24 @@ class TaskEngine(RuleBasedStateMachine):
 
     @rule(task_id=task_ids)
     def subscribe(self, task_id):
-        exchange = self.call("SubscribeToTask", {"id": task_id})
-        self.check_refusal(exchange, task_id, "UnsupportedOperation")
-        if exchange.stream:
-            self.subscribers.append([exchange, copy.deepcopy(exchange.stream.next(exchange)["task"])])
+        reply = self.call("SubscribeToTask", {"id": task_id})
+        self.check_refusal(reply, task_id, "UnsupportedOperation")
+        if reply.is_stream:
+            events = (json.loads(each) for each in reply.messages())
+            self.subscribers.append([events, next(events)["task"]])
 
     @rule(most=st.integers(1, 9))
     def read_streams(self, most):
-        for subscriber in self.subscribers:
-            exchange = subscriber[0]
+        for subscriber in self.subscribers[:]:
             try:
                 for _ in range(most):
-                    if exchange.stream.ended:
-                        raise ClientGone
-                    (event,) = copy.deepcopy(exchange.stream.next(exchange)).values()
+                    (event,) = next(subscriber[0]).values()
                     subscriber[1] = apply(subscriber[1], event)
-            except ClientGone:  # it has caught up, so its snapshot and events must add up to the task
-                task = exchange.stream.task.snapshot()
-                assert (subscriber[1]["status"], answer(subscriber[1])) == (task["status"], answer(task))
+            except (ClientGone, StopIteration):  # it has caught up, so its snapshot and events must add up to the task
+                self.subscribers.remove(subscriber)
+                (task,) = [each for each in self.tasks() if each["id"] == subscriber[1]["id"]]
+                assert subscriber[1]["status"] == task["status"]
+                assert answer(subscriber[1]) == answer(task)
 
     @rule(task_id=task_ids)
     def advance(self, task_id):
@@ -119,28 +121,29 @@ class TaskEngine(RuleBasedStateMachine):
     @rule(scenario=st.sampled_from(SCENARIOS))
     def switch(self, scenario):
         self.agent.use(self.agent.dependencies.loader.load(scenario))
-        assert self.agent.tasks() == list(self.seen.values())
+        assert self.tasks() == list(self.seen.values())
 
     @rule()
     def reset(self):
         self.agent.reset()
-        for exchange, _ in self.subscribers:
-            if not exchange.stream.ended:
+        for events, task in self.subscribers:
+            if state(task) not in FINAL:
                 with pytest.raises(A2AError, match="reset"):
-                    exchange.stream.next(exchange)
+                    next(events)
         self.seen, self.subscribers = {}, []
         assert (self.agent.tasks(), self.agent.journal.entries()) == ([], [])
 
     @invariant()
     def tasks_only_grow_and_finished_ones_never_change(self):
-        now = {task["id"]: task for task in self.agent.tasks()}
+        now = {task["id"]: task for task in self.tasks()}
         for task_id, before in self.seen.items():
             assert now[task_id] == before if state(before) in FINAL else answer(now[task_id]).startswith(answer(before))
         assert all(answer(task) == "abcdef" for task in now.values() if state(task) in ("completed", "failed"))
         self.seen = now
-        listed = self.agent.current.engine.tasks.page((None, None, None), None, None, 1000).tasks
-        assert [task.millis for task in listed] == sorted((task.millis for task in listed), reverse=True)
-        assert (sorted(task.id for task in listed), list(self.agent.failures)) == (sorted(now), [])
+        listed = json.loads(self.call("ListTasks", {"pageSize": 100}).result)["tasks"]
+        times = [task["status"]["timestamp"] for task in listed]
+        assert times == sorted(times, reverse=True)
+        assert (sorted(task["id"] for task in listed), list(self.agent.failures)) == (sorted(now), [])
 
 
 TestTaskEngine = TaskEngine.TestCase

@@ -7,7 +7,6 @@ import httpx
 import pytest
 
 from mockagent import MockAgent, ScenarioError
-from mockagent.agent.request.exchange import Exchange
 from tests.helpers import (
     CARD,
     answer,
@@ -67,13 +66,6 @@ def test_a_delay_between_events_leaves_the_task_at_the_first(start):
         assert state(next(events)) == "submitted"
         assert state(send(agent)) == "completed"
         assert states(agent.tasks) == ["submitted", "completed"]
-
-
-def test_delays_add(start, monkeypatch):
-    slept = []
-    monkeypatch.setattr(Exchange, "sleep", lambda self, seconds: slept.append(seconds))
-    streamed(start(faults=[{"delay": "1s"}, {"delay": {"before": "500ms", "each": "1m"}}]))
-    assert list(filter(None, slept)) == [1.5, 60, 60, 60]
 
 
 def test_http_replaces_the_reply_and_skips_the_operation(start):

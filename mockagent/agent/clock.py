@@ -1,85 +1,86 @@
-"""Time: timestamps, and one thread that wakes the tasks which run by themselves."""
+"""An agent's time. All that the agent does by the clock goes through here, so a test can move it."""
 
 import heapq
 import itertools
 import threading
-import time
 from collections.abc import Callable
-from email.utils import mktime_tz, parsedate_tz
-from functools import lru_cache
 
+from mockagent import realtime
 
-@lru_cache(maxsize=4)
-def _second(second: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
-
-
-@lru_cache(maxsize=4)
-def timestamp(millis: int) -> str:
-    """The format of section 5.6.1."""
-    return f"{_second(millis // 1000)}.{millis % 1000:03}Z"
-
-
-def http_date(text: str) -> float | None:
-    """Seconds since the epoch, or None for anything that is no date."""
-    try:
-        parts = parsedate_tz(text) if len(text) < 40 else None
-        return parts and mktime_tz(parts)
-    except (ValueError, OverflowError, IndexError):
-        return None
+Job = Callable[[], None]
 
 
 class Clock:
+    """Real time, plus an offset that only grows. A thread runs the timers, for as long as there are any."""
+
     def __init__(self) -> None:
-        self._timers: list[tuple[float, int, Callable[[], None]]] = []
-        self._order = itertools.count()
+        self._offset = 0.0
+        self._times: list[tuple[float, int]] = []
+        """A heap, which may still name timers that were cancelled."""
+        self._jobs: dict[int, Job] = {}
+        self._numbers = itertools.count()
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
-        self._closed = False
+        self._is_running = self._closed = False
 
     def now(self) -> float:
         """Monotonic seconds."""
-        return time.monotonic()
+        return realtime.monotonic() + self._offset
 
     def millis(self) -> int:
         """Milliseconds since the epoch."""
-        return time.time_ns() // 1_000_000
+        return int((realtime.wall() + self._offset) * 1000)
 
-    def call_at(self, when: float, job: Callable[[], None]) -> Callable[[], None]:
-        """Returns a function that cancels the call."""
-        timer = (when, next(self._order), job)
+    def advance(self, seconds: float) -> None:
+        """Timers that fall due have run on return."""
         with self._changed:
-            if not self._closed:
-                heapq.heappush(self._timers, timer)
-                self._changed.notify()
-                if self._thread is None:
-                    self._thread = threading.Thread(target=self._run, name="mockagent-clock", daemon=True)
-                    self._thread.start()
-        return lambda: self._cancel(timer)
-
-    def _cancel(self, timer: tuple[float, int, Callable[[], None]]) -> None:
-        with self._changed:
-            if timer in self._timers:
-                self._timers.remove(timer)
-                heapq.heapify(self._timers)
-
-    def _run(self) -> None:
-        while job := self._next_due():
+            self._offset += seconds
+            self._changed.notify()
+        while job := self._pop_due():
             job()
 
-    def _next_due(self) -> Callable[[], None] | None:
+    def call_at(self, when: float, job: Job) -> Job:
+        """Returns a function that cancels the call."""
         with self._changed:
-            while not self._closed:
-                left = self._timers[0][0] - self.now() if self._timers else None
-                if left is not None and left <= 0:
-                    return heapq.heappop(self._timers)[2]
-                self._changed.wait(left and min(left, threading.TIMEOUT_MAX))
+            number = next(self._numbers)
+            if not self._closed:
+                self._jobs[number] = job
+                heapq.heappush(self._times, (when, number))
+                self._changed.notify()
+                if not self._is_running:
+                    self._thread = threading.Thread(target=self._run, name="mockagent-clock", daemon=True)
+                    self._thread.start()
+                    self._is_running = True
+        return lambda: self._cancel(number)
+
+    def _cancel(self, number: int) -> None:
+        with self._changed:
+            self._jobs.pop(number, None)
+            if len(self._times) > 2 * len(self._jobs):
+                self._times = sorted(timer for timer in self._times if timer[1] in self._jobs)
+                self._changed.notify()
+
+    def _pop_due(self) -> Job | None:
+        with self._changed:
+            while self._times and self._times[0][0] <= self.now():
+                if job := self._jobs.pop(heapq.heappop(self._times)[1], None):
+                    return job
         return None
+
+    def _run(self) -> None:
+        while True:
+            while job := self._pop_due():
+                job()
+            with self._changed:
+                if not self._times:
+                    self._is_running = False
+                    return
+                self._changed.wait(min(self._times[0][0] - self.now(), threading.TIMEOUT_MAX))
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self._timers.clear()
+            self._times, self._jobs = [], {}
             self._changed.notify()
         if self._thread:
             self._thread.join()

@@ -1,7 +1,7 @@
 """What a server hands to its agents: settings, and everything that touches the outside."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 
@@ -9,29 +9,25 @@ from mockagent.agent.clock import Clock
 from mockagent.limits import Limits
 from mockagent.scenario.loader import Loader
 
+if TYPE_CHECKING:
+    from mockagent.agent.request.delivery import Registration
 
-class DeliveryError(Exception):
-    """A webhook got no HTTP reply."""
 
-
-class WebhookSender(Protocol):
+class Webhooks(Protocol):
     def refusal(self, url: str) -> str | None:
         """Why the guard blocks this URL, if it does."""
 
-    def submit(self, job: Callable[[], None]) -> None:
-        """Run `job` on another thread."""
-
-    def post(self, url: str, headers: dict[str, str], body: bytes) -> int:
-        """The reply's status. Raises DeliveryError."""
+    def listen(self, registration: "Registration") -> None:
+        """Deliver a push config's events from now on, on another thread."""
 
 
 class Dependencies(Struct):
     loader: Loader
     limits: Limits
-    clock: Clock
-    webhooks: WebhookSender
+    webhooks: Webhooks
     grpc_port: Callable[[bool], int]
     """The port for plain or for mutual TLS, listening. Raises ScenarioError."""
     seed: int | None = None
     """Overrides every scenario's own."""
     log: Callable[[str], object] | None = None
+    make_clock: Callable[[], Clock] = Clock

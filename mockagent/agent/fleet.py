@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Iterator
 
+from mockagent import realtime
 from mockagent.agent.agent import DEFAULT_ID, Agent
 from mockagent.agent.dependencies import Dependencies
 from mockagent.errors import ControlError
@@ -40,7 +41,7 @@ class Fleet:
                 raise ControlError(404, f"there is no agent {quote(agent_id)}: {error}") from None
             with self._lock:
                 agent = self._isolated.get(agent_id) or self._add(agent_id, loaded)
-        agent.used_at = self.dependencies.clock.now()
+        agent.touch()
         return agent
 
     def create(self, loaded: Loaded) -> Agent:
@@ -52,9 +53,9 @@ class Fleet:
         limits = self.dependencies.limits
         agent = Agent(agent_id, loaded, self.dependencies)
         if len(self._isolated) >= limits.agents:
-            unwatched = (each for each in self._isolated.values() if not each.current.engine.waiting)
+            unwatched = (each for each in self._isolated.values() if not each.current.state.waiting)
             idlest = min(unwatched, key=lambda each: each.used_at, default=None)
-            if idlest is None or self.dependencies.clock.now() - idlest.used_at < limits.agent_idle_seconds:
+            if idlest is None or realtime.monotonic() - idlest.used_at < limits.agent_idle_seconds:
                 message = f"the server has {limits.agents} agents. DELETE one at _mock/agents/ID"
                 raise ControlError(429, f"{message}, or raise the limit agents")
             self._isolated.pop(idlest.id).close()

@@ -16,14 +16,12 @@ from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2  # noqa: F401 (the first registers the detail types)
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.faults.trigger import Dropped
 from mockagent.agent.fleet import Fleet
-from mockagent.agent.handlers.table import perform
-from mockagent.agent.request.call import Base, Call
-from mockagent.agent.request.exchange import Exchange
+from mockagent.agent.request.call import Base, Call, Decoded
+from mockagent.agent.request.reply import Reply
 from mockagent.agent.request.waiter import ClientGone, Waiter
-from mockagent.errors import ControlError, ScenarioError
-from mockagent.protocol import dialects, errors, wire
+from mockagent.errors import ControlError, Dropped, ScenarioError
+from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.operations import OPERATIONS
@@ -65,8 +63,7 @@ class GrpcServer:
 
         def replies(request: bytes, context: Any) -> Iterator[bytes]:
             try:
-                exchange = self._exchange(operation, request_type, request, context)
-                with closing(exchange.messages(marks_replied=False)) as results:
+                with closing(self._handle(operation, request_type, request, context).messages()) as results:
                     for result in results:
                         yield json_format.Parse(result, reply_type(), ignore_unknown_fields=True).SerializeToString()
             except ClientGone:
@@ -80,32 +77,33 @@ class GrpcServer:
             return grpc.unary_stream_rpc_method_handler(replies)
         return grpc.unary_unary_rpc_method_handler(lambda request, context: b"".join(replies(request, context)))
 
-    def _exchange(self, operation: str, request_type: Any, request: bytes, context: Any) -> Exchange:
+    def _handle(self, operation: str, request_type: Any, request: bytes, context: Any) -> Reply:
         problem, sent = None, {}
         try:
             sent = json_format.MessageToDict(request_type.FromString(request))
         except (DecodeError, json_format.Error, ValueError) as error:
             problem = A2AError(errors.INVALID_REQUEST, f"The request is no valid {request_type.__name__}: {error}")
         agent, tenant = self._route(sent.get("tenant", ""))
-        call = Call(None, f"/{_SERVICE.full_name}/{operation}", self._base(agent), _headers(context), {}, Waiter())
-        call.client_name = b"".join(context.auth_context().get("x509_common_name", [])).decode() or None
-        call.arrive(wire.GRPC)
-        call.decode(operation, sent)
-        if call.request:
-            call.request.tenant = tenant
-        call.undecodable = problem
-        exchange = Exchange(agent, call)
-
-        def on_end() -> None:
-            call.waiter.close()
-            exchange.replied()
-
-        if not context.add_callback(on_end):
+        plain = Call(
+            method=None,
+            path=f"/{_SERVICE.full_name}/{operation}",
+            base=self._base(agent),
+            headers=_headers(context),
+            query={},
+            waiter=Waiter(),
+            client_name=b"".join(context.auth_context().get("x509_common_name", [])).decode() or None,
+        )
+        if not context.add_callback(plain.waiter.close):
             raise ClientGone
-        exchange.run(perform)
-        if active := exchange.active_extensions():
-            context.send_initial_metadata([(dialects.EXTENSIONS_KEYS[0], active)])
-        return exchange
+        own_tenant = tenant if "tenant" in sent else None
+        call = plain.over(wire.GRPC, "", Decoded(operation=operation, sent=sent, problem=problem, tenant=own_tenant))
+        reply = agent.handle(call)
+        if not context.add_callback(reply.close):  # only gRPC knows when the reply has left
+            reply.close()
+            raise ClientGone
+        if active := reply.extensions:
+            context.send_initial_metadata([(call.dialect.extensions_header.lower(), active)])
+        return reply
 
     def _route(self, tenant: str) -> tuple[Agent, str]:
         if not tenant.startswith("agents/"):

@@ -1,22 +1,23 @@
 """The HTTP+JSON binding (section 11)."""
 
 import re
-from typing import Any
+from collections.abc import Collection
+from typing import NamedTuple
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.handlers.table import perform
-from mockagent.agent.request.call import Call
-from mockagent.agent.request.exchange import Exchange
+from mockagent.agent.request.call import Call, Decoded
+from mockagent.agent.request.reply import Reply
 from mockagent.bindings import http, sse
-from mockagent.bindings.http import Reply
 from mockagent.protocol import dialects, errors, media, wire
 from mockagent.protocol import operations as op
+from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
+from mockagent.protocol.http import Outgoing
 from mockagent.protocol.jsontext import Json, dumps, fold
 from mockagent.protocol.shapes import fields_of
 
 _CONFIGS = "/tasks/(?P<taskId>[^/]+)/pushNotificationConfigs"
-_CARD = "/extendedAgentCard"
+_CARD = dialects.CURRENT.extended_card_path
 _ROUTES = [
     (re.compile(pattern), verbs)
     for pattern, verbs in {
@@ -34,63 +35,72 @@ _ROUTES = [
 ]
 
 
-def serve(agent: Agent, call: Call, body: bytes, path: str) -> Reply | None:
-    """`path` is what follows the interface's own. None if it is no route of this binding."""
-    tenants = agent.current.behaviour.interfaces[wire.REST].get(call.interface, ())
+def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
+    interfaces, path = agent.current.behaviour.interfaces[wire.REST], plain.path.rstrip("/")
+    for prefix in sorted(interfaces, key=len, reverse=True):
+        if path.startswith(prefix + "/") and (found := _find(path.removeprefix(prefix), interfaces[prefix])):
+            call = plain.over(wire.REST, prefix, _decode(plain, body, found, agent.dependencies.limits.json_depth))
+            return _encode(call, agent.handle(call), list(found.verbs))
+    return None
+
+
+class _Found(NamedTuple):
+    verbs: dict[str, str]
+    in_path: Json
+    dialect: Dialect = dialects.CURRENT
+
+
+def _find(path: str, tenants: Collection[str]) -> _Found | None:
+    """`path` is what follows the interface's own. It may start with a tenant, or with a dialect's prefix."""
     tenant = next((each for each in tenants if each and path.startswith(f"/{each}/")), None)
-    found = None if tenant else _route(path)
-    if found is None:
-        first = tenant or path[1:].partition("/")[0]
-        path = path[len(first) + 1 :]
-        dialect = None if tenant else dialects.BY_REST_PREFIX.get(first)
-        found = _route(_CARD if dialect and path == dialect.extended_card_path else path)
-        if found is None:
-            return None
-        if dialect:
-            call.dialect = dialect
-        else:
-            found[1]["tenant"] = first
-    verbs, in_path = found
-    call.arrive(wire.REST)
-    try:
-        if call.method not in verbs:
-            kind = errors.METHOD_NOT_FOUND._replace(http=405, status="UNIMPLEMENTED")
-            raise A2AError(kind, f"This path takes {' or '.join(verbs)}, not {call.method}.")
-        call.operation = verbs[call.method]
-        params = _params(call, body, agent.dependencies.limits.json_depth)
-        call.decode(call.operation, params | in_path if isinstance(params, dict) else params)
-    except A2AError as problem:
-        call.undecodable = problem
-    return _reply(Exchange(agent, call).run(perform), list(verbs))
+    if not tenant and (found := _route(path)):
+        return found
+    first = tenant or path[1:].partition("/")[0]
+    path = path[len(first) + 1 :]
+    if not tenant and (dialect := dialects.BY_REST_PREFIX.get(first)):
+        found = _route(_CARD if path == dialect.extended_card_path else path)
+        return found and found._replace(dialect=dialect)
+    found = _route(path)
+    return found and found._replace(in_path=found.in_path | {"tenant": first})
 
 
-def _route(path: str) -> tuple[dict[str, str], Json] | None:
-    return next(((verbs, found.groupdict()) for pattern, verbs in _ROUTES if (found := pattern.fullmatch(path))), None)
+def _route(path: str) -> _Found | None:
+    matches = ((pattern.fullmatch(path), verbs) for pattern, verbs in _ROUTES)
+    return next((_Found(verbs, found.groupdict()) for found, verbs in matches if found), None)
 
 
-def _params(call: Call, body: bytes, max_depth: int) -> Any:
+def _decode(call: Call, body: bytes, found: _Found, max_depth: int) -> Decoded:
+    operation = found.verbs.get(call.method or "")
+    if operation is None:
+        problem = A2AError(errors.METHOD_NOT_ALLOWED, f"This path takes {' or '.join(found.verbs)}, not {call.method}.")
+        return Decoded(dialect=found.dialect, problem=problem)
     if call.method == "POST" and body.strip():  # some clients label an empty body as JSON
-        return http.read_json(call, body, max_depth)
-    fields = fields_of(op.OPERATIONS[call.operation or ""].request)
-    return {key: value for key, value in call.query.items() if fold(key) in fields and value}
+        try:
+            params = http.read_json(call, body, max_depth)
+        except A2AError as problem:
+            return Decoded(dialect=found.dialect, operation=operation, sent=http.as_text(body), problem=problem)
+    else:
+        fields = fields_of(op.OPERATIONS[operation].request)
+        params = {key: value for key, value in call.query.items() if fold(key) in fields and value}
+    sent = params | found.in_path if isinstance(params, dict) else params
+    return Decoded(dialect=found.dialect, operation=operation, sent=sent)
 
 
-def _reply(exchange: Exchange, verbs: list[str]) -> Reply:
-    call, error = exchange.call, exchange.error
-
+def _encode(call: Call, reply: Reply, verbs: list[str]) -> Outgoing:
     def encode_error(error: A2AError) -> bytes:
         return dumps(call.dialect.status(error))
 
-    if exchange.document:
-        return http.document_reply(exchange)
-    if exchange.stream or (exchange.effects.error and exchange.effects.error.sent_as == "event"):
-        return sse.stream_reply(exchange, sse.Codec(bytes, encode_error, b"error"))
-    headers = http.protocol_headers(exchange, _content_type(call))
+    error = reply.error
+    if reply.document:
+        return http.document_reply(call, reply)
+    if reply.is_stream or (error and error.as_event):
+        return sse.stream_reply(call, reply, sse.Codec(bytes, encode_error, b"error"))
+    headers = http.protocol_headers(call, reply, _content_type(call))
     if error is None:
-        return http.whole_reply(exchange, 200, headers, exchange.result or b"{}")
-    if error.kind.http == 405:
+        return reply.over_http(Outgoing(200, headers, reply.result))
+    if error.kind is errors.METHOD_NOT_ALLOWED:
         headers.append(("Allow", ", ".join(verbs)))
-    return http.whole_reply(exchange, error.kind.http, headers, encode_error(error))
+    return reply.over_http(Outgoing(error.kind.http, headers, encode_error(error)))
 
 
 def _content_type(call: Call) -> str:

@@ -3,11 +3,12 @@
 import re
 from typing import Literal
 
+from msgspec import to_builtins
+
 from mockagent.agent.agent import Agent
-from mockagent.agent.findings.history import results_of
 from mockagent.check.process import Ran
 from mockagent.protocol import operations, states
-from mockagent.protocol.jsontext import Json, as_list, as_object
+from mockagent.protocol.jsontext import Json, as_list, as_object, loads
 
 Grade = Literal["pass", "gave-up", "fail"]
 Answer = list[list[str]]
@@ -50,12 +51,15 @@ def _texts(holder: Json) -> list[str]:
 def _answers(agent: Agent) -> list[Answer]:
     """Each that the agent has finished: a client may fairly have made a second task."""
     answers = []
-    for task in agent.tasks():
+    for task in to_builtins(agent.tasks()):
         if task["status"]["state"] == states.COMPLETED:
             answers.append([_texts(each) for each in task.get("artifacts") or [task["status"].get("message", {})]])
     for entry in agent.journal.entries():
         if entry.operation in operations.SENDS:
-            replies = (as_object(result.get("message")) or result for result in results_of(entry))
+            sent = [] if "http" in entry.faults else entry.events or filter(None, [entry.response])
+            replies = (
+                as_object(result.get("message")) or result for result in (as_object(loads(bytes(raw))) for raw in sent)
+            )
             answers += [[_texts(reply)] for reply in replies if "messageId" in reply]
     return answers
 
@@ -63,7 +67,7 @@ def _answers(agent: Agent) -> list[Answer]:
 def _problem_with(printed: str, agent: Agent, message: str) -> str | None:
     answers = _answers(agent)
     if not answers:
-        tasks = agent.tasks()
+        tasks = to_builtins(agent.tasks())
         return f"the task is {states.short(tasks[-1]['status']['state'])}" if tasks else "the agent accepted no message"
     problems = [_problem_against(printed, answer, message) for answer in answers]
     return problems[-1] if all(problems) else None

@@ -1,23 +1,21 @@
 """Running a command against several scenarios side by side, each on an agent of its own."""
 
 import re
-import time
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from mockagent import realtime
 from mockagent.agent.agent import Agent
-from mockagent.agent.findings import findings_in
 from mockagent.agent.journal.report import MASK, printable
-from mockagent.agent.tasks.engine import DEFAULT_STEPS
 from mockagent.check.grade import Grade, grade
 from mockagent.check.process import Processes
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.extras import MissingExtraError
 from mockagent.scenario.loader import Loaded, Loader
-from mockagent.scenario.schema import Rule, Step
+from mockagent.scenario.schema import ECHO_STEPS, Rule, Step
 from mockagent.server.server import Server
 
 OPT_IN = "opt-in"
@@ -89,12 +87,12 @@ class Runner:
         expect = agent.current.behaviour.scenario.expect or "answer"
         given = {"url": self._server.url + agent.path, "message": self._message, "token": _token_for(agent)}
         command = [re.sub(r"\{(url|message|token)\}", lambda found: given[found[1]], word) for word in self._command]
-        began = time.monotonic()
+        began = realtime.monotonic()
         ran = self._processes.run(command, {f"A2A_{key.upper()}": value for key, value in given.items()}, self._seconds)
-        findings = findings_in(agent.journal)
+        findings = agent.current.state.judge.findings()
         outcome, reason = grade(ran, expect, agent, findings, self._message)
         shown = printable(reason.replace(given["token"], MASK), 300)
-        return Result(reference, outcome, shown, findings, round(time.monotonic() - began, 3))
+        return Result(reference, outcome, shown, findings, round(realtime.monotonic() - began, 3))
 
 
 def _without_echo(rule: Rule) -> Rule:
@@ -104,15 +102,14 @@ def _without_echo(rule: Rule) -> Rule:
 
     if rule.reply or rule.error:
         return rule
-    return replace(rule, steps=[answered(step) for step in (DEFAULT_STEPS if rule.steps is None else rule.steps)])
+    return replace(rule, steps=[answered(step) for step in (ECHO_STEPS if rule.steps is None else rule.steps)])
 
 
 def _token_for(agent: Agent) -> str:
     """A credential that the scenario's first scheme lets in."""
-    engine, behaviour = agent.current.engine, agent.current.behaviour
+    behaviour = agent.current.behaviour
     required = [name for way in behaviour.requirements for name in way]
     name = next(iter(required or behaviour.scenario.credentials), "")
     if name in behaviour.oauth_schemes:
-        with engine.lock:
-            return engine.tokens.issue("check", behaviour.scopes)
+        return agent.current.state.tokens.issue("check", behaviour.scopes)
     return next(iter(behaviour.scenario.credentials.get(name, ())), DEFAULT_TOKEN)

@@ -8,11 +8,11 @@ from msgspec import Raw
 from mockagent.agent.agent import Agent
 from mockagent.agent.journal import report
 from mockagent.agent.journal.journal import operation_named
-from mockagent.bindings.http import waiter_of
 from mockagent.control.context import base_of, current_context
 from mockagent.control.replies import flag_parameter, json_reply, number_parameter, only_parameters
 from mockagent.errors import ControlError
 from mockagent.lazy import LazyModule
+from mockagent.web.environ import waiter_of
 
 if TYPE_CHECKING:
     from mockagent.agent import findings
@@ -77,7 +77,7 @@ def get_journal(agent_id: str | None = None) -> Response:
 
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
-    return json_reply({"findings": findings.findings_in(_agent(agent_id).journal)})
+    return json_reply({"findings": _agent(agent_id).current.state.judge.findings()})
 
 
 @routes.get("/errors")

@@ -11,9 +11,9 @@ from msgspec import Struct
 from mockagent.agent.agent import Agent
 from mockagent.agent.fleet import Fleet
 from mockagent.agent.request.call import Base
-from mockagent.bindings.http import Environ
 from mockagent.errors import ControlError
 from mockagent.protocol.errors import quote
+from mockagent.web.environ import Environ
 
 CONTEXT_KEY = "mockagent.context"
 _HOST = re.compile(r"([\w.-]{1,255}|\[[0-9a-fA-F:.]+\])(:\d{1,5})?", re.ASCII)

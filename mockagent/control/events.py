@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from queue import SimpleQueue
 
-from flask import Response
+from flask import Response, request
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.journal import report
@@ -14,7 +14,9 @@ from mockagent.control.replies import flag_parameter, only_parameters
 from mockagent.errors import ControlError
 from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.operations import WEBHOOK
+from mockagent.protocol.websocket import GOING_AWAY, TRY_AGAIN_LATER, handshake_problem
 from mockagent.web import upgrade
+from mockagent.web.environ import headers_of
 from mockagent.web.upgrade import WebSocket
 
 _BACKLOG = 10_000
@@ -24,7 +26,7 @@ _RESET = b'{"reset":true}'
 def follow(agent: Agent) -> Response:
     only_parameters(("updates", "masked", "token"))
     feed = _Feed(agent, flag_parameter("updates"), flag_parameter("masked"))
-    if problem := upgrade.handshake_problem():
+    if problem := handshake_problem(request.method, headers_of(request.environ)):
         raise ControlError(400, problem)
     # Before the handshake ends, so that the client's very next request is not missed.
     observer = feed.observe
@@ -63,11 +65,11 @@ class _Feed:
         writer = threading.Thread(target=self._write, args=(websocket,), name="mockagent-events", daemon=True)
         writer.start()
         for _ in websocket.messages():
-            self._agent.used_at = self._agent.dependencies.clock.now()
+            self._agent.touch()
             if self._agent.closed:
-                websocket.close(upgrade.GOING_AWAY, "the agent is gone")
+                websocket.close(GOING_AWAY, "the agent is gone")
             elif self._overflowed:
-                websocket.close(upgrade.TRY_AGAIN_LATER, "too far behind. Read _mock/journal and reconnect")
+                websocket.close(TRY_AGAIN_LATER, "too far behind. Read _mock/journal and reconnect")
         self._queue.put(None)
         writer.join()
 

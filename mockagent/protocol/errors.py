@@ -44,6 +44,7 @@ INTERNAL = _kind("Internal", -32603, 500, "INTERNAL", "INTERNAL_ERROR")
 # Section 3.3.2 leaves these JSON-RPC codes open. -32000 is the one server code that A2A does not reserve.
 UNAUTHENTICATED = _kind("Unauthenticated", -32000, 401, "UNAUTHENTICATED")
 PERMISSION_DENIED = _kind("PermissionDenied", -32000, 403, "PERMISSION_DENIED")
+METHOD_NOT_ALLOWED = METHOD_NOT_FOUND._replace(http=405, status="UNIMPLEMENTED")
 NO_INTERFACE = METHOD_NOT_FOUND._replace(status="UNIMPLEMENTED")
 """A dead interface: 404 over HTTP, and what gRPC makes of a 404."""
 
@@ -58,6 +59,9 @@ def kind_of(name_or_code: str | int) -> Kind:
 
 class A2AError(Exception):
     """A refusal, in the binding-independent form of section 3.3.2."""
+
+    as_event: bool | None = None
+    """Whether it must, or must not, refuse a stream from inside one. None leaves that to the dialect."""
 
     def __init__(
         self, kind: Kind, message: str, *, field: str | None = None, challenges: tuple[str, ...] = (), **metadata: str
@@ -90,6 +94,15 @@ class A2AError(Exception):
 
 def invalid(field: str, problem: str) -> A2AError:
     return A2AError(INVALID_PARAMS, f"Invalid parameters: {field} {problem}.", field=field)
+
+
+def task_not_found(task_id: str) -> A2AError:
+    message = f"Task {quote(task_id)} was not found. Use an id that this agent gave to these credentials."
+    return A2AError(TASK_NOT_FOUND, message, taskId=task_id[:200])
+
+
+def was_reset() -> A2AError:
+    return A2AError(INTERNAL, "The mock agent was reset while this request was open.")
 
 
 def quote(value: object, limit: int = 80) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from mockagent.protocol import wire
-from mockagent.protocol.requests import Part
+from mockagent.protocol.model import Part
 
 TEXT = "text/plain"
 UNKNOWN = "application/octet-stream"
@@ -28,7 +28,7 @@ def type_of(part: Part) -> str:
         return part.media_type
     if part.text is not None:
         return TEXT
-    if part.raw is None and part.url is None:
+    if not part.is_file:
         return wire.JSON
     import mimetypes
 
@@ -53,5 +53,4 @@ def accepts(modes: Sequence[str], part: Part) -> bool:
     media_type = type_of(part)
     if media_type in modes:
         return True
-    is_file = part.raw is not None or part.url is not None
-    return any(is_file if essence(mode) == _FILE else overlap(mode, media_type) for mode in modes)
+    return any(part.is_file if essence(mode) == _FILE else overlap(mode, media_type) for mode in modes)

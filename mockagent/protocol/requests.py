@@ -5,61 +5,16 @@ converts at once, from JSON that it has to normalise first.
 """
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta
 
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json
+from mockagent.protocol.model import Event, Message, Required, Task, TaskPage, Wire
 
-Required = Annotated[str, Meta(min_length=1)]
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
-Role = Literal["ROLE_UNSPECIFIED", "ROLE_USER", "ROLE_AGENT"]
 DEFAULT_PAGE_SIZE = 50
-
-
-class Wire(Struct, rename="camel", omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    pass
-
-
-class Part(Wire):
-    text: str | None = None
-    raw: bytes | None = None
-    url: str | None = None
-    data: Any | UnsetType = UNSET
-    metadata: Json | None = None
-    filename: str = ""
-    media_type: str = ""
-
-    def __post_init__(self) -> None:
-        others = (self.text is not None) + (self.raw is not None) + (self.url is not None)
-        if others and self.data is None:
-            self.data = UNSET  # null is a value for `data` only when it stands alone
-        if others + (self.data is not UNSET) != 1:
-            raise ValueError("must have exactly one of text, raw, url and data")
-
-
-class Message(Wire):
-    message_id: Required
-    role: Role
-    parts: Annotated[list[Part], Meta(min_length=1)]
-    context_id: str = ""
-    task_id: str = ""
-    metadata: Json | None = None
-    extensions: list[str] = []
-    reference_task_ids: list[str] = []
-
-    def __post_init__(self) -> None:
-        if self.role == "ROLE_UNSPECIFIED":
-            raise ValueError("must have the role ROLE_USER")
-
-    @property
-    def text(self) -> str:
-        return "\n".join([part.text for part in self.parts if part.text is not None])
-
-    @property
-    def data(self) -> list[Any]:
-        return [part.data for part in self.parts if part.data is not UNSET]
 
 
 class Request(Wire, kw_only=True):
@@ -125,3 +80,12 @@ class ListPushConfigs(Request):
     task_id: Required
     page_size: Count = 0
     page_token: str = ""
+
+
+class PushConfigPage(Wire):
+    configs: list[PushConfig]
+    next_page_token: str
+
+
+Result = Event | Task | TaskPage | PushConfig | PushConfigPage | Json
+"""What an operation returns. A card is plain JSON, and so is the empty result."""

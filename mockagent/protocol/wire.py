@@ -25,7 +25,7 @@ class Binding(NamedTuple):
     default_path: str
     can: Can
     scheme: str = "http"
-    """Of its URL, without TLS."""
+    """Of its URL, without TLS. One that has a port of its own has none."""
     card_name: str | None = None
     """A binding outside the specification goes by a URI in a card (section 5.8)."""
     alias: str | None = None
@@ -37,7 +37,7 @@ BINDINGS = {
     JSONRPC: Binding("jsonrpc", "/", Can.HTTP | Can.JSON | Can.BREAK | Can.ENVELOPE),
     REST: Binding("rest", "/rest", Can.HTTP | Can.JSON | Can.BREAK, alias="rest"),
     WEBSOCKET: Binding("websocket", "/ws", Can.JSON | Can.BREAK | Can.ENVELOPE, "ws", _WEBSOCKET_URI, "ws"),
-    GRPC: Binding("grpc", "/", Can.NOTHING),  # its library keeps the socket to itself
+    GRPC: Binding("grpc", "/", Can.NOTHING, scheme=""),  # its library keeps the socket to itself
 }
 BINDING_NAMES = {word: name for name, each in BINDINGS.items() for word in (name, each.card_name, each.alias) if word}
 """Each binding, by every name that it goes by."""

@@ -1,14 +1,12 @@
 """The checks that span several keys. They run on the whole scenario, after `extends`."""
 
-import re
-from collections.abc import Iterable
-
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, operations, states, wire
 from mockagent.protocol.jsontext import Json
-from mockagent.scenario import cards, effects
-from mockagent.scenario.errors import Place, Problem, suggest
-from mockagent.scenario.schema import Content, Fault, HttpReply, Part, Rule, Scenario, Step
+from mockagent.scenario import cards, faults
+from mockagent.scenario.content import check_content
+from mockagent.scenario.errors import Place, Problem, exactly_one, suggest
+from mockagent.scenario.schema import Rule, Scenario, Step
 from mockagent.scenario.values import url_path
 
 SCHEME_NEEDS = {fields.API_KEY: ("location", "name"), fields.HTTP_AUTH: ("scheme",)}
@@ -27,21 +25,15 @@ def check(scenario: Scenario) -> None:
     for index, rule in enumerate(scenario.rules):
         _check_rule(rule, dict.fromkeys(skills), ("rules", index))
     for index, fault in enumerate(scenario.faults):
-        _check_fault(fault, scenario, ("faults", index))
+        faults.check(fault, scenario, ("faults", index))
     for path, route in scenario.routes.items():
         try:
             check_path(url_path(path), ("routes", path))
         except ValueError as error:
             raise Problem(("routes", path), str(error)) from None
-        _check_headers(route, ("routes", path))
+        route.check(("routes", path))
     if scenario.discovery.sign and scenario.discovery.card is not None:
         raise Problem(("discovery", "sign"), "cannot sign discovery.card, which is served verbatim. Use card")
-
-
-def exactly_one(given: list[str], choices: Iterable[str], place: Place) -> None:
-    if len(given) != 1:
-        found = f"has {' and '.join(given)}" if given else "is incomplete"
-        raise Problem(place, f"{found}. Give exactly one of: {', '.join(choices)}")
 
 
 def _check_scheme_name(name: str, schemes: Json, place: Place) -> None:
@@ -107,10 +99,10 @@ def _check_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
         raise Problem((*place, "when", "operation"), message)
     if rule.when and rule.when.state:
         raise Problem((*place, "when", "state"), f"applies only to a fault on the operation {operations.WEBHOOK}")
-    if rule.error and rule.error.code is None:
-        raise Problem((*place, "error"), 'needs "code"')
+    if rule.error:
+        rule.error.check((*place, "error"))
     if rule.reply:
-        _check_content(rule.reply, (*place, "reply"), needed=True)
+        check_content(rule.reply, (*place, "reply"), needed=True)
     final = None
     for index, step in enumerate(rule.steps or ()):
         if final:
@@ -123,46 +115,11 @@ def _check_step(step: Step, place: Place) -> None:
     kinds = ("status", "artifact", "wait", "hold")
     exactly_one([kind for kind in kinds if getattr(step, kind)], kinds, place)
     if step.status:
-        _check_content(step, place, needed=False)
+        check_content(step, place, needed=False)
     elif step.contents or step.parts:
         raise Problem(place, "has content but no status. Put it under artifact, or beside a status")
     if artifact := step.artifact:
-        _check_content(artifact, (*place, "artifact"), needed=False)
+        check_content(artifact, (*place, "artifact"), needed=False)
         parts = artifact.parts or [artifact]
         if artifact.chunks > 1 and len(parts) == 1 and parts[0].contents in (["data"], ["url"]):
             raise Problem((*place, "artifact", "chunks"), "can split text, raw or several parts, and no other")
-
-
-def _check_content(content: Content, place: Place, needed: bool) -> None:
-    kinds = ("text", "data", "raw", "url")
-    given = content.contents + (["parts"] if content.parts else [])
-    if given or needed:
-        exactly_one(given, (*kinds, "parts"), place)
-    if not content.contents and (content.filename or content.media_type):
-        raise Problem(place, "filename and mediaType belong beside a part's text, data, raw or url")
-    parts: list[Part] = content.parts or []
-    for index, part in enumerate(parts):
-        exactly_one(part.contents, kinds, (*place, "parts", index))
-
-
-def _check_fault(fault: Fault, scenario: Scenario, place: Place) -> None:
-    exactly_one(effects.effects_in(fault), effects.ACTS_ON, place)
-    if fault.delay and fault.delay.before is fault.delay.each is None:
-        raise Problem((*place, "delay"), "is empty. Give a duration, or each: DURATION")
-    if fault.error and fault.error.code is None:
-        raise Problem((*place, "error"), 'needs "code"')
-    if fault.error and fault.error.after_events and fault.error.sent_as == "json":
-        raise Problem((*place, "error"), "cannot be plain JSON once events are out. Use as: event")
-    if fault.drop and fault.drop.after_events is not None and fault.drop.after_bytes is not None:
-        raise Problem((*place, "drop"), "has afterEvents and afterBytes. Keep one")
-    if fault.http:
-        _check_headers(fault.http, (*place, "http"))
-    effects.check_expressible(fault, scenario, place)
-
-
-def _check_headers(reply: HttpReply, place: Place) -> None:
-    for name in reply.headers:
-        if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
-            raise Problem((*place, "headers", name), "is no header name")
-        if name.lower() in ("content-length", "transfer-encoding"):
-            raise Problem((*place, "headers", name), "is set by the server. To break the body, use a drop fault")

@@ -44,3 +44,9 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if near := closest(word, choices):
         return f'Did you mean "{near}"?'
     return f"Use one of: {', '.join(choices)}." if choices else "There is none to choose from."
+
+
+def exactly_one(given: list[str], choices: Iterable[str], place: Place) -> None:
+    if len(given) != 1:
+        found = f"has {' and '.join(given)}" if given else "is incomplete"
+        raise Problem(place, f"{found}. Give exactly one of: {', '.join(choices)}")

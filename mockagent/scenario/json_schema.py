@@ -11,7 +11,8 @@ from mockagent.protocol import card, older_cards
 from mockagent.protocol.jsontext import Json, fold, present
 from mockagent.protocol.shapes import Shape, fields_of
 from mockagent.scenario import reader, values
-from mockagent.scenario.schema import Like, Nested, Scenario, note
+from mockagent.scenario.keys import Like, Nested, note
+from mockagent.scenario.schema import Scenario
 
 _SCALARS: dict[Any, Json] = {
     str: {"type": ["string", "number"]},

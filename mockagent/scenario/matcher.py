@@ -7,22 +7,29 @@ from fnmatch import fnmatchcase
 from typing import Any, Protocol
 
 from mockagent.protocol import media
-from mockagent.protocol.requests import Message
+from mockagent.protocol.model import Message
 from mockagent.scenario.schema import When
 
 
 class Subject(Protocol):
     """What a matcher can see of a request."""
 
-    operation: str | None
-    binding: str | None
-    version: str | None
-    path: str
-    state: str | None
-    headers: Mapping[str, str]
-    extensions: Sequence[str]
-    message: Message | None
-
+    @property
+    def operation(self) -> str | None: ...
+    @property
+    def binding(self) -> str | None: ...
+    @property
+    def version(self) -> str | None: ...
+    @property
+    def path(self) -> str: ...
+    @property
+    def state(self) -> str | None: ...
+    @property
+    def headers(self) -> Mapping[str, str]: ...
+    @property
+    def extensions(self) -> Sequence[str]: ...
+    @property
+    def message(self) -> Message | None: ...
     def canonical_params(self) -> Any: ...
 
 

@@ -12,7 +12,8 @@ from mockagent.protocol.jsontext import Json, fold
 from mockagent.protocol.shapes import Field, Shape, fields_of, shape_of
 from mockagent.scenario import templates, values
 from mockagent.scenario.errors import Place, Problem, closest, suggest
-from mockagent.scenario.schema import Like, Nested, Scenario, note
+from mockagent.scenario.keys import Like, Nested, note
+from mockagent.scenario.schema import Scenario
 
 NEAR_MISS = 0.84
 """How like a card field an unknown one must be to count as a typo and not as a vendor's field."""

@@ -1,41 +1,25 @@
 """The keys of a scenario. The reader, the JSON Schema and the agent all work from these structs."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType, field
+from msgspec import Meta, field
 
-from mockagent.limits import MIB
-from mockagent.protocol import card, dialects, wire
+from mockagent.protocol import card, dialects, states, wire
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario import values as v
-
-
-class Like:
-    """Annotates plain JSON with the struct that says how to read it."""
-
-    def __init__(self, struct: type[Struct]) -> None:
-        self.struct = struct
-
-
-class Nested:
-    """Annotates a value that is a scenario's name, or a whole scenario."""
-
-
-def doc(description: str) -> Meta:
-    return Meta(description=description)
-
-
-class Model(Struct, rename="camel"):
-    SHORT: ClassVar[str | None] = None
-    """The key that a bare value stands for, as `reply: pong` does for `reply: {text: pong}`."""
-    WORDS: ClassVar[dict[str, Json]] = {}
-    """Bare words that stand for a whole mapping."""
-
+from mockagent.scenario.content import Artifact, Content
+from mockagent.scenario.effects.delay import DelayKey
+from mockagent.scenario.effects.drop import DropKey
+from mockagent.scenario.effects.error import ErrorKey
+from mockagent.scenario.effects.http import HttpKey
+from mockagent.scenario.effects.patch import PatchKey
+from mockagent.scenario.effects.sse import SseKey
+from mockagent.scenario.effects.switch import SwitchKey
+from mockagent.scenario.effects.webhook import WebhookKey
+from mockagent.scenario.keys import Choices, Count, Like, Model, Patch, doc
+from mockagent.scenario.scripted import HttpReply, Refusal
 
 Card = Annotated[Json, Like(card.AgentCard)]
-Choices = Meta(min_length=1)
-Count = Annotated[int, Meta(ge=0)]
-Patch = dict[str, v.TemplatedData]
 
 
 class When(Model):
@@ -56,41 +40,6 @@ class When(Model):
     state: Annotated[list[v.TaskState], Choices, doc("The state that a webhook reports.")] | None = None
 
 
-class Part(Model):
-    """One of text, data, raw and url."""
-
-    SHORT = "text"
-    text: v.Template | None = None
-    data: v.TemplatedData | UnsetType = UNSET
-    raw: v.Base64 | None = None
-    url: v.Template | None = None
-    filename: v.Template | None = None
-    media_type: str | None = None
-    metadata: dict[str, v.TemplatedData] | None = None
-
-    @property
-    def contents(self) -> list[str]:
-        given = [name for name in ("text", "raw", "url") if getattr(self, name) is not None]
-        return given if self.data is UNSET else [*given, "data"]
-
-
-class Content(Part):
-    """One part written in place, or several under `parts`."""
-
-    parts: Annotated[list[Part], Choices] | None = None
-
-
-class Artifact(Content):
-    """An artifact. With no content, it echoes the input."""
-
-    id: Annotated[v.Template, doc("Sent unchecked.")] | None = None
-    name: v.Template | None = None
-    description: v.Template | None = None
-    chunks: Annotated[int, Meta(ge=1, le=10_000), doc("Send it in this many appended pieces.")] = 1
-    append: Annotated[bool, doc("Sent unchecked.")] | None = None
-    last_chunk: Annotated[bool, doc("Sent unchecked.")] | None = None
-
-
 class Step(Content):
     """One of status, artifact, wait and hold. Content beside a status is its message."""
 
@@ -102,10 +51,9 @@ class Step(Content):
     hold: Annotated[bool, doc("Until the test advances the task or the client cancels it.")] = False
 
 
-class Refusal(Model):
-    SHORT = "code"
-    code: v.ErrorCode | None = None
-    message: v.Template | None = None
+WORKING = Step(status=states.WORKING)
+ECHO_STEPS = (WORKING, Step(artifact=Artifact()))
+"""What a task does when no rule says."""
 
 
 class Rule(Model):
@@ -119,47 +67,10 @@ class Rule(Model):
     steps: list[Step] | None = None
 
 
-class HttpReply(Model):
-    SHORT = "status"
-    status: Annotated[int, Meta(ge=200, le=599)] = 200
-    headers: dict[str, v.Template] = {}
-    body: Annotated[v.TemplatedData, doc("Text, or anything else to send as JSON.")] = None
-
-
 class Route(HttpReply):
     """A fixed reply, for any method."""
 
     SHORT = "body"
-
-
-class Delay(Model):
-    SHORT = "before"
-    before: Annotated[v.Duration, doc("Silence before the headers.")] | None = None
-    each: Annotated[v.Duration, doc("Silence between a stream's events.")] | None = None
-
-
-class ErrorEffect(Refusal):
-    after_events: Count = 0
-    sent_as: Literal["json", "event"] | None = field(default=None, name="as")
-
-
-class Drop(Model):
-    SHORT = "how"
-    after_events: Annotated[Count, doc("The opening Task counts.")] | None = None
-    after_bytes: Annotated[Count, doc("Of the body.")] | None = None
-    how: Literal["reset", "cut", "close", "stall"] = "reset"
-    task: Annotated[Literal["rests", "finishes"], doc("While the client is away.")] = "rests"
-
-
-class Sse(Model):
-    """Legal but awkward framing."""
-
-    newline: Literal["lf", "crlf", "cr"] | None = None
-    comments: bool | None = None
-    multiline: bool | None = None
-    fields: Annotated[bool, doc("Adds event, id and retry fields.")] | None = None
-    chunk_bytes: Annotated[int, Meta(ge=1), doc("The size of each write.")] | None = None
-    pad_to: Annotated[int, Meta(ge=0, le=16 * MIB), doc("The least length of a data line.")] | None = None
 
 
 class Fault(Model):
@@ -169,14 +80,15 @@ class Fault(Model):
     skip: Annotated[Count, doc("Let this many matching requests pass first.")] = 0
     times: Annotated[Count, doc("Default: always.")] | None = None
     probability: Annotated[float, Meta(ge=0, le=1)] | None = None
-    delay: Delay | None = None
-    http: Annotated[HttpReply, doc("This reply in place of the real one.")] | None = None
-    error: ErrorEffect | None = None
-    drop: Drop | None = None
-    sse: Sse | None = None
-    patch: Annotated[Patch, doc("A JSON merge patch on each result.")] | None = None
-    webhook: Literal["duplicate", "omit", "wrong-token"] | None = None
-    switch: Annotated[Any, Nested(), doc("Change to this scenario just before the request.")] = None
+    # Effects act in this order.
+    delay: DelayKey | None = None
+    http: HttpKey | None = None
+    error: ErrorKey | None = None
+    patch: PatchKey | None = None
+    sse: SseKey | None = None
+    drop: DropKey | None = None
+    webhook: WebhookKey | None = None
+    switch: SwitchKey = None
 
 
 class Interface(Model):
@@ -241,8 +153,3 @@ class Scenario(Model):
     rules: list[Rule] = []
     faults: list[Fault] = []
     expect: Annotated[Literal["answer", "failure", "either"], doc("For `mockagent check`.")] | None = None
-
-
-def note(notes: tuple[Any, ...], kind: type) -> Any:
-    """The first annotation of a kind."""
-    return next((each for each in notes if isinstance(each, kind)), None)

@@ -7,17 +7,19 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from mockagent.agent.request.waiter import ClientGone
-from mockagent.bindings import http
+from mockagent.bindings.http import Upgrade
 from mockagent.control.api import control
 from mockagent.control.context import CONTEXT_KEY, context_of, current_context
 from mockagent.control.replies import error_reply
 from mockagent.errors import ControlError, ScenarioError
+from mockagent.protocol.websocket import SUBPROTOCOL
 from mockagent.scenario.errors import UnknownScenarioError
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
 from mockagent.server.flask_app import AGENT_ENDPOINT, App, ReplyResponse
 from mockagent.server.options import Options, Parts
 from mockagent.web import cors, upgrade
 from mockagent.web.dispatch import dispatch
+from mockagent.web.environ import Environ, call_from
 
 
 def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
@@ -33,7 +35,7 @@ def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
 def _build(max_message_bytes: int) -> Flask:
     app = App()
     app.config["SOCK_SERVER_OPTIONS"] = {
-        "subprotocols": [upgrade.SUBPROTOCOL],
+        "subprotocols": [SUBPROTOCOL],
         "max_message_size": max_message_bytes,
         "receive_bytes": 65536,
     }
@@ -47,7 +49,7 @@ shared_app = lru_cache(maxsize=8)(_build)
 """Building an app is most of a fixture's cost, so servers share one and name their context in each request."""
 
 
-def _agent_traffic(environ: http.Environ, path: str) -> Response:
+def _agent_traffic(environ: Environ, path: str) -> Response:
     context = context_of(environ)
     if cors.is_preflight(environ):
         return Response(status=204, headers=cors.cors_headers(environ, []))
@@ -56,11 +58,9 @@ def _agent_traffic(environ: http.Environ, path: str) -> Response:
         agent_id, _, rest = path.removeprefix("/agents/").partition("/")
         path = "/" + rest
     agent = context.fleet.get(agent_id)
-    reply = dispatch(
-        agent, http.call_from(environ, path, context.base(environ, agent.path)), context.read_body(environ)
-    )
-    if isinstance(reply, Response):
-        return reply
+    reply = dispatch(agent, call_from(environ, path, context.base(environ, agent.path)), context.read_body(environ))
+    if isinstance(reply, Upgrade):
+        return upgrade.upgrade(reply.converse)
     reply.headers.extend(cors.cors_headers(environ, reply.headers))
     return ReplyResponse(reply)
 

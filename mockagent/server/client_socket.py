@@ -9,10 +9,11 @@ import socket
 import struct
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
+
+from mockagent import realtime
 
 if TYPE_CHECKING:
     from ssl import SSLContext, SSLSocket
@@ -40,7 +41,7 @@ class ClientSocket:
         self._sharing = threading.Lock()
 
     def start_clock(self) -> None:
-        self.deadline = time.monotonic() + self._patience
+        self.deadline = realtime.monotonic() + self._patience
 
     def secure(self, context: "SSLContext") -> bool:
         """Shake hands if the client speaks TLS. On this thread, so that a silent client blocks no other."""
@@ -111,8 +112,8 @@ class ClientSocket:
         """Closing with unread bytes sends a reset, which can overtake the reply. So read on for a moment."""
         self.write(reply)
         self.interrupt(socket.SHUT_WR)
-        until = time.monotonic() + _LINGER_SECONDS
-        while (left := until - time.monotonic()) > 0 and self._is_readable(left) and self.read():
+        until = realtime.monotonic() + _LINGER_SECONDS
+        while (left := until - realtime.monotonic()) > 0 and self._is_readable(left) and self.read():
             pass
 
     def close(self) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from mockagent.agent.faults.trigger import Dropped
 from mockagent.agent.request.waiter import ClientGone
-from mockagent.bindings.http import CLIENT_NAME_KEY, CONNECTION_KEY, Environ, Headers
-from mockagent.errors import ControlError
+from mockagent.errors import ControlError, Dropped
 from mockagent.limits import Limits
+from mockagent.protocol.http import Headers
 from mockagent.server import wsgi
 from mockagent.server.client_socket import ClientSocket
 from mockagent.server.parser import Request, RequestParser
+from mockagent.web.environ import CLIENT_NAME_KEY, CONNECTION_KEY, Environ
 
 if TYPE_CHECKING:
     from ssl import SSLContext

@@ -12,7 +12,7 @@ from werkzeug.datastructures import Headers
 from werkzeug.routing import MapAdapter, Rule
 from werkzeug.wsgi import ClosingIterator
 
-from mockagent.bindings.http import Reply
+from mockagent.protocol.http import Outgoing
 
 AGENT_ENDPOINT = "agent_traffic"
 _CONTROL_PATH = re.compile(r"/(?:(?:agents/[^/]+/)?_mock(?:/|$)|registry$)")
@@ -79,8 +79,8 @@ class ReplyResponse(Response):
 
     direct_passthrough = False
 
-    def __init__(self, reply: Reply) -> None:
-        status, self._fields, body, after = reply
+    def __init__(self, reply: Outgoing) -> None:
+        status, self._fields, body, _, after = reply
         self._status_code, self._status = status, f"{status} {_PHRASES.get(status, 'Unknown')}"
         self._on_close = [after] if after else []
         if status in (204, 304):

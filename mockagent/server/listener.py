@@ -8,15 +8,15 @@ fault reach the socket.
 import selectors
 import socket
 import threading
-import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from mockagent.bindings.http import Environ
+from mockagent import realtime
 from mockagent.limits import Limits
 from mockagent.server import wsgi
 from mockagent.server.client_socket import ClientSocket
 from mockagent.server.connection import App, converse
+from mockagent.web.environ import Environ
 
 if TYPE_CHECKING:
     from ssl import SSLContext
@@ -57,13 +57,13 @@ class Listener:
 
     def _run(self) -> None:
         tick = min(self._limits.socket_seconds / 4, 1)
-        next_look = time.monotonic() + tick
+        next_look = realtime.monotonic() + tick
         with selectors.DefaultSelector() as selector:
             selector.register(self._socket, selectors.EVENT_READ)
             selector.register(self._alarm, selectors.EVENT_READ)
             while not any(key.fileobj is self._alarm for key, _ in selector.select(tick)):
                 self._accept()
-                if (now := time.monotonic()) >= next_look:
+                if (now := realtime.monotonic()) >= next_look:
                     next_look = now + tick
                     for client in list(self._threads):
                         if (client.deadline or now) < now:
@@ -119,9 +119,9 @@ class Listener:
         farewells = [threading.Thread(target=job, daemon=True) for each in clients if (job := each.farewell)]
         for thread in farewells:
             thread.start()
-        until = time.monotonic() + _FAREWELL_SECONDS
+        until = realtime.monotonic() + _FAREWELL_SECONDS
         for thread in farewells:
-            thread.join(max(until - time.monotonic(), 0))
+            thread.join(max(until - realtime.monotonic(), 0))
         for client in clients:
             client.interrupt()
         for thread in farewells:

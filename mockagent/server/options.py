@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from mockagent.agent.clock import Clock
 from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.fleet import Fleet
 from mockagent.control.context import ServerContext
@@ -14,6 +13,7 @@ from mockagent.limits import read_limits
 from mockagent.scenario.loader import Loader, Reference
 from mockagent.server.grpc_ports import GrpcPorts
 from mockagent.webhooks.guard import LOOPBACK, WebhookGuard, is_loopback
+from mockagent.webhooks.listener import Listener
 from mockagent.webhooks.sender import Sender
 
 
@@ -37,7 +37,6 @@ class Parts:
     def __init__(self, scenario: Reference, options: Options) -> None:
         self.limits = limits = read_limits(options.limits)
         public_url = options.public_url and _public_url(options.public_url)
-        self._clock = Clock()
         self._sender = Sender(WebhookGuard(options.webhook_hosts), limits)
         loader = Loader(options.scenarios, limits)
         self.tls = None
@@ -46,9 +45,7 @@ class Parts:
 
             self.tls = Authority(options.host, urlsplit(public_url or "").hostname or "")
         self._grpc = GrpcPorts(lambda: self.context, options.host, options.grpc_port, limits, self.tls)
-        dependencies = Dependencies(
-            loader, limits, self._clock, self._sender, self._grpc.port, options.seed, options.log
-        )
+        dependencies = Dependencies(loader, limits, Listener(self._sender), self._grpc.port, options.seed, options.log)
         try:
             fleet = Fleet(loader.load(scenario), dependencies)
         except BaseException:
@@ -62,7 +59,6 @@ class Parts:
         self.context.fleet.close()
         self._grpc.close()
         self._sender.close()
-        self._clock.close()
 
 
 def _public_url(url: str) -> str:

@@ -2,16 +2,17 @@
 
 import io
 import sys
-import time
-from email.utils import formatdate
 from functools import lru_cache
 from http import HTTPStatus
 from urllib.parse import unquote_to_bytes
 
-from mockagent.bindings.http import HEADERS_KEY, Environ, Headers
+from mockagent import realtime
 from mockagent.protocol import wire
+from mockagent.protocol.http import Headers
 from mockagent.protocol.jsontext import dumps
+from mockagent.protocol.times import http_date
 from mockagent.server.parser import Request
+from mockagent.web.environ import HEADERS_KEY, Environ
 
 
 def server_environ(host: str, port: int) -> Environ:
@@ -50,15 +51,10 @@ def request_environ(request: Request, shared: Environ) -> Environ:
     return environ
 
 
-@lru_cache(maxsize=1)
-def _date(second: int) -> str:
-    return formatdate(second, usegmt=True)
-
-
 def head(status: str, headers: Headers) -> bytes:
     lines = [f"{name}: {value}" for name, value in headers]
     if not any(line.startswith("Date:") for line in lines):
-        lines.append(f"Date: {_date(int(time.time()))}")
+        lines.append(f"Date: {http_date(int(realtime.wall()))}")
     text = "\r\n".join(lines)
     if text.count("\n") + text.count("\r") > 2 * (len(lines) - 1):  # a value must not start a header of its own
         text = "\r\n".join(line.replace("\r", " ").replace("\n", " ") for line in lines)

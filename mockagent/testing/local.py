@@ -4,7 +4,8 @@ import copy
 import ssl
 from typing import Any
 
-from mockagent.agent.findings import findings_in
+from msgspec import to_builtins
+
 from mockagent.agent.journal import report
 from mockagent.agent.request.waiter import Waiter
 from mockagent.control.context import base_at
@@ -41,11 +42,11 @@ class Local:
         return [entry.as_json() for entry in self._agent.journal.wait_for(Waiter(), count, seconds, operation)]
 
     def tasks(self) -> list[Json]:
-        return copy.deepcopy(self._agent.tasks())
+        return list(to_builtins(self._agent.tasks()))
 
     def advance(self, task_id: str) -> Json:
         try:
-            return copy.deepcopy(self._agent.advance(task_id))
+            return dict(to_builtins(self._agent.advance(task_id)))
         except ControlError as error:
             raise MockAgentError(str(error)) from None
 
@@ -58,7 +59,7 @@ class Local:
         return self._server.tls.client_context(client)
 
     def findings(self) -> list[Json]:
-        return findings_in(self._agent.journal)
+        return self._agent.current.state.judge.findings()
 
     def errors(self) -> list[str]:
         return [failure for agent in self._fleet for failure in agent.failures]

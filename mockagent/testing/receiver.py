@@ -4,10 +4,11 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from mockagent.bindings.http import HEADERS_KEY, Environ, as_text
+from mockagent.bindings.http import as_text
 from mockagent.limits import Limits
 from mockagent.protocol.jsontext import Json, loads
 from mockagent.server.listener import Listener
+from mockagent.web.environ import HEADERS_KEY, Environ
 
 
 class WebhookReceiver:

@@ -1,6 +1,7 @@
 """CORS, for browser clients. The control API's guard has already refused the origins that it must."""
 
-from mockagent.bindings.http import Environ, Headers
+from mockagent.protocol.http import Headers
+from mockagent.web.environ import Environ
 
 
 def is_preflight(environ: Environ) -> bool:

@@ -1,70 +1,72 @@
-"""Which binding a request under an agent's base URL goes to. The scenario decides, so Flask cannot."""
+"""What answers a request under an agent's base URL."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import cache, partial
+from importlib import import_module
 
-from flask import Response
+from msgspec.structs import replace
 
 from mockagent.agent.agent import Agent
+from mockagent.agent.handlers import Needs, Page
 from mockagent.agent.request.call import Call
-from mockagent.agent.request.exchange import Exchange
-from mockagent.agent.scripted import Document, scripted_document
+from mockagent.agent.variables import scope_for
 from mockagent.bindings import http
-from mockagent.bindings.http import Reply
-from mockagent.lazy import LazyModule
+from mockagent.bindings.http import Upgrade
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError, quote
+from mockagent.protocol.http import Document, Outgoing
 from mockagent.protocol.operations import GET_CARD, GET_TOKEN
-from mockagent.web import discovery
+from mockagent.scenario.schema import Route
+from mockagent.scenario.scripted import scripted_document
+from mockagent.web import discovery, oauth
 
-if TYPE_CHECKING:
-    from mockagent.bindings import jsonrpc, rest, websocket
-    from mockagent.web import oauth
-else:
-    jsonrpc = LazyModule("mockagent.bindings.jsonrpc")
-    oauth = LazyModule("mockagent.web.oauth")
-    rest = LazyModule("mockagent.bindings.rest")
-    websocket = LazyModule("mockagent.bindings.websocket")
+Serve = Callable[[Agent, Call, bytes], Outgoing | Upgrade | None]
 
-Page = Callable[[Exchange, bytes], Document]
+# Last listed first, because HTTP+JSON takes all that lies under its path.
+_OTHER_BINDINGS = [name for name, each in reversed(wire.BINDINGS.items()) if each.scheme and name != wire.JSONRPC]
 
 
-def dispatch(agent: Agent, call: Call, body: bytes) -> Reply | Response:
-    behaviour = agent.current.behaviour
-    interfaces, path = behaviour.interfaces, call.path.rstrip("/")
-    if call.method == "POST" and path in interfaces[wire.JSONRPC]:
-        call.interface = path
-        return jsonrpc.serve(agent, call, body)
-    is_card = call.method in ("GET", "HEAD") and call.path in (
-        *behaviour.scenario.discovery.card_paths,
-        *wire.WELL_KNOWN_PATHS,
-    )
+@cache
+def _binding(name: str) -> Serve:
+    serve: Serve = import_module(f"mockagent.bindings.{wire.BINDINGS[name].module}").serve
+    return serve
+
+
+def dispatch(agent: Agent, call: Call, body: bytes) -> Outgoing | Upgrade:
+    """A JSON-RPC POST comes first, then routes, then the agent's own pages, and then the other bindings."""
+    if call.method == "POST" and (reply := _binding(wire.JSONRPC)(agent, call, body)):
+        return reply
+    page, operation = _page(agent, call, body)
+    if page is None:
+        for name in _OTHER_BINDINGS:
+            if reply := _binding(name)(agent, call, body):
+                return reply
+    version = (wire.major_minor(call.stated_version) or None) if operation == GET_CARD else None
+    call = replace(call, operation=operation, version=version, sent=http.as_text(body))
+    return http.document_reply(call, agent.handle(call, page or _not_found))
+
+
+def _page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str | None]:
+    """The page at this path, and the name that the journal gives its operation."""
+    behaviour, path, reads = agent.current.behaviour, call.path.rstrip("/"), call.method in ("GET", "HEAD")
+    is_card = reads and call.path in (*behaviour.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS)
     if route := behaviour.routes.get(call.path):
-        call.operation = GET_CARD if is_card else None
-        return _serve_page(agent, call, body, lambda exchange, _: scripted_document(route, exchange.scope()))
+        return partial(_route, route), GET_CARD if is_card else None
     if is_card:
-        return discovery.serve(agent, call)
-    if call.method in ("GET", "HEAD") and path in discovery.PAGES:
-        return _serve_page(agent, call, body, discovery.PAGES[path])
-    if path in interfaces[wire.WEBSOCKET]:
-        return websocket.serve(agent, call)
+        return discovery.card, GET_CARD
+    if reads and path in discovery.PAGES:
+        return discovery.PAGES[path], None
     if field := behaviour.oauth_paths.get(path):
         page = oauth.BY_CARD_FIELD[field]
-        call.operation = GET_TOKEN if page is oauth.token else None
-        return _serve_page(agent, call, body, page)
-    for prefix in sorted(interfaces[wire.REST], key=len, reverse=True):
-        call.interface = prefix
-        if path.startswith(prefix + "/") and (reply := rest.serve(agent, call, body, path.removeprefix(prefix))):
-            return reply
-    return _serve_page(agent, call, body, _not_found)
+        return partial(page, body), GET_TOKEN if page is oauth.token else None
+    return None, None
 
 
-def _serve_page(agent: Agent, call: Call, body: bytes, page: Page) -> Reply:
-    call.sent = http.as_text(body)
-    return http.document_reply(Exchange(agent, call).run(lambda exchange: page(exchange, body)))
+def _route(route: Route, needs: Needs) -> Document:
+    return scripted_document(route, scope_for(needs.call.base, needs.state.dice.fake))
 
 
-def _not_found(exchange: Exchange, body: bytes) -> Document:
-    call, paths = exchange.call, exchange.behaviour.scenario.discovery.card_paths
+def _not_found(needs: Needs) -> Document:
+    call, paths = needs.call, needs.behaviour.scenario.discovery.card_paths
     hint = f" Its card is at {call.base.url}{paths[0][1:]}." if paths else ""
     raise A2AError(errors.METHOD_NOT_FOUND, f"This agent does not answer {call.method} {quote(call.path)}.{hint}")

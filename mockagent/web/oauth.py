@@ -5,9 +5,8 @@ from urllib.parse import parse_qsl, unquote_plus
 from mockagent.agent.auth import schemes as auth
 from mockagent.agent.auth.tokens import LIFETIME_SECONDS
 from mockagent.agent.card import signing
-from mockagent.agent.request.exchange import Exchange
-from mockagent.agent.scripted import REALM, Document
-from mockagent.bindings.http import json_document
+from mockagent.agent.handlers import Needs
+from mockagent.protocol.http import REALM, Document, json_document
 from mockagent.scenario.cards import OAUTH_PATHS
 
 _GRANT = "client_credentials"
@@ -21,15 +20,15 @@ def _error(status: int, code: str, description: str) -> Document:
     return json_document(status, {"error": code, "error_description": description}, **_NO_STORE, **challenge)
 
 
-def token(exchange: Exchange, body: bytes) -> Document:
-    behaviour = exchange.behaviour
+def token(body: bytes, needs: Needs) -> Document:
+    behaviour = needs.behaviour
     form = dict(parse_qsl(body[:65536].decode(errors="replace")))
-    if exchange.call.method != "POST" or "grant_type" not in form:
+    if needs.call.method != "POST" or "grant_type" not in form:
         return _error(400, "invalid_request", f"POST a URL-encoded form with grant_type={_GRANT}.")
     if form["grant_type"] != _GRANT:
         return _error(400, "unsupported_grant_type", f"This server grants only {_GRANT}.")
     pairs = [f"{form.get('client_id', '')}:{form.get('client_secret', '')}"]
-    if basic := auth.basic_pair(auth.authorization(exchange, "Basic") or ""):
+    if basic := auth.basic_pair(auth.authorization(needs.call, "Basic") or ""):
         pairs = [basic, unquote_plus(basic)]  # clients differ on whether they encode the two halves
     client, _, secret = pairs[0].partition(":")
     allowed = [each for name in behaviour.oauth_schemes for each in behaviour.scenario.credentials.get(name, [])]
@@ -38,19 +37,18 @@ def token(exchange: Exchange, body: bytes) -> Document:
     scopes = form.get("scope", "").split() or behaviour.scopes
     if not set(scopes) <= set(behaviour.scopes):
         return _error(400, "invalid_scope", f"The scopes are: {' '.join(behaviour.scopes) or 'none'}.")
-    with exchange.engine.lock:
-        issued = exchange.engine.tokens.issue(client, scopes)
+    issued = needs.state.tokens.issue(client, scopes)
     grant = {"access_token": issued, "token_type": "Bearer", "expires_in": LIFETIME_SECONDS}
     return json_document(200, grant | ({"scope": " ".join(scopes)} if scopes else {}), **_NO_STORE)
 
 
-def authorize(exchange: Exchange, body: bytes) -> Document:
+def authorize(body: bytes, needs: Needs) -> Document:
     return _error(400, "unsupported_response_type", f"The mock has no login page. Use the {_GRANT} grant.")
 
 
-def metadata(exchange: Exchange, body: bytes) -> Document:
+def metadata(body: bytes, needs: Needs) -> Document:
     """OpenID Connect Discovery, and RFC 8414."""
-    issuer = exchange.call.base.url.rstrip("/")
+    issuer = needs.call.base.url.rstrip("/")
     return json_document(
         200,
         {
@@ -60,7 +58,7 @@ def metadata(exchange: Exchange, body: bytes) -> Document:
             "jwks_uri": issuer + signing.KEY_SET_PATH,
             "grant_types_supported": [_GRANT],
             "token_endpoint_auth_methods_supported": ["client_secret_basic", "client_secret_post"],
-            "scopes_supported": exchange.behaviour.scopes,
+            "scopes_supported": needs.behaviour.scopes,
             "response_types_supported": ["code"],
             "subject_types_supported": ["public"],
             "id_token_signing_alg_values_supported": ["RS256"],

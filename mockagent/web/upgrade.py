@@ -9,10 +9,9 @@ from typing import Any
 from flask import Response, request
 
 from mockagent.agent.request.waiter import ClientGone
-from mockagent.bindings.http import CONNECTION_KEY
+from mockagent.protocol.websocket import GOING_AWAY, NORMAL
+from mockagent.web.environ import CONNECTION_KEY
 
-SUBPROTOCOL = "a2a.v1"
-NORMAL, GOING_AWAY, UNSUPPORTED_DATA, TRY_AGAIN_LATER = 1000, 1001, 1003, 1013
 # simple-websocket can miss its own wake-up when it closes, so `messages` also looks for itself.
 _LOOK_SECONDS = 0.5
 _MOST_QUEUED = 4
@@ -60,16 +59,6 @@ class WebSocket:
             return action(*args)
         except (ConnectionClosed, LocalProtocolError, OSError):
             raise ClientGone from None
-
-
-def handshake_problem() -> str | None:
-    """What keeps the current request from being a WebSocket handshake."""
-    headers = request.headers
-    if request.method != "GET" or headers.get("Upgrade", "").lower() != "websocket":
-        return "This URL takes a WebSocket. Connect with a WebSocket client."
-    if "upgrade" not in headers.get("Connection", "").lower() or not headers.get("Sec-WebSocket-Key"):
-        return "A WebSocket handshake needs the headers Connection: Upgrade and Sec-WebSocket-Key."
-    return None if headers.get("Sec-WebSocket-Version") == "13" else "Send Sec-WebSocket-Version: 13."
 
 
 class _Routes:

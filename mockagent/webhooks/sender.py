@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, quote, urlsplit
 
-from mockagent.agent.dependencies import DeliveryError
+from mockagent.agent.request.delivery import DeliveryError
 from mockagent.limits import Limits
 from mockagent.webhooks.guard import Blocked, WebhookGuard
 
@@ -58,7 +58,7 @@ class Sender:
                     break
         except Blocked as blocked:
             failure = blocked
-        raise DeliveryError(f"no reply from the webhook: {failure}")
+        raise DeliveryError("Undelivered", f"no reply from the webhook: {failure}")
 
     def _post(self, address: str, url: SplitResult, headers: dict[str, str], body: bytes) -> int:
         """One request on a connection of its own. A bare connection follows no redirect and no proxy."""

@@ -1,6 +1,7 @@
 """The OAuth2 access tokens that an agent has issued."""
 
 import secrets
+import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -16,17 +17,17 @@ class Grant(NamedTuple):
 
 
 class Tokens:
-    """Guarded by the engine's lock."""
-
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
+        self._lock = threading.Lock()
         self._grants: OrderedDict[str, Grant] = OrderedDict()
 
     def issue(self, client: str, scopes: Iterable[str]) -> str:
         token = secrets.token_hex(16)
-        self._grants[token] = Grant(client, frozenset(scopes), self._now() + LIFETIME_SECONDS)
-        if len(self._grants) > _MOST:
-            self._grants.popitem(last=False)
+        with self._lock:
+            self._grants[token] = Grant(client, frozenset(scopes), self._now() + LIFETIME_SECONDS)
+            if len(self._grants) > _MOST:
+                self._grants.popitem(last=False)
         return token
 
     def valid(self, token: str) -> Grant | None:
@@ -34,6 +35,7 @@ class Tokens:
         return grant if grant and grant.expires_at > self._now() else None
 
     def expire_all(self) -> int:
-        count = len(self._grants)
-        self._grants.clear()
+        with self._lock:
+            count = len(self._grants)
+            self._grants.clear()
         return count

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.card import signing
+from mockagent.agent.clock import Clock
 from mockagent.agent.request.call import Base
-from mockagent.agent.tasks.content import scope_for
+from mockagent.agent.variables import scope_for
 from mockagent.protocol import dialects, wire
 from mockagent.protocol.card import MUTUAL_TLS
 from mockagent.protocol.jsontext import Json, dumps, merge_patch, present
@@ -100,14 +101,21 @@ class Publisher:
 class Freshness:
     """Last-Modified, which counts whole seconds, for a card that can change twice in one."""
 
-    def __init__(self, now: int) -> None:
-        self.valid_from = now
+    def __init__(self, clock: Clock) -> None:
+        self.last_base: Base | None = None
+        """Where the card was last fetched."""
+        self._clock = clock
+        self.valid_from = self._now()
         """The earliest If-Modified-Since that proves the client has the current card."""
         self._announced = 0
 
-    def changed(self, now: int) -> None:
-        self.valid_from = max(now, self._announced + 1)
+    def _now(self) -> int:
+        return self._clock.millis() // 1000
 
-    def last_modified(self, now: int) -> int:
-        self._announced = min(self.valid_from, now)
+    def changed(self, seconds_ahead: int = 0) -> None:
+        self.valid_from = max(self._now() + seconds_ahead, self._announced + 1)
+
+    def fetched(self, base: Base) -> int:
+        """Returns the Last-Modified to announce."""
+        self.last_base, self._announced = base, min(self.valid_from, self._now())
         return self._announced

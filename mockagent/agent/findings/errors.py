@@ -1,113 +1,103 @@
 """Findings of level `error`: requests that the client's own card, or the protocol, rules out."""
 
-from mockagent.agent.findings.history import History
-from mockagent.agent.findings.registry import Problems, check
+from mockagent.agent.findings.client import Client, Seen
+from mockagent.agent.findings.registry import check
 from mockagent.protocol import card as fields
-from mockagent.protocol import dialects, errors, media, operations, states, wire
+from mockagent.protocol import dialects, errors, media, operations, wire
 from mockagent.protocol.errors import quote
+from mockagent.protocol.jsontext import as_object
+from mockagent.scenario.effects import Misleads
 
 _MALFORMED = (errors.JSON_PARSE.name, errors.INVALID_REQUEST.name, errors.INVALID_PARAMS.name)
 
 
 @check(
     "undeclared-capability", "error", "3.3.4", "Read the card's capabilities first, and take an absent flag as false."
-)
-def _undeclared_capability(history: History) -> Problems:
-    for seen in history.calls:
-        if seen.cards and seen.entry.operation:
-            for capability in operations.capabilities_used(seen.entry.operation, seen.request):
-                if not any(card["capabilities"].get(capability.flag) for card in seen.cards):
-                    yield seen, f"{seen.entry.operation} needs {capability.flag}, which the card does not declare."
+).on_call
+def _undeclared_capability(seen: Seen, client: Client) -> str | None:
+    call = seen.call
+    for capability in operations.capabilities_used(call.operation, call.request) if call.operation else ():
+        if seen.cards and not any(card["capabilities"].get(capability.flag) for card in seen.cards):
+            return f"{call.operation} needs {capability.flag}, which the card does not declare."
+    return None
 
 
 @check(
     "missing-version", "error", "3.6.1", f"Send {wire.VERSION_HEADER}: {dialects.CURRENT.version} with every request."
-)
-def _missing_version(history: History) -> Problems:
-    for seen in history.calls:
-        entry = seen.entry
-        is_request = entry.operation or seen.error == errors.VERSION_NOT_SUPPORTED.name
-        if is_request and entry.dialect.is_stated and not entry.states_version:
-            yield (
-                seen,
-                f"{entry.operation or 'The upgrade'} is protocol {entry.dialect.version}, but states no version.",
-            )
+).on_call
+def _missing_version(seen: Seen, client: Client) -> str | None:
+    call = seen.call
+    is_request = call.operation or seen.refusal == errors.VERSION_NOT_SUPPORTED.name
+    if is_request and call.dialect.is_stated and not call.stated_version:
+        return f"{call.operation or 'The upgrade'} is protocol {call.dialect.version}, but states no version."
+    return None
 
 
-@check("missing-extension", "error", "3.3.4", "Support it and name it in A2A-Extensions, or do not call this agent.")
-def _missing_extension(history: History) -> Problems:
-    for seen in history.calls:
-        if seen.cards and seen.entry.operation:
-            for uri in fields.extensions_of(seen.cards[0]):
-                if uri not in seen.entry.extensions and all(fields.extensions_of(card).get(uri) for card in seen.cards):
-                    yield seen, f"The card requires the extension {quote(uri)}, which the request does not declare."
+@check(
+    "missing-extension", "error", "3.3.4", "Support it and name it in A2A-Extensions, or do not call this agent."
+).on_call
+def _missing_extension(seen: Seen, client: Client) -> str | None:
+    if seen.cards and seen.call.operation:
+        for uri in fields.extensions_of(seen.cards[0]):
+            if uri not in seen.call.extensions and all(fields.extensions_of(card).get(uri) for card in seen.cards):
+                return f"The card requires the extension {quote(uri)}, which the request does not declare."
+    return None
 
 
-@check("unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.")
-def _unsupported_media_type(history: History) -> Problems:
-    for seen in history.calls:
-        if seen.message and seen.cards and all(card.get("defaultInputModes") for card in seen.cards):
-            modes = [mode for card in seen.cards for mode in fields.modes_of(card, "Input")]
-            if not all("/" in media.essence(mode) or mode == "file" for mode in modes):
-                continue  # a client cannot know what such a mode means
-            known = (part for part in seen.message.parts if part.media_type or (part.raw is None and part.url is None))
-            if part := next((part for part in known if not media.accepts(modes, part)), None):
-                yield seen, f"The card does not take {quote(media.type_of(part))}."
+@check("unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.").on_call
+def _unsupported_media_type(seen: Seen, client: Client) -> str | None:
+    if seen.call.message and seen.held and (modes := seen.held.input_modes):
+        for part in seen.call.message.parts:
+            if (part.media_type or not part.is_file) and not media.accepts(modes, part):
+                return f"The card does not take {quote(media.type_of(part))}."
+    return None
 
 
-@check("missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.")
-def _missing_tenant(history: History) -> Problems:
-    for seen in history.calls:
-        if seen.request and seen.entry.dialect.has_tenants:
-            interfaces = (each for card in seen.cards for each in card["supportedInterfaces"])
-            chosen = (seen.entry.binding, seen.entry.dialect.version)
-            tenants = [
-                each.get("tenant")
-                for each in interfaces
-                if (each["protocolBinding"], each["protocolVersion"]) == chosen
-            ]
-            if tenants and all(tenants) and seen.request.tenant not in tenants:
-                yield seen, f"The interface has the tenant {quote(tenants[0])}, which the request does not carry."
+@check("missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.").on_call
+def _missing_tenant(seen: Seen, client: Client) -> str | None:
+    call = seen.call
+    if call.request and call.dialect.has_tenants and seen.held:
+        tenants = [each.get("tenant") for each in seen.held.interfaces(call.binding, call.dialect.version)]
+        if tenants and all(tenants) and call.request.tenant not in tenants:
+            return f"The interface has the tenant {quote(tenants[0])}, which the request does not carry."
+    return None
 
 
 @check(
     "message-to-finished-task", "error", "3.1.1", "Leave out taskId, and keep contextId to continue the conversation."
-)
-def _message_to_finished_task(history: History) -> Problems:
-    known_finished: dict[str, int] = {}
-    for seen in history.calls:
-        if seen.message and known_finished.get(seen.message.task_id, seen.entry.millis + 1) <= seen.entry.millis:
-            yield seen, f"The client had been told that task {seen.message.task_id} was finished."
-        for shown in seen.shown:
-            if shown.state in states.FINAL and not seen.entry.open:
-                known_finished.setdefault(shown.task_id, seen.entry.ended_millis)
+).on_call
+def _message_to_finished_task(seen: Seen, client: Client) -> str | None:
+    message = seen.call.message
+    if message and (task := client.tasks.get(message.task_id)):
+        if task.finished_millis is not None and task.finished_millis <= seen.entry.millis:
+            return f"The client had been told that task {message.task_id} was finished."
+    return None
 
 
-@check("invalid-request", "error", "3.3.2", "Build the request as the specification defines it.")
-def _invalid_request(history: History) -> Problems:
-    misled_from = next((seen.entry.seq for seen in history.all if "patch" in seen.entry.faults), None)
-    for seen in history.calls:
-        entry = seen.entry
-        error = entry.error or {}
-        message = error.get("message", "")
-        if seen.invalid:
-            yield seen, seen.invalid
-        elif error.get("field") == "tenant" or "(limit " in message:
-            continue  # the first has a finding of its own, and the second is the mock's choice
-        elif seen.request and misled_from and misled_from < entry.seq:
-            continue  # it may only be sending back an id that a fault gave it
-        elif seen.error in _MALFORMED or (seen.error == errors.CONTENT_TYPE_NOT_SUPPORTED.name and not entry.decoded):
-            yield seen, message
-        elif seen.error == errors.METHOD_NOT_FOUND.name and entry.operation is None and not entry.extensions:
-            if b'"ws/Authenticate"' not in bytes(entry.request or b""):  # optional, so a client may try it
-                yield seen, message
+@check("invalid-request", "error", "3.3.2", "Build the request as the specification defines it.").on_end
+def _invalid_request(seen: Seen, client: Client) -> str | None:
+    call, error = seen.call, seen.entry.error
+    if call.invalid:
+        return call.invalid.message
+    if not call.binding or not error:
+        return None
+    message: str = error["message"]
+    if error.get("field") == "tenant" or "(limit " in message:
+        return None  # the first has a finding of its own, and the second is the mock's choice
+    if call.request and client.was_misled:
+        return None
+    if seen.refusal in _MALFORMED or (seen.refusal == errors.CONTENT_TYPE_NOT_SUPPORTED.name and call.undecodable):
+        return message
+    if seen.refusal == errors.METHOD_NOT_FOUND.name and call.operation is None and not call.extensions:
+        is_optional = as_object(call.sent).get("method") == "ws/Authenticate"  # so a client may try it
+        return None if is_optional else message
+    return None
 
 
-@check("webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.")
-def _webhook_not_acknowledged(history: History) -> Problems:
-    for seen in history.all:
-        entry = seen.entry
-        # A forged, doubled or patched one may be refused, and one with no reply may have met a client that had ended.
-        if entry.operation == operations.WEBHOOK and not {"webhook", "patch"} & set(entry.faults):
-            if entry.status and not 200 <= entry.status < 300:
-                yield seen, f"The webhook answered HTTP {entry.status}."
+@check("webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.").on_end
+def _webhook_not_acknowledged(seen: Seen, client: Client) -> str | None:
+    status = seen.entry.status
+    # One with no reply may have met a client that had ended.
+    if seen.call.operation == operations.WEBHOOK and status and not 200 <= status < 300:
+        return None if seen.misled & {Misleads.FORGED, Misleads.ALTERED} else f"The webhook answered HTTP {status}."
+    return None

@@ -1,30 +1,46 @@
-"""The list of checks. A new finding is one function under `@check`."""
+"""The list of checks. A new finding is one function under `@check(...)` and the moment at which it runs."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from mockagent.agent.findings.history import History, Seen
+from mockagent.agent.findings.client import Client, Seen
 
-Problems = Iterator[tuple[Seen, str]]
-Run = Callable[[History], Problems]
 Level = Literal["error", "warning"]
+Review = Callable[[Seen, Client], str | None]
+Survey = Callable[[Client], Iterator[tuple[int, str]]]
 
 
 class Check(NamedTuple):
+    """Each method is a decorator. The function returns the problem, or None."""
+
+    name: str
+    """The finding's public id."""
     level: Level
     section: str
     fix: str
-    run: Run
+
+    def on_call(self, review: Review) -> Review:
+        """When a request over a binding enters the journal."""
+        ON_CALL.append((self, review))
+        return review
+
+    def on_end(self, review: Review) -> Review:
+        """When any exchange has ended, and before the client's model takes it in."""
+        ON_END.append((self, review))
+        return review
+
+    def on_read(self, survey: Survey) -> Survey:
+        """Each time that findings are read. It yields each problem with its request's number."""
+        ON_READ.append((self, survey))
+        return survey
 
 
 CHECKS: dict[str, Check] = {}
+ON_CALL: list[tuple[Check, Review]] = []
+ON_END: list[tuple[Check, Review]] = []
+ON_READ: list[tuple[Check, Survey]] = []
 
 
-def check(name: str, level: Level, section: str, fix: str) -> Callable[[Run], Run]:
-    """`name` is the finding's public id."""
-
-    def register(run: Run) -> Run:
-        CHECKS[name] = Check(level, section, fix, run)
-        return run
-
-    return register
+def check(name: str, level: Level, section: str, fix: str) -> Check:
+    CHECKS[name] = Check(name, level, section, fix)
+    return CHECKS[name]

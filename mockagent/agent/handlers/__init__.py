@@ -1,0 +1,46 @@
+"""One function for each operation.
+
+A handler takes a request that has passed the checks, and its `Needs`. It returns an `Outcome` or raises A2AError. It
+never waits, and never sees the journal or the faults: where the answer takes time, it returns a stream or a pending
+result for the pipeline to follow. A `Page` is the same for a plain HTTP reply, such as the card.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from mockagent.agent.behaviour import Behaviour
+from mockagent.agent.card.publisher import Freshness, Publisher
+from mockagent.agent.dependencies import Dependencies
+from mockagent.agent.request.call import Call
+from mockagent.agent.state import State
+from mockagent.agent.tasks import Pending, Stream, Subscription
+from mockagent.protocol.errors import A2AError
+from mockagent.protocol.http import Document
+from mockagent.protocol.requests import Result
+
+
+class Needs(Struct, frozen=True, kw_only=True):
+    call: Call
+    caller: str | None
+    """Whose tasks it may see."""
+    state: State
+    behaviour: Behaviour
+    publisher: Publisher
+    freshness: Freshness
+    dependencies: Dependencies
+    as_sent: Callable[[Any], Any]
+    """Gives what the faults make of some JSON, which is the same object if they leave it alone."""
+
+
+class Outcome(Struct, frozen=True):
+    value: Result | Stream | Pending | A2AError
+    task_id: str | None = None
+    rule: int | None = None
+    note: str | None = None
+    subscription: Subscription | None = None
+    """A push config to start delivering to, once the client has the reply."""
+
+
+Page = Callable[[Needs], Document]

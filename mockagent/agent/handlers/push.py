@@ -3,21 +3,18 @@
 import re
 from urllib.parse import urlsplit
 
-import msgspec
+from msgspec.structs import replace
 
-from mockagent.agent.handlers.lookup import find_task
+from mockagent.agent.handlers import Needs, Outcome
 from mockagent.agent.handlers.queries import cursor, read_cursor
-from mockagent.agent.request.exchange import Exchange
-from mockagent.agent.tasks.task import Task
+from mockagent.agent.tasks import Subscription
 from mockagent.protocol import errors, requests
 from mockagent.protocol.errors import A2AError, quote
-from mockagent.protocol.jsontext import Json, dumps
-from mockagent.webhooks.listener import Webhook
 
 _HEADER_VALUE = re.compile(r"[ -~]*")
 
 
-def vet(exchange: Exchange, config: requests.PushConfig, prefix: str = "") -> str | None:
+def vet(config: requests.PushConfig, needs: Needs, prefix: str = "") -> str | None:
     """Check a config, and return why the guard blocks its URL, if it does. This may look up a name."""
     try:
         url = urlsplit(config.url)
@@ -32,64 +29,41 @@ def vet(exchange: Exchange, config: requests.PushConfig, prefix: str = "") -> st
     for field, value in headers.items():
         if not _HEADER_VALUE.fullmatch(value):
             raise errors.invalid(prefix + field, "goes into a header, and must be printable ASCII")
-    return exchange.agent.dependencies.webhooks.refusal(config.url)
+    return needs.dependencies.webhooks.refusal(config.url)
 
 
-def check_room(exchange: Exchange, task: Task, config: requests.PushConfig) -> None:
-    limit = exchange.agent.dependencies.limits.push_configs
-    if len(task.listeners) >= limit and config.id not in task.listeners:
-        message = f"Task {task.id} has {limit} push configs. Delete one, or raise the limit push-configs."
-        raise A2AError(errors.UNSUPPORTED_OPERATION, message, taskId=task.id)
+def subscription_for(config: requests.PushConfig, task_id: str, refusal: str | None, needs: Needs) -> Subscription:
+    return Subscription(replace(config, id=config.id or needs.state.dice.new_id(), task_id=task_id), refusal)
 
 
-def register(exchange: Exchange, task: Task, config: requests.PushConfig, refusal: str | None) -> Webhook:
-    config_id = config.id or exchange.engine.new_id()
-    stored = {"id": config_id, "taskId": task.id} | msgspec.to_builtins(config) | {"taskId": task.id}
-    _remove(exchange, task, config_id)
-    task.listeners[config_id] = webhook = Webhook(exchange, task, stored, refusal)
-    exchange.engine.tasks.grow(task, len(dumps(stored)))
-    exchange.after_reply = webhook.start
-    exchange.entry.note = refusal or exchange.entry.note
-    return webhook
-
-
-def _remove(exchange: Exchange, task: Task, config_id: str) -> None:
-    if listener := task.listeners.pop(config_id, None):
-        listener.close()
-        exchange.engine.tasks.grow(task, -len(dumps(listener.config)))
-
-
-def create_config(exchange: Exchange, request: requests.PushConfig) -> Json:
+def create_config(request: requests.PushConfig, needs: Needs) -> Outcome:
     if not request.task_id:
         raise errors.invalid("taskId", "is required")
-    refusal = vet(exchange, request)
-    with exchange.engine.lock:
-        task = find_task(exchange, request.task_id)
-        check_room(exchange, task, request)
-        return register(exchange, task, request, refusal).config
+    refusal = vet(request, needs)
+    needs.state.tasks.configs(request.task_id, needs.caller)  # an unknown task must not use up an id
+    subscription = subscription_for(request, request.task_id, refusal, needs)
+    needs.state.tasks.add_config(subscription, needs.caller)
+    return Outcome(subscription.config, note=refusal, subscription=subscription)
 
 
-def get_config(exchange: Exchange, request: requests.PushConfigRef) -> Json:
-    with exchange.engine.lock:
-        task = find_task(exchange, request.task_id)
-        listener = task.listeners.get(request.id)
-        if exchange.call.dialect.config_id_is_optional and request.id == task.id:
-            listener = listener or next(iter(task.listeners.values()), None)
-    if listener is None:
-        message = f"Task {task.id} has no push config {quote(request.id)}. List its configs to see their ids."
-        raise A2AError(errors.TASK_NOT_FOUND, message, taskId=task.id)
-    return listener.config
+def get_config(request: requests.PushConfigRef, needs: Needs) -> Outcome:
+    configs = needs.state.tasks.configs(request.task_id, needs.caller)
+    found = [config for config in configs if config.id == request.id]
+    if needs.call.dialect.config_id_is_optional and request.id == request.task_id:
+        found += configs
+    if not found:
+        message = f"Task {request.task_id} has no push config {quote(request.id)}. List its configs to see their ids."
+        raise A2AError(errors.TASK_NOT_FOUND, message, taskId=request.task_id)
+    return Outcome(found[0])
 
 
-def list_configs(exchange: Exchange, request: requests.ListPushConfigs) -> Json:
+def list_configs(request: requests.ListPushConfigs, needs: Needs) -> Outcome:
     start = read_cursor(request.page_token) or 0
-    with exchange.engine.lock:
-        configs = [listener.config for listener in find_task(exchange, request.task_id).listeners.values()]
+    configs = needs.state.tasks.configs(request.task_id, needs.caller)
     end = start + (request.page_size or len(configs))
-    return {"configs": configs[start:end], "nextPageToken": cursor(end) if end < len(configs) else ""}
+    return Outcome(requests.PushConfigPage(configs[start:end], cursor(end) if end < len(configs) else ""))
 
 
-def delete_config(exchange: Exchange, request: requests.PushConfigRef) -> Json:
-    with exchange.engine.lock:
-        _remove(exchange, find_task(exchange, request.task_id), request.id)
-    return {}
+def delete_config(request: requests.PushConfigRef, needs: Needs) -> Outcome:
+    needs.state.tasks.remove_config(request.task_id, needs.caller, request.id)
+    return Outcome({})

@@ -1,56 +1,41 @@
-"""The operations on existing tasks: get, list, cancel and subscribe."""
+"""The operations that read or end what exists: tasks, and the extended card."""
 
 import base64
 import re
 
-from mockagent.agent.handlers.lookup import find_task
-from mockagent.agent.request.exchange import Exchange
-from mockagent.agent.tasks.stream import Stream
-from mockagent.protocol import errors, requests, states
+from mockagent.agent.auth.schemes import Credentials
+from mockagent.agent.handlers import Needs, Outcome
+from mockagent.protocol import errors, requests
 from mockagent.protocol.errors import A2AError
-from mockagent.protocol.jsontext import Json
+from mockagent.protocol.model import TaskPage
 
 
-def get_task(exchange: Exchange, request: requests.GetTask) -> Json:
-    with exchange.engine.lock:
-        task = find_task(exchange, request.id)
-        exchange.engine.run_through_status(task)
-        return task.snapshot(request.history_length)
+def get_task(request: requests.GetTask, needs: Needs) -> Outcome:
+    return Outcome(needs.state.tasks.poll(request.id, needs.caller, request.history_length))
 
 
-def cancel_task(exchange: Exchange, request: requests.CancelTask) -> Json:
-    with exchange.engine.lock:
-        task = find_task(exchange, request.id)
-        if task.state in states.FINAL:
-            message = f"Task {task.id} is already {task.state}. Read its outcome with GetTask."
-            raise A2AError(errors.TASK_NOT_CANCELABLE, message, taskId=task.id)
-        exchange.engine.change_status(task, states.CANCELED)
-        return task.snapshot()
+def cancel_task(request: requests.CancelTask, needs: Needs) -> Outcome:
+    return Outcome(needs.state.tasks.cancel(request.id, needs.caller))
 
 
-def subscribe(exchange: Exchange, request: requests.TaskRef) -> Stream:
-    with exchange.engine.lock:
-        task = find_task(exchange, request.id)
-        if task.state in states.FINAL:
-            message = f"Task {task.id} is {task.state} and has no more events. Read it with GetTask."
-            raise A2AError(errors.UNSUPPORTED_OPERATION, message, taskId=task.id)
-        return Stream({"task": task.snapshot()}, task, states.FINAL)
+def subscribe(request: requests.TaskRef, needs: Needs) -> Outcome:
+    return Outcome(needs.state.tasks.subscribe(request.id, needs.caller))
 
 
-def list_tasks(exchange: Exchange, request: requests.ListTasks) -> Json:
-    state = None if request.status == states.UNSPECIFIED else request.status
-    after = request.status_timestamp_after
-    since = None if after is None else round(after.timestamp() * 1000, 3)
-    before = read_cursor(request.page_token)
-    with exchange.engine.lock:
-        key = (exchange.owner, request.context_id or None, state)
-        page = exchange.engine.tasks.page(key, since, before, request.page_size)
-        tasks = [task.snapshot(request.history_length, request.include_artifacts) for task in page.tasks]
-        token = cursor(page.tasks[-1].order) if page.has_more else ""
+def list_tasks(request: requests.ListTasks, needs: Needs) -> Outcome:
+    tasks, total, rest = needs.state.tasks.page(request, needs.caller, read_cursor(request.page_token))
     if request.include_artifacts:
         for task in tasks:
-            task.setdefault("artifacts", [])
-    return {"tasks": tasks, "nextPageToken": token, "pageSize": request.page_size, "totalSize": page.total}
+            task.artifacts = task.artifacts or []
+    return Outcome(TaskPage(tasks, "" if rest is None else cursor(rest), request.page_size, total))
+
+
+def get_extended_card(request: requests.Request, needs: Needs) -> Outcome:
+    if needs.behaviour.extended_card is None:
+        message = "This agent declares an extended card but has none configured. Use the public card."
+        raise A2AError(errors.EXTENDED_CARD_NOT_CONFIGURED, message)
+    Credentials(needs.call, needs.behaviour, needs.state.tokens).require()
+    return Outcome(needs.publisher.build(needs.behaviour.extended_card, needs.call.base))
 
 
 def cursor(position: int) -> str:

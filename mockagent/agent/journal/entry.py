@@ -1,18 +1,16 @@
 """One journal entry."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from msgspec import Raw, Struct
 
-from mockagent.agent.clock import timestamp
-from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.jsontext import Json, dumps, loads
+from mockagent.protocol.times import timestamp
 
 
-class Entry(Struct, gc=False):
+class Entry(Struct, gc=False, kw_only=True):
     """Bodies stay encoded: that is compact, and nothing can change them afterwards."""
 
-    agent: str
     millis: int
     operation: str | None
     binding: str | None
@@ -23,13 +21,6 @@ class Entry(Struct, gc=False):
     request: Raw | None
     secret_headers: frozenset[str]
     task_id: str | None
-    # These five, and those after `open`, are not shown. Findings need them.
-    dialect: Dialect
-    states_version: bool
-    extensions: Sequence[str]
-    decoded: bool
-    card_mark: int
-    """Differs between two entries if the agent's card changed between them."""
     seq: int = 0
     """Zero until the entry is in the journal."""
     status: int | None = None
@@ -40,12 +31,6 @@ class Entry(Struct, gc=False):
     faults: tuple[str, ...] = ()
     note: str | None = None
     open: bool = True
-    ended_millis: int = 0
-    scripted: bool = False
-    """Whether its error came from a rule or a fault."""
-    card: bytes | None = None
-    """The card that a fetch delivered or confirmed."""
-    reply_headers: Mapping[str, str] | None = None
     size: int = 0
     """The bytes that the journal counts for it, and zero once it has been dropped."""
 

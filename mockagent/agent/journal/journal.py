@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from itertools import takewhile
 
+from mockagent import realtime
 from mockagent.agent.journal.entry import Entry
 from mockagent.agent.request.waiter import Waiter
 from mockagent.limits import Limits
@@ -23,21 +24,25 @@ def operation_named(name: str | None) -> str | None:
 
 
 class Journal:
-    def __init__(self, limits: Limits, now: Callable[[], float]) -> None:
+    def __init__(self, limits: Limits) -> None:
         self.dropped = 0
         self.observers: tuple[Observer, ...] = ()
         self._limits = limits
-        self._now = now
+        self._epoch = 0
         self._lock = threading.Lock()
         self._entries: deque[Entry] = deque()
         self._bytes = 0
         self._seq = 0
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, epoch: int, review: Callable[[], None]) -> None:
+        """`review` runs once the entry has its number, and before anyone is told of it."""
         size = len(entry.path) + sum(map(len, entry.headers.values())) + sum(map(len, entry.headers))
         size += _ENTRY_BYTES + len(entry.request or b"") + len(entry.response or b"")
         with self._lock:
+            if epoch != self._epoch:  # the request was open at a reset
+                return
             entry.seq = self._seq = self._seq + 1
+            review()
             self._entries.append(entry)
             self._grow(entry, size)
             for observer in self.observers:
@@ -59,8 +64,9 @@ class Journal:
             oldest.size = 0
             self.dropped += 1
 
-    def clear(self) -> None:
+    def clear(self, epoch: int) -> None:
         with self._lock:
+            self._epoch = epoch
             while self._entries:
                 self._entries.pop().size = 0
             self._bytes = self._seq = self.dropped = 0
@@ -89,14 +95,14 @@ class Journal:
             if entry and operation in (None, entry.operation):
                 waiter.wake()
 
-        deadline = self._now() + seconds
+        deadline = realtime.monotonic() + seconds
         self.observe(wake)
         try:
             while True:
                 entries = self.entries(operation, since)
                 entries = [entry for entry in entries if entry.operation != WEBHOOK or not entry.open]
-                if len(entries) >= count or self._now() >= deadline:
+                if len(entries) >= count or realtime.monotonic() >= deadline:
                     return entries
-                waiter.wait(deadline - self._now())
+                waiter.wait(deadline - realtime.monotonic())
         finally:
             self.ignore(wake)

@@ -1,12 +1,16 @@
-"""One request as every binding hands it to the agent."""
+"""One request, as it is handed to the agent."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from mockagent.agent.request.waiter import Waiter
 from mockagent.protocol import dialects, protojson, requests, wire
-from mockagent.protocol.dialects import CURRENT, Dialect
+from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
+from mockagent.protocol.model import Message
 from mockagent.protocol.operations import OPERATIONS
 
 
@@ -18,66 +22,87 @@ class Base(NamedTuple):
     port: int
 
 
-class Call:
+class Decoded(Struct, frozen=True, kw_only=True):
+    """What a binding has read from a request's bytes."""
+
+    dialect: Dialect = dialects.CURRENT
     operation: str | None = None
-    binding: str | None = None
-    version: str | None = None
-    """The version that the client asked for."""
-    dialect: Dialect = CURRENT
-    """The version that the request is written in."""
-    extensions: Sequence[str] = ()
-    interface = ""
-    """The path of the interface that it came in on, with no closing slash."""
-    state: str | None = None
-    """The state that a webhook reports."""
+    sent: Any = None
+    problem: A2AError | None = None
+    tenant: str | None = None
+    """Replaces the one in the params, where a binding routes by that."""
+
+
+class Call(Struct, frozen=True, kw_only=True):
+    """The first seven fields describe any request. `over` gives the call for one that came over a binding."""
+
+    method: str | None
+    path: str
+    base: Base
+    headers: Mapping[str, str]
+    query: Mapping[str, str]
+    waiter: Waiter
     client_name: str | None = None
     """The common name of the client's TLS certificate."""
+    operation: str | None = None
+    binding: str | None = None
+    interface: str = ""
+    """The path of the interface that it came in on, with no closing slash."""
+    version: str | None = None
+    """The version that the client asked for."""
+    dialect: Dialect = dialects.CURRENT
+    """The version that the request is written in."""
+    extensions: Sequence[str] = ()
     sent: Any = None
     """The params or body, as the client wrote them."""
     params: Any = None
     """The params in their 1.0 form."""
     request: requests.Request | None = None
-    message: requests.Message | None = None
+    message: Message | None = None
+    task_id: str | None = None
+    """The task that it names."""
+    state: str | None = None
+    """The state that a webhook reports."""
     undecodable: A2AError | None = None
     """Why this is no operation at all. It is answered before any other check."""
     invalid: A2AError | None = None
     """What is wrong with the params. It waits for its turn among the checks."""
 
-    def __init__(
-        self,
-        method: str | None,
-        path: str,
-        base: Base,
-        headers: Mapping[str, str],
-        query: Mapping[str, str],
-        waiter: Waiter,
-    ) -> None:
-        self.method = method
-        self.path = path
-        self.base = base
-        self.headers = headers
-        self.query = query
-        self.waiter = waiter
-        self.stated_version = wire.service_parameter(wire.VERSION_KEY, headers, query)
+    def over(self, binding: str, interface: str, decoded: Decoded) -> "Call":
+        params = request = invalid = None
+        if decoded.operation and not decoded.problem:
+            try:
+                params = decoded.dialect.request(decoded.operation, decoded.sent)
+                params = params if decoded.tenant is None else params | {"tenant": decoded.tenant}
+                request = protojson.parse(params, OPERATIONS[decoded.operation].request)
+            except A2AError as error:
+                invalid = error.with_traceback(None)
+        message = request.message if isinstance(request, requests.Send) else None
+        named = request.id if isinstance(request, requests.TaskRef) else getattr(message or request, "task_id", None)
+        return replace(
+            self,
+            operation=decoded.operation,
+            binding=binding,
+            interface=interface,
+            version=wire.major_minor(self.stated_version) or dialects.UNSTATED.version,
+            dialect=decoded.dialect,
+            extensions=self._declared_extensions(),
+            sent=decoded.sent,
+            params=params,
+            request=request,
+            message=message,
+            task_id=named or None,
+            undecodable=decoded.problem,
+            invalid=invalid,
+        )
 
-    def arrive(self, binding: str) -> None:
-        """Read the service parameters (section 3.2.6)."""
-        self.binding = binding
-        self.version = wire.major_minor(self.stated_version) or dialects.UNSTATED.version  # section 3.6.2
-        for key in dialects.EXTENSIONS_KEYS:
-            if listed := wire.service_parameter(key, self.headers, self.query):
-                self.extensions = [*self.extensions, *filter(None, map(str.strip, listed.split(",")))]
+    def _declared_extensions(self) -> list[str]:
+        listed = ",".join([wire.service_parameter(key, self.headers, self.query) for key in dialects.EXTENSIONS_KEYS])
+        return [uri for each in listed.split(",") if (uri := each.strip())]
 
-    def decode(self, operation: str, sent: Any) -> None:
-        self.operation = operation
-        self.sent = sent
-        try:
-            self.params = self.dialect.request(operation, sent)
-            self.request = protojson.parse(self.params, OPERATIONS[operation].request)
-        except A2AError as error:
-            self.invalid = error.with_traceback(None)
-        if isinstance(self.request, requests.Send):
-            self.message = self.request.message
+    @property
+    def stated_version(self) -> str:
+        return wire.service_parameter(wire.VERSION_KEY, self.headers, self.query)
 
     @property
     def streams(self) -> bool:
@@ -87,10 +112,3 @@ class Call:
         if self.request is None:
             return self.sent if self.params is None else self.params
         return protojson.normalise(self.params, type(self.request))
-
-    @property
-    def task_id(self) -> str | None:
-        """The task that the request names."""
-        if isinstance(self.request, requests.TaskRef):
-            return self.request.id
-        return getattr(self.message or self.request, "task_id", None) or None

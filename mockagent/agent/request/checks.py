@@ -2,26 +2,26 @@
 
 from contextlib import suppress
 
-from mockagent.agent.auth import schemes as auth
+from mockagent.agent.auth.schemes import Credentials
+from mockagent.agent.auth.tokens import Tokens
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.request.call import Call
-from mockagent.agent.request.exchange import Exchange
 from mockagent.protocol import dialects, errors, media, operations, requests, wire
 from mockagent.protocol.errors import A2AError, quote
 
 
-def admit(exchange: Exchange) -> None:
-    """Authentication, version, capability, required extensions, parameters."""
-    call, behaviour = exchange.call, exchange.behaviour
+def admit(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
+    """Authentication, version, capability, required extensions, parameters. Returns who the caller is."""
     # Only now, because a fault or the test may have switched the scenario since the request was routed.
     tenants = behaviour.interfaces[call.binding or wire.JSONRPC].get(call.interface)
     if tenants is None:
         raise A2AError(errors.NO_INTERFACE, f"This agent does not answer {call.binding} here. Use another interface.")
+    caller = None
     if behaviour.requirements:
-        exchange.owner = auth.authenticate(exchange, behaviour.requirements)
+        caller = Credentials(call, behaviour, tokens).identify(behaviour.requirements)
     elif behaviour.skill_requirements:  # nobody is refused yet, but what a skill lets in is theirs alone
         with suppress(A2AError):
-            exchange.owner = auth.authenticate(exchange, behaviour.skill_requirements)
+            caller = Credentials(call, behaviour, tokens).identify(behaviour.skill_requirements)
     check_version(call, behaviour)
     _check_capabilities(call, behaviour)
     if behaviour.required_extensions:
@@ -31,6 +31,7 @@ def admit(exchange: Exchange) -> None:
     # An interface with no tenant admits any, and protocol 0.3 has none.
     if "" not in tenants and call.request and call.request.tenant not in tenants and call.dialect.has_tenants:
         raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(tenants)))}, as the card says")
+    return caller
 
 
 def check_version(call: Call, behaviour: Behaviour) -> None:

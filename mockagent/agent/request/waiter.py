@@ -1,8 +1,8 @@
 """The waiting end of one request. Every wait in the agent goes through it, so each can be woken."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from typing import Protocol
 
 # An idle connection cannot announce that its client left, so a wait looks this often.
 _LOOK_SECONDS = 1.0
@@ -12,11 +12,15 @@ class ClientGone(Exception):
     """Nobody is left to answer."""
 
 
-class Waiter:
-    __slots__ = ("_has_left", "_wakeups", "closed")
+class Connection(Protocol):
+    def has_left(self) -> bool: ...
 
-    def __init__(self, has_left: Callable[[], bool] | None = None) -> None:
-        self._has_left = has_left
+
+class Waiter:
+    __slots__ = ("_connection", "_wakeups", "closed")
+
+    def __init__(self, connection: Connection | None = None) -> None:
+        self._connection = connection
         self._wakeups: SimpleQueue[None] = SimpleQueue()
         self.closed = False
 
@@ -36,5 +40,5 @@ class Waiter:
 
     def check(self) -> None:
         """Raises ClientGone."""
-        if self.closed or (self._has_left and self._has_left()):
+        if self.closed or (self._connection and self._connection.has_left()):
             raise ClientGone

@@ -1,83 +1,74 @@
-"""A scenario's content as parts on the wire: rendered, echoed and cut into chunks."""
+"""A scenario's content as messages and artifacts: rendered, echoed and cut into chunks."""
 
 import base64
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
-from mockagent.agent.request.call import Base
 from mockagent.protocol import media
-from mockagent.protocol.jsontext import Json, present
-from mockagent.scenario.fake import Fake
-from mockagent.scenario.schema import Content, Part
+from mockagent.protocol.jsontext import Json
+from mockagent.protocol.model import Message, Part
+from mockagent.scenario import content as written
 from mockagent.scenario.templates import Scope, render, render_text
 
-S = TypeVar("S", str, bytes, list[Json])
+S = TypeVar("S", str, bytes, list[Part])
 
 
-def scope_for(base: Base, fake: Fake, message: Json | None = None, task_id: str = "", context_id: str = "") -> Scope:
-    """The variables of a template."""
-    message = message or {}
-    parts = message.get("parts", [])
-    return {
-        "input": {
-            "text": "\n".join([part["text"] for part in parts if "text" in part]),
-            "data": next((part["data"] for part in parts if "data" in part), None),
-            "parts": parts,
-            "messageId": message.get("messageId", ""),
-            "metadata": message.get("metadata", {}),
-        },
-        "task": {"id": task_id, "contextId": context_id},
-        "base": {"url": base.url, "host": base.host, "port": base.port, "grpc": ""},
-        "fake": fake,
-    }
+def agent_message(content: written.Content, scope: Scope, new_id: Callable[[], str]) -> Message:
+    parts = parts_of(content, scope)
+    return Message(
+        message_id=new_id(),
+        role="ROLE_AGENT",
+        parts=parts,
+        context_id=scope["task"]["contextId"],
+        task_id=scope["task"]["id"],
+        metadata=render(content.metadata, scope),
+    )
 
 
 def optional_text(template: str | None, scope: Scope) -> str | None:
     return None if template is None else render_text(template, scope)
 
 
-def parts_of(content: Content, scope: Scope) -> list[Json]:
-    written: Sequence[Part] = content.parts or ([content] if content.contents else [])
+def parts_of(content: written.Content, scope: Scope) -> list[Part]:
+    parts: Sequence[written.Part] = content.parts or ([content] if content.contents else [])
     # Metadata beside inline content describes the message or artifact, and not its one part.
-    return [_part(part, scope, None if part is content else part.metadata) for part in written]
+    return [_part(part, scope, None if part is content else part.metadata) for part in parts]
 
 
-def _part(part: Part, scope: Scope, metadata: Json | None) -> Json:
-    data = {} if part.data is UNSET else {"data": render(part.data, scope)}
-    return data | present(
+def _part(part: written.Part, scope: Scope, metadata: Json | None) -> Part:
+    return Part(
+        data=UNSET if part.data is UNSET else render(part.data, scope),
         text=optional_text(part.text, scope),
-        raw=part.raw,
+        raw=None if part.raw is None else base64.b64decode(part.raw),
         url=optional_text(part.url, scope),
-        filename=optional_text(part.filename, scope),
-        mediaType=part.media_type,
+        filename=render_text(part.filename or "", scope),
+        media_type=part.media_type or "",
         metadata=render(metadata, scope),
     )
 
 
-def echo(parts: list[Json]) -> list[Json]:
+def echo(parts: list[Part]) -> list[Part]:
     """Text and data come back as they are. A file is acknowledged in words."""
-    return [_echo_part(part) for part in parts]
+    return [
+        Part(text=f"Received {part.filename or 'a file'} ({part.media_type or media.UNKNOWN}).")
+        if part.is_file
+        else Part(text=part.text, data=part.data)
+        for part in parts
+    ]
 
 
-def _echo_part(part: Json) -> Json:
-    for key in ("text", "data"):
-        if key in part:
-            return {key: part[key]}
-    return {"text": f"Received {part.get('filename') or 'a file'} ({part.get('mediaType', media.UNKNOWN)})."}
-
-
-def in_chunks(parts: list[Json], count: int) -> list[list[Json]]:
+def in_chunks(parts: list[Part], count: int) -> list[list[Part]]:
     """At most `count` groups: pieces of a single text or file, or else runs of whole parts."""
     if count == 1:
         return [parts]
-    only: Any = parts[0] if len(parts) == 1 else {}
-    if "text" in only:
-        return [[{**only, "text": piece}] for piece in _split(only["text"], count)]
-    if "raw" in only:
-        pieces = _split(base64.b64decode(only["raw"]), count)
-        return [[{**only, "raw": base64.b64encode(piece).decode()}] for piece in pieces]
+    only = parts[0]
+    if len(parts) == 1 and only.text is not None:
+        return [[replace(only, text=piece)] for piece in _split(only.text, count)]
+    if len(parts) == 1 and only.raw is not None:
+        return [[replace(only, raw=piece)] for piece in _split(only.raw, count)]
     return _split(parts, count)
 
 

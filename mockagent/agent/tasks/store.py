@@ -5,16 +5,16 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mockagent.agent.tasks.task import Task
+from mockagent.agent.tasks.task import LiveTask
 from mockagent.limits import Limits
 from mockagent.protocol import states
 
-_Key = tuple[str | None, str | None, str | None]
+Key = tuple[str | None, str | None, str | None]
 """An owner, then a context and a state, where None means any."""
 
 
 class Page(NamedTuple):
-    tasks: list[Task]
+    tasks: list[LiveTask]
     total: int
     has_more: bool
 
@@ -22,27 +22,27 @@ class Page(NamedTuple):
 class TaskStore:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._tasks: dict[str, Task] = {}
+        self._tasks: dict[str, LiveTask] = {}
         self._unfinished: OrderedDict[str, None] = OrderedDict()
         self._finished: OrderedDict[str, None] = OrderedDict()
         self._bytes = 0
         self._orders = 0
         # Most tasks change several times and are never listed, so indexing waits for the next page.
-        self._unindexed: dict[str, Task] = {}
-        self._indexes: dict[_Key, list[int]] = {}
-        self._by_order: dict[int, Task] = {}
+        self._unindexed: dict[str, LiveTask] = {}
+        self._indexes: dict[Key, list[int]] = {}
+        self._by_order: dict[int, LiveTask] = {}
 
-    def __iter__(self) -> Iterator[Task]:
+    def __iter__(self) -> Iterator[LiveTask]:
         return iter(self._tasks.values())
 
-    def get(self, task_id: str) -> Task | None:
+    def get(self, task_id: str) -> LiveTask | None:
         return self._tasks.get(task_id)
 
-    def add(self, task: Task) -> None:
+    def add(self, task: LiveTask) -> None:
         self._tasks[task.id] = task
         self._unfinished[task.id] = None
 
-    def status_changed(self, task: Task) -> None:
+    def status_changed(self, task: LiveTask) -> None:
         if task.gone:
             return
         self._orders += 1
@@ -53,7 +53,7 @@ class TaskStore:
             del self._unfinished[task.id]
             self._finished[task.id] = None
 
-    def grow(self, task: Task, size: int) -> None:
+    def grow(self, task: LiveTask, size: int) -> None:
         """Count bytes against the limits, and make room: the oldest go first, finished before unfinished."""
         if task.gone:
             return
@@ -63,7 +63,7 @@ class TaskStore:
             others = (each for queue in (self._finished, self._unfinished) for each in queue if each != task.id)
             self._evict(self._tasks[next(others, task.id)])
 
-    def _evict(self, task: Task) -> None:
+    def _evict(self, task: LiveTask) -> None:
         del self._tasks[task.id]
         for holder in (self._finished, self._unfinished, self._unindexed):
             holder.pop(task.id, None)
@@ -71,7 +71,7 @@ class TaskStore:
         self._bytes -= task.size
         task.discard("it was dropped to stay within the limits tasks and task-bytes")
 
-    def page(self, key: _Key, since_millis: float | None, before_order: int | None, size: int) -> Page:
+    def page(self, key: Key, since_millis: float | None, before_order: int | None, size: int) -> Page:
         """Newest status first (section 3.1.4)."""
         for task in self._unindexed.values():
             self._unindex(task)
@@ -90,7 +90,7 @@ class TaskStore:
         tasks = [self._by_order[order] for order in reversed(orders[start:end])]
         return Page(tasks, len(orders) - oldest, bool(tasks) and start > oldest)
 
-    def _unindex(self, task: Task) -> None:
+    def _unindex(self, task: LiveTask) -> None:
         if task.indexed_as:
             order, state = task.indexed_as
             del self._by_order[order]
@@ -101,5 +101,5 @@ class TaskStore:
                     del self._indexes[key]
 
 
-def _keys(task: Task, state: str) -> list[_Key]:
+def _keys(task: LiveTask, state: str) -> list[Key]:
     return [(task.owner, context, each) for context in (None, task.context_id) for each in (None, state)]

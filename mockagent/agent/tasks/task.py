@@ -1,33 +1,40 @@
 """One task: its state, its ordered event log, and the steps that it has yet to run."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
 
 from mockagent.agent.request.call import Base
 from mockagent.agent.request.waiter import Waiter
-from mockagent.protocol.jsontext import Json
+from mockagent.protocol import states
+from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Status, Task
 from mockagent.scenario.schema import Step
 
-
-class Listener(Protocol):
-    """A push config, as its task sees it."""
-
-    config: Json
-    watching: bool
-
-    def offer(self, event: Json) -> None: ...
-
-    def close(self) -> None: ...
+if TYPE_CHECKING:
+    from mockagent.agent.tasks.subscription import Subscription
 
 
-class Task:
-    """Read and changed only under its engine's lock. The JSON that it hands out is never changed again."""
+class Standing(NamedTuple):
+    """What decides how a task takes a message. It differs as soon as that does."""
 
-    status: Json
+    context_id: str
+    skill: str | None
+    final_state: str | None
+    asked_at: int | None
+    """While the task is interrupted, the place of that event in its log."""
+    needs_rule: bool
+    """Whether it is interrupted and has run out of steps."""
+
+
+class LiveTask:
+    """Read and changed only under the lock of `Tasks`."""
+
+    first_status: Status
+    status: Status
     state: str
-    input: Json
+    input: Message
     """The latest message that started or resumed it."""
-    base: Base
     skill: str | None = None
     millis = 0
     order = 0
@@ -42,38 +49,54 @@ class Task:
     gone: str | None = None
     """Why the agent no longer has it."""
 
-    def __init__(self, task_id: str, context_id: str, owner: str | None) -> None:
+    def __init__(self, task_id: str, context_id: str, owner: str | None, base: Base) -> None:
         self.id = task_id
         self.context_id = context_id
         self.owner = owner
-        self.history: list[Json] = []
-        self.artifacts: dict[str, Json] = {}
-        self.log: list[Json] = []
+        self.base = base
+        self.history: list[Message] = []
+        self.artifacts: dict[str, Artifact] = {}
+        """Their lists of parts grow, and so are copied for each snapshot."""
+        self.log: list[Event] = []
+        self.history_lengths: list[int] = []
+        """At each event of the log."""
         self.steps: list[Step] = []
         """In reverse order, like `chunks`: the next is the last."""
-        self.chunks: list[Json] = []
+        self.chunks: list[ArtifactUpdate] = []
         self.waiting: list[Waiter] = []
-        self.listeners: dict[str, Listener] = {}
+        self.subscriptions: dict[str, Subscription] = {}
 
-    def snapshot(self, history_length: int | None = None, with_artifacts: bool = True) -> Json:
-        task: Json = {"id": self.id, "contextId": self.context_id, "status": self.status}
-        if with_artifacts and self.artifacts:
-            task["artifacts"] = [{**each, "parts": each["parts"][:]} for each in self.artifacts.values()]
-        if history_length != 0:  # section 3.2.4
-            task["history"] = self.history[-(history_length or 0) :]
-        return task
+    def standing(self) -> Standing:
+        asks = self.state in states.INTERRUPTED
+        final_state = self.state if self.state in states.FINAL else None
+        return Standing(
+            self.context_id, self.skill, final_state, len(self.log) if asks else None, asks and not self.steps
+        )
 
-    def store_chunk(self, artifact: Json, append: bool) -> None:
-        known = self.artifacts.get(artifact["artifactId"])
-        if append and known:
-            known["parts"] += artifact["parts"]
-        else:
-            self.artifacts[artifact["artifactId"]] = {**artifact, "parts": artifact["parts"][:]}
+    def snapshot(self, history_length: int | None = None, with_artifacts: bool = True) -> Task:
+        artifacts = [replace(each, parts=each.parts[:]) for each in self.artifacts.values()] if with_artifacts else None
+        history = None if history_length == 0 else self.history[-(history_length or 0) :]  # section 3.2.4
+        return Task(self.id, self.context_id, self.status, artifacts or None, history)
 
-    def publish(self, event: Json) -> None:
+    def snapshot_after(self, events: int) -> Task:
+        """As it was when its log had this many events. It is made when it is asked for, so no queue holds copies."""
+        status = self.first_status
+        artifacts: dict[str, Artifact] = {}
+        for event in self.log[:events]:
+            if event.status_update:
+                status = event.status_update.status
+            elif event.artifact_update:
+                _add_chunk(artifacts, event.artifact_update)
+        history = self.history[: self.history_lengths[events - 1] if events else 1]
+        return Task(self.id, self.context_id, status, list(artifacts.values()) or None, history)
+
+    def publish(self, event: Event) -> None:
+        if event.artifact_update:
+            _add_chunk(self.artifacts, event.artifact_update)
         self.log.append(event)
-        for listener in self.listeners.values():
-            listener.offer(event)
+        self.history_lengths.append(len(self.history))
+        for subscription in self.subscriptions.values():
+            subscription.announce()
         self.wake()
 
     def wake(self) -> None:
@@ -88,13 +111,14 @@ class Task:
     def discard(self, reason: str) -> None:
         self.gone = reason
         self.stop_timer()
-        while self.listeners:
-            self.listeners.popitem()[1].close()
+        while self.subscriptions:
+            self.subscriptions.popitem()[1].close()
         self.wake()
 
 
-def state_in(event: Json) -> str | None:
-    """The state that a Task, or a result or event that wraps one, shows."""
-    holder = event.get("task") or event.get("statusUpdate") or event
-    status = holder.get("status")
-    return status.get("state") if isinstance(status, dict) and "contextId" in holder else None
+def _add_chunk(artifacts: dict[str, Artifact], update: ArtifactUpdate) -> None:
+    chunk = update.artifact
+    if update.append and (known := artifacts.get(chunk.artifact_id)):
+        known.parts.extend(chunk.parts)
+    else:
+        artifacts[chunk.artifact_id] = replace(chunk, parts=chunk.parts[:])

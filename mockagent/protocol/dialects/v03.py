@@ -1,7 +1,10 @@
 """Protocol 0.3 over JSON-RPC, translated to and from 1.0."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
+
+from msgspec import to_builtins
 
 from mockagent.protocol import operations as op
 from mockagent.protocol import states, wire
@@ -9,6 +12,8 @@ from mockagent.protocol.dialects import v03_card
 from mockagent.protocol.dialects.v1 import Dialect
 from mockagent.protocol.errors import invalid, quote
 from mockagent.protocol.jsontext import Json, as_list, as_object, present
+from mockagent.protocol.model import Event, Streamed, Task
+from mockagent.protocol.requests import Result
 
 METHODS = {
     "message/send": op.SEND,
@@ -56,7 +61,7 @@ def data_out(data: Any) -> Json:
     return data if isinstance(data, dict) else {"value": data}
 
 
-class Dialect03(Dialect):
+class Dialect03(Dialect, ABC):
     """What 0.3's two bindings have in common."""
 
     version = v03_card.VERSION
@@ -68,9 +73,30 @@ class Dialect03(Dialect):
     webhook_headers = {"Content-Type": wire.JSON}
     config_id_is_optional = True
 
-    def notification(self, event: Json, snapshot: Callable[[], Json]) -> Any:
+    def result(self, operation: str, result: Result) -> Any:
+        if isinstance(result, Event):
+            return self.event(result, True)
+        return (
+            self._task(to_builtins(result))
+            if isinstance(result, Task)
+            else self._result(operation, to_builtins(result))
+        )
+
+    def notification(self, streamed: Streamed) -> Any:
         """The whole task, as JSON-RPC spells it."""
-        return JSONRPC.task(snapshot())
+        assert streamed.snapshot
+        return JSONRPC.result(op.GET_TASK, streamed.snapshot())
+
+    def notified_state(self, streamed: Streamed) -> str | None:
+        assert streamed.snapshot
+        return streamed.event.state or streamed.snapshot().status.state
+
+    @abstractmethod
+    def _task(self, task: Json) -> Json: ...
+
+    @abstractmethod
+    def _result(self, operation: str, result: Json) -> Any:
+        """One that is neither an event nor a task."""
 
 
 class JsonRpc03(Dialect03):
@@ -123,26 +149,22 @@ class JsonRpc03(Dialect03):
         config = config_in(options.get("pushNotificationConfig"))
         return options | {"returnImmediately": options.get("blocking") is False, "taskPushNotificationConfig": config}
 
-    def result(self, operation: str, result: Json) -> Any:
-        if operation == op.SEND:
-            return self.event(result, True)
-        if operation in (op.GET_TASK, op.CANCEL):
-            return self.task(result)
+    def _result(self, operation: str, result: Json) -> Any:
         if operation in (op.CREATE_CONFIG, op.GET_CONFIG):
             return self._config(result)
         if operation == op.LIST_CONFIGS:
             return each(self._config)(result["configs"])
         return None if operation == op.DELETE_CONFIG else result
 
-    def event(self, event: Json, is_last: bool) -> Any:
-        ((name, inner),) = event.items()
+    def event(self, event: Event, is_last: bool) -> Any:
+        ((name, inner),) = to_builtins(event).items()
         if name == "statusUpdate":
             return {"kind": "status-update", **changed(inner, status=self._status), "final": is_last}
         if name == "artifactUpdate":
             return {"kind": "artifact-update", **changed(inner, artifact=self._artifact)}
-        return self.task(inner) if name == "task" else self._message(inner)
+        return self._task(inner) if name == "task" else self._message(inner)
 
-    def task(self, task: Json) -> Json:
+    def _task(self, task: Json) -> Json:
         old = changed(task, status=self._status, artifacts=each(self._artifact), history=each(self._message))
         return {"kind": "task", **old}
 

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from msgspec import to_builtins
+
 from mockagent.protocol import operations as op
 from mockagent.protocol import states, wire
 from mockagent.protocol.dialects.v03 import Dialect03, changed, config_in, config_out, data_out, each
 from mockagent.protocol.errors import A2AError, invalid
 from mockagent.protocol.jsontext import Json, as_list, as_object, field_of, present
+from mockagent.protocol.model import Event
 
 _FILE_FIELDS = {"raw": "fileWithBytes", "url": "fileWithUri", "filename": "name", "mediaType": "mimeType"}
 
@@ -52,20 +55,16 @@ class Rest03(Dialect03):
             taskPushNotificationConfig=config_in(field_of(options, "pushNotification")),
         )
 
-    def result(self, operation: str, result: Json) -> Any:
-        if operation == op.SEND:
-            return self.event(result, True)
-        if operation in (op.GET_TASK, op.CANCEL):
-            return self._task(result)
+    def _result(self, operation: str, result: Json) -> Any:
         if operation == op.LIST_TASKS:
             return each(self._task)(result["tasks"])
         if operation in (op.CREATE_CONFIG, op.GET_CONFIG):
             return self._config(result)
         return changed(result, configs=each(self._config)) if operation == op.LIST_CONFIGS else result
 
-    def event(self, event: Json, is_last: bool) -> Any:
+    def event(self, event: Event, is_last: bool) -> Any:
         return changed(
-            event,
+            to_builtins(event),
             task=self._task,
             message=self._message,
             statusUpdate=lambda update: changed(update, status=self._status) | {"final": is_last},

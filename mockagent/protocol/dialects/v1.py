@@ -1,12 +1,14 @@
 """Protocol 1.0, which the agent itself speaks. Every other dialect says where it differs from this one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mockagent.protocol import wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
+from mockagent.protocol.model import Event, Streamed
 from mockagent.protocol.operations import OPERATIONS
+from mockagent.protocol.requests import Result
 
 
 class Dialect:
@@ -33,18 +35,23 @@ class Dialect:
         """The card of an agent that claims `versions`, with what this version adds or takes away."""
         return card
 
-    def notification(self, event: Json, snapshot: Callable[[], Json]) -> Any:
+    def notification(self, streamed: Streamed) -> Any:
         """The body of a webhook delivery."""
-        return event
+        return streamed.event
+
+    def notified_state(self, streamed: Streamed) -> str | None:
+        """The state that that body shows."""
+        return streamed.event.state
 
     def request(self, operation: str, params: Any) -> Any:
         """The params in their 1.0 form. Raises InvalidParams."""
         return params
 
-    def result(self, operation: str, result: Json) -> Any:
+    def result(self, operation: str, result: Result) -> Any:
+        """As this version spells it: JSON, or a struct that encodes as JSON."""
         return result
 
-    def event(self, event: Json, is_last: bool) -> Any:
+    def event(self, event: Event, is_last: bool) -> Any:
         return event
 
     def status(self, error: A2AError) -> Json:

@@ -1,0 +1,32 @@
+"""What a seed fixes: ids, chance and fake text. Each has a source of its own, so that one does not shift another."""
+
+import hashlib
+import itertools
+import random
+
+from mockagent.scenario.fake import Fake
+
+
+class Dice:
+    def __init__(self, seed: str) -> None:
+        self._ids = itertools.count(1)
+        self._start(seed)
+
+    def reseed(self, seed: str) -> None:
+        """The id counter runs on, so that ids stay unique."""
+        if seed != self._seed:
+            self._start(seed)
+
+    def _start(self, seed: str) -> None:
+        self._seed = seed
+        self._chance: random.Random | None = None
+        self.fake = Fake(f"{seed}/fake")
+
+    def draw(self) -> float:
+        self._chance = self._chance or random.Random(f"{self._seed}/chance")
+        return self._chance.random()
+
+    def new_id(self) -> str:
+        """Shaped like a version 4 UUID."""
+        h = hashlib.blake2s(f"{self._seed}/{next(self._ids)}".encode(), digest_size=15).hexdigest()
+        return f"{h[:8]}-{h[8:12]}-4{h[12:15]}-a{h[15:18]}-{h[18:]}"

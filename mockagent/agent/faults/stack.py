@@ -1,0 +1,58 @@
+"""The effects that act on one request, as one. Each method runs the hook of that name in `Effect`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mockagent.agent.faults.trigger import Due
+from mockagent.protocol.http import Delivery, Document, Frame, Outgoing
+from mockagent.protocol.model import Streamed
+from mockagent.scenario.effects import Effect, Occasion, Stacking
+from mockagent.scenario.faults import EFFECTS
+
+
+class Stack:
+    def __init__(self, effects: Sequence[Effect[Any]] = ()) -> None:
+        self._effects = effects
+        self.misleads = frozenset(each.misleads for each in effects if each.misleads)
+        self.restarts = any(each.stacking is Stacking.RESTARTS for each in effects)
+
+    @classmethod
+    def of(cls, due: Due, occasion: Occasion) -> "Stack":
+        settings = {name: [each for key, each in due if key == name] for name in EFFECTS}
+        return cls([effect(settings[name], occasion) for name, effect in EFFECTS.items() if settings[name]])
+
+    def before(self) -> Document | None:
+        return next(filter(None, (effect.before() for effect in self._effects)), None)
+
+    def events(self, events: Iterator[Streamed]) -> Iterator[Streamed]:
+        for effect in self._effects:
+            events = effect.events(events)
+        return events
+
+    def result(self, result: Any) -> Any:
+        for effect in self._effects:
+            result = effect.result(result)
+        return result
+
+    def frame(self, frame: Frame) -> bytes:
+        written = frame.plain()
+        for effect in self._effects:
+            written = effect.frame(frame, written)
+        return written
+
+    def http(self, reply: Outgoing) -> Outgoing:
+        for effect in self._effects:
+            reply = effect.http(reply)
+        return reply
+
+    def message(self) -> None:
+        for effect in self._effects:
+            effect.message()
+
+    def deliveries(self, deliveries: list[Delivery]) -> list[Delivery]:
+        for effect in self._effects:
+            deliveries = effect.deliveries(deliveries)
+        return deliveries
+
+
+NO_EFFECTS = Stack()

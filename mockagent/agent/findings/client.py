@@ -1,0 +1,224 @@
+"""The agent from the client's side: what it asked, which cards it holds, and what it was shown."""
+
+from collections import OrderedDict
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from mockagent.agent.journal.entry import Entry
+from mockagent.agent.request.call import Call
+from mockagent.protocol import card as fields
+from mockagent.protocol import media, operations, requests, states
+from mockagent.protocol.any_card import understand
+from mockagent.protocol.http import Document
+from mockagent.protocol.jsontext import Json, dumps, loads
+from mockagent.protocol.model import Event, Task, TaskPage
+from mockagent.scenario.effects import Misleads
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+
+class Recent(OrderedDict[K, V]):
+    """A mapping that forgets its oldest keys."""
+
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self._most = most
+
+    def put(self, key: K, value: V) -> V:
+        self[key] = value
+        if len(self) > self._most:
+            self.popitem(last=False)
+        return value
+
+
+class Fetch(Struct, frozen=True):
+    """The request that delivered or confirmed the agent's own card."""
+
+    seq: int
+    path: str
+    user_agent: str | None
+    ended_millis: int
+    cache_control: str
+    card_mark: int
+
+
+class Held:
+    """The cards that the client has. A new fetch makes a new one of these."""
+
+    def __init__(self, public: bytes, extended: bytes | None, fetch: Fetch | None) -> None:
+        self.public = public
+        self.extended = extended
+        self.fetch = fetch
+        """None if a route or a fault gave the card."""
+
+    @cached_property
+    def cards(self) -> list[Json]:
+        """The public card and then any extended one. A finding must hold for all of them."""
+        public = _understood(self.public)
+        return public + _understood(self.extended) if public and self.extended else public
+
+    @cached_property
+    def input_modes(self) -> list[str]:
+        """Empty, if a client could not know what the cards take."""
+        modes = [mode for card in self.cards for mode in fields.modes_of(card, "Input")]
+        is_clear = all("/" in media.essence(mode) or mode == "file" for mode in modes)
+        return modes if is_clear and all(card.get("defaultInputModes") for card in self.cards) else []
+
+    def interfaces(self, binding: str | None, version: str) -> list[Json]:
+        return self._interfaces.get((binding, version), [])
+
+    @cached_property
+    def _interfaces(self) -> dict[tuple[str | None, str], list[Json]]:
+        found: dict[tuple[str | None, str], list[Json]] = {}
+        for interface in (each for card in self.cards for each in card["supportedInterfaces"]):
+            found.setdefault((interface["protocolBinding"], interface["protocolVersion"]), []).append(interface)
+        return found
+
+
+def _understood(card: bytes) -> list[Json]:
+    with suppress(ValueError):
+        if isinstance(document := loads(card), dict) and "capabilities" in document:
+            return [understand(document)]
+    return []
+
+
+class Seen(Struct):
+    """One exchange, as far as it has come."""
+
+    call: Call
+    entry: Entry
+    held: Held | None
+    """What the client had when it made the request."""
+    card_mark: int
+    """Differs between two exchanges if the agent's card changed between them."""
+    misled: frozenset[Misleads] = frozenset()
+    result: requests.Result | None = None
+    document: Document | None = None
+    refusal: str | None = None
+    """The name of an error that the request earned, and that no rule or fault made up."""
+    ended_millis: int = 0
+    is_reviewed: bool = False
+    attends: "KnownTask | None" = None
+    """The task that it keeps attended while it is open."""
+
+    @property
+    def cards(self) -> list[Json]:
+        return self.held.cards if self.held else []
+
+    @property
+    def subject(self) -> int:
+        """What a retry of this request has in common with it."""
+        call = self.call
+        asked = (call.message.parts, call.message.task_id) if call.message else call.request
+        return hash((call.operation, call.path, dumps(asked)))
+
+    def reply_header(self, name: str) -> str:
+        headers = self.document.headers if self.document else {}
+        return next((value for key, value in headers.items() if key.lower() == name), "")
+
+
+class KnownTask(Struct, gc=False):
+    state: str | None = None
+    """The last that the client was shown, or None if a fault may have kept that from it."""
+    seq: int = 0
+    """Of the request that showed it."""
+    finished_millis: int | None = None
+    """When the client was told that it had finished."""
+    is_own: bool = False
+    """Whether the client has sent it a message."""
+    is_attended: bool = False
+    """Whether the client has given it a webhook, or asked to cancel it."""
+    open_calls: int = 0
+    bypassed_by: tuple[int, ...] = ()
+    """The messages in its context that came without its id, since it asked its question."""
+
+
+class Client:
+    def __init__(self, most: int) -> None:
+        self.held: Held | None = None
+        self.has_asked_for_card = self.has_called = False
+        self.was_misled = False
+        """Whether a fault has told it something false, such as an id that it may now send back."""
+        self.tasks: Recent[str, KnownTask] = Recent(most)
+        self.asking: Recent[str, str] = Recent(most)
+        """For each context, the task that the client last saw waiting for it."""
+        self.notes: Recent[Hashable, Any] = Recent(most)
+        """What a check must remember. A key starts with the check's name."""
+
+    def is_first(self, key: Hashable) -> bool:
+        """For a finding that is worth making only once."""
+        return key not in self.notes and self.notes.put(key, True)
+
+    def _task(self, task_id: str) -> KnownTask:
+        return self.tasks.get(task_id) or self.tasks.put(task_id, KnownTask())
+
+    def called(self, seen: Seen) -> None:
+        self.has_called = True
+        call, entry = seen.call, seen.entry
+        if (
+            call.message
+            and not call.task_id
+            and (waiting := self.tasks.get(self.asking.get(call.message.context_id, "")))
+        ):
+            waiting.bypassed_by = (*waiting.bypassed_by[-99:], entry.seq)
+        if not seen.ended_millis and entry.task_id:
+            seen.attends = task = self._task(entry.task_id)
+            task.open_calls += 1
+
+    def ended(self, seen: Seen) -> None:
+        call, entry = seen.call, seen.entry
+        self.was_misled |= Misleads.ALTERED in seen.misled
+        if seen.attends:
+            seen.attends.open_calls -= 1
+        if call.binding and entry.task_id and (not entry.error or entry.task_id in self.tasks):
+            self._worked_on(seen, self._task(entry.task_id))
+        if call.operation == operations.GET_CARD:
+            self.has_asked_for_card = True
+        if seen.result is not None:
+            self.shown(seen, seen.result)
+        if Misleads.LOST not in seen.misled and not entry.error and call.method != "HEAD":
+            self._take_card(seen)
+
+    def _worked_on(self, seen: Seen, task: KnownTask) -> None:
+        call, cancels = seen.call, seen.call.operation == operations.CANCEL
+        if call.message or cancels:
+            task.bypassed_by = tuple(seq for seq in task.bypassed_by if seq > seen.entry.seq)
+        task.is_own |= call.message is not None
+        uses_push = call.operation and operations.PUSH in operations.capabilities_used(call.operation, call.request)
+        task.is_attended |= cancels or bool(uses_push and not seen.entry.error)
+
+    def shown(self, seen: Seen, result: requests.Result) -> None:
+        if isinstance(result, Event):
+            if holder := result.task or result.status_update:
+                task_id = holder.id if isinstance(holder, Task) else holder.task_id
+                self._shown_state(seen, task_id, holder.context_id, holder.status.state)
+        else:
+            for task in [result] if isinstance(result, Task) else result.tasks if isinstance(result, TaskPage) else ():
+                self._shown_state(seen, task.id, task.context_id, task.status.state)
+
+    def _shown_state(self, seen: Seen, task_id: str, context_id: str, state: str) -> None:
+        task = self._task(task_id)
+        maybe_lost = Misleads.LOST in seen.misled and (state in states.SETTLED or not seen.call.streams)
+        task.seq, task.state = seen.entry.seq, None if maybe_lost or Misleads.ALTERED in seen.misled else state
+        if task.state in states.FINAL and task.finished_millis is None:
+            task.finished_millis = seen.ended_millis or seen.entry.millis
+        if task.state in states.INTERRUPTED:
+            self.asking.put(context_id, task_id)
+        elif self.asking.get(context_id) == task_id:
+            del self.asking[context_id]
+
+    def _take_card(self, seen: Seen) -> None:
+        call, entry, held, document = seen.call, seen.entry, self.held, seen.document
+        if document and document.card is not None:
+            user_agent, age = call.headers.get("user-agent"), seen.reply_header("cache-control")
+            fetch = Fetch(entry.seq, call.path, user_agent, seen.ended_millis, age, seen.card_mark)
+            self.held = Held(document.card, held.extended if held and held.public == document.card else None, fetch)
+        elif document and call.operation == operations.GET_CARD and document.status == 200:
+            self.held = Held(document.body, None, None)
+        elif call.operation == operations.GET_EXTENDED_CARD and entry.response and held:
+            self.held = Held(held.public, bytes(entry.response), held.fetch)

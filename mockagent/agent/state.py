@@ -1,0 +1,34 @@
+"""Everything that a reset forgets. A reset closes one of these and makes another."""
+
+from collections.abc import Callable
+
+from mockagent.agent.auth.tokens import Tokens
+from mockagent.agent.clock import Clock
+from mockagent.agent.dice import Dice
+from mockagent.agent.findings import Judge
+from mockagent.agent.request.waiter import Waiter
+from mockagent.agent.tasks import Tasks
+from mockagent.limits import Limits
+
+
+class State:
+    def __init__(
+        self, epoch: int, seed: str, limits: Limits, clock: Clock, report: Callable[[Exception], object]
+    ) -> None:
+        self.epoch = epoch
+        """How many resets came before. The journal takes no entry from an earlier epoch."""
+        self.dice = Dice(seed)
+        self.tasks = Tasks(limits, clock, self.dice, report)
+        self.tokens = Tokens(clock.now)
+        self.judge = Judge(limits)
+        self.waiting: set[Waiter] = set()
+        self.closed = False
+
+    def wake_all(self) -> None:
+        for waiter in list(self.waiting):
+            waiter.wake()
+
+    def close(self) -> None:
+        self.closed = True
+        self.tasks.close()
+        self.wake_all()

@@ -1,0 +1,315 @@
+"""All that can be done to an agent's tasks, each in one hold of the lock."""
+
+import threading
+from collections.abc import Callable, Sequence
+from enum import Enum
+from functools import partial
+
+from msgspec import Struct
+
+from mockagent.agent.clock import Clock
+from mockagent.agent.dice import Dice
+from mockagent.agent.request.call import Base
+from mockagent.agent.tasks.engine import Engine
+from mockagent.agent.tasks.store import Key, TaskStore
+from mockagent.agent.tasks.stream import Log, Pending, Stream, Watcher
+from mockagent.agent.tasks.subscription import Subscription
+from mockagent.agent.tasks.task import LiveTask, Standing
+from mockagent.errors import ControlError
+from mockagent.limits import Limits
+from mockagent.protocol import errors, states
+from mockagent.protocol.errors import A2AError, quote
+from mockagent.protocol.jsontext import dumps
+from mockagent.protocol.model import Event, Message, Streamed, Task
+from mockagent.protocol.requests import ListTasks, PushConfig
+from mockagent.scenario.schema import Step
+
+
+class Follow(Enum):
+    """How far a send follows its task."""
+
+    NOT = "it returns at once"
+    TO_WORKING = "it returns once the task has begun"
+    TO_THE_END = "it blocks until the task has settled"
+    BY_STREAM = "it streams"
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """What to do with a message. It was decided outside the lock, because matching a rule can be slow."""
+
+    message: Message
+    task_id: str
+    context_id: str
+    owner: str | None
+    base: Base
+    standing: Standing | None
+    """That of the task when the plan was made, or None to start one."""
+    steps: Sequence[Step] | None
+    """None goes on with those that remain."""
+    skill: str | None
+    by_clock: bool
+    follow: Follow
+    history_length: int | None
+    subscription: Subscription | None
+
+
+class Moved(Exception):
+    """The task no longer stands as it did when the plan was made."""
+
+
+class Tasks:
+    def __init__(self, limits: Limits, clock: Clock, dice: Dice, report: Callable[[Exception], object]) -> None:
+        self._lock = threading.RLock()
+        self._limits = limits
+        self._clock = clock
+        self._store = TaskStore(limits)
+        self._engine = Engine(self._store, clock, dice, report)
+        self._closed = False
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for task in self._store:
+                task.discard("the mock agent was reset")
+
+    def _find(self, task_id: str, owner: str | None) -> LiveTask:
+        """Another caller's task looks like a missing one (section 3.3.2)."""
+        task = self._store.get(task_id)
+        if task is None or task.gone or task.owner != owner:
+            raise errors.task_not_found(task_id)
+        return task
+
+    # Messages
+
+    def standing(self, task_id: str, owner: str | None) -> Standing | None:
+        with self._lock:
+            task = self._store.get(task_id)
+            return task.standing() if task and not task.gone and task.owner == owner else None
+
+    def _as_planned(self, task_id: str, owner: str | None, standing: Standing) -> LiveTask:
+        task = self._find(task_id, owner)
+        if task.standing() != standing:
+            raise Moved
+        return task
+
+    def record(self, task_id: str, owner: str | None, standing: Standing, *messages: Message) -> None:
+        """Add to a task's history, and leave it where it stands. Raises Moved."""
+        with self._lock:
+            task = self._as_planned(task_id, owner, standing)
+            for message in messages:
+                self._engine.record(task, message)
+
+    def receive(self, plan: Plan) -> Event | Stream | Pending:
+        """Raises Moved."""
+        with self._lock:
+            if self._closed:
+                raise errors.was_reset()
+            task = self._resume(plan, plan.standing) if plan.standing else self._start(plan)
+            task.skill, task.by_clock = plan.skill, task.by_clock or plan.by_clock
+            if plan.subscription:
+                self._attach(task, plan.subscription)
+                plan.subscription.opening = Event(task=task.snapshot())
+            if plan.follow is Follow.TO_THE_END:
+                self._engine.run(task)
+                if task.state not in states.SETTLED or task.gone:
+                    self._drive(task)
+                    return Pending(partial(self._settle, task, plan.history_length))
+                return Event(task=task.snapshot(plan.history_length))
+            if plan.follow is Follow.TO_WORKING and _starts_by_working(task):
+                self._engine.step(task)
+            opening = Event(task=task.snapshot(plan.history_length))
+            result = self._stream(opening, task, states.SETTLED) if plan.follow is Follow.BY_STREAM else opening
+            self._drive(task)
+            return result
+
+    def _start(self, plan: Plan) -> LiveTask:
+        task = LiveTask(plan.task_id, plan.context_id, plan.owner, plan.base)
+        self._engine.start(task, plan.message, plan.steps or ())
+        return task
+
+    def _resume(self, plan: Plan, standing: Standing) -> LiveTask:
+        task = self._as_planned(plan.task_id, plan.owner, standing)
+        if plan.subscription:
+            self._check_room(task, plan.subscription.config)
+        self._engine.record(task, plan.message)
+        if task.state in states.INTERRUPTED:
+            task.input = task.history[-1]
+            self._engine.resume(task, plan.steps)
+        return task
+
+    # Queries
+
+    def poll(self, task_id: str, owner: str | None, history_length: int | None) -> Task:
+        with self._lock:
+            task = self._find(task_id, owner)
+            self._engine.run_through_status(task)
+            return task.snapshot(history_length)
+
+    def cancel(self, task_id: str, owner: str | None) -> Task:
+        with self._lock:
+            task = self._find(task_id, owner)
+            if task.state in states.FINAL:
+                message = f"Task {task.id} is already {task.state}. Read its outcome with GetTask."
+                raise A2AError(errors.TASK_NOT_CANCELABLE, message, taskId=task.id)
+            self._engine.change_status(task, states.CANCELED)
+            return task.snapshot()
+
+    def subscribe(self, task_id: str, owner: str | None) -> Stream:
+        with self._lock:
+            task = self._find(task_id, owner)
+            if task.state in states.FINAL:
+                message = f"Task {task.id} is {task.state} and has no more events. Read it with GetTask."
+                raise A2AError(errors.UNSUPPORTED_OPERATION, message, taskId=task.id)
+            return self._stream(Event(task=task.snapshot()), task, states.FINAL)
+
+    def page(self, request: ListTasks, owner: str | None, before: int | None) -> tuple[list[Task], int, int | None]:
+        """The tasks, how many there are in all, and where the next page starts."""
+        key: Key = (owner, request.context_id or None, None if request.status == states.UNSPECIFIED else request.status)
+        after = request.status_timestamp_after
+        since = None if after is None else round(after.timestamp() * 1000, 3)
+        with self._lock:
+            page = self._store.page(key, since, before, request.page_size)
+            tasks = [task.snapshot(request.history_length, request.include_artifacts) for task in page.tasks]
+            return tasks, page.total, page.tasks[-1].order if page.has_more else None
+
+    # For tests and faults, which see every caller's tasks
+
+    def snapshots(self, only_unfinished: bool = False) -> list[Task]:
+        """Oldest first, and without moving them."""
+        with self._lock:
+            return [task.snapshot() for task in self._store if not (only_unfinished and task.state in states.FINAL)]
+
+    def about(self, task_id: str) -> tuple[str, Message | None]:
+        """A task's context and latest input, for templates and matchers."""
+        with self._lock:
+            task = self._store.get(task_id)
+            return (task.context_id, task.input) if task else ("", None)
+
+    def advance(self, task_id: str) -> Task:
+        with self._lock:
+            task = self._store.get(task_id)
+            if task is None:
+                raise ControlError(404, f"there is no task {quote(task_id)}. _mock/tasks lists them")
+            if task.state in states.FINAL:
+                raise ControlError(409, f"task {task_id} is already {states.short(task.state)}")
+            self._engine.advance(task)
+            self._drive(task)
+            return task.snapshot()
+
+    def run_to_end(self, task_id: str) -> None:
+        with self._lock:
+            if task := self._store.get(task_id):
+                self._engine.run(task, skip_pauses=True)
+
+    # Push configs
+
+    def configs(self, task_id: str, owner: str | None) -> list[PushConfig]:
+        with self._lock:
+            return [each.config for each in self._find(task_id, owner).subscriptions.values()]
+
+    def add_config(self, subscription: Subscription, owner: str | None) -> None:
+        with self._lock:
+            task = self._find(subscription.config.task_id, owner)
+            self._check_room(task, subscription.config)
+            self._attach(task, subscription)
+
+    def remove_config(self, task_id: str, owner: str | None, config_id: str) -> None:
+        with self._lock:
+            self._detach(self._find(task_id, owner), config_id)
+
+    def _check_room(self, task: LiveTask, config: PushConfig) -> None:
+        limit = self._limits.push_configs
+        if len(task.subscriptions) >= limit and config.id not in task.subscriptions:
+            message = f"Task {task.id} has {limit} push configs. Delete one, or raise the limit push-configs."
+            raise A2AError(errors.UNSUPPORTED_OPERATION, message, taskId=task.id)
+
+    def _attach(self, task: LiveTask, subscription: Subscription) -> None:
+        self._detach(task, subscription.config.id)
+        subscription.task, subscription.position = task, len(task.log)
+        task.subscriptions[subscription.config.id] = subscription
+        self._store.grow(task, len(dumps(subscription.config)))
+
+    def _detach(self, task: LiveTask, config_id: str) -> None:
+        if subscription := task.subscriptions.pop(config_id, None):
+            subscription.close()
+            self._store.grow(task, -len(dumps(subscription.config)))
+
+    def start_reading(self, subscription: Subscription, on_news: Callable[[], None]) -> None:
+        """From now on the config watches its task, unless the guard blocks it."""
+        with self._lock:
+            if not subscription.waiter.closed:
+                subscription.on_news, subscription.watching = on_news, subscription.refusal is None
+                self._drive(subscription.task)
+                subscription.announce()
+
+    def take(self, subscription: Subscription) -> Streamed | None:
+        """The next event to deliver. After None, `on_news` is called again when there is one."""
+        with self._lock:
+            task, event = subscription.task, subscription.opening
+            if subscription.waiter.closed or (event is None and subscription.position == len(task.log)):
+                subscription.is_being_read = False
+                return None
+            if event is None:
+                event = task.log[subscription.position]
+                subscription.position += 1
+            subscription.opening = None
+            subscription.taken += 1
+            snapshot = partial(self._snapshot_after, task, subscription.position)
+            return Streamed(event, subscription.taken, event.state in states.FINAL, snapshot)
+
+    # Watching
+
+    def _drive(self, task: LiveTask) -> None:
+        """Run a task that the clock or a webhook watches, and come back when its `wait` is over."""
+        with self._lock:
+            if task.by_clock or any(each.watching for each in task.subscriptions.values()):
+                self._engine.run(task)
+                task.stop_timer()
+                if (deadline := self._engine.deadline(task)) is not None:
+                    task.cancel_timer = self._clock.call_at(deadline, partial(self._drive, task))
+
+    def _stream(self, opening: Event, task: LiveTask, ends_at: frozenset[str]) -> Stream:
+        start = len(task.log)
+
+        def event(watcher: Watcher, number: int) -> Event:
+            at = start + number - 1
+            return self._watch(watcher, task, lambda: task.log[at] if at < len(task.log) else None)
+
+        return Stream(opening, Log(event, lambda number: self._snapshot_after(task, start + number), ends_at))
+
+    def _snapshot_after(self, task: LiveTask, events: int) -> Task:
+        with self._lock:
+            return task.snapshot_after(events)
+
+    def _settle(self, task: LiveTask, history_length: int | None, watcher: Watcher) -> Event:
+        def result() -> Event | None:
+            return Event(task=task.snapshot(history_length)) if task.state in states.SETTLED else None
+
+        return self._watch(watcher, task, result)
+
+    def _watch(self, watcher: Watcher, task: LiveTask, wanted: Callable[[], Event | None]) -> Event:
+        """Move the task until there is the wanted event, staying through its pauses."""
+        waiter = watcher.waiter
+        while True:
+            with self._lock:
+                while (event := wanted()) is None:
+                    if task.steps and (task.steps[-1].hold or task.steps[-1].wait):
+                        waiter.check()  # a client that has left must not carry the task past a pause
+                    if not self._engine.step(task):
+                        break
+                if task.gone:
+                    raise A2AError(errors.TASK_NOT_FOUND, f"Task {task.id} is gone: {task.gone}.", taskId=task.id)
+                if event:
+                    return event
+                task.waiting.append(waiter)
+                deadline = self._engine.deadline(task)
+            try:
+                watcher.wait(deadline)
+            finally:
+                with self._lock:
+                    if waiter in task.waiting:
+                        task.waiting.remove(waiter)
+
+
+def _starts_by_working(task: LiveTask) -> bool:
+    return task.state == states.SUBMITTED and bool(task.steps) and task.steps[-1].status == states.WORKING

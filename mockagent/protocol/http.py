@@ -1,0 +1,59 @@
+"""HTTP messages as values, on their way between the agent, the fault effects and the bindings."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from mockagent.protocol import wire
+from mockagent.protocol.jsontext import dumps
+
+Headers = list[tuple[str, str]]
+
+REALM = 'realm="mockagent"'
+
+
+class Document(NamedTuple):
+    """A reply that is no A2A result, such as the card."""
+
+    status: int
+    headers: dict[str, str]
+    body: bytes
+    is_json: bool = False
+    card: bytes | None = None
+    """The agent's own card, if this delivers or confirms it."""
+
+
+def json_document(status: int, body: Any, **headers: str) -> Document:
+    return Document(status, {"Content-Type": wire.JSON, **headers}, dumps(body), is_json=True)
+
+
+class Outgoing(NamedTuple):
+    """An encoded reply."""
+
+    status: int
+    headers: Headers
+    body: bytes | Iterator[bytes]
+    """The headers leave with an iterator's first piece."""
+    is_withheld: bool = False
+    """Whether the connection will end before even the headers have left."""
+    close: Callable[[], None] | None = None
+    """To call once it is written, or can no longer be."""
+
+
+class Frame(NamedTuple):
+    """One Server-Sent Event."""
+
+    data: bytes
+    name: bytes | None
+    number: int
+    is_last: bool
+
+    def plain(self) -> bytes:
+        return (b"event: %b\n" % self.name if self.name else b"") + b"data: %b\n\n" % self.data
+
+
+class Delivery(NamedTuple):
+    """One POST to a webhook."""
+
+    headers: dict[str, str]
+    body: bytes
+    is_omitted: bool = False

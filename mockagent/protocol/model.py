@@ -1,0 +1,130 @@
+"""The data model of a2a.proto (sections 4.1 and 4.2): tasks, messages, parts and events.
+
+A value is never changed once it has been handed out, so tasks, events and replies share their pieces freely.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from mockagent.protocol.jsontext import Json
+
+Required = Annotated[str, Meta(min_length=1)]
+Role = Literal["ROLE_UNSPECIFIED", "ROLE_USER", "ROLE_AGENT"]
+
+
+class Wire(Struct, rename="camel", omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+class Part(Wire):
+    text: str | None = None
+    raw: bytes | None = None
+    url: str | None = None
+    data: Any | UnsetType = UNSET
+    metadata: Json | None = None
+    filename: str = ""
+    media_type: str = ""
+
+    def __post_init__(self) -> None:
+        others = (self.text is not None) + (self.raw is not None) + (self.url is not None)
+        if others and self.data is None:
+            self.data = UNSET  # null is a value for `data` only when it stands alone
+        if others + (self.data is not UNSET) != 1:
+            raise ValueError("must have exactly one of text, raw, url and data")
+
+    @property
+    def is_file(self) -> bool:
+        return self.raw is not None or self.url is not None
+
+
+class Message(Wire):
+    message_id: Required
+    role: Role
+    parts: Annotated[list[Part], Meta(min_length=1)]
+    context_id: str = ""
+    task_id: str = ""
+    metadata: Json | None = None
+    extensions: list[str] = []
+    reference_task_ids: list[str] = []
+
+    def __post_init__(self) -> None:
+        if self.role == "ROLE_UNSPECIFIED":
+            raise ValueError("must have the role ROLE_USER")
+
+    @property
+    def text(self) -> str:
+        return "\n".join([part.text for part in self.parts if part.text is not None])
+
+    @property
+    def data(self) -> list[Any]:
+        return [part.data for part in self.parts if part.data is not UNSET]
+
+
+class Artifact(Wire, kw_only=True):
+    artifact_id: str
+    name: str | None = None
+    description: str | None = None
+    metadata: Json | None = None
+    parts: list[Part]
+
+
+class Status(Wire):
+    state: str
+    timestamp: str
+    message: Message | None = None
+
+
+class Task(Wire):
+    id: str
+    context_id: str
+    status: Status
+    artifacts: list[Artifact] | None = None
+    history: list[Message] | None = None
+
+
+class StatusUpdate(Wire):
+    task_id: str
+    context_id: str
+    status: Status
+
+
+class ArtifactUpdate(Wire):
+    task_id: str
+    context_id: str
+    artifact: Artifact
+    append: bool | None = None
+    last_chunk: bool | None = None
+
+
+class Event(Wire):
+    """StreamResponse, and SendMessageResponse too. Exactly one field is set."""
+
+    task: Task | None = None
+    message: Message | None = None
+    status_update: StatusUpdate | None = None
+    artifact_update: ArtifactUpdate | None = None
+
+    @property
+    def state(self) -> str | None:
+        holder = self.task or self.status_update
+        return holder.status.state if holder else None
+
+
+class TaskPage(Wire):
+    tasks: list[Task]
+    next_page_token: str
+    page_size: int
+    total_size: int
+
+
+class Streamed(Struct, frozen=True):
+    """An event, with its place in a stream or among a webhook's deliveries."""
+
+    event: Event
+    position: int
+    """From 1."""
+    is_last: bool
+    snapshot: Callable[[], Task] | None
+    """Gives the task as it was just after this event. A direct message has none."""

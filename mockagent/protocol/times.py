@@ -1,0 +1,31 @@
+"""Times as text."""
+
+import time
+from email.utils import mktime_tz, parsedate_tz
+from functools import lru_cache
+from wsgiref.handlers import format_date_time
+
+
+@lru_cache(maxsize=4)
+def _second(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+
+
+@lru_cache(maxsize=4)
+def timestamp(millis: int) -> str:
+    """The format of section 5.6.1."""
+    return f"{_second(millis // 1000)}.{millis % 1000:03}Z"
+
+
+@lru_cache(maxsize=4)
+def http_date(second: int) -> str:
+    return format_date_time(second)
+
+
+def read_http_date(text: str) -> float | None:
+    """Seconds since the epoch, or None for anything that is no date."""
+    try:
+        parts = parsedate_tz(text) if len(text) < 40 else None
+        return parts and mktime_tz(parts)
+    except (ValueError, OverflowError, IndexError):
+        return None

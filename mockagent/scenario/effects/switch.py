@@ -1,0 +1,16 @@
+"""`switch`: the agent changes to another scenario just before the request."""
+
+from typing import Annotated, Any
+
+from mockagent.scenario.effects import Effect, Stacking
+from mockagent.scenario.keys import Nested, doc
+
+
+class SwitchEffect(Effect[Any]):
+    stacking = Stacking.RESTARTS
+
+    def before(self) -> None:
+        self.occasion.switch(self.due[0])
+
+
+SwitchKey = Annotated[Any, SwitchEffect, Nested(), doc("Change to this scenario just before the request.")]

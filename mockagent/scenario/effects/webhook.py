@@ -1,0 +1,36 @@
+"""`webhook`: a delivery that comes twice, does not come, or carries the wrong credentials."""
+
+from typing import Annotated, Literal
+
+from mockagent.protocol import wire
+from mockagent.protocol.http import Delivery
+from mockagent.scenario.effects import Effect, Misleads, Stacking, Target
+
+_WRONG = "wrong-token"
+
+
+class WebhookEffect(Effect[str]):
+    stacking = Stacking.EXCLUDES
+    misleads = Misleads.FORGED
+    is_for_webhooks = True
+
+    @staticmethod
+    def can_act(settings: str, target: Target) -> bool:
+        return target.is_webhook
+
+    def deliveries(self, deliveries: list[Delivery]) -> list[Delivery]:
+        if self.due[0] == "duplicate":
+            return [each for each in deliveries for _ in range(2)]
+        if self.due[0] == "omit":
+            return [each._replace(is_omitted=True) for each in deliveries]
+        return [each._replace(headers=_forged(each.headers)) for each in deliveries]
+
+
+def _forged(headers: dict[str, str]) -> dict[str, str]:
+    forged = headers | {wire.TOKEN_HEADER: _WRONG}
+    if login := headers.get("Authorization"):
+        forged["Authorization"] = f"{login.partition(' ')[0]} {_WRONG}"
+    return forged
+
+
+WebhookKey = Annotated[Literal["duplicate", "omit", "wrong-token"], WebhookEffect]

@@ -1,0 +1,41 @@
+"""Reading a WSGI environment."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qsl
+
+from mockagent.agent.request.call import Base, Call
+from mockagent.agent.request.waiter import Waiter
+
+Environ = dict[str, Any]
+
+# What the project's own socket server adds to it. Each is optional.
+HEADERS_KEY = "mockagent.headers"
+CONNECTION_KEY = "mockagent.connection"
+CLIENT_NAME_KEY = "SSL_CLIENT_S_DN_CN"
+
+
+def waiter_of(environ: Environ) -> Waiter:
+    return Waiter(environ.get(CONNECTION_KEY))
+
+
+def headers_of(environ: Environ) -> Mapping[str, str]:
+    """With their names in lower case."""
+    headers: Mapping[str, str] | None = environ.get(HEADERS_KEY)
+    if headers is not None:
+        return headers
+    named = {key.removeprefix("HTTP_"): environ[key] for key in environ if key.startswith(("HTTP_", "CONTENT_"))}
+    return {key.lower().replace("_", "-"): value for key, value in named.items() if value}
+
+
+def call_from(environ: Environ, path: str, base: Base) -> Call:
+    query = environ.get("QUERY_STRING")
+    return Call(
+        method=environ["REQUEST_METHOD"],
+        path=path,
+        base=base,
+        headers=headers_of(environ),
+        query=dict(parse_qsl(query)) if query else {},
+        waiter=waiter_of(environ),
+        client_name=environ.get(CLIENT_NAME_KEY),
+    )
