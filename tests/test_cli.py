@@ -72,14 +72,11 @@ def test_list_show_and_schema(tmp_path):
     assert "rules" in json.loads(cli("schema").stdout)["properties"]
 
 
-def test_what_the_start_puts_off_still_works_and_loads_only_when_used():
+def test_the_start_loads_nothing_heavy_that_the_first_card_does_not_need():
     code = """
 import sys
 from mockagent.cli import main
 main.get_command(None, "serve")
-print([name for name in ("werkzeug.serving", "werkzeug.test", "urllib.request", "ssl", "faker") if name in sys.modules])
-import mockagent, werkzeug.http
-reply = mockagent.create_app().test_client().get("/_mock/openapi.json")
-print(werkzeug.http.parse_list_header('a, "b, c"'), reply.status_code)
+print([name for name in ("faker", "grpc", "urllib3", "flask_sock", "joserfc") if name in sys.modules])
 """
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n['a', 'b, c'] 200\n"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

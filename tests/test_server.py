@@ -5,7 +5,7 @@ import os
 import threading
 
 import pytest
-from flask import url_for
+from flask import Flask, request, session, url_for
 
 from mockagent import MockAgent, create_app
 from tests.helpers import CARD, V1, connect, envelope, exchange_bytes, raw_request, read_all, send, send_params
@@ -104,3 +104,21 @@ def test_the_app_takes_routes_and_hooks_like_any_other():
 
     replies = [app.test_client().get(path) for path in ("/mine/b", CARD)]
     assert (replies[0].text, replies[1].json["name"], replies[1].headers["X-Mine"]) == ("b", "emissar", "/mine/a")
+
+
+def test_a_users_route_can_keep_a_session_and_hooks_see_all_traffic():
+    app, seen = create_app(), []
+    app.secret_key = "a secret"
+    app.before_request(lambda: seen.append(request.path))
+
+    @app.get("/visits")
+    def visits():
+        session["visits"] = session.get("visits", 0) + 1
+        return str(session["visits"])
+
+    client = app.test_client()
+    assert [client.get("/visits").text for _ in range(2)] == ["1", "2"]
+    for path in ("/" + CARD, "/_mock/health", "/nothing"):
+        client.open(path, method="PROPFIND")
+    assert seen[2:] == ["/" + CARD, "/_mock/health", "/nothing"]
+    assert type(app) is Flask

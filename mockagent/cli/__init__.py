@@ -5,22 +5,7 @@ from importlib import import_module
 
 import click
 
-from mockagent.lazy import postponed
-
 _COMMANDS = ("serve", "list", "show", "validate", "schema", "clone", "check")
-
-# Importing Flask also imports its development server, its test client, an HTTP client and more, which is a
-# fifth of the time to start. Only here is the process ours, so only here are they put off.
-_SELDOM_USED = {
-    "werkzeug.serving": ("run_simple", "is_running_from_reloader"),
-    "werkzeug.test": ("Client",),
-    "urllib.request": ("parse_http_list",),
-    "werkzeug.formparser": ("default_stream_factory", "FormDataParser"),
-    "jinja2.bccache": ("BytecodeCache", "FileSystemBytecodeCache", "MemcachedBytecodeCache"),
-    "importlib.metadata": (),
-    "difflib": (),
-    "mimetypes": (),
-}
 
 
 class _Commands(click.Group):
@@ -30,8 +15,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        with postponed(_SELDOM_USED):
-            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         gc.freeze()  # what imports have made need never be searched for garbage
         gc.enable()
         return command

@@ -1,25 +1,16 @@
 """`_mock/...` under each agent's base URL."""
 
-from typing import TYPE_CHECKING
-
 from flask import Blueprint, Response, request
 from msgspec import Raw
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.journal import report
 from mockagent.agent.journal.journal import operation_named
+from mockagent.control import events
 from mockagent.control.context import base_of, current_context
 from mockagent.control.replies import flag_parameter, json_reply, number_parameter, only_parameters
 from mockagent.errors import ControlError
-from mockagent.lazy import LazyModule
 from mockagent.web.environ import waiter_of
-
-if TYPE_CHECKING:
-    from mockagent.agent import findings
-    from mockagent.control import events
-else:
-    findings = LazyModule("mockagent.agent.findings")
-    events = LazyModule("mockagent.control.events")
 
 routes = Blueprint("agent", __name__)
 

@@ -32,7 +32,7 @@ def follow(agent: Agent) -> Response:
     observer = feed.observe
     agent.journal.observe(observer)
     try:
-        return upgrade.upgrade(feed.converse)
+        return upgrade.upgrade(feed.converse, agent.dependencies.limits.body_bytes)
     finally:
         agent.journal.ignore(observer)
 

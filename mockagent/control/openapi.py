@@ -1,7 +1,6 @@
 """The control API as OpenAPI. A test holds it to the routes that exist."""
 
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from mockagent.agent.findings import CHECKS
@@ -150,6 +149,8 @@ def _server_paths() -> Json:
 
 @cache
 def document() -> Json:
+    from importlib.metadata import version
+
     paths = _server_paths()
     for path, verbs in _agent_paths().items():
         paths[f"/_mock/{path}"] = verbs

@@ -1,21 +1,15 @@
 """`_mock/...` under the server's root: health, the catalogue and the set of agents."""
 
 import re
-from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, request
 
 from mockagent.agent.agent import Agent
+from mockagent.control import openapi
 from mockagent.control.context import Certificates, base_of, current_context
 from mockagent.control.replies import json_reply, only_parameters
 from mockagent.errors import ControlError
-from mockagent.lazy import LazyModule
 from mockagent.protocol.jsontext import Json
-
-if TYPE_CHECKING:
-    from mockagent.control import openapi
-else:
-    openapi = LazyModule("mockagent.control.openapi")
 
 routes = Blueprint("server", __name__)
 

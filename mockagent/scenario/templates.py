@@ -5,17 +5,12 @@ Only the scenario's own text is ever compiled. What a client sent reaches a temp
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mockagent.lazy import LazyModule
 from mockagent.protocol.card import AgentCard
 from mockagent.protocol.jsontext import Json, dumps, loads
 from mockagent.protocol.shapes import Shape, fields_of, shape_of
-
-if TYPE_CHECKING:
-    from mockagent.scenario import sandbox
-else:
-    sandbox = LazyModule("mockagent.scenario.sandbox")
+from mockagent.scenario import sandbox
 
 Scope = Mapping[str, Any]
 
@@ -100,11 +95,11 @@ def map_strings(value: Any, change: Callable[[str], Any]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def _compile(text: str) -> "list[str | sandbox.Expression]":
+def _compile(text: str) -> list[str | sandbox.Expression]:
     # Long ones stay out of the cache, which outlives the scenarios that fill it.
     return _compile_cached(text) if len(text) < 4096 else sandbox.compile_template(text)
 
 
 @lru_cache(maxsize=1024)
-def _compile_cached(text: str) -> "list[str | sandbox.Expression]":
+def _compile_cached(text: str) -> list[str | sandbox.Expression]:
     return sandbox.compile_template(text)

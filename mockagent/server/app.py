@@ -1,10 +1,11 @@
 """The Flask app: control routes by URL rule, and everything else by the agent's scenario."""
 
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.routing import BaseConverter
 
 from mockagent.agent.request.waiter import ClientGone
 from mockagent.bindings.http import Upgrade
@@ -12,14 +13,13 @@ from mockagent.control.api import control
 from mockagent.control.context import CONTEXT_KEY, context_of, current_context
 from mockagent.control.replies import error_reply
 from mockagent.errors import ControlError, ScenarioError
-from mockagent.protocol.websocket import SUBPROTOCOL
 from mockagent.scenario.errors import UnknownScenarioError
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
-from mockagent.server.flask_app import AGENT_ENDPOINT, App, ReplyResponse
 from mockagent.server.options import Options, Parts
+from mockagent.server.response import Verbatim
 from mockagent.web import cors, upgrade
 from mockagent.web.dispatch import dispatch
-from mockagent.web.environ import Environ, call_from
+from mockagent.web.environ import call_from
 
 
 def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
@@ -27,29 +27,37 @@ def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
     if options.get("tls"):
         raise ValueError("tls needs mockagent's own server. Set TLS up in the WSGI server that runs this app")
     parts = Parts(scenario, Options(**options))
-    app = _build(parts.limits.body_bytes)
+    app = _build()
     app.extensions[CONTEXT_KEY] = parts.context
     return app
 
 
-def _build(max_message_bytes: int) -> Flask:
-    app = App()
-    app.config["SOCK_SERVER_OPTIONS"] = {
-        "subprotocols": [SUBPROTOCOL],
-        "max_message_size": max_message_bytes,
-        "receive_bytes": 65536,
-    }
-    app.view_functions[AGENT_ENDPOINT] = _agent_traffic
+class _AgentPath(BaseConverter):
+    """Any path but the control API's. An agent's paths come from its scenario, so no rule could list them."""
+
+    regex = r"(?!(?:agents/[^/]+/)?_mock(?:/|$)|registry$)(?s:.*)"
+    part_isolating = False
+    weight = 1000  # a user's own routes come first
+
+
+def _build() -> Flask:
+    app = Flask("mockagent", static_folder=None, template_folder=None)
+    app.url_map.merge_slashes = False
+    app.url_map.converters["agent_path"] = _AgentPath
+    for is_websocket in (False, True):  # added to the map itself, which is how a rule takes every method
+        app.url_map.add(app.url_rule_class("/<agent_path:path>", endpoint="agent_traffic", websocket=is_websocket))
+    app.view_functions["agent_traffic"] = _agent_traffic
     app.register_blueprint(control)
     app.register_error_handler(Exception, _explain)
     return app
 
 
-shared_app = lru_cache(maxsize=8)(_build)
+shared_app = cache(_build)
 """Building an app is most of a fixture's cost, so servers share one and name their context in each request."""
 
 
-def _agent_traffic(environ: Environ, path: str) -> Response:
+def _agent_traffic(path: str) -> Response:
+    environ, path = request.environ, "/" + path
     context = context_of(environ)
     if cors.is_preflight(environ):
         return Response(status=204, headers=cors.cors_headers(environ, []))
@@ -60,9 +68,9 @@ def _agent_traffic(environ: Environ, path: str) -> Response:
     agent = context.fleet.get(agent_id)
     reply = dispatch(agent, call_from(environ, path, context.base(environ, agent.path)), context.read_body(environ))
     if isinstance(reply, Upgrade):
-        return upgrade.upgrade(reply.converse)
+        return upgrade.upgrade(reply.converse, agent.dependencies.limits.body_bytes)
     reply.headers.extend(cors.cors_headers(environ, reply.headers))
-    return ReplyResponse(reply)
+    return Verbatim(reply)
 
 
 def _explain(error: Exception) -> Response:

@@ -12,7 +12,7 @@ class Server:
         """Listens on return. Raises ValueError for a bad scenario or option, and OSError for a bad address."""
         self._parts = parts = Parts(scenario, options)
         self.context = parts.context
-        app = shared_app(parts.limits.body_bytes)
+        app = shared_app()
         self.tls = parts.tls
         context = parts.tls.server_context if parts.tls else None
         try:

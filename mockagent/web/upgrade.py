@@ -4,17 +4,19 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
-from flask import Response, request
+from flask import Flask, Response, request
 
 from mockagent.agent.request.waiter import ClientGone
-from mockagent.protocol.websocket import GOING_AWAY, NORMAL
+from mockagent.protocol.websocket import GOING_AWAY, NORMAL, SUBPROTOCOL
 from mockagent.web.environ import CONNECTION_KEY
 
 # simple-websocket can miss its own wake-up when it closes, so `messages` also looks for itself.
 _LOOK_SECONDS = 0.5
 _MOST_QUEUED = 4
+_CONVERSE_KEY = "mockagent.converse"
 
 
 class WebSocket:
@@ -61,15 +63,6 @@ class WebSocket:
             raise ClientGone from None
 
 
-class _Routes:
-    """Stands in for a blueprint. Paths come from the scenario, so the view is wanted and not the route."""
-
-    view: Callable[[], Response]
-
-    def route(self, path: str, **options: Any) -> Callable[[Callable[[], Response]], None]:
-        return lambda view: setattr(self, "view", view)
-
-
 def _held_back(server: Any, receive: Callable[[int], bytes]) -> Callable[[int], bytes]:
     """simple-websocket reads as fast as the client sends, and queues without bound what is not yet taken."""
 
@@ -81,36 +74,47 @@ def _held_back(server: Any, receive: Callable[[int], bytes]) -> Callable[[int], 
     return receive_when_there_is_room
 
 
-def upgrade(converse: Callable[[WebSocket], None]) -> Response:
-    """Accept the current request's handshake, and run `converse` until it returns."""
+@lru_cache(maxsize=8)
+def _socket_app(max_message_bytes: int) -> Flask:
+    """flask-sock serves routes, and a scenario's paths are none. So a handshake goes on to this app's one route."""
     from flask_sock import Sock
+
+    app = Flask(__name__, static_folder=None)
+    options = {"subprotocols": [SUBPROTOCOL], "max_message_size": max_message_bytes, "receive_bytes": 65536}
+    app.config["SOCK_SERVER_OPTIONS"] = options
+    Sock(app).route("/")(_run)
+    return app
+
+
+def _run(server: Any) -> None:
+    connection = request.environ.get(CONNECTION_KEY)
+    websocket = WebSocket(server, connection)
+    if connection:
+        server.sock.recv = _held_back(server, server.sock.recv)
+        connection.farewell = lambda: websocket.close(GOING_AWAY, "the mock is stopping")
+    try:
+        request.environ[_CONVERSE_KEY](websocket)
+    finally:
+        websocket.close(NORMAL, "")
+        # Let the peer's close frame arrive first, or it sees a reset and reports code 1006.
+        server.thread.join(_LOOK_SECONDS)
+        with suppress(OSError):
+            server.sock.shutdown(socket.SHUT_RDWR)
+        server.thread.join()
+
+
+def upgrade(converse: Callable[[WebSocket], None], max_message_bytes: int) -> Response:
+    """Accept the current request's handshake, and run `converse` until it returns."""
     from wsproto.utilities import RemoteProtocolError
 
-    environ = request.environ
+    environ = {**request.environ, "PATH_INFO": "/", _CONVERSE_KEY: converse}
     # Compression would make one connection's messages depend on each other, and lift the size limit.
     environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
-    connection = environ.get(CONNECTION_KEY)
-    if connection:
+    if connection := environ.get(CONNECTION_KEY):
         environ["werkzeug.socket"] = connection.hand_over()
-
-    def run(server: Any) -> None:
-        websocket = WebSocket(server, connection)
-        if connection:
-            server.sock.recv = _held_back(server, server.sock.recv)
-            connection.farewell = lambda: websocket.close(GOING_AWAY, "the mock is stopping")
-        try:
-            converse(websocket)
-        finally:
-            websocket.close(NORMAL, "")
-            # Let the peer's close frame arrive first, or it sees a reset and reports code 1006.
-            server.thread.join(_LOOK_SECONDS)
-            with suppress(OSError):
-                server.sock.shutdown(socket.SHUT_RDWR)
-            server.thread.join()
-
-    routes = _Routes()
-    Sock().route("/", bp=routes)(run)
+    app = _socket_app(max_message_bytes)
     try:
-        return routes.view()
+        with app.request_context(environ):
+            return app.full_dispatch_request()
     except (RemoteProtocolError, UnicodeError) as error:
         return Response(f"Bad WebSocket handshake: {error}\n", 400, mimetype="text/plain")
