@@ -2,6 +2,7 @@
 
 import gc
 import os
+import select
 import threading
 
 import pytest
@@ -122,3 +123,20 @@ def test_a_users_route_can_keep_a_session_and_hooks_see_all_traffic():
         client.open(path, method="PROPFIND")
     assert seen[2:] == ["/" + CARD, "/_mock/health", "/nothing"]
     assert type(app) is Flask
+
+
+def test_a_request_that_blocks_without_warning_holds_up_no_other():
+    entered, released = threading.Event(), threading.Event()
+
+    def log(line):
+        if "ListTasks" in line:
+            entered.set()
+            released.wait(20)
+
+    with MockAgent(log=log) as agent, connect(agent) as blocked:
+        blocked.sendall(raw_request("ListTasks"))
+        assert entered.wait(20)
+        assert send(agent)["id"]
+        assert not select.select([blocked], [], [], 0)[0]
+        released.set()
+        assert b'"totalSize":0' in read_all(blocked)

@@ -1,4 +1,4 @@
-"""One client's socket: the only code that reads, writes, resets or closes it.
+"""One client's socket under the project's own server: reading, writing, resetting and closing it.
 
 The socket blocks, with no timeout of its own, because a timeout costs a system call for each read
 and lets a client that drips bytes stay for ever. Each phase sets `deadline`, and the server ends it.
@@ -25,11 +25,17 @@ _RESET_GRACE_SECONDS = 0.02
 _TLS_HANDSHAKE = b"\x16"
 
 
+def _nothing() -> None:
+    pass
+
+
 class ClientSocket:
     def __init__(self, sock: socket.socket, patience: float) -> None:
         self.deadline: float | None = None
         self.farewell: Callable[[], None] | None = None
         """Says goodbye when the server stops."""
+        self.before_waiting: Callable[[], None] = _nothing
+        """Tells the server that this connection's thread is about to wait."""
         self.handed_over = False
         self.timed_out = False
         self.pending = b""
@@ -39,6 +45,9 @@ class ClientSocket:
         self._aborted = self._is_secure = False
         self._closing = threading.Lock()
         self._sharing = threading.Lock()
+
+    def fileno(self) -> int:
+        return self._sock.fileno()
 
     def start_clock(self) -> None:
         self.deadline = realtime.monotonic() + self._patience
@@ -101,6 +110,7 @@ class ClientSocket:
         """Write nothing more, and let `close` end the connection: with a TCP reset, or a plain FIN."""
         if reset:
             # Some clients throw away what they have not yet parsed when the reset arrives.
+            self.before_waiting()
             threading.Event().wait(_RESET_GRACE_SECONDS)
             with self._closing, suppress(OSError):
                 linger = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
@@ -110,6 +120,7 @@ class ClientSocket:
 
     def refuse(self, reply: bytes) -> None:
         """Closing with unread bytes sends a reset, which can overtake the reply. So read on for a moment."""
+        self.before_waiting()
         self.write(reply)
         self.interrupt(socket.SHUT_WR)
         until = realtime.monotonic() + _LINGER_SECONDS
@@ -117,13 +128,14 @@ class ClientSocket:
             pass
 
     def close(self) -> None:
-        self.farewell = None
+        self.farewell, self.before_waiting = None, _nothing
         with self._closing:
             self._sock.close()
 
     # A WebSocket reads on one thread while others write.
 
     def hand_over(self) -> "_SharedSocket":
+        self.before_waiting()
         return _SharedSocket(self)
 
     def shared_read(self) -> bytes:

@@ -1,7 +1,7 @@
 """One connection's life: read a request, call the WSGI app, write the reply, and again."""
 
+import traceback
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from mockagent.agent.request.waiter import ClientGone
@@ -19,29 +19,62 @@ if TYPE_CHECKING:
 App = Callable[[Environ, Any], Iterable[bytes]]
 
 
-def converse(client: ClientSocket, app: App, environ: Environ, limits: Limits, tls: "SSLContext | None") -> None:
-    parser = RequestParser(limits)
-    environ = {**environ, CONNECTION_KEY: client}
-    with suppress(OSError, ClientGone):
-        if tls and client.secure(tls):
-            environ |= {"wsgi.url_scheme": "https", CLIENT_NAME_KEY: client.client_name()}
-        elif tls:
-            app = _only_bootstrap(app)
-        problem = None
-        while True:
-            if not parser.requests:
-                if problem:
-                    client.refuse(wsgi.refusal(problem.status, str(problem)))
-                    return
-                try:
-                    if not _receive(client, parser, limits):
-                        return
-                except ControlError as error:
-                    problem = error
-                    continue
+class Connection:
+    def __init__(
+        self, client: ClientSocket, app: App, environ: Environ, limits: Limits, tls: "SSLContext | None"
+    ) -> None:
+        self.client = client
+        self._app = app
+        self._environ = {**environ, CONNECTION_KEY: client}
+        self._limits = limits
+        self._tls = tls
+        self._parser = RequestParser(limits)
+        client.start_clock()
+
+    def step(self) -> bool:
+        """Read once, and answer the requests that are then whole. Returns whether the connection stays open."""
+        try:
+            if self._tls:
+                self._greet(self._tls)
+            return self._read_and_answer()
+        except (OSError, ClientGone):
+            return False
+        except Exception:  # other connections share this thread
+            traceback.print_exc()
+            return False
+
+    def _greet(self, tls: "SSLContext") -> None:
+        self._tls = None
+        if self.client.secure(tls):
+            self._environ |= {"wsgi.url_scheme": "https", CLIENT_NAME_KEY: self.client.client_name()}
+        else:
+            self._app = _only_bootstrap(self._app)
+
+    def _read_and_answer(self) -> bool:
+        """Silence, and then the request itself, each get one deadline."""
+        client, parser, problem = self.client, self._parser, None
+        was_idle, data = not parser.is_mid_request, client.read()
+        if data:
+            try:
+                parser.feed(data)
+            except ControlError as error:
+                problem = error
+        elif client.timed_out and parser.is_mid_request:
+            seconds = self._limits.socket_seconds
+            problem = ControlError(408, f"the request took longer than {seconds:g} s (limit socket-seconds)")
+        if was_idle and parser.is_mid_request:
+            client.start_clock()
+        while parser.requests:
             client.deadline, client.pending = None, parser.after_upgrade
-            if not _answer(client, app, parser.requests.popleft(), environ):
-                return
+            if not _answer(client, self._app, parser.requests.popleft(), self._environ):
+                return False
+            client.start_clock()
+        if problem:
+            client.refuse(wsgi.refusal(problem.status, str(problem)))
+        elif parser.wants_continue:
+            parser.wants_continue = False
+            client.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        return bool(data) and not problem
 
 
 def _only_bootstrap(app: App) -> App:
@@ -54,26 +87,6 @@ def _only_bootstrap(app: App) -> App:
         raise ClientGone
 
     return guarded
-
-
-def _receive(client: ClientSocket, parser: RequestParser, limits: Limits) -> bool:
-    """Read until a request is whole. Silence and then the request itself each get one deadline."""
-    client.start_clock()
-    while not parser.requests:
-        was_idle = not parser.is_mid_request
-        data = client.read()
-        if not data:
-            if client.timed_out and parser.is_mid_request:
-                seconds = limits.socket_seconds
-                raise ControlError(408, f"the request took longer than {seconds:g} s (limit socket-seconds)")
-            return False
-        parser.feed(data)
-        if was_idle and parser.is_mid_request:
-            client.start_clock()
-        if parser.wants_continue and not parser.requests:
-            parser.wants_continue = False
-            client.write(b"HTTP/1.1 100 Continue\r\n\r\n")
-    return True
 
 
 def _answer(client: ClientSocket, app: App, request: Request, shared: Environ) -> bool:

@@ -1,5 +1,6 @@
 """The waiting end of one request. Every wait in the agent goes through it, so each can be woken."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Protocol
@@ -13,6 +14,8 @@ class ClientGone(Exception):
 
 
 class Connection(Protocol):
+    before_waiting: Callable[[], None]
+
     def has_left(self) -> bool: ...
 
 
@@ -34,6 +37,8 @@ class Waiter:
     def wait(self, seconds: float | None) -> None:
         """Returns when woken, after `seconds`, or sooner. Raises ClientGone."""
         if not self.closed:
+            if self._connection:
+                self._connection.before_waiting()
             with suppress(Empty):
                 self._wakeups.get(timeout=_LOOK_SECONDS if seconds is None else min(max(seconds, 0), _LOOK_SECONDS))
         self.check()
