@@ -2,19 +2,23 @@
 
 import compileall
 import json
+import logging
 import socket
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
 
+import httpx
+
 import mockagent
 from mockagent import MockAgent
 from mockagent.cli.serve import allow_many_sockets
-from tests.bench.servers import COMMANDS, SEND, first_card, running
-from tests.helpers import envelope, raw_request, send_params
+from tests.bench.servers import COMMANDS, HEADERS, SEND, first_card, running
+from tests.helpers import CARD, envelope, post, raw_request, send_params
 
 
 def row(measure, figures, ratio):
@@ -68,6 +72,35 @@ def starts():
     )
 
 
+def whole_test():
+    from pytest_httpserver import HTTPServer
+
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+
+    def talk(client, url):
+        assert client.get(url + CARD).json()["name"]
+        assert client.post(url, content=SEND, headers=HEADERS).json()["result"]
+
+    def ours(client):
+        with MockAgent("emissar") as agent:
+            talk(client, agent.url)
+
+    def theirs(client):
+        canned.expect_request("/" + CARD).respond_with_json(card)
+        canned.expect_request("/", "POST").respond_with_json(reply)
+        talk(client, canned.url_for("/"))
+        canned.clear()
+
+    with MockAgent("emissar") as agent:
+        card, reply = agent.card, post(agent, "SendMessage", send_params()).json()
+    # Its fixture keeps one server for the whole run, and clears it after each test.
+    with HTTPServer("127.0.0.1") as canned, httpx.Client(trust_env=False) as client:
+        rounds = [[timed(partial(test, client)) for test in (ours, theirs)] for _ in range(500)]
+    mine, other = (median(column) * 1000 for column in zip(*rounds, strict=True))
+    figures = f"{mine:.1f} ms; pytest-httpserver {other:.1f}"
+    row("One whole test: fixture, card, one send and teardown", figures, f"{mine / other:.2f} of its time")
+
+
 def streams():
     allow_many_sockets()
     with running("mockagent") as idle, running("mockagent") as busy, ExitStack() as stack:
@@ -109,7 +142,7 @@ def memory():
     )
 
 
-MEASURES = {measure.__name__: measure for measure in (throughput, starts, streams, tasks, memory)}
+MEASURES = {measure.__name__: measure for measure in (throughput, starts, whole_test, streams, tasks, memory)}
 
 if __name__ == "__main__":
     compileall.compile_dir(Path(mockagent.__file__).parent, quiet=1)  # as installing a wheel does
