@@ -38,7 +38,8 @@ def test_a_scheme_admits_only_its_listed_credentials(start, scheme, carry, chall
         return http.post(agent.url, json=envelope("ListTasks"), headers=V1 | (headers or {}), params=params)
 
     for refused in (attempt(), attempt(**carry("ann:wrong"))):
-        assert (refused.status_code, refused.headers["WWW-Authenticate"].split()[0]) == (401, challenge)
+        assert (refused.status_code) == (401)
+        assert (refused.headers["WWW-Authenticate"].split()[0]) == (challenge)
     assert "result" in attempt(**carry("ann:right")).json()
     assert "ann:" not in agent.report()
 
@@ -96,4 +97,5 @@ def test_a_task_under_a_skill_keeps_its_owner_and_its_modes(start):
 def test_reports_mask_credentials_wherever_they_are(start, body):
     agent = secured(start, {"k": key("header", "X-Pass")}, [])
     http.post(agent.url, content=body)
-    assert ("s3cret" in str(agent.calls()), "s3cret" in agent.report()) == (True, False)
+    assert "s3cret" in str(agent.calls())
+    assert "s3cret" not in agent.report()

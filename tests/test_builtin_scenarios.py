@@ -1,5 +1,8 @@
 """Each built-in scenario, as the official client meets it."""
 
+import json
+
+import httpx
 import pytest
 from a2a.client import A2AClientError, A2AClientTimeoutError, AgentCardResolutionError
 from a2a.utils import errors
@@ -9,6 +12,7 @@ from tests.peers import ask_officially, check_first_run
 
 POLLED = ["completed"]
 STREAMED = ["submitted", "working", "artifact", "completed"]
+# The states that it sees, or its error. A pair adds the HTTP status or the exception behind that error.
 OUTCOMES = {
     "emissar": POLLED,
     "no-flags": POLLED,
@@ -31,26 +35,26 @@ OUTCOMES = {
     "rest-only": STREAMED,
     "websocket": STREAMED,
     "grpc": STREAMED,
-    "preferred-interface-down": A2AClientError,
+    "preferred-interface-down": (A2AClientError, 404),
     "rpc-on-subpath": STREAMED,
     "tenant": STREAMED,
     "legacy-v03": STREAMED,
     "dual-version": STREAMED,
-    "legacy-card-path": AgentCardResolutionError,
+    "legacy-card-path": (AgentCardResolutionError, 404),
     "claims-v1-speaks-v03": errors.MethodNotFoundError,
     "claims-v03-speaks-v1": errors.MethodNotFoundError,
-    "api-key": A2AClientError,
-    "bearer": A2AClientError,
-    "oauth2": A2AClientError,
+    "api-key": (A2AClientError, 401),
+    "bearer": (A2AClientError, 401),
+    "oauth2": (A2AClientError, 401),
     "auth-required": ["submitted", "working", "auth-required"],
-    "card-needs-auth": AgentCardResolutionError,
+    "card-needs-auth": (AgentCardResolutionError, 401),
     "signed-card": STREAMED,
     "tampered-card": STREAMED,
     "tck": STREAMED,
     "stream-ends-early": ["submitted", "working", "completed"],
-    "stream-reset": A2AClientError,
-    "finishes-while-away": A2AClientError,
-    "stream-stalls": A2AClientTimeoutError,
+    "stream-reset": (A2AClientError, httpx.ReadError),
+    "finishes-while-away": (A2AClientError, httpx.RemoteProtocolError),
+    "stream-stalls": (A2AClientTimeoutError, httpx.ReadTimeout),
     "answer-in-status": ["submitted", "working", "completed"],
     "chunked-artifact": ["submitted", "working", *["artifact"] * 4, "completed"],
     "sse-comments": STREAMED,
@@ -58,10 +62,10 @@ OUTCOMES = {
     "sse-cr": STREAMED,
     "sse-huge-event": STREAMED,
     "sse-multiline": STREAMED,
-    "unavailable-then-ok": A2AClientError,
-    "rate-limited": A2AClientError,
-    "login-page": A2AClientError,
-    "slow-start": A2AClientTimeoutError,
+    "unavailable-then-ok": (A2AClientError, 503),
+    "rate-limited": (A2AClientError, 429),
+    "login-page": (A2AClientError, json.JSONDecodeError),
+    "slow-start": (A2AClientTimeoutError, httpx.ReadTimeout),
     "webhook-duplicates": POLLED,
     "webhook-lost": POLLED,
     "card-changes": STREAMED,
@@ -81,8 +85,14 @@ async def test_the_official_client_meets(start, name, outcome):
         seen, _ = await ask_officially(agent.url)
         assert seen == outcome
     else:
-        with pytest.raises(outcome):
-            await ask_officially(agent.url, patience=1 if outcome is A2AClientTimeoutError else 20)
+        kind, cause = outcome if isinstance(outcome, tuple) else (outcome, None)
+        with pytest.raises(kind) as caught:
+            await ask_officially(agent.url, patience=1 if kind is A2AClientTimeoutError else 20)
+        assert caught.type is kind
+        if isinstance(cause, int):
+            assert caught.value.__cause__.response.status_code == cause
+        elif cause:
+            assert type(caught.value.__cause__) is cause
 
 
 async def test_the_official_client_polls_emissar_and_then_streams_full(start):
@@ -91,7 +101,8 @@ async def test_the_official_client_polls_emissar_and_then_streams_full(start):
 
 def test_an_overclaim_is_explained(start):
     error = refusal(start("overclaims-push"), "ListTaskPushNotificationConfigs", {"taskId": "x"})
-    assert (error["code"], "although its card declares it" in error["message"]) == (-32003, True)
+    assert (error["code"]) == (-32003)
+    assert "although its card declares it" in error["message"]
 
 
 def test_an_underclaim_would_stream(start):

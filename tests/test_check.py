@@ -39,7 +39,8 @@ def test_the_example_client_passes_the_whole_default_set_with_no_finding(check):
     result, rows = check()
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
     assert set(Loader().names()) - {row["scenario"] for row in rows} == {"stream-stalls", "tck"}
-    assert (result.returncode, result.stdout.splitlines()[-1]) == (0, f"{len(rows)} passed, 0 gave up, 0 failed")
+    assert (result.returncode) == (0)
+    assert (result.stdout.splitlines()[-1]) == (f"{len(rows)} passed, 0 gave up, 0 failed")
     assert f"[{len(rows)}/{len(rows)}] " in result.stderr
 
 
@@ -70,7 +71,9 @@ def test_the_example_client_passes_the_whole_default_set_with_no_finding(check):
 )
 def test_grades(check, scenario, code, grade, words):
     result, (row,) = check("--scenario", scenario, code=code)
-    assert (row["grade"], words in row["reason"], result.returncode) == (grade, True, int(grade == "fail")), row
+    assert (row["grade"]) == (grade), row
+    assert words in row["reason"], row
+    assert (result.returncode) == (int(grade == "fail")), row
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a FIFO")
@@ -86,8 +89,11 @@ if os.fork() == 0:
 signal.pause()
 """
     _, (row,) = check("--scenario", "stream-reset", "--timeout", "3", code=code)
-    assert (row["grade"], "hung" in row["reason"], os.read(held, 9)) == ("fail", True, b"child")
-    assert (select.select([held], [], [], 20)[0], os.read(held, 9)) == ([held], b"")  # no writer is left
+    assert (row["grade"]) == ("fail")
+    assert "hung" in row["reason"]
+    assert (os.read(held, 9)) == (b"child")
+    assert (select.select([held], [], [], 20)[0]) == ([held])
+    assert (os.read(held, 9)) == (b"")  # no writer is left
     os.close(held)
 
 
@@ -95,11 +101,13 @@ def test_reports_keep_a_clients_text_harmless_and_say_how_to_reproduce(tmp_path)
     client = [sys.executable, "-c", "import os, sys; sys.exit('\\x1b[2J\\x00</failure> ' + os.environ['A2A_TOKEN'])"]
     scenarios = ["--scenario", "emissar", "--scenario", "bearer", "--timeout", "9.0"]
     result = cli("check", *scenarios, "--junit", tmp_path / "junit.xml", "--", *client)
-    assert ("\x1b" in result.stdout, "\\x1b[2J\\x00</failure> ***" in result.stdout) == (False, True)
+    assert "\x1b" not in result.stdout
+    assert "\\x1b[2J\\x00</failure> ***" in result.stdout
     assert f"reproduce: mockagent check --scenario emissar --timeout 9.0 -- {shlex.join(client)}\n" in result.stdout
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
     assert [(case.get("name"), case[0].tag) for case in suite] == [("emissar", "failure"), ("bearer", "skipped")]
-    assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
+    assert (suite.get("tests")) == ("2")
+    assert (suite.get("failures")) == ("1")
 
 
 def test_tags_and_your_own_scenarios(check, tmp_path):
@@ -121,7 +129,8 @@ def test_tags_and_your_own_scenarios(check, tmp_path):
 )
 def test_bad_usage_exits_2(arguments, words):
     result = cli("check", *arguments)
-    assert (result.returncode, words in result.stderr) == (2, True), result.stderr
+    assert (result.returncode) == (2), result.stderr
+    assert words in result.stderr, result.stderr
 
 
 SHORT = "rules: [steps: [artifact: {text: abcdefghi, chunks: 3}]]"

@@ -34,7 +34,8 @@ def test_python_examples_pass(pytester, texts):
     shutil.copy(ROOT / "tests" / "example_client.py", pytester.path)
     pytester.makepyfile(test_page="\n\n".join(texts))
     result = pytester.runpytest_subprocess("--strict-markers")
-    assert (result.ret, result.parseoutcomes()["passed"] > 0) == (0, True)
+    assert (result.ret) == (0)
+    assert result.parseoutcomes()["passed"] > 0
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
@@ -70,7 +71,8 @@ def test_the_scenario_list_is_current():
 def test_the_compose_examples_command_serves(texts):
     serve, *arguments = yaml.safe_load(texts[0])["services"]["mockagent"]["command"]
     with serving(*arguments, "--quiet") as server:
-        assert (serve, http.get(server.url + "_mock/scenario").json()["name"]) == ("serve", arguments[0])
+        assert (serve) == ("serve")
+        assert (http.get(server.url + "_mock/scenario").json()["name"]) == (arguments[0])
 
 
 def test_every_finding_is_documented():

@@ -1,12 +1,20 @@
 """Each fault, by what the client sees on a real socket, and how faults stack."""
 
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 
 import httpx
 import pytest
 
 from mockagent import MockAgent, ScenarioError
+from mockagent.agent.faults.trigger import Trigger
+from mockagent.agent.request.call import Base, Call, Decoded
+from mockagent.agent.request.waiter import Waiter
+from mockagent.scenario.loader import Loader
+from mockagent.server.options import Options
+from mockagent.server.server import Server
 from tests.helpers import (
     CARD,
     answer,
@@ -57,7 +65,8 @@ def test_a_delay_is_silence_before_the_headers_which_a_reset_ends(start):
             sock.recv(1)
         sock.setblocking(True)
         agent.reset()
-        assert (b"was reset" in read_all(sock), agent.tasks) == (True, [])
+        assert b"was reset" in read_all(sock)
+        assert (agent.tasks) == ([])
 
 
 def test_a_delay_between_events_leaves_the_task_at_the_first(start):
@@ -68,6 +77,22 @@ def test_a_delay_between_events_leaves_the_task_at_the_first(start):
         assert states(agent.tasks) == ["submitted", "completed"]
 
 
+def test_delays_add():
+    faults = [{"delay": "1h"}, {"delay": {"before": "30m", "each": "2h"}}]
+    with closing(Server({"extends": "full", "faults": faults}, Options())) as server, ThreadPoolExecutor() as pool:
+        agent = server.context.fleet.default
+        with ExitStack() as stack:
+            opened = pool.submit(stack.enter_context, stream(server.url))
+            http.get(server.url + "_mock/journal?count=1&timeout=20")
+            agent.advance_time(89 * 60)
+            assert http.get(server.url + "_mock/tasks").json()["tasks"] == []
+            agent.advance_time(60)
+            events = opened.result(20)
+            assert state(next(events)) == "submitted"
+            agent.advance_time(2 * 3600)
+            assert state(next(events)) == "working"
+
+
 def test_http_replaces_the_reply_and_skips_the_operation(start):
     reply = {
         "status": 302,
@@ -76,7 +101,9 @@ def test_http_replaces_the_reply_and_skips_the_operation(start):
     }
     agent = start(faults=[{"http": reply}])
     response = post(agent, "SendMessage", send_params())
-    assert (response.status_code, response.json(), agent.tasks) == (302, {"port": response.url.port}, [])
+    assert (response.status_code) == (302)
+    assert (response.json()) == ({"port": response.url.port})
+    assert (agent.tasks) == ([])
     assert response.headers["Location"] == f"{agent.url}x Evil: hello"
     assert http.get(agent.url + CARD).status_code == 200
 
@@ -84,18 +111,21 @@ def test_http_replaces_the_reply_and_skips_the_operation(start):
 async def test_errors_come_at_once_or_mid_stream_on_every_binding(meet):
     late = {"when": {"text": "late"}, "error": {"code": "Internal", "afterEvents": 2}}
     agent, peer = await meet(faults=[late, {"when": {"text": "now"}, "error": -32006}])
-    assert (await peer.code("SendMessage", send_params("now")), agent.tasks) == (-32006, [])
+    assert (await peer.code("SendMessage", send_params("now"))) == (-32006)
+    assert (agent.tasks) == ([])
     events = peer.stream("SendStreamingMessage", send_params("late"))
     assert states([await anext(events), await anext(events)]) == ["submitted", "working"]
-    with pytest.raises(Exception, match=r"Internal error, as the scenario asks|error"):
+    with pytest.raises(Refused, match="Internal error, as the scenario asks"):
         await anext(events)
-    assert (states(agent.tasks), agent.calls("SendStreamingMessage")[0]["error"]["code"]) == (["working"], -32603)
+    assert (states(agent.tasks)) == (["working"])
+    assert (agent.calls("SendStreamingMessage")[0]["error"]["code"]) == (-32603)
 
 
 def test_an_immediate_error_can_be_an_event(start):
     agent = start(faults=[{"error": {"code": -32050, "as": "event", "message": "No {{ input.text }}"}}])
     (event,) = streamed(agent)
-    assert (event["error"]["code"], event["error"]["message"]) == (-32050, "No hello")
+    assert (event["error"]["code"]) == (-32050)
+    assert (event["error"]["message"]) == ("No hello")
 
 
 async def test_an_early_close_on_every_binding(meet):
@@ -156,7 +186,8 @@ def test_a_stall_keeps_the_connection_open_and_the_task_at_rest(start):
     with stream(agent) as events:
         task = next(events)["task"]
         assert state(next(events)) == "working"
-        assert (states(agent.tasks), state(poll(agent, task))) == (["working"], "completed")
+        assert (states(agent.tasks)) == (["working"])
+        assert (state(poll(agent, task))) == ("completed")
         assert agent.calls()[0]["open"]
         agent.reset()
         with pytest.raises(httpx.RemoteProtocolError):
@@ -168,7 +199,8 @@ def test_a_task_can_finish_while_the_client_is_away(start):
     with pytest.raises(httpx.RemoteProtocolError):
         streamed(agent)
     (task,) = agent.tasks
-    assert (answer(task), refusal(agent, "SubscribeToTask", {"id": task["id"]})["code"]) == ("hello", -32004)
+    assert (answer(task)) == ("hello")
+    assert (refusal(agent, "SubscribeToTask", {"id": task["id"]})["code"]) == (-32004)
 
 
 def test_after_any_drop_a_client_assembles_the_exact_answer_200_times_in_a_row(start):
@@ -201,7 +233,8 @@ def test_sse_framings_stack_in_order(start):
     faults = [{"sse": {"newline": "cr", "comments": True}}, {"sse": {"newline": "crlf", "chunkBytes": 1}}]
     chunks = body_of(start(faults=faults))
     body = b"".join(chunks)
-    assert ({len(chunk) for chunk in chunks}, body.count(b"\n")) == ({1}, body.count(b"\r\n"))
+    assert ({len(chunk) for chunk in chunks}) == ({1})
+    assert (body.count(b"\n")) == (body.count(b"\r\n"))
     assert body.startswith(b": keep-alive\r\n\r\n")
 
 
@@ -218,15 +251,20 @@ def test_patches_apply_to_each_result_in_order(start):
     first = {"task": {"history": None, "x": 1, "status": {"state": "TASK_STATE_ODD"}}}
     agent = start(faults=[{"patch": first}, {"patch": {"task": {"x": "{{ task.id }}"}}}])
     task = send(agent)
-    assert (state(task), "history" in task, task["x"]) == ("odd", False, task["id"])
-    assert (agent.calls()[0]["response"], states(agent.tasks)) == ({"task": task}, ["completed"])
+    assert (state(task)) == ("odd")
+    assert "history" not in task
+    assert (task["x"]) == (task["id"])
+    assert (agent.calls()[0]["response"]) == ({"task": task})
+    assert (states(agent.tasks)) == (["completed"])
 
 
 def test_faults_reach_the_card_only_by_name(start):
     named = {"when": {"operation": "GetAgentCard"}}
     agent = start(faults=[named | {"times": 1, "http": 503}, named | {"skip": 1, "times": 1, "patch": {"name": None}}])
     refused, patched, plain = (http.get(agent.url + CARD) for _ in range(3))
-    assert (refused.status_code, "name" in patched.json(), "name" in plain.json()) == (503, False, True)
+    assert (refused.status_code) == (503)
+    assert "name" not in patched.json()
+    assert "name" in plain.json()
     assert patched.headers["ETag"] != plain.headers["ETag"]
 
 
@@ -263,10 +301,20 @@ def test_skip_and_times_and_the_loser_keeps_its_times(start):
     assert statuses(agent, 2) == [200, 503]
 
 
-def test_times_is_exact_under_concurrency(start):
-    agent = start(faults=[{"times": 7, "http": 503}])
-    with ThreadPoolExecutor(8) as pool:
-        assert sum(each.count(503) for each in pool.map(statuses, [agent] * 8, [5] * 8)) == 7
+def test_times_is_exact_when_two_requests_are_counted_at_once():
+    trigger = Trigger(Loader().load({"faults": [{"times": 1, "probability": 1, "http": 503}]}).scenario.faults)
+    plain = Call(method="POST", path="/", base=Base("http://a/", "a", 80), headers={}, query={}, waiter=Waiter())
+    call = plain.over("JSONRPC", "", Decoded(operation="ListTasks", sent={}))
+    both = threading.Barrier(2, timeout=0.2)
+
+    def draw():
+        """Between the test of `times` and its count. Only the lock keeps the two threads from meeting here."""
+        with suppress(threading.BrokenBarrierError):
+            both.wait()
+        return 0
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(map(len, pool.map(trigger.due, [call] * 2, [draw] * 2, [True] * 2))) == [0, 1]
 
 
 def test_chance_is_seeded_and_leaves_ids_alone(start):
@@ -282,7 +330,8 @@ def test_a_switch_goes_first_and_brings_its_own_faults(start):
     target = {"extends": "emissar", "faults": [{"times": 1, "http": 418}]}
     agent = start(faults=[{"http": 503}, {"skip": 1, "switch": target}])
     assert statuses(agent, 3) == [503, 418, 200]
-    assert (agent.calls()[1]["faults"], agent.card["capabilities"]["streaming"]) == (["switch", "http"], False)
+    assert (agent.calls()[1]["faults"]) == (["switch", "http"])
+    assert (agent.card["capabilities"]["streaming"]) is False
 
 
 def test_a_switch_can_take_the_interface_away(start):
@@ -302,7 +351,8 @@ def test_card_changes_after_the_first_task(start):
     assert http.get(agent.url + CARD, headers=tag).status_code == 304
     assert state(poll(agent, streamed(agent)[0]["task"])) == "completed"
     card = http.get(agent.url + CARD, headers=tag).json()
-    assert (card["name"], card["capabilities"]["streaming"]) == ("card-changes", False)
+    assert (card["name"]) == ("card-changes")
+    assert (card["capabilities"]["streaming"]) is False
     assert refusal(agent, "SendStreamingMessage", send_params())["code"] == -32004
 
 
@@ -333,4 +383,5 @@ def test_a_fault_that_cannot_work_is_refused_at_load(keys, words):
 @pytest.mark.parametrize("switch", ["./full.yaml", {"extends": "../scenarios/full.yaml"}])
 def test_a_switch_sent_over_http_can_read_no_file(start, switch):
     reply = http.put(start().url + "_mock/scenario", json={"faults": [{"switch": switch}]})
-    assert (reply.status_code, "can read no file" in reply.text) == (400, True)
+    assert (reply.status_code) == (400)
+    assert "can read no file" in reply.text

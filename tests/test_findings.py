@@ -141,7 +141,9 @@ def test_a_finding_has_its_section_request_and_fix(start):
     http.get(agent.url + CARD)
     post(agent, "SubscribeToTask", {"id": "a"})
     (finding,) = http.get(agent.url + "_mock/findings").json()["findings"]
-    assert (finding["level"], finding["section"], finding["seq"]) == ("error", "3.3.4", 2)
+    assert (finding["level"]) == ("error")
+    assert (finding["section"]) == ("3.3.4")
+    assert (finding["seq"]) == (2)
     assert finding["message"] == f"SubscribeToTask needs streaming, which the card does not declare. {finding['fix']}"
     with pytest.raises(AssertionError, match="error undeclared-capability at #2"):
         agent.assert_conformant()

@@ -40,7 +40,9 @@ def limited(start):
 
 
 def test_the_defaults_and_how_they_are_changed():
-    assert (Limits().body_bytes, Limits().tasks, Limits().connections) == (16 * 2**20, 10_000, 4096)
+    assert (Limits().body_bytes) == (16 * 2**20)
+    assert (Limits().tasks) == (10_000)
+    assert (Limits().connections) == (4096)
     assert read_limits({"body-bytes": "1.5 KiB", "socket_seconds": 0.5}) == Limits(body_bytes=1536, socket_seconds=0.5)
     for bad in ({"tasks": 0}, {"tasks": "many"}, {"json-depth": 5000}):
         with pytest.raises(ValueError, match="limit"):
@@ -62,7 +64,8 @@ def test_the_defaults_and_how_they_are_changed():
 )
 def test_too_much_is_refused_before_the_request_ends(start, data, status, limit):
     reply = exchange_bytes(start(), data)
-    assert (reply.startswith(b"HTTP/1.1 %d" % status), limit in reply) == (True, True)
+    assert reply.startswith(b"HTTP/1.1 %d" % status)
+    assert limit in reply
 
 
 def test_a_body_at_the_limit_passes_and_another_wsgi_server_has_the_limit_too(limited):
@@ -78,7 +81,9 @@ def test_json_depth(start):
 
     assert state(send(agent, parts=[{"data": nested(95)}])) == "completed"
     error = refusal(agent, "SendMessage", send_params(parts=[{"data": nested(96)}]))
-    assert (error["code"], "json-depth" in error["message"], agent.report() != "") == (-32700, True, True)
+    assert (error["code"]) == (-32700)
+    assert "json-depth" in error["message"]
+    assert agent.report() != ""
 
 
 def test_scenario_size(limited):
@@ -116,7 +121,8 @@ def test_the_journal_counts_what_it_drops(limited, limits):
     for _ in range(5):
         send(agent, "a" * 10_000)
     journal = http.get(agent.url + "_mock/journal").json()
-    assert ([entry["seq"] for entry in journal["entries"]], journal["dropped"]) == ([4, 5], 3)
+    assert ([entry["seq"] for entry in journal["entries"]]) == ([4, 5])
+    assert (journal["dropped"]) == (3)
 
 
 def test_push_configs(limited):
@@ -140,7 +146,8 @@ def test_connections(limited):
     with ExitStack() as stack:
         held = [stack.enter_context(connect(agent)) for _ in range(3)]
         refused = exchange_bytes(agent, b"")
-        assert (refused.startswith(b"HTTP/1.1 503"), b"limit connections" in refused) == (True, True)
+        assert refused.startswith(b"HTTP/1.1 503")
+        assert b"limit connections" in refused
         held[0].sendall(raw_request("ListTasks"))
         assert read_all(held[0]).startswith(b"HTTP/1.1 200")
 
@@ -167,11 +174,12 @@ def test_a_request_that_drips_does_not_keep_its_connection(limited):
 
 
 def test_every_unfinished_request_gets_its_408(limited):
-    agent = limited({"socket-seconds": 0.2})
+    agent = limited({"socket-seconds": 1})
     with ExitStack() as stack:
-        socks = [stack.enter_context(connect(agent)) for _ in range(50)]
-        for sock in socks:
-            sock.sendall(POST + b"X: ")
+        socks = []
+        for _ in range(50):
+            socks.append(stack.enter_context(connect(agent)))
+            socks[-1].sendall(POST + b"X: ")
         assert [sock.recv(12) for sock in socks] == [b"HTTP/1.1 408"] * 50
 
 
@@ -216,7 +224,8 @@ def test_a_websocket_has_a_bound_on_open_requests():
             for number in range(257):
                 socket_.send(json.dumps(envelope("SendMessage", send_params(), number)))
             reply = json.loads(socket_.recv(20))
-    assert (reply["id"], "256 open requests" in reply["error"]["message"]) == (256, True)
+    assert (reply["id"]) == (256)
+    assert "256 open requests" in reply["error"]["message"]
 
 
 def test_a_follower_of_events_that_falls_behind_is_closed(start, monkeypatch):

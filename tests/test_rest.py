@@ -26,14 +26,17 @@ def rest(agent, method, path, headers=None, **options):
 def test_errors_are_google_rpc_statuses(start, method, path, body, status, reason):
     reply = rest(start(), method, path, content=body)
     error = reply.json()["error"]
-    assert (reply.status_code, error["code"], error["details"][0]["reason"]) == (status, status, reason)
+    assert (reply.status_code) == (status)
+    assert (error["code"]) == (status)
+    assert (error["details"][0]["reason"]) == (reason)
 
 
 @pytest.mark.parametrize("verb", ["GET", "POST"])
 def test_subscribe_takes_both_verbs(start, verb):
     agent = start()
     reply = rest(agent, verb, f"tasks/{send(agent, now=True)['id']}:subscribe", {"Content-Type": "application/json"})
-    assert (reply.headers["Content-Type"], reply.text.count("data: ")) == ("text/event-stream", 4)
+    assert (reply.headers["Content-Type"]) == ("text/event-stream")
+    assert (reply.text.count("data: ")) == (4)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +53,8 @@ def test_query_parameters_are_typed(start):
     (task,) = rest(agent, "GET", "tasks?history_length=0&includeArtifacts=true&status=TASK_STATE_COMPLETED").json()[
         "tasks"
     ]
-    assert ("history" in task, "artifacts" in task) == (False, True)
+    assert "history" not in task
+    assert "artifacts" in task
 
 
 def test_a_tenant_is_required_where_the_card_names_one(start):

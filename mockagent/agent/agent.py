@@ -8,6 +8,7 @@ from urllib.parse import quote as url_quote
 from mockagent import realtime
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.card.publisher import Freshness, Publisher
+from mockagent.agent.clock import Clock
 from mockagent.agent.current import Current
 from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.faults.trigger import Trigger
@@ -31,7 +32,7 @@ class Agent:
         self.path = "" if agent_id == DEFAULT_ID else f"agents/{url_quote(agent_id)}/"
         """Its base URL, relative to the server's."""
         self.dependencies = dependencies
-        self.clock = dependencies.make_clock()
+        self.clock = Clock()
         self.journal = Journal(dependencies.limits)
         self.freshness = Freshness(self.clock)
         self.failures: deque[str] = deque(maxlen=20)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 
-from mockagent.agent.clock import Clock
 from mockagent.limits import Limits
 from mockagent.scenario.loader import Loader
 
@@ -30,4 +29,3 @@ class Dependencies(Struct):
     seed: int | None = None
     """Overrides every scenario's own."""
     log: Callable[[str], object] | None = None
-    make_clock: Callable[[], Clock] = Clock

@@ -25,6 +25,7 @@ _NOT_INHERITED = ("name", "description", "tags", "expect")
 _PREPENDED = ("rules", "faults")
 _LONGEST_CHAIN = 32
 _MOST_SWITCHES = 64
+_SMALL_FILE = 8192
 
 
 class _Origin(NamedTuple):
@@ -47,6 +48,16 @@ class Loaded(NamedTuple):
 
 _Layer = tuple[Source, Json]
 """One document of an `extends` chain."""
+
+
+_remembered = functools.lru_cache(maxsize=256)(Source)
+"""Parsing is most of a fixture's start. A file is still read each time, so a change to it shows at once."""
+
+
+def _read(source: Source) -> Json:
+    if source.document is None:
+        source.document = read_document(source.tree, keep_nulls=True)
+    return source.document
 
 
 class Loader:
@@ -129,7 +140,8 @@ class Loader:
         except (OSError, ValueError) as error:
             raise UnknownScenarioError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
         folder = path.parent
-        return Source(str(path), content, self._limits), _Origin(folder, (folder,), (*chain, path.resolve()))
+        source = (_remembered if len(content) <= _SMALL_FILE else Source)(str(path), content, self._limits)
+        return source, _Origin(folder, (folder,), (*chain, path.resolve()))
 
     def _load_file(self, path: Path) -> Loaded:
         return self._finish(*self._open(path, ()), name=path.stem)
@@ -153,7 +165,7 @@ class Loader:
         own = origin
         while True:
             try:
-                document = read_document(source.tree, keep_nulls=True)
+                document = dict(_read(source))
                 layers.append((source, document))
                 if (reference := document.pop("extends", None)) is None:
                     return layers, own

@@ -27,6 +27,8 @@ _BOMS = [
 class Source:
     def __init__(self, label: str, content: bytes | Mapping[str, Any], limits: Limits) -> None:
         self.label = label
+        self.document: dict[str, Any] | None = None
+        """The tree as the reader has read it. It is never changed."""
         self._limits = limits
         self._lines: Lines = {}
         self._json = ""

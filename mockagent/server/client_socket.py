@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _READ_BYTES = 65536
 _WRITE_BYTES = 262144
-_LINGER_SECONDS = 1
+_LINGER_SECONDS = _GRACE_SECONDS = 1
 _RESET_GRACE_SECONDS = 0.02
 _TLS_HANDSHAKE = b"\x16"
 
@@ -95,9 +95,10 @@ class ClientSocket:
             return True
 
     def expire(self) -> None:
-        """The first call wakes a reader, which can still send 408. A second one wakes a writer."""
+        """The first call wakes a reader, which can still send 408. After a grace, a second one wakes a writer."""
         how = socket.SHUT_RDWR if self.timed_out else socket.SHUT_RD
         self.timed_out = True  # before the reader wakes, or it takes the end of its input for the client's leaving
+        self.deadline = realtime.monotonic() + _GRACE_SECONDS
         self.interrupt(how)
 
     def interrupt(self, how: int = socket.SHUT_RDWR) -> None:

@@ -29,7 +29,8 @@ def page(browser):
     expect.set_options(timeout=20_000)
     yield page
     page.close()
-    assert (errors, len(origins)) == ([], 1)
+    assert (errors) == ([])
+    assert (len(origins)) == (1)
 
 
 def visit(page, agent):
@@ -67,7 +68,8 @@ def test_an_entry_opens_with_its_text_as_text_and_its_credentials_masked(page, s
     page.locator("summary", has_text="SendMessage JSONRPC").click()
     expect(page.locator("details[open] pre")).to_contain_text(markup)
     expect(page.locator("#findings")).to_contain_text(markup)
-    assert (page.locator("main img, main b").count(), "s3cret" in page.content()) == (0, False)
+    assert (page.locator("main img, main b").count()) == (0)
+    assert "s3cret" not in page.content()
 
 
 def test_a_held_task_of_an_isolated_agent_is_advanced(page, start):

@@ -44,10 +44,8 @@ async def test_an_install_serves_a_built_in_scenario(clone, tmp_path, kind):
         await check_first_run(server.url)
         for name, extra in (("grpc", "grpc"), ("signed-card", "signing")):
             refused = http.put(server.url + "_mock/scenario", content=name)
-            assert (refused.status_code, f'pip install ".[{extra}]"' in refused.json()["error"]["message"]) == (
-                400,
-                True,
-            )
+            assert (refused.status_code) == (400)
+            assert f'pip install ".[{extra}]"' in refused.json()["error"]["message"]
 
 
 async def test_make_run_works_in_a_fresh_clone(clone):

@@ -86,14 +86,15 @@ class Exchange:
         state.waiting.add(self.waiter)
         try:
             if not state.closed:
-                self.waiter.wait(None if deadline is None else deadline - self.agent.clock.now())
+                self.waiter.wait(None if deadline is None else deadline - self.now())
         finally:
             state.waiting.discard(self.waiter)
 
-    def sleep(self, seconds: float | None) -> None:
-        now = self.agent.clock.now
-        deadline = None if seconds is None else now() + seconds
-        while deadline is None or now() < deadline:
+    def now(self) -> float:
+        return self.agent.clock.now()
+
+    def sleep_until(self, deadline: float | None) -> None:
+        while deadline is None or self.now() < deadline:
             self.wait(deadline)
             if self.state.closed:
                 raise was_reset()

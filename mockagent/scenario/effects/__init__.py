@@ -53,8 +53,11 @@ class Occasion(Protocol):
     def scope(self) -> Scope:
         """The variables of templates."""
 
-    def sleep(self, seconds: float | None) -> None:
-        """For so long, or for ever. A reset ends it with an A2AError."""
+    def now(self) -> float:
+        """Seconds, on the agent's clock."""
+
+    def sleep_until(self, deadline: float | None) -> None:
+        """None is for ever. A reset ends it with an A2AError."""
 
     def note(self, text: str) -> None:
         """For the journal entry."""

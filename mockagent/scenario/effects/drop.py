@@ -89,7 +89,7 @@ class DropEffect(Effect[Drop]):
         try:
             if drop.how == "stall":
                 with suppress(A2AError):  # a reset ends it
-                    occasion.sleep(None)
+                    occasion.sleep_until(None)
         finally:
             occasion.finish()
         if drop.how != "close":
