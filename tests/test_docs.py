@@ -63,6 +63,11 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
+def test_the_architecture_page_names_only_files_that_exist():
+    named = re.findall(r"`(\w+/[\w/]+\.py)`", (ROOT / "docs" / "architecture.md").read_text())
+    assert [each for each in named if not (ROOT / "mockagent" / each).exists() and not (ROOT / each).exists()] == []
+
+
 def test_the_scenario_list_is_current():
     assert scenario_list.table() in scenario_list.PAGE.read_text(), "run `make docs`"
 

@@ -1,4 +1,7 @@
-"""The command line. A command's module is imported only when it runs, to keep `serve` quick to start."""
+"""The command line: one module for each command, which parses options and leaves the work to a package below.
+
+A command's module is imported only when it runs, to keep `serve` quick to start.
+"""
 
 import gc
 from importlib import import_module
