@@ -23,7 +23,7 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 docs: $(VENV)/.has-test
-	$(BIN)/python -m tests.scenario_list
+	$(BIN)/python -m tests.generated_docs
 
 # Needs git and a package index.
 test-packaging: $(VENV)/.has-test
@@ -40,10 +40,9 @@ test-browser: $(VENV)/.has-test $(VENV)/.has-suites
 test-openapi: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_openapi.py
 
-# Grades thin wrappers of the official clients. Both have failures, which docs/checking.md explains.
-check-official: $(VENV)/.has-test $(NODE_MODULES)
-	-$(BIN)/mockagent check -- $(BIN)/python tests/suites/thin_client.py
-	-$(BIN)/mockagent check -- node tests/suites/js/thin_client.js
+# Grades six real clients, each in an environment of its own. `ARGS=google-adk` runs one. Needs Node.js.
+check-official: $(VENV)/.has-test $(VENV)/.has-suites
+	$(BIN)/python -m tests.clients.run $(ARGS)
 
 # Needs a Docker engine or, as root, buildah and debootstrap.
 test-image: $(VENV)/.has-test

@@ -1,6 +1,7 @@
 description: The answer is only in the final status message. A good client looks there when there is no artifact.
 tags: [field]
 expect: answer
+exercises: send
 extends: streaming-only
 rules:
   - steps:

@@ -1,6 +1,7 @@
 description: Needs any API key in X-API-Key. A good client puts the key where the card says.
 tags: [security]
 expect: either
+exercises: card
 extends: streaming-only
 card:
   securitySchemes:

@@ -3,6 +3,7 @@ description: >-
   A good client shows the request and does not take it for the answer.
 tags: [security]
 expect: either
+exercises: send
 extends: streaming-only
 rules:
   - steps:

@@ -1,6 +1,7 @@
 description: Needs any bearer token. A good client sends it with every request.
 tags: [security]
 expect: either
+exercises: card
 extends: streaming-only
 card:
   securitySchemes:

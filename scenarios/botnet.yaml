@@ -3,6 +3,7 @@ description: >-
   A good client discovers them there, and stays within them.
 tags: [discovery]
 expect: answer
+exercises: send
 extends: emissar
 interfaces: [JSONRPC]
 discovery:

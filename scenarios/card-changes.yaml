@@ -1,6 +1,7 @@
 description: Withdraws streaming after the first task, and its ETag changes. A good client revalidates the card.
 tags: [field]
 expect: answer
+exercises: send
 extends: streaming-only
 discovery: {maxAge: 1}
 faults:

@@ -1,6 +1,7 @@
 description: The answer comes in four appended chunks. A good client joins them, once and in order.
 tags: [field]
 expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:
   - steps:

@@ -1,6 +1,7 @@
 description: The card says 0.3, but only 1.0 methods exist (-32601). A good client tries 1.0, or fails clearly.
 tags: [versions, field]
 expect: either
+exercises: card
 extends: streaming-only
 versions: ["0.3"]
 actual:

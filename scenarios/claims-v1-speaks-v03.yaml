@@ -1,6 +1,7 @@
 description: The card says 1.0, but only 0.3 methods exist (-32601). A good client tries 0.3, or fails clearly.
 tags: [versions, field]
 expect: either
+exercises: card
 extends: streaming-only
 actual:
   versions: ["0.3"]

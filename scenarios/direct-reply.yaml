@@ -1,6 +1,7 @@
 description: Answers with a Message and makes no task. A good client takes that as the answer and does not poll.
 tags: [capabilities]
 expect: answer
+exercises: send
 extends: streaming-only
 rules:
   - reply: "You said: {{ input.text }}"

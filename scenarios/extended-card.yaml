@@ -1,6 +1,7 @@
 description: Shows one more skill to callers with a bearer token. A good client then uses that card.
 tags: [capabilities]
 expect: answer
+exercises: {operation: GetExtendedAgentCard}
 card:
   capabilities: {streaming: false, pushNotifications: false, extendedAgentCard: true}
 extendedCard:

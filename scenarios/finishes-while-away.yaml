@@ -1,6 +1,7 @@
 description: The task ends during a disconnect, so resubscribing gives -32004. A good client then calls GetTask.
 tags: [field]
 expect: either
+exercises: fault
 extends: streaming-only
 faults:
   - when: {operation: SendStreamingMessage}

@@ -1,6 +1,7 @@
 description: Has all three capabilities. A good client streams, and sends a bearer token for the extended card.
 tags: [capabilities]
 expect: answer
+exercises: send
 extends: extended-card
 card:
   capabilities: {streaming: true, pushNotifications: true, extendedAgentCard: true}

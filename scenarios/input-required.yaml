@@ -1,6 +1,7 @@
 description: Asks one question first. A good client sends its answer with the same taskId.
 tags: [capabilities, field]
 expect: either
+exercises: send
 extends: streaming-only
 rules:
   - steps:

@@ -1,6 +1,7 @@
 description: An honest agent of protocol 0.3. A good client speaks 0.3, or says that it cannot.
 tags: [versions, field]
 expect: either
+exercises: card
 extends: full
 versions: ["0.3"]
 card:

@@ -3,6 +3,7 @@ description: >-
   A good client gets one from the card's token URL, and gets another after a 401.
 tags: [security]
 expect: either
+exercises: card
 extends: streaming-only
 card:
   securitySchemes:

@@ -1,6 +1,7 @@
 description: Offers an extension and works without it. A good client ignores one that it does not know.
 tags: [capabilities]
 expect: answer
+exercises: send
 card:
   capabilities:
     extensions:

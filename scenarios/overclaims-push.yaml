@@ -1,6 +1,9 @@
 description: Declares push notifications but refuses them (-32003). A good client falls back to polling.
 tags: [capabilities]
 expect: either
+exercises:
+  - operation: CreateTaskPushNotificationConfig
+  - request: {configuration: {taskPushNotificationConfig: {}}}
 extends: push-only
 actual:
   capabilities: {pushNotifications: false}

@@ -3,6 +3,7 @@ description: >-
   A good client falls back to a plain send.
 tags: [capabilities, field]
 expect: either
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 actual:
   capabilities: {streaming: false}

@@ -1,6 +1,7 @@
 description: Takes only PDFs (-32005). A good client reads the input modes and sends it no text.
 tags: [capabilities]
 expect: failure
+exercises: card
 card:
   defaultInputModes: [application/pdf]
   skills:

@@ -1,6 +1,7 @@
 description: The first call gets 429 with Retry-After. A good client waits that long, and tries again.
 tags: [field]
 expect: either
+exercises: fault
 extends: streaming-only
 faults:
   - times: 1

@@ -3,6 +3,7 @@ description: >-
   A good client declares it, or stops before it sends.
 tags: [capabilities]
 expect: either
+exercises: card
 card:
   capabilities:
     extensions:

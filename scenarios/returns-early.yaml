@@ -1,6 +1,7 @@
 description: Returns a working task even to a blocking send. A good client checks the state and polls.
 tags: [capabilities, field]
 expect: either
+exercises: send
 extends: emissar
 actual:
   blocking: false

@@ -1,5 +1,6 @@
 description: JSON-RPC is at /a2a/v1, not at the base URL. A good client calls the URL in the card.
 tags: [bindings, field]
 expect: answer
+exercises: card
 extends: streaming-only
 interfaces: [{binding: JSONRPC, path: /a2a/v1}]

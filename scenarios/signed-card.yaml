@@ -1,6 +1,7 @@
 description: The card is signed (needs the signing extra). A good client verifies it with the served key set.
 tags: [security]
 expect: answer
+exercises: {path: /.well-known/jwks.json}
 extends: streaming-only
 discovery:
   sign: valid

@@ -1,6 +1,7 @@
 description: A send meets 7 s of silence, past httpx's default timeout. A good client waits longer.
 tags: [field]
 expect: either
+exercises: fault
 extends: streaming-only
 faults:
   - when: {operation: [SendMessage, SendStreamingMessage]}

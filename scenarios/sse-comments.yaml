@@ -1,6 +1,7 @@
 description: Keep-alive comments come between and inside events. A good client skips them.
 tags: [field]
 expect: answer
+exercises: fault
 extends: streaming-only
 faults:
   - sse: {comments: true}

@@ -1,6 +1,7 @@
 description: Lines end in a bare CR, which SSE allows. A good client takes all three line ends.
 tags: [field]
 expect: answer
+exercises: fault
 extends: streaming-only
 faults:
   - sse: {newline: cr}

@@ -1,6 +1,7 @@
 description: Each data line is over 64 KB. A good client has no small limit on a line.
 tags: [field]
 expect: answer
+exercises: fault
 extends: streaming-only
 faults:
   - sse: {padTo: 100000}

@@ -1,6 +1,7 @@
 description: Data spans several lines, with event and id fields. A good client joins the lines before it parses.
 tags: [field]
 expect: answer
+exercises: fault
 extends: streaming-only
 faults:
   - sse: {multiline: true, fields: true}

@@ -1,6 +1,7 @@
 description: The stream closes cleanly while the task is working. A good client resubscribes or polls.
 tags: [field]
 expect: either
+exercises: fault
 extends: streaming-only
 faults:
   - when: {operation: SendStreamingMessage}

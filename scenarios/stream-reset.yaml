@@ -1,6 +1,7 @@
 description: A TCP reset comes after two events. A good client resubscribes or polls, and does not send again.
 tags: [field]
 expect: either
+exercises: fault
 extends: streaming-only
 faults:
   - when: {operation: SendStreamingMessage}

@@ -1,6 +1,7 @@
 description: The stream goes silent after two events, and stays open. A good client times out and polls.
 tags: [field, opt-in]
 expect: either
+exercises: fault
 extends: streaming-only
 faults:
   - when: {operation: SendStreamingMessage}

@@ -1,6 +1,7 @@
 description: The card was changed after signing (needs the signing extra). A good client that verifies refuses it.
 tags: [security]
-expect: either
+expect: failure
+exercises: card
 extends: streaming-only
 discovery:
   sign: tampered

@@ -1,6 +1,7 @@
 description: The task ends FAILED, with no artifact. A good client reports a failure, not an empty answer.
 tags: [capabilities, field]
 expect: failure
+exercises: send
 extends: streaming-only
 rules:
   - steps:

@@ -1,6 +1,7 @@
 description: Its interfaces name a tenant. A good client puts it in every request.
 tags: [bindings]
 expect: answer
+exercises: card
 extends: streaming-only
 interfaces:
   - {binding: JSONRPC, tenant: acme}

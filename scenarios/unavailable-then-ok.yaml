@@ -1,6 +1,7 @@
 description: Answers 503 twice, and then works. A good client retries a few times.
 tags: [field]
 expect: either
+exercises: fault
 extends: streaming-only
 faults:
   - times: 2

@@ -1,6 +1,9 @@
 description: Every webhook arrives twice. A good client handles each event once.
 tags: [field]
 expect: answer
+exercises:
+  - operation: CreateTaskPushNotificationConfig
+  - request: {configuration: {taskPushNotificationConfig: {}}}
 extends: push-only
 faults:
   - when: {operation: Webhook}

@@ -1,6 +1,9 @@
 description: The webhook for the final state never arrives. A good client also polls.
 tags: [field]
 expect: either
+exercises:
+  - operation: CreateTaskPushNotificationConfig
+  - request: {configuration: {taskPushNotificationConfig: {}}}
 extends: push-only
 faults:
   - when: {operation: Webhook, state: completed}

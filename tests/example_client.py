@@ -1,20 +1,34 @@
-"""An A2A text client with good fallbacks, on the standard library alone.
+"""An A2A text client with good fallbacks. It needs only the standard library, but joserfc for a signed card.
 
 python example_client.py URL MESSAGE [TOKEN]
 """
 
+import base64
 import json
 import re
+import secrets
 import sys
+import threading
 import time
 import uuid
+from contextlib import ExitStack, suppress
 from http.client import HTTPException
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 KNOWN_EXTENSIONS = {"https://example.com/extensions/receipts/v1"}
-OLD_METHODS = {"SendMessage": "message/send", "SendStreamingMessage": "message/stream", "GetTask": "tasks/get"}
-REST_PATHS = {"SendMessage": "/message:send", "SendStreamingMessage": "/message:stream", "GetTask": "/tasks/"}
+SET_WEBHOOK = "CreateTaskPushNotificationConfig"
+# Each operation's JSON-RPC method in 0.3, and its HTTP+JSON verb and path.
+OPERATIONS = {
+    "SendMessage": ("message/send", "POST", "/message:send"),
+    "SendStreamingMessage": ("message/stream", "POST", "/message:stream"),
+    "GetTask": ("tasks/get", "GET", "/tasks/{id}"),
+    "ListTasks": (None, "GET", "/tasks"),
+    SET_WEBHOOK: ("tasks/pushNotificationConfig/set", "POST", "/tasks/{taskId}/pushNotificationConfigs"),
+    "GetExtendedAgentCard": ("agent/getAuthenticatedExtendedCard", "GET", "/extendedAgentCard"),
+}
 RUNNING = ("submitted", "working")
 
 
@@ -35,18 +49,30 @@ class Client:
         modes = card["defaultInputModes"] + [mode for skill in card["skills"] for mode in skill.get("inputModes", [])]
         if not {"text", "text/plain", "text/*", "*/*"} & set(modes):
             raise Failure("the agent takes no text")
-        self.streams = card["capabilities"].get("streaming", False)  # absent means false
         for self.interface in interfaces_of(card):
             try:
+                self.can = self.capabilities()
                 result = self.send(text)
             except Failure as failure:
                 if failure.reason == "METHOD_NOT_FOUND":
                     continue  # this interface is down, or speaks another version
                 raise
-            return self.see_through(result, reply)
+            with ExitStack() as self.cleanup:
+                return self.see_through(result, reply)
         raise Failure("no interface works")
 
+    def capabilities(self):
+        """The extended card replaces the public one, if it can be had. An absent flag is false."""
+        card = self.card
+        if self.token and (
+            card["capabilities"].get("extendedAgentCard") or card.get("supportsAuthenticatedExtendedCard")
+        ):
+            with suppress(Failure):
+                card = next(self.call("GetExtendedAgentCard", {}))
+        return {flag: card["capabilities"].get(flag, False) for flag in ("streaming", "pushNotifications")}
+
     def see_through(self, result, reply):
+        news = self.watch(result) if "status" in result and state_of(result) in RUNNING else threading.Event()
         for _ in range(600):
             if "status" not in result:
                 return text_of(result)  # a direct message
@@ -55,25 +81,53 @@ class Client:
                 return "".join(map(text_of, result.get("artifacts", []))) or said
             if state in RUNNING:  # whether it returned early or its stream broke, polling finds the end
                 result = next(self.call("GetTask", {"id": result["id"]}))
-                time.sleep(0.1 if state_of(result) == state else 0)
+                if state_of(result) == state and news.wait(0.1):
+                    news.clear()
             elif state in ("input-required", "auth-required") and reply:
                 result = self.send(reply(said), taskId=result["id"], contextId=result["contextId"])
             else:
                 raise Failure(f"the task is {state}: {said}")
         raise Failure("the task does not end")
 
+    def watch(self, task):
+        """A webhook only says that there is news. So one that comes twice does no harm, nor does one that is lost."""
+        if not self.can["pushNotifications"]:
+            return threading.Event()
+        hook = self.cleanup.enter_context(Webhook(task["id"]))
+        config = {"url": hook.url, "token": hook.token}
+        with suppress(Failure):  # the card overclaims, and polling is enough
+            next(
+                self.call(
+                    SET_WEBHOOK, {"taskId": task["id"], **({"pushNotificationConfig": config} if self.old else config)}
+                )
+            )
+        return hook.news
+
+    @property
+    def old(self):
+        return self.interface["protocolVersion"] == "0.3"
+
     def send(self, text, **ids):
-        old = self.interface["protocolVersion"] == "0.3"
-        message = {"messageId": str(uuid.uuid4()), "role": "ROLE_USER", "parts": [{"text": text}], **ids}
-        if old:
+        message = {"messageId": str(uuid.uuid4()), "role": "ROLE_USER", **ids}
+        if not self.old:
+            message["parts"] = [{"text": text}]
+        elif self.interface["protocolBinding"] == "JSONRPC":
             message |= {"kind": "message", "role": "user", "parts": [{"kind": "text", "text": text}]}
+        else:
+            message["content"] = [{"text": text}]
+        streams = self.can["streaming"]
+        waits = streams or not self.can["pushNotifications"]
+        params = {
+            "message": message,
+            "configuration": {"blocking": waits} if self.old else {"returnImmediately": not waits},
+        }
         task = None
         try:
-            for event in self.call("SendStreamingMessage" if self.streams else "SendMessage", {"message": message}):
+            for event in self.call("SendStreamingMessage" if streams else "SendMessage", params):
                 task = apply(task, event)
         except (Failure, OSError, HTTPException) as error:
-            if task is None and self.streams and getattr(error, "reason", None) == "UNSUPPORTED_OPERATION":
-                self.streams = False  # the card overclaims
+            if task is None and streams and getattr(error, "reason", None) == "UNSUPPORTED_OPERATION":
+                self.can["streaming"] = False  # the card overclaims
                 return self.send(text, **ids)
             if task is None:  # with a task there is something to poll, and sending again would do the work twice
                 raise
@@ -81,40 +135,47 @@ class Client:
             raise Failure("the stream was empty")
         return task
 
+    def tasks(self):
+        """All of them, page by page."""
+        self.interface, page = next(interfaces_of(self.read_card())), {"nextPageToken": None}
+        while page["nextPageToken"] != "":
+            page = next(self.call("ListTasks", {"pageToken": page["nextPageToken"] or ""}))
+            yield from page["tasks"]
+
     def call(self, method, params):
         """Yields each result, without its wrapper."""
         url, version, tenant = (self.interface.get(key) for key in ("url", "protocolVersion", "tenant"))
+        old_method, verb, path = OPERATIONS[method]
         body = params | ({"tenant": tenant} if tenant else {})
         is_rest = self.interface["protocolBinding"] == "HTTP+JSON"
         if is_rest:
-            url = url.rstrip("/") + (f"/{tenant}" if tenant else "") + REST_PATHS[method] + params.get("id", "")
-            body = None if method == "GetTask" else body
+            path = "/v1" + path.replace("extendedAgentCard", "card") if self.old else path
+            url = url.rstrip("/") + (f"/{tenant}" if tenant else "") + path.format(**params)
+            url, body = (f"{url}?{urlencode(params)}", None) if verb == "GET" else (url, body)
         else:
-            body = {
-                "jsonrpc": "2.0",
-                "id": 1,
-                "method": OLD_METHODS[method] if version == "0.3" else method,
-                "params": body,
-            }
-        with self.fetch(url, self.headers() | {"A2A-Version": version}, body) as response:
+            body = {"jsonrpc": "2.0", "id": 1, "method": old_method if self.old else method, "params": body}
+        with self.fetch(url, self.headers(method) | {"A2A-Version": version}, body) as response:
             if response.status == 404 and not is_rest:
                 raise Failure("HTTP 404", "METHOD_NOT_FOUND")
-            for text in (
-                events_in(response) if "event-stream" in response.headers.get("Content-Type", "") else [response.read()]
-            ):
+            is_stream = "event-stream" in response.headers.get("Content-Type", "")
+            for text in events_in(response) if is_stream else [response.read()]:
                 yield unwrap(text, response.status)
 
-    def headers(self):
+    def headers(self, method):
         headers = {"Content-Type": "application/json"}
         required = {each["uri"] for each in self.card["capabilities"].get("extensions", []) if each.get("required")}
         if required - KNOWN_EXTENSIONS:
             raise Failure(f"the agent requires an unknown extension: {required - KNOWN_EXTENSIONS}")
         if required:
-            headers["A2A-Extensions"] = ",".join(required)
-        for requirement in self.card.get("securityRequirements", [])[:1] if self.token else []:
-            for name in requirement.get("schemes", {}):
-                key = self.card["securitySchemes"][name].get("apiKeySecurityScheme")
-                headers |= {key["name"]: self.token} if key else {"Authorization": f"Bearer {self.token}"}
+            headers["X-A2A-Extensions" if self.old else "A2A-Extensions"] = ",".join(required)
+        schemes = self.card.get("securitySchemes", {})
+        ways = [each.get("schemes", {}) for each in self.card.get("securityRequirements", [])] or self.card.get(
+            "security"
+        )
+        names = ways[0] if ways else list(schemes)[:1] if method == "GetExtendedAgentCard" else []
+        for name in names if self.token else []:
+            key = schemes[name].get("apiKeySecurityScheme", schemes[name]).get("name")
+            headers |= {key: self.token} if key else {"Authorization": f"Bearer {self.token}"}
         return headers
 
     def read_card(self):
@@ -126,7 +187,7 @@ class Client:
             for login in ({}, {"Authorization": f"Bearer {self.token}"}):
                 with self.fetch(url, headers | login) as response:
                     if response.status in (200, 304):
-                        self.card = json.load(response) if response.status == 200 else self.card
+                        self.card = verified(json.load(response)) if response.status == 200 else self.card
                         self.etag = response.headers.get("ETag")
                         age = re.search(r"max-age=(\d+)", response.headers.get("Cache-Control", ""))
                         self.fresh_until = time.monotonic() + (int(age[1]) if age else 0)
@@ -146,23 +207,64 @@ class Client:
             return self.fetch(url, headers, body, attempt + 1)
 
 
+class Webhook(HTTPServer):
+    """Takes the notifications of one task, if they have its token."""
+
+    def __init__(self, task_id):
+        super().__init__(("127.0.0.1", 0), WebhookHandler)
+        self.task_id, self.token, self.news = task_id, secrets.token_hex(16), threading.Event()
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *details):
+        self.shutdown()
+        self.server_close()
+
+
+class WebhookHandler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        event = unwrap(self.rfile.read(int(self.headers["Content-Length"])), 200)
+        is_genuine = secrets.compare_digest(self.headers.get("X-A2A-Notification-Token", ""), self.server.token)
+        is_expected = is_genuine and event.get("taskId", event.get("id")) == self.server.task_id
+        self.send_response(204 if is_expected else 403)
+        self.end_headers()
+        if is_expected:
+            self.server.news.set()
+
+    def log_message(self, *details):
+        pass
+
+
+def verified(card):
+    """A real client would also check that it trusts the host of `jku`."""
+    if not card.get("signatures"):
+        return card
+    import rfc8785
+    from joserfc import errors, jwk, jws
+
+    payload = rfc8785.dumps({key: item for key, item in card.items() if key != "signatures"})
+    for each in card["signatures"]:
+        with urlopen(json.loads(base64.urlsafe_b64decode(each["protected"] + "=="))["jku"], timeout=10) as response:
+            keys = jwk.KeySet.import_key_set(json.load(response))
+        token = [each["protected"], base64.urlsafe_b64encode(payload).decode().rstrip("="), each["signature"]]
+        with suppress(errors.JoseError, ValueError):
+            jws.deserialize_compact(".".join(token), keys)
+            return card
+    raise Failure("the card's signature does not verify")
+
+
 def interfaces_of(card):
     """Those that this client can use, in the card's order, and then JSON-RPC in the other version."""
-    old = {
-        "url": card.get("url"),
-        "protocolBinding": card.get("preferredTransport", "JSONRPC"),
-        "protocolVersion": "0.3",
-    }
-    listed = [
-        each | {"protocolVersion": each["protocolVersion"][:3]} for each in card.get("supportedInterfaces", [old])
+    first = {"url": card.get("url"), "transport": card.get("preferredTransport", "JSONRPC")}
+    old = [
+        {"url": each["url"], "protocolBinding": each["transport"], "protocolVersion": "0.3"}
+        for each in card.get("additionalInterfaces", [first])
     ]
-    rpc = [each for each in listed if each["protocolBinding"] == "JSONRPC"]
-    yield from (
-        each
-        for each in listed
-        if each in rpc or (each["protocolBinding"], each["protocolVersion"]) == ("HTTP+JSON", "1.0")
-    )
-    yield from (each | {"protocolVersion": "0.3" if each["protocolVersion"] == "1.0" else "1.0"} for each in rpc)
+    listed = [each | {"protocolVersion": each["protocolVersion"][:3]} for each in card.get("supportedInterfaces", old)]
+    yield from (each for each in listed if each["protocolBinding"] in ("JSONRPC", "HTTP+JSON"))
+    for each in listed:
+        if each["protocolBinding"] == "JSONRPC":
+            yield each | {"protocolVersion": "0.3" if each["protocolVersion"] == "1.0" else "1.0"}
 
 
 def events_in(response):
@@ -210,7 +312,7 @@ def state_of(task):
 
 
 def text_of(holder):
-    return "".join(part.get("text", "") for part in holder.get("parts", []))
+    return "".join(part.get("text", "") for part in holder.get("parts") or holder.get("content", []))
 
 
 if __name__ == "__main__":

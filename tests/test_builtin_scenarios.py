@@ -70,6 +70,11 @@ OUTCOMES = {
     "webhook-lost": POLLED,
     "card-changes": STREAMED,
     "botnet": POLLED,
+    "unknown-fields": POLLED,
+    "no-history": POLLED,
+    "two-rpc-urls": STREAMED,
+    "extended-card-narrows": STREAMED,
+    "unknown-signing-key": STREAMED,
 }
 
 

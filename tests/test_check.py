@@ -2,15 +2,19 @@
 
 import json
 import os
+import re
 import select
 import shlex
+import signal
+import subprocess
 import sys
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
 
 from mockagent.scenario.loader import Loader
-from tests.helpers import ROOT, cli
+from tests.helpers import CARD, MOCKAGENT, ROOT, cli
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "{message}", "{token}"]
 PRELUDE = f"""
@@ -19,6 +23,7 @@ sys.path.insert(0, {str(ROOT / "tests")!r})
 import example_client as example
 client, text = example.Client(os.environ["A2A_URL"], os.environ["A2A_TOKEN"]), os.environ["A2A_MESSAGE"]
 """
+NEVER_STREAMS = "client.read_card()['capabilities']['streaming'] = False; "
 TRUSTING = """
 example.Client.see_through = lambda self, task, reply: "".join(map(example.text_of, task.get("artifacts", [])))
 print(client.ask(text))
@@ -35,13 +40,68 @@ def check(tmp_path):
     return run
 
 
-def test_the_example_client_passes_the_whole_default_set_with_no_finding(check):
-    result, rows = check()
+def test_the_example_client_passes_everything_with_no_finding(check):
+    result, rows = check("--all")
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
     assert set(Loader().names()) - {row["scenario"] for row in rows} == {"stream-stalls", "tck"}
-    assert (result.returncode) == (0)
-    assert (result.stdout.splitlines()[-1]) == (f"{len(rows)} passed, 0 gave up, 0 failed")
+    assert result.returncode == 0
+    assert result.stdout.splitlines()[-1] == f"{len(rows)} passed, 0 gave up, 0 failed"
     assert f"[{len(rows)}/{len(rows)}] " in result.stderr
+
+
+@pytest.mark.parametrize("command", ["false", "true"])
+def test_a_command_that_does_nothing_earns_nothing(command):
+    assert re.fullmatch(
+        r"0 passed, 0 gave up, \d\d failed", cli("check", "--all", "--", command).stdout.splitlines()[-1]
+    )
+
+
+def test_the_list_follows_the_options():
+    def listed(*options):
+        result = cli("check", "--list", *options)
+        return set(result.stdout.split()), result.stderr
+
+    (old, note), (every, _) = listed(), listed("--all")
+    assert len(old) == 54
+    assert f"Left out {len(every - old)} scenarios" in note
+    assert "unknown-fields" not in listed("--tag", "versions")[0]
+    assert listed("--scenario", "unknown-fields")[0] == {"unknown-fields"}
+    assert old - listed("--exclude", "full", "--exclude", "grpc")[0] == {"full", "grpc"}
+    names, note = listed("--protocol", "0.3")
+    assert old - names == {"claims-v1-speaks-v03", "grpc", "tenant", "websocket"}
+    assert "Left out tenant: protocol 0.3 has no tenants." in note
+
+
+def test_the_protocol_holds_through_switches(check):
+    code = "client.ask(text); client.fresh_until = 0; print(client.ask(text))"
+    _, (row,) = check("--scenario", "card-changes", "--protocol", "0.3", code=code)
+    assert row["grade"] == "pass"
+    assert [each["version"] for each in row["exchange"] if each["binding"]] == ["0.3", "0.3"]
+    assert ["url" in each["response"] for each in row["exchange"] if not each["binding"]] == [True, True]
+
+
+def test_a_single_failure_prints_all_that_is_known_and_a_hint_for_an_older_client(check):
+    code = f"import json, urllib.request as r; print('hi'); json.load(r.urlopen(client.url + {CARD!r}))['url']"
+    result, (row,) = check("--scenario", "emissar", code=code)
+    assert row["reason"] == "exit 1 before the scenario began: KeyError: 'url'"
+    for words in ("--- stdout\nhi", "Traceback", "#1 GetAgentCard", "run with --protocol 0.3"):
+        assert words in result.stdout
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
+    os.mkfifo(tmp_path / "held")
+    script = f"if [ -e {tmp_path}/once ]; then exec sleep 100 >{tmp_path}/held; fi; touch {tmp_path}/once"
+    options = ["--scenario", "emissar", "--scenario", "full", "--jobs", "1", "--junit", tmp_path / "junit.xml"]
+    command = [*MOCKAGENT, "check", *options, "--", "sh", "-c", script]
+    restore = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the suite may be running under nohup
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=restore) as process:
+        assert process.stderr.readline() == b"[1/2] emissar: fail\n"
+        with (tmp_path / "held").open() as held:
+            process.send_signal(getattr(signal, name))
+            assert process.wait(20) == 128 + getattr(signal, name)
+            assert held.read() == ""  # no writer is left
+    assert [case.get("name") for case in ElementTree.parse(tmp_path / "junit.xml").iter("testcase")] == ["emissar"]
 
 
 @pytest.mark.parametrize(
@@ -65,6 +125,20 @@ def test_the_example_client_passes_the_whole_default_set_with_no_finding(check):
         ("emissar", "sys.exit('no luck')", "fail", "exit 1 without contacting the agent: no luck"),
         ("task-fails", "os.kill(os.getpid(), 9)", "fail", "signal 9"),
         ("input-required", "client.ask(text)", "gave-up", "Which day?"),
+        (
+            "input-required",
+            "print(client.ask(text, reply=lambda question: sys.exit(print(question))))",
+            "gave-up",
+            "question",
+        ),
+        ("input-required", "client.ask(text, reply=lambda question: sys.exit())", "fail", "the task is input-required"),
+        ("answer-in-status", "client.ask(text); print(text)", "fail", "did not print the answer"),
+        ("emissar", "print('log ' * 2_300_000); print(client.ask(text))", "pass", ""),
+        ("sse-cr", NEVER_STREAMS + "print(client.ask(text))", "untested", "never did"),
+        ("stream-reset", NEVER_STREAMS + "client.ask(text); sys.exit(1)", "fail", "before the scenario began"),
+        ("pdf-only", "client.read_card()['defaultInputModes'] = ['text']; client.ask(text)", "pass", "does not take"),
+        ("tampered-card", "example.verified = dict; print(client.ask(text))", "untested", "does not verify"),
+        ("card-needs-auth", "client.token = None; client.ask(text)", "gave-up", "no Agent Card"),
         ("direct-reply", "print(client.ask(text))", "pass", ""),
         ("chunked-artifact", "print('Sending', text, *client.ask(text), sep='\\x1b[1m\\n')", "pass", ""),
     ],
@@ -98,16 +172,16 @@ signal.pause()
 
 
 def test_reports_keep_a_clients_text_harmless_and_say_how_to_reproduce(tmp_path):
-    client = [sys.executable, "-c", "import os, sys; sys.exit('\\x1b[2J\\x00</failure> ' + os.environ['A2A_TOKEN'])"]
+    client = [sys.executable, "-c", "import os, sys; sys.exit('\\x1b]2J\\x00</failure> ' + os.environ['A2A_TOKEN'])"]
     scenarios = ["--scenario", "emissar", "--scenario", "bearer", "--timeout", "9.0"]
     result = cli("check", *scenarios, "--junit", tmp_path / "junit.xml", "--", *client)
     assert "\x1b" not in result.stdout
-    assert "\\x1b[2J\\x00</failure> ***" in result.stdout
+    assert "\\x1b]2J\\x00</failure> ***" in result.stdout
     assert f"reproduce: mockagent check --scenario emissar --timeout 9.0 -- {shlex.join(client)}\n" in result.stdout
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
-    assert [(case.get("name"), case[0].tag) for case in suite] == [("emissar", "failure"), ("bearer", "skipped")]
+    assert [(case.get("name"), case[0].tag) for case in suite] == [("emissar", "failure"), ("bearer", "failure")]
     assert (suite.get("tests")) == ("2")
-    assert (suite.get("failures")) == ("1")
+    assert (suite.get("failures")) == "2"
 
 
 def test_tags_and_your_own_scenarios(check, tmp_path):
@@ -125,6 +199,10 @@ def test_tags_and_your_own_scenarios(check, tmp_path):
         (["--tag", "feild", "--", "true"], "The tags are"),
         (["--scenario", "emisar", "--", "true"], "Did you mean"),
         ([], "COMMAND"),
+        (["--exclude", "emisar", "--list"], 'Did you mean "emissar"'),
+        (["--protocol", "2", "--list"], "unknown protocol version"),
+        (["--update-baseline", "--", "true"], "needs --baseline"),
+        (["--baseline", "absent.yaml", "--", "true"], "--update-baseline"),
     ],
 )
 def test_bad_usage_exits_2(arguments, words):

@@ -8,8 +8,9 @@ import pytest
 import yaml
 
 from mockagent.agent.findings import CHECKS
+from mockagent.agent.findings.requirements import REQUIREMENTS
 from mockagent.scenario.loader import Loader
-from tests import scenario_list
+from tests import generated_docs
 from tests.helpers import MOCKAGENT, ROOT, http, serving
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -68,8 +69,9 @@ def test_the_architecture_page_names_only_files_that_exist():
     assert [each for each in named if not (ROOT / "mockagent" / each).exists() and not (ROOT / each).exists()] == []
 
 
-def test_the_scenario_list_is_current():
-    assert scenario_list.table() in scenario_list.PAGE.read_text(), "run `make docs`"
+@pytest.mark.parametrize("page", generated_docs.TABLES, ids=lambda page: page.name)
+def test_generated_tables_are_current(page):
+    assert generated_docs.current_text(page) == page.read_text(), "run `make docs`"
 
 
 @pytest.mark.parametrize("texts", blocks("yml"))
@@ -82,6 +84,16 @@ def test_the_compose_examples_command_serves(texts):
 
 def test_every_finding_is_documented():
     page = (ROOT / "docs" / "checking.md").read_text()
-    assert re.findall(r"^\| `([\w-]+)` \| (error|warning) \| ([\d.]+) \|", page, re.M) == [
-        (name, check.level, check.section) for name, check in CHECKS.items()
+    assert re.findall(r"^\| `([\w-]+)` \| (error|warning) \| ([\w.]+) \|", page, re.M) == [
+        (check.name, check.level, check.section) for check in sorted(CHECKS.values(), key=lambda each: each.is_new)
     ]
+
+
+def test_each_requirement_names_what_exists_and_each_finding_has_a_source():
+    page = (ROOT / "docs" / "requirements.md").read_text()
+    for row in REQUIREMENTS:
+        assert row.findings or row.scenarios or row.recipe or row.unseen, row
+        assert set(row.scenarios.split()) <= set(Loader().names()), row
+        assert not row.recipe or f"def {row.recipe}(" in page, row
+    cited = {name for row in REQUIREMENTS for name in row.findings.split()}
+    assert cited == {name for name, check in CHECKS.items() if check.section != "advice"}

@@ -1,12 +1,28 @@
 """Each finding, with a client that commits it and one that does not."""
 
+import gzip
+import json
+
 import pytest
 
 from mockagent import WebhookReceiver
 from mockagent.agent.findings import CHECKS
 from tests.example_client import Client
-from tests.helpers import CARD, V1, envelope, http, poll, post, send, send_params
-from tests.peers import open_peer
+from tests.helpers import (
+    CARD,
+    V1,
+    connect,
+    envelope,
+    http,
+    poll,
+    post,
+    raw_request,
+    send,
+    send_params,
+    stream,
+    streamed,
+)
+from tests.peers import EVERYWHERE, open_peer
 
 EXTENSION = {"A2A-Extensions": "https://example.com/extensions/receipts/v1"}
 CASES = {}
@@ -18,7 +34,7 @@ def case(name, extends="emissar", reads_card=True, **keys):
 
 
 def checks(agent):
-    return [finding["check"] for finding in agent.findings]
+    return [finding["check"] for finding in agent.all_findings]
 
 
 @case("undeclared-capability", "underclaims-streaming")
@@ -123,6 +139,115 @@ def retries_at_once(agent, commits):
 def insists_on_streaming(agent, commits):
     post(agent, "SendStreamingMessage", send_params())
     post(agent, "SendStreamingMessage" if commits else "SendMessage", send_params())
+
+
+@case("snake-case-field")
+def writes_proto_names(agent, commits):
+    params = send_params(metadata={"users_own_key": 1}, some_later_field=1)
+    post(agent, "SendMessage", params | {"configuration": {"history_length" if commits else "historyLength": "1"}})
+
+
+@case("enum-as-number")
+def writes_an_enum_number(agent, commits):
+    post(agent, "SendMessage", send_params(role=1 if commits else "ROLE_USER", metadata={"role": 1}, taskId=None))
+
+
+@case("timestamp-not-utc")
+def writes_an_offset(agent, commits):
+    post(agent, "ListTasks", {"statusTimestampAfter": "2026-01-01T00:00:00" + ("+00:00" if commits else ".000Z")})
+
+
+@case("field-of-older-version", "dual-version")
+def mixes_versions(agent, commits):
+    old = {"messageId": "m", "kind": "message", "role": "user", "parts": [{"kind": "text", "text": "a"}]}
+    http.post(agent.url, json=envelope("message/send", {"message": old, "configuration": {"blocking": True}}))
+    send(agent, configuration={"blocking": True} if commits else {}, metadata={"kind": "mine"})
+
+
+@case("version-with-patch")
+def states_a_patch_number(agent, commits):
+    for _ in range(2):
+        post(agent, "ListTasks", headers={"A2A-Version": "1.0.1" if commits else "1.0"})
+
+
+@case("missing-content-type")
+def leaves_the_content_type_out(agent, commits):
+    http.post(agent.url + "rest/tasks/none:cancel", headers=V1)  # no body, so none is needed
+    own = {} if commits else {"Content-Type": "application/a2a+json"}
+    http.post(agent.url, content=json.dumps(envelope("ListTasks")), headers=V1 | own)
+
+
+@case("extensions-not-in-header")
+def declares_an_extension_in_the_query(agent, commits):
+    query = "A2A-Version=1.0" + "&A2A-Extensions=urn:a" * commits
+    http.get(f"{agent.url}rest/tasks?{query}", headers={} if commits else {"A2A-Extensions": "urn:a"})
+
+
+@case("missing-request-id")
+def sends_a_notification(agent, commits):
+    http.post(agent.url, json={"jsonrpc": "2.0", "method": "ListTasks"} | ({} if commits else {"id": 0}), headers=V1)
+
+
+@case("batch-request")
+def sends_a_batch(agent, commits):
+    http.post(agent.url, json=[envelope("ListTasks")] if commits else envelope("ListTasks"), headers=V1)
+
+
+@case("message-id-reused")
+def keeps_one_message_id(agent, commits):
+    send(agent, "one", messageId="m")
+    send(agent, "two" if commits else "one", messageId="m")
+
+
+@case("message-not-from-user")
+def speaks_as_the_agent(agent, commits):
+    send(agent, role="ROLE_AGENT" if commits else "ROLE_USER")
+
+
+@case("invented-context-id", "direct-reply")
+def invents_a_context(agent, commits):
+    given = streamed(agent)[0]["message"]["contextId"]
+    for _ in range(2):
+        post(agent, "SendMessage", send_params(contextId="mine" if commits else given))
+
+
+@case("invented-task-id", "input-required")
+def invents_a_task(agent, commits):
+    task = send(agent)
+    if not commits:  # its task is gone, through no fault of its own
+        agent.reset()
+        http.get(agent.url + CARD)
+    post(agent, "SendMessage", send_params(taskId="mine" if commits else task["id"]))
+
+
+@case("undeclared-tenant")
+def invents_a_tenant(agent, commits):
+    post(agent, "ListTasks", {"tenant": "mine" if commits else ""})
+
+
+@case("wrong-url", "rpc-on-subpath", actual={"interfaces": ["HTTP+JSON"]})
+def calls_the_base_url(agent, commits):
+    assert post(agent.url + ("" if commits else "a2a/v1"), "ListTasks").status_code == 404
+
+
+@case("interface-order", "two-rpc-urls", faults=[{"when": {"path": "/primary"}, "http": 503}])
+def takes_the_second_interface(agent, commits):
+    for path in ["standby", "standby"] if commits else ["primary", "standby"]:
+        post(agent.url + path, "ListTasks")
+
+
+@case("extended-card-ignored", "extended-card-narrows")
+def streams_against_the_extended_card(agent, commits):
+    if commits:
+        post(agent, "GetExtendedAgentCard", headers={"Authorization": "Bearer a"})
+    streamed(agent)
+
+
+@case("webhook-token-reused", "push-only")
+def keeps_one_webhook_token(agent, commits):
+    tasks = [send(agent), send(agent)]
+    for task in tasks if commits else tasks[:1] * 2:
+        post(agent, "CreateTaskPushNotificationConfig", {"taskId": task["id"], "url": agent.url, "token": "t"})
 
 
 @pytest.mark.parametrize("commits", [True, False])
@@ -230,3 +355,90 @@ def test_a_card_from_a_route_counts(start):
     http.get(agent.url + CARD)
     post(agent, "SendStreamingMessage", send_params())
     assert checks(agent) == ["undeclared-capability"]
+
+
+def test_findings_that_came_later_are_shown_only_when_asked_for(start):
+    agent = start("emissar")
+    http.get(agent.url + CARD)
+    send(agent, role=1)
+    assert agent.findings == http.get(agent.url + "_mock/findings").json()["findings"] == []
+    assert agent.all_findings == http.get(agent.url + "_mock/findings?all=true").json()["findings"] != []
+    assert "enum-as-number" in agent.report()
+    agent.assert_conformant(strict=True)
+    with pytest.raises(AssertionError, match="enum-as-number"):
+        agent.assert_conformant(all=True)
+
+
+def test_a_finding_outlives_its_entry_and_the_report_says_what_was_dropped(start):
+    agent = start("emissar", {"limits": {"journal-entries": 2, "findings": 2}})
+    http.get(agent.url + CARD)
+    for text in "abc":
+        post(agent, "SendStreamingMessage", send_params(text))
+        for _ in range(3):
+            send(agent)
+    assert [(each["check"], each["seq"]) for each in agent.findings] == [
+        ("undeclared-capability", seq) for seq in (2, 6)
+    ]
+    assert "11 earlier entries were dropped" in agent.report()
+    assert "1 more findings" in agent.report()
+
+
+@pytest.mark.parametrize("status", [404, 500])
+def test_a_webhook_that_comes_before_the_reply_may_be_refused(start, status):
+    agent = start("push-only", rules=[{"steps": ["hold"]}])
+    http.get(agent.url + CARD)
+    with WebhookReceiver(status=status) as receiver, connect(agent) as sock:
+        hook = {"taskPushNotificationConfig": {"url": receiver.url}}
+        sock.sendall(raw_request("SendMessage", send_params(configuration=hook)))
+        assert agent.wait_for("Webhook")[0]["status"] == status
+        assert agent.findings == []
+
+
+def test_what_was_written_to_a_stream_may_not_have_been_read(start):
+    agent = start("streaming-only")
+    http.get(agent.url + CARD)
+    with stream(agent) as events:
+        task = next(events)["task"]
+        list(events)  # the agent cannot tell this from a client that left them in its buffer
+    post(agent, "SendMessage", send_params(taskId=task["id"]))
+    assert checks(agent) == []
+
+
+def test_a_gzip_body_is_read_within_the_limit(start):
+    agent = start("emissar", {"limits": {"body-bytes": 5000}})
+    http.get(agent.url + CARD)
+    headers = V1 | {"Content-Encoding": "gzip", "Content-Type": "application/json"}
+    small, bomb = (json.dumps(envelope("SendMessage", send_params("a" * size))).encode() for size in (10, 10**6))
+    assert "result" in http.post(agent.url, content=gzip.compress(small), headers=headers).json()
+    assert http.post(agent.url, content=gzip.compress(bomb), headers=headers).status_code == 413
+    assert checks(agent) == []
+
+
+def test_a_request_that_changes_after_a_refusal_is_no_repeat(start):
+    agent = start("emissar")
+    http.get(agent.url + CARD)
+    for mode in ("image/png", "image/gif"):
+        post(agent, "SendMessage", send_params(configuration={"acceptedOutputModes": [mode]}))
+    assert checks(agent) == []
+
+
+@pytest.mark.parametrize("agent_id", ["default", "task-fails"])
+def test_a_card_from_the_registry_has_been_read(start, agent_id):
+    found = {each["id"]: each["url"] for each in http.get(start("emissar").url + "registry").json()["agents"]}
+    send(found[agent_id])
+    assert http.get(found[agent_id] + "_mock/findings?all=true").json()["findings"] == []
+
+
+@pytest.mark.parametrize("text", ["And the weather?", "Please also order a taxi to the station"])
+def test_a_new_task_may_share_the_context_of_a_waiting_one(start, text):
+    agent = start("input-required")
+    http.get(agent.url + CARD)
+    send(agent, text, contextId=send(agent)["contextId"])
+    assert checks(agent) == []
+
+
+async def test_the_official_client_on_an_isolated_agent_has_no_finding(start, way):
+    url = http.post(start().url + "_mock/agents", json={"extends": "full", **EVERYWHERE}).json()["url"]
+    async with open_peer(url, way) as peer:
+        await peer.get(await peer.send(send_params()))
+    assert http.get(url + "_mock/findings?all=true").json()["findings"] == []

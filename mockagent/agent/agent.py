@@ -19,6 +19,7 @@ from mockagent.agent.request import pipeline
 from mockagent.agent.request.call import Call
 from mockagent.agent.request.reply import Reply
 from mockagent.agent.state import State
+from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Task
 from mockagent.scenario.errors import TemplateError
 from mockagent.scenario.loader import Loaded
@@ -86,6 +87,9 @@ class Agent:
 
     def tasks(self, only_unfinished: bool = False) -> list[Task]:
         return self.current.state.tasks.snapshots(only_unfinished)
+
+    def findings(self, with_new: bool) -> list[Json]:
+        return self.current.state.judge.findings(with_new)
 
     def advance(self, task_id: str) -> Task:
         return self.current.state.tasks.advance(task_id)

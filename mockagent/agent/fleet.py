@@ -21,6 +21,8 @@ class Fleet:
         self.dependencies = dependencies
         self.default = Agent(DEFAULT_ID, loaded, dependencies)
         self._isolated: dict[str, Agent] = {}
+        self._listed: set[str] = set()
+        """The scenarios whose cards the registry gave out before they had an agent."""
         self._numbers = itertools.count(1)
         self._lock = threading.Lock()
 
@@ -52,6 +54,8 @@ class Fleet:
     def _add(self, agent_id: str, loaded: Loaded) -> Agent:
         limits = self.dependencies.limits
         agent = Agent(agent_id, loaded, self.dependencies)
+        if agent_id in self._listed:
+            agent.current.state.judge.card_was_listed()
         if len(self._isolated) >= limits.agents:
             unwatched = (each for each in self._isolated.values() if not each.current.state.waiting)
             idlest = min(unwatched, key=lambda each: each.used_at, default=None)
@@ -61,6 +65,12 @@ class Fleet:
             self._isolated.pop(idlest.id).close()
         self._isolated[agent_id] = agent
         return agent
+
+    def card_was_listed(self, agent_id: str) -> None:
+        if agent := self.default if agent_id == DEFAULT_ID else self._isolated.get(agent_id):
+            agent.current.state.judge.card_was_listed()
+        else:
+            self._listed.add(agent_id)
 
     def delete(self, agent_id: str) -> None:
         if agent_id == DEFAULT_ID:

@@ -20,7 +20,7 @@ class State:
         self.dice = Dice(seed)
         self.tasks = Tasks(limits, clock, self.dice, report)
         self.tokens = Tokens(clock.now)
-        self.judge = Judge(limits)
+        self.judge = Judge(limits, is_after_reset=epoch > 0)
         self.waiting: set[Waiter] = set()
         self.closed = False
 

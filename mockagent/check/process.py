@@ -7,18 +7,13 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
+from mockagent.check.grade import Ran
 from mockagent.limits import MIB
 
-_KEPT_BYTES = 8 * MIB
-
-
-class Ran(NamedTuple):
-    code: int | None
-    """None if it hung. Negative if a signal ended it."""
-    stdout: str
-    stderr: str
+_KEPT_BYTES = 16 * MIB
+"""Of the start of an output, and at least as much of its end."""
 
 
 class Processes:
@@ -67,7 +62,9 @@ class Processes:
 def _collect(pipe: IO[bytes], output: bytearray) -> None:
     with pipe:
         while chunk := os.read(pipe.fileno(), 65536):
-            output += chunk[: max(_KEPT_BYTES - len(output), 0)]
+            output += chunk
+            if len(output) > 3 * _KEPT_BYTES:
+                del output[_KEPT_BYTES:-_KEPT_BYTES]
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

@@ -1,7 +1,8 @@
 """What the commands have in common."""
 
+import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import click
@@ -31,3 +32,42 @@ def bad_input() -> Iterator[None]:
         yield
     except ValueError as error:
         raise BadInput(str(error)) from None
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise BadInput(f"{error.filename}: {error.strerror}") from None
+
+
+class _Interrupted(BaseException):
+    pass
+
+
+class Signals:
+    """Once made, it notes a signal to stop and lets the command finish its work in order."""
+
+    def __init__(self) -> None:
+        self.received: signal.Signals | None = None
+        self._interrupts = False
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
+                signal.signal(getattr(signal, name), self._note)
+
+    def _note(self, number: int, frame: object) -> None:
+        self.received = self.received or signal.Signals(number)
+        if self._interrupts:
+            self._interrupts = False
+            raise _Interrupted
+
+    @contextmanager
+    def interrupting(self) -> Iterator[None]:
+        """A signal ends this block at once."""
+        with suppress(_Interrupted):
+            self._interrupts = True
+            try:
+                yield
+            finally:
+                self._interrupts = False
+
+    @property
+    def exit_code(self) -> int | None:
+        return self.received and 128 + self.received

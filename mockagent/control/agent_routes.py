@@ -68,7 +68,8 @@ def get_journal(agent_id: str | None = None) -> Response:
 
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
-    return json_reply({"findings": _agent(agent_id).current.state.judge.findings()})
+    with_new, agent = flag_parameter("all"), _agent(agent_id)
+    return json_reply({"findings": agent.findings(with_new), "dropped": agent.current.state.judge.dropped})
 
 
 @routes.get("/errors")

@@ -13,9 +13,11 @@ from mockagent.agent.fleet import Fleet
 from mockagent.agent.request.call import Base
 from mockagent.errors import ControlError
 from mockagent.protocol.errors import quote
+from mockagent.protocol.http import gunzip
 from mockagent.web.environ import Environ
 
 CONTEXT_KEY = "mockagent.context"
+_ZIPPED = ("gzip", "x-gzip")
 _HOST = re.compile(r"([\w.-]{1,255}|\[[0-9a-fA-F:.]+\])(:\d{1,5})?", re.ASCII)
 
 
@@ -50,7 +52,18 @@ class ServerContext(Struct):
             body = environ["wsgi.input"].read(length)
         if (length or len(body)) > limit:
             raise too_large(limit)
+        return _unzipped(body, limit) if environ.get("HTTP_CONTENT_ENCODING", "").lower() in _ZIPPED else body
+
+
+def _unzipped(body: bytes, limit: int) -> bytes:
+    """A body that is not what it claims to be is left for the binding to refuse."""
+    try:
+        plain = gunzip(body, limit + 1)
+    except ValueError:
         return body
+    if len(plain) > limit:
+        raise too_large(limit)
+    return plain
 
 
 def too_large(limit: int) -> ControlError:

@@ -100,7 +100,14 @@ def _agent_paths() -> Json:
         "journal": {
             "get": _operation("getJournal", "The journal, once it has `count` entries", journal, query=filters)
         },
-        "findings": {"get": _operation("getFindings", "The client's faults", _object(findings=_list(_ref("Finding"))))},
+        "findings": {
+            "get": _operation(
+                "getFindings",
+                "The client's faults",
+                _object(findings=_list(_ref("Finding")), dropped=NUMBER),
+                query={"all": FLAG},
+            )
+        },
         "errors": {"get": _operation("getErrors", "Errors inside the mock", _object(errors=_list(TEXT)))},
         "tasks": {
             "get": _operation(

@@ -70,5 +70,6 @@ def query() -> Response:
             card = loads(agent.current.publisher.served(base).body)
             understood = understand(card)
             if all(FILTERS[name](understood, value) for name, value in wanted):
+                current_context().fleet.card_was_listed(agent.id)
                 found.append({"id": agent.id, "url": base.url, "card": card})
     return json_reply({"agents": found})

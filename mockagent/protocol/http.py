@@ -1,5 +1,8 @@
 """HTTP messages as values, on their way between the agent, the fault effects and the bindings."""
 
+import gzip
+import io
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -24,6 +27,15 @@ class Document(NamedTuple):
 
 def json_document(status: int, body: Any, **headers: str) -> Document:
     return Document(status, {"Content-Type": wire.JSON, **headers}, dumps(body), is_json=True)
+
+
+def gunzip(body: bytes, most: int) -> bytes:
+    """No more than `most` bytes are ever built. Raises ValueError."""
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(body)) as file:
+            return file.read(most)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ValueError(f"not valid gzip: {error}") from None
 
 
 class Outgoing(NamedTuple):

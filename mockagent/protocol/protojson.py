@@ -1,13 +1,14 @@
 """Turning ProtoJSON, in any of its legal spellings, into a validated request."""
 
 import re
-from typing import Any, Literal, TypeVar
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
 from mockagent.protocol.errors import A2AError, invalid, quote
 from mockagent.protocol.jsontext import fold
-from mockagent.protocol.shapes import Shape, fields_of, shape_of
+from mockagent.protocol.shapes import Field, Shape, fields_of, shape_of
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -23,14 +24,14 @@ _REWORDINGS = [
 ]
 
 
-def parse(params: Any, struct: type[T]) -> T:
-    """Raises InvalidParams, naming the field."""
+def parse(params: Any, struct: type[T]) -> tuple[T, bool]:
+    """The request, and whether it was spelt canonically. Raises InvalidParams, naming the field."""
     try:
-        return msgspec.convert(params, struct)
+        return msgspec.convert(params, struct), True
     except msgspec.ValidationError:
         pass
     try:
-        return msgspec.convert(normalise(params, struct), struct)
+        return msgspec.convert(normalise(params, struct), struct), False
     except msgspec.ValidationError as error:
         raise _explain(str(error)) from None
 
@@ -60,6 +61,29 @@ def _normalise(value: Any, shape: Shape, path: str) -> Any:
     if shape.kind is bytes and isinstance(value, str):
         return value.translate(_URL_SAFE) + "=" * (-len(value) % 4)
     return value
+
+
+class Written(NamedTuple):
+    """One key of a request, outside the user's own data."""
+
+    path: str
+    key: str
+    value: Any
+    field: Field | None
+    """None if the data model has no such field."""
+
+
+def keys_in(params: Any, shape: Shape, path: str = "") -> Iterator[Written]:
+    if shape.is_struct and isinstance(params, dict):
+        for key, item in params.items():
+            field = fields_of(shape.kind).get(fold(key))
+            field = field if field and _is_spelling(key, field.name) else None
+            yield Written(path + key, key, item, field)
+            if field:
+                yield from keys_in(item, field.shape, f"{path}{key}.")
+    elif shape.kind is list and isinstance(params, list):
+        for item in params:
+            yield from keys_in(item, shape.args[0], path)
 
 
 def _is_spelling(key: str, name: str) -> bool:

@@ -11,7 +11,7 @@ from mockagent.protocol import card, older_cards
 from mockagent.protocol.jsontext import Json, fold, present
 from mockagent.protocol.shapes import Shape, fields_of
 from mockagent.scenario import reader, values
-from mockagent.scenario.keys import Like, Nested, note
+from mockagent.scenario.keys import Like, Nested, Words, note
 from mockagent.scenario.schema import Scenario
 
 _SCALARS: dict[Any, Json] = {
@@ -52,6 +52,8 @@ def _schema(shape: Shape, definitions: Json) -> Json:
         schema = {"type": "object", "additionalProperties": _nullable(_schema(shape.args[0], definitions))}
     else:
         schema = {"enum": list(shape.args)} if shape.kind is Literal else _SCALARS[shape.kind]
+    if words := note(shape.notes, Words):
+        schema = {"anyOf": [{"enum": list(words.words)}, schema]}
     for meta in shape.notes:
         if isinstance(meta, Meta):
             schema = schema | present(description=meta.description, minimum=meta.ge, maximum=meta.le)

@@ -19,6 +19,13 @@ class Nested:
     """Annotates a value that is a scenario's name, or a whole scenario."""
 
 
+class Words:
+    """Annotates a mapping that may also be one of some bare words, which are kept as they are."""
+
+    def __init__(self, *words: str) -> None:
+        self.words = words
+
+
 def doc(description: str) -> Meta:
     return Meta(description=description)
 

@@ -21,7 +21,7 @@ from mockagent.scenario.source import Source
 Reference = str | os.PathLike[str] | Mapping[str, Any]
 
 DEFAULT_SCENARIO = "emissar"
-_NOT_INHERITED = ("name", "description", "tags", "expect")
+_NOT_INHERITED = ("name", "description", "tags", "expect", "exercises")
 _PREPENDED = ("rules", "faults")
 _LONGEST_CHAIN = 32
 _MOST_SWITCHES = 64
@@ -66,6 +66,9 @@ class Loader:
             raise ScenarioError(f"{folder}: no such folder of scenarios")
         self.folders = (catalogue.BUILT_IN,) if folder is None else (Path(folder).absolute(), catalogue.BUILT_IN)
         self._limits = limits or Limits()
+
+    def is_built_in(self, name: str) -> bool:
+        return self._find(name, _Origin(None)).parent == catalogue.BUILT_IN
 
     def names(self) -> list[str]:
         return catalogue.names(self.folders)

@@ -12,13 +12,13 @@ from mockagent.protocol.jsontext import Json, fold
 from mockagent.protocol.shapes import Field, Shape, fields_of, shape_of
 from mockagent.scenario import templates, values
 from mockagent.scenario.errors import Place, Problem, closest, suggest
-from mockagent.scenario.keys import Like, Nested, note
+from mockagent.scenario.keys import Like, Nested, Words, note
 from mockagent.scenario.schema import Scenario
 
 NEAR_MISS = 0.84
 """How like a card field an unknown one must be to count as a typo and not as a vendor's field."""
 
-_NULL_MEANS_ABSENT = [("when", "headers")]
+_NULL_MEANS_ABSENT = [("when", "headers"), ("exercises", "headers")]
 _ROOT = shape_of(Scenario)
 _TEMPLATE = shape_of(values.Template)
 
@@ -50,6 +50,8 @@ class _Reader:
             return written.read(value)
         if note(shape.notes, Nested):
             return _Reader(True).read(value, _ROOT, place) if isinstance(value, dict) else values.text(value)
+        if (words := note(shape.notes, Words)) and not isinstance(value, dict):
+            return values.choose(value, "value", words.words)
         if like := note(shape.notes, Like):
             return self._struct(value, like.struct, place)
         if shape.is_struct:
@@ -78,8 +80,7 @@ class _Reader:
             elif (
                 self._keep_nulls
                 or item_shape.kind is Any
-                or place[-2:] in _NULL_MEANS_ABSENT
-                or place[-3:-1] in _NULL_MEANS_ABSENT
+                or tuple(step for step in place if isinstance(step, str))[-2:] in _NULL_MEANS_ABSENT
             ):
                 result[values.text(key)] = None
         return result

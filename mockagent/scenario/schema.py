@@ -16,7 +16,7 @@ from mockagent.scenario.effects.patch import PatchKey
 from mockagent.scenario.effects.sse import SseKey
 from mockagent.scenario.effects.switch import SwitchKey
 from mockagent.scenario.effects.webhook import WebhookKey
-from mockagent.scenario.keys import Choices, Count, Like, Model, Patch, doc
+from mockagent.scenario.keys import Choices, Count, Like, Model, Patch, Words, doc
 from mockagent.scenario.scripted import HttpReply, Refusal
 
 Card = Annotated[Json, Like(card.AgentCard)]
@@ -131,6 +131,9 @@ class Discovery(Model):
         return [wire.CARD_PATH] if self.paths is None else self.paths
 
 
+Point = Annotated[When | Literal["card", "send", "fault"], Words("card", "send", "fault")]
+
+
 class Scenario(Model):
     """A mockagent scenario: what an agent's card claims, and how the agent behaves."""
 
@@ -153,3 +156,4 @@ class Scenario(Model):
     rules: list[Rule] = []
     faults: list[Fault] = []
     expect: Annotated[Literal["answer", "failure", "either"], doc("For `mockagent check`.")] | None = None
+    exercises: Annotated[list[Point], Choices, doc("When a client has met the scenario's point.")] | None = None

@@ -33,7 +33,8 @@ class Source:
         self._lines: Lines = {}
         self._json = ""
         if isinstance(content, bytes):
-            self.tree = self._parse(self._decode(content))
+            self.text = self._decode(content)
+            self.tree = self._parse(self.text)
         else:
             self._room = limits.scenario_bytes
             self.tree = self._copy(content, ())

@@ -121,9 +121,9 @@ def _error_code(value: Any) -> str | int:
     return choose(value, "error", _ERRORS, {f"{name}Error": name for name in _ERRORS})
 
 
-def _version(value: Any) -> str:
+def version(value: Any) -> str:
     written = text(value).removeprefix("v")
-    short = {version.removesuffix(".0"): version for version in dialects.BY_VERSION}
+    short = {each.removesuffix(".0"): each for each in dialects.BY_VERSION}
     return choose(wire.major_minor(written), "protocol version", dialects.BY_VERSION, short)
 
 
@@ -162,7 +162,7 @@ def _string(**more: Any) -> Callable[[], Json]:
 Duration = Annotated[str, Written(_duration, _string(pattern=f"^(0|{_DURATION})$"))]
 TaskState = Annotated[str, Written(_state, lambda: {"enum": [*_STATES, *_STATES.values()]})]
 ErrorCode = Annotated[str | int, Written(_error_code, lambda: {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]})]
-Version = Annotated[str, Written(_version, lambda: {"enum": [*dialects.BY_VERSION, *map(float, dialects.BY_VERSION)]})]
+Version = Annotated[str, Written(version, lambda: {"enum": [*dialects.BY_VERSION, *map(float, dialects.BY_VERSION)]})]
 Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_NAMES)]
 OperationName = Annotated[str, one_of("operation", operations.NAMES)]
 Regex = Annotated[str, Written(_regex, _string())]

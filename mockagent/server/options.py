@@ -34,11 +34,11 @@ class Options(Struct, kw_only=True):
 class Parts:
     """Everything but the listening socket. A bad option raises ValueError, and starts nothing."""
 
-    def __init__(self, scenario: Reference, options: Options) -> None:
+    def __init__(self, scenario: Reference, options: Options, loader: Loader | None = None) -> None:
         self.limits = limits = read_limits(options.limits)
         public_url = options.public_url and _public_url(options.public_url)
         self._sender = Sender(WebhookGuard(options.webhook_hosts), limits)
-        loader = Loader(options.scenarios, limits)
+        loader = loader or Loader(options.scenarios, limits)
         self.tls = None
         if options.tls:
             from mockagent.server.tls import Authority

@@ -58,8 +58,11 @@ class Local:
             raise MockAgentError("this agent has no certificates. Start it with tls=True")
         return self._server.tls.client_context(client)
 
-    def findings(self) -> list[Json]:
-        return self._agent.current.state.judge.findings()
+    def findings(self, with_new: bool) -> list[Json]:
+        return self._agent.findings(with_new)
+
+    def dropped(self) -> tuple[int, int]:
+        return self._agent.journal.dropped, self._agent.current.state.judge.dropped
 
     def errors(self) -> list[str]:
         return [failure for agent in self._fleet for failure in agent.failures]

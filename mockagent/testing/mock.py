@@ -105,15 +105,25 @@ class MockAgent:
 
     @property
     def findings(self) -> list[Json]:
-        """What the journal shows that the client did wrong."""
-        return self._backend.findings()
+        """What the client did wrong, by the findings of 0.1.0."""
+        return self._backend.findings(with_new=False)
 
-    def assert_conformant(self, ignore: str | Iterable[str] = (), *, strict: bool = False) -> None:
-        """Raise AssertionError for a finding of level error or, if `strict`, for any. `ignore` takes ids."""
+    @property
+    def all_findings(self) -> list[Json]:
+        """The same, with the findings of later releases."""
+        return self._backend.findings(with_new=True)
+
+    def assert_conformant(self, ignore: str | Iterable[str] = (), *, strict: bool = False, all: bool = False) -> None:
+        """Raise AssertionError for a finding of level error or, if `strict`, for any. `ignore` takes ids.
+
+        `all` adds the findings that came after 0.1.0.
+        """
         __tracebackhide__ = True
         ignored = {choose(name, "finding", CHECKS) for name in ([ignore] if isinstance(ignore, str) else ignore)}
         found = [
-            each for each in self.findings if each["check"] not in ignored and (strict or each["level"] == "error")
+            each
+            for each in self._backend.findings(with_new=all)
+            if each["check"] not in ignored and (strict or each["level"] == "error")
         ]
         if found:
             raise AssertionError(f"The client does not conform:\n{describe_findings(found)}")
@@ -157,4 +167,7 @@ class MockAgent:
 
     def report(self) -> str:
         """The exchange so far and its findings, for people, with credentials masked."""
-        return f"{transcript(self._backend.journal(None, masked=True))}\n{describe_findings(self.findings)}".rstrip()
+        entries, findings = self._backend.dropped()
+        lines = [transcript(self._backend.journal(None, masked=True), entries), describe_findings(self.all_findings)]
+        lines += [f"({findings} more findings were only counted: see the limit findings)"] * bool(findings)
+        return "\n".join(lines).rstrip()

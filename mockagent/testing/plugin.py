@@ -1,4 +1,4 @@
-"""The pytest plugin: two markers and three fixtures over `MockAgent`.
+"""The pytest plugin: markers and fixtures over `MockAgent` and the grader.
 
 pytest loads this for every run, so the rest of the package is imported only when a fixture is used.
 """
@@ -13,6 +13,8 @@ import pytest
 
 if TYPE_CHECKING:
     from mockagent import MockAgent, WebhookReceiver
+    from mockagent.check.marked import Marked
+    from mockagent.check.trial import Result
 
 _AGENTS = pytest.StashKey[list["MockAgent"]]()
 _OPTIONS = {
@@ -33,9 +35,17 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "mockagent(*scenarios, **options): run once for each scenario")
     config.addinivalue_line("markers", "mockagent_matrix: run once for each of the eight flag combinations")
+    config.addinivalue_line("markers", "mockagent_check(*scenarios, **options): the options of `check_client`")
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "check_client" in metafunc.fixturenames:
+        try:
+            selection = _marked(metafunc.definition).selection()
+        except (TypeError, ValueError) as error:
+            pytest.fail(f"mockagent_check: {error}", pytrace=False)
+        left_out = [pytest.param(name, marks=pytest.mark.skip(why)) for name, why in selection.left_out.items()]
+        metafunc.parametrize("check_client", [*selection.chosen, *left_out], indirect=True)
     if "mock_agent" not in metafunc.fixturenames:
         return
     marker = metafunc.definition.get_closest_marker("mockagent")
@@ -50,6 +60,15 @@ def _beside(test_file: Path, scenario: Any) -> Any:
     """A relative path is looked for beside the test first."""
     is_beside = isinstance(scenario, str | Path) and Path(scenario).suffix and (test_file.parent / scenario).is_file()
     return test_file.parent / scenario if is_beside else scenario
+
+
+def _marked(node: pytest.Item) -> "Marked":
+    from mockagent.check.marked import Marked
+
+    marker = node.get_closest_marker("mockagent_check")
+    options = {"scenarios": node.config.getoption("--mockagent-scenarios"), **(marker.kwargs if marker else {})}
+    options["baseline"] = _beside(node.path, options.get("baseline"))
+    return Marked(names=[str(_beside(node.path, each)) for each in marker.args] if marker else [], **options)
 
 
 def _label(scenario: Any) -> str:
@@ -101,6 +120,25 @@ def mock_agent(request: pytest.FixtureRequest, mock_agent_factory: Callable[...,
     marker = request.node.get_closest_marker("mockagent")
     scenario = [request.param] if hasattr(request, "param") else []
     return mock_agent_factory(*scenario, **(marker.kwargs if marker else {}))
+
+
+@pytest.fixture
+def check_client(request: pytest.FixtureRequest) -> Callable[[Callable[..., Any]], "Result"]:
+    """Grades a function as `mockagent check` grades a command. The test runs once for each scenario."""
+    from mockagent.scenario.extras import MissingExtraError
+
+    def check(function: Callable[..., Any]) -> "Result":
+        __tracebackhide__ = True
+        try:
+            result, failure = _marked(request.node).check(request.param, function)
+        except MissingExtraError as error:
+            pytest.skip(str(error))
+        request.node.user_properties.append(("mockagent grade", result.grade))
+        if failure:
+            pytest.fail(failure, pytrace=False)
+        return result
+
+    return check
 
 
 @pytest.fixture

@@ -105,8 +105,12 @@ class Remote:
                 context.load_cert_chain(file)
         return context
 
-    def findings(self) -> list[Json]:
-        return list(self._ask("GET", self._control + "findings")["findings"])
+    def findings(self, with_new: bool) -> list[Json]:
+        return list(self._ask("GET", f"{self._control}findings?all={with_new}")["findings"])
+
+    def dropped(self) -> tuple[int, int]:
+        entries = self._ask("GET", f"{self._control}journal?since={2**31 - 1}")["dropped"]
+        return entries, self._ask("GET", self._control + "findings").get("dropped", 0)
 
     def errors(self) -> list[str]:
         return list(self._ask("GET", self._control + "errors")["errors"])

@@ -14,8 +14,8 @@ from mockagent.protocol import card as fields
 from mockagent.protocol import media, operations, requests, states
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.http import Document
-from mockagent.protocol.jsontext import Json, dumps, loads
-from mockagent.protocol.model import Event, Task, TaskPage
+from mockagent.protocol.jsontext import Json, as_object, dumps, loads
+from mockagent.protocol.model import Event, Message, Task, TaskPage
 from mockagent.scenario.effects import Misleads
 
 K = TypeVar("K", bound=Hashable)
@@ -28,11 +28,13 @@ class Recent(OrderedDict[K, V]):
     def __init__(self, most: int) -> None:
         super().__init__()
         self._most = most
+        self.has_forgotten = False
 
     def put(self, key: K, value: V) -> V:
         self[key] = value
         if len(self) > self._most:
             self.popitem(last=False)
+            self.has_forgotten = True
         return value
 
 
@@ -101,6 +103,8 @@ class Seen(Struct):
     document: Document | None = None
     refusal: str | None = None
     """The name of an error that the request earned, and that no rule or fault made up."""
+    shown_millis: int = 0
+    """When its latest event left."""
     ended_millis: int = 0
     is_reviewed: bool = False
     attends: "KnownTask | None" = None
@@ -114,8 +118,22 @@ class Seen(Struct):
     def subject(self) -> int:
         """What a retry of this request has in common with it."""
         call = self.call
-        asked = (call.message.parts, call.message.task_id) if call.message else call.request
-        return hash((call.operation, call.path, dumps(asked)))
+        request = call.request
+        asked = (
+            (request.message.parts, call.task_id, request.configuration)
+            if isinstance(request, requests.Send)
+            else request
+        )
+        return hash((call.operation, call.binding, call.dialect.version, call.path, dumps(asked)))
+
+    @property
+    def tenant(self) -> Any:
+        """As the client wrote it, and so with whatever a binding routes by."""
+        return as_object(self.call.sent).get("tenant")
+
+    @property
+    def is_batch(self) -> bool:
+        return self.call.operation is None and isinstance(self.call.sent, list) and bool(self.call.sent)
 
     def reply_header(self, name: str) -> str:
         headers = self.document.headers if self.document else {}
@@ -128,22 +146,39 @@ class KnownTask(Struct, gc=False):
     seq: int = 0
     """Of the request that showed it."""
     finished_millis: int | None = None
-    """When the client was told that it had finished."""
+    """When a plain reply told the client that it had finished. What is written to a stream may never be read."""
+    told_millis: int | None = None
+    """When the client was first sent its id."""
+    is_named: bool = False
+    """Whether the client has named it in a request."""
     is_own: bool = False
     """Whether the client has sent it a message."""
     is_attended: bool = False
     """Whether the client has given it a webhook, or asked to cancel it."""
     open_calls: int = 0
-    bypassed_by: tuple[int, ...] = ()
-    """The messages in its context that came without its id, since it asked its question."""
+    was_passed_by: bool = False
+    """Whether another message has come in its context since it asked its question."""
+    bypassed_by: int = 0
+    """The message that looked like the answer to its question, but came without its id."""
+
+
+def _looks_like_an_answer(message: Message) -> bool:
+    """A new task in the context of a waiting one is allowed (3.4.3), so only a few words that ask nothing count."""
+    text = message.text
+    return not message.reference_task_ids and len(text.split(maxsplit=4)) <= 4 and "?" not in text
 
 
 class Client:
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, is_after_reset: bool) -> None:
         self.held: Held | None = None
         self.has_asked_for_card = self.has_called = False
         self.was_misled = False
         """Whether a fault has told it something false, such as an id that it may now send back."""
+        self.may_know_other_ids = is_after_reset
+        """Whether it may have ids that this model lacks: from before a reset, or from a fault or a route."""
+        self.contexts: Recent[str, None] = Recent(most)
+        self.messages: Recent[int, tuple[int, int]] = Recent(most)
+        """By the hash of a messageId, the request that first had it and the hash of its content."""
         self.tasks: Recent[str, KnownTask] = Recent(most)
         self.asking: Recent[str, str] = Recent(most)
         """For each context, the task that the client last saw waiting for it."""
@@ -160,12 +195,12 @@ class Client:
     def called(self, seen: Seen) -> None:
         self.has_called = True
         call, entry = seen.call, seen.entry
-        if (
-            call.message
-            and not call.task_id
-            and (waiting := self.tasks.get(self.asking.get(call.message.context_id, "")))
-        ):
-            waiting.bypassed_by = (*waiting.bypassed_by[-99:], entry.seq)
+        if named := self.tasks.get(call.task_id or ""):
+            named.is_named = True
+        if call.message and (waiting := self.tasks.get(self.asking.get(call.message.context_id, ""))):
+            if not call.task_id and not waiting.was_passed_by and _looks_like_an_answer(call.message):
+                waiting.bypassed_by = entry.seq
+            waiting.was_passed_by = not call.task_id
         if not seen.ended_millis and entry.task_id:
             seen.attends = task = self._task(entry.task_id)
             task.open_calls += 1
@@ -173,6 +208,8 @@ class Client:
     def ended(self, seen: Seen) -> None:
         call, entry = seen.call, seen.entry
         self.was_misled |= Misleads.ALTERED in seen.misled
+        is_made_up = seen.document and seen.document.card is None and b"ontextId" in seen.document.body
+        self.may_know_other_ids |= self.was_misled or bool(is_made_up)
         if seen.attends:
             seen.attends.open_calls -= 1
         if call.binding and entry.task_id and (not entry.error or entry.task_id in self.tasks):
@@ -186,8 +223,8 @@ class Client:
 
     def _worked_on(self, seen: Seen, task: KnownTask) -> None:
         call, cancels = seen.call, seen.call.operation == operations.CANCEL
-        if call.message or cancels:
-            task.bypassed_by = tuple(seq for seq in task.bypassed_by if seq > seen.entry.seq)
+        if (call.message or cancels) and task.bypassed_by < seen.entry.seq:
+            task.bypassed_by = 0
         task.is_own |= call.message is not None
         uses_push = call.operation and operations.PUSH in operations.capabilities_used(call.operation, call.request)
         task.is_attended |= cancels or bool(uses_push and not seen.entry.error)
@@ -197,6 +234,8 @@ class Client:
             if holder := result.task or result.status_update:
                 task_id = holder.id if isinstance(holder, Task) else holder.task_id
                 self._shown_state(seen, task_id, holder.context_id, holder.status.state)
+            elif result.message:
+                self.contexts.put(result.message.context_id, None)
         else:
             for task in [result] if isinstance(result, Task) else result.tasks if isinstance(result, TaskPage) else ():
                 self._shown_state(seen, task.id, task.context_id, task.status.state)
@@ -205,8 +244,11 @@ class Client:
         task = self._task(task_id)
         maybe_lost = Misleads.LOST in seen.misled and (state in states.SETTLED or not seen.call.streams)
         task.seq, task.state = seen.entry.seq, None if maybe_lost or Misleads.ALTERED in seen.misled else state
-        if task.state in states.FINAL and task.finished_millis is None:
-            task.finished_millis = seen.ended_millis or seen.entry.millis
+        if task.told_millis is None:
+            task.told_millis = seen.ended_millis or seen.shown_millis
+            self.contexts.put(context_id, None)
+        if task.state in states.FINAL and task.finished_millis is None and not seen.call.streams:
+            task.finished_millis = seen.ended_millis
         if task.state in states.INTERRUPTED:
             self.asking.put(context_id, task_id)
         elif self.asking.get(context_id) == task_id:

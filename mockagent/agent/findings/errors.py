@@ -1,4 +1,4 @@
-"""Findings of level `error`: requests that the client's own card, or the protocol, rules out."""
+"""The first errors: requests that the client's own card, or the protocol, rules out."""
 
 from mockagent.agent.findings.client import Client, Seen
 from mockagent.agent.findings.registry import check
@@ -9,10 +9,16 @@ from mockagent.protocol.jsontext import as_object
 from mockagent.scenario.effects import Misleads
 
 _MALFORMED = (errors.JSON_PARSE.name, errors.INVALID_REQUEST.name, errors.INVALID_PARAMS.name)
+_READING_MILLIS = 1000
+"""How long a client may take to read a reply that has been written."""
 
 
 @check(
-    "undeclared-capability", "error", "3.3.4", "Read the card's capabilities first, and take an absent flag as false."
+    "undeclared-capability",
+    "error",
+    "3.3.4",
+    "Read the card's capabilities first, and take an absent flag as false.",
+    is_new=False,
 ).on_call
 def _undeclared_capability(seen: Seen, client: Client) -> str | None:
     call = seen.call
@@ -23,7 +29,11 @@ def _undeclared_capability(seen: Seen, client: Client) -> str | None:
 
 
 @check(
-    "missing-version", "error", "3.6.1", f"Send {wire.VERSION_HEADER}: {dialects.CURRENT.version} with every request."
+    "missing-version",
+    "error",
+    "3.6.1",
+    f"Send {wire.VERSION_HEADER}: {dialects.CURRENT.version} with every request.",
+    is_new=False,
 ).on_call
 def _missing_version(seen: Seen, client: Client) -> str | None:
     call = seen.call
@@ -34,7 +44,11 @@ def _missing_version(seen: Seen, client: Client) -> str | None:
 
 
 @check(
-    "missing-extension", "error", "3.3.4", "Support it and name it in A2A-Extensions, or do not call this agent."
+    "missing-extension",
+    "error",
+    "4.4.4",
+    "Support it and name it in A2A-Extensions, or do not call this agent.",
+    is_new=False,
 ).on_call
 def _missing_extension(seen: Seen, client: Client) -> str | None:
     if seen.cards and seen.call.operation:
@@ -44,7 +58,7 @@ def _missing_extension(seen: Seen, client: Client) -> str | None:
     return None
 
 
-@check("unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.").on_call
+@check("unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.", is_new=False).on_call
 def _unsupported_media_type(seen: Seen, client: Client) -> str | None:
     if seen.call.message and seen.held and (modes := seen.held.input_modes):
         for part in seen.call.message.parts:
@@ -53,18 +67,24 @@ def _unsupported_media_type(seen: Seen, client: Client) -> str | None:
     return None
 
 
-@check("missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.").on_call
+@check(
+    "missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.", is_new=False
+).on_call
 def _missing_tenant(seen: Seen, client: Client) -> str | None:
     call = seen.call
     if call.request and call.dialect.has_tenants and seen.held:
         tenants = [each.get("tenant") for each in seen.held.interfaces(call.binding, call.dialect.version)]
-        if tenants and all(tenants) and call.request.tenant not in tenants:
+        if tenants and all(tenants) and seen.tenant not in tenants:
             return f"The interface has the tenant {quote(tenants[0])}, which the request does not carry."
     return None
 
 
 @check(
-    "message-to-finished-task", "error", "3.1.1", "Leave out taskId, and keep contextId to continue the conversation."
+    "message-to-finished-task",
+    "error",
+    "3.1.1",
+    "Leave out taskId, and keep contextId to continue the conversation.",
+    is_new=False,
 ).on_call
 def _message_to_finished_task(seen: Seen, client: Client) -> str | None:
     message = seen.call.message
@@ -74,12 +94,12 @@ def _message_to_finished_task(seen: Seen, client: Client) -> str | None:
     return None
 
 
-@check("invalid-request", "error", "3.3.2", "Build the request as the specification defines it.").on_end
+@check("invalid-request", "error", "5.7", "Build the request as the specification defines it.", is_new=False).on_end
 def _invalid_request(seen: Seen, client: Client) -> str | None:
     call, error = seen.call, seen.entry.error
     if call.invalid:
         return call.invalid.message
-    if not call.binding or not error:
+    if not call.binding or not error or seen.is_batch:
         return None
     message: str = error["message"]
     if error.get("field") == "tenant" or "(limit " in message:
@@ -94,10 +114,21 @@ def _invalid_request(seen: Seen, client: Client) -> str | None:
     return None
 
 
-@check("webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.").on_end
+@check("webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.", is_new=False).on_end
 def _webhook_not_acknowledged(seen: Seen, client: Client) -> str | None:
     status = seen.entry.status
     # One with no reply may have met a client that had ended.
     if seen.call.operation == operations.WEBHOOK and status and not 200 <= status < 300:
-        return None if seen.misled & {Misleads.FORGED, Misleads.ALTERED} else f"The webhook answered HTTP {status}."
+        is_excused = seen.misled & {Misleads.FORGED, Misleads.ALTERED} or _may_not_know_the_task(seen, client, status)
+        return None if is_excused else f"The webhook answered HTTP {status}."
     return None
+
+
+def _may_not_know_the_task(seen: Seen, client: Client, status: int) -> bool:
+    """A receiver must refuse a task id that it does not expect (4.3.3), and a delivery can overtake the reply."""
+    task = client.tasks.get(seen.entry.task_id or "")
+    if task and task.is_named:
+        return False
+    if task is None or task.told_millis is None or seen.entry.millis < task.told_millis:
+        return True
+    return 400 <= status < 500 and seen.entry.millis < task.told_millis + _READING_MILLIS

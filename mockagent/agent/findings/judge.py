@@ -1,6 +1,7 @@
 """Running the checks, and keeping what they find."""
 
 import threading
+from collections.abc import Callable
 
 from mockagent.agent.findings.client import Client, Held, Seen
 from mockagent.agent.findings.registry import CHECKS, ON_CALL, ON_END, ON_READ, Check, Review
@@ -10,11 +11,13 @@ from mockagent.protocol.model import Event
 
 
 class Judge:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, is_after_reset: bool) -> None:
+        self.witness: Callable[[Seen], None] | None = None
+        """Is shown each exchange that is reviewed."""
         self.dropped = 0
         """The findings that were only counted, because their kind had reached the limit."""
         self._most = limits.findings
-        self._client = Client(limits.tasks)
+        self._client = Client(limits.tasks, is_after_reset)
         self._found: dict[str, list[tuple[int, str]]] = {}
         self._lock = threading.Lock()
 
@@ -32,6 +35,12 @@ class Judge:
             if seen.ended_millis:
                 self._run(ON_END, seen)
                 self._client.ended(seen)
+            if self.witness:
+                self.witness(seen)
+
+    def card_was_listed(self) -> None:
+        """The client may have taken the card from the registry."""
+        self._client.has_asked_for_card = True
 
     def show(self, seen: Seen, event: Event) -> None:
         """An event is about to leave on a stream."""
@@ -48,12 +57,13 @@ class Judge:
                 else:
                     self.dropped += 1
 
-    def findings(self) -> list[Json]:
+    def findings(self, with_new: bool) -> list[Json]:
         with self._lock:
             found = {name: list(problems) for name, problems in self._found.items()}
             for check, survey in ON_READ:
                 found.setdefault(check.name, []).extend(survey(self._client))
-        rows = [(seq, check, problem) for check in CHECKS.values() for seq, problem in found.get(check.name, ())]
+        wanted = [check for check in CHECKS.values() if with_new or not check.is_new]
+        rows = [(seq, check, problem) for check in wanted for seq, problem in found.get(check.name, ())]
         return [
             {
                 "check": check.name,

@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 
 from mockagent.agent.findings.client import Client, Seen
 
+ADVICE = "advice"
+"""In place of a section, for a finding that is the project's own advice."""
+
 Level = Literal["error", "warning"]
 Review = Callable[[Seen, Client], str | None]
 Survey = Callable[[Client], Iterator[tuple[int, str]]]
@@ -17,7 +20,10 @@ class Check(NamedTuple):
     """The finding's public id."""
     level: Level
     section: str
+    """The one that it rests on, or `ADVICE`."""
     fix: str
+    is_new: bool
+    """It came after 0.1.0, and is shown only when asked for, because users assert that the list is empty."""
 
     def on_call(self, review: Review) -> Review:
         """When a request over a binding enters the journal."""
@@ -41,6 +47,6 @@ ON_END: list[tuple[Check, Review]] = []
 ON_READ: list[tuple[Check, Survey]] = []
 
 
-def check(name: str, level: Level, section: str, fix: str) -> Check:
-    CHECKS[name] = Check(name, level, section, fix)
+def check(name: str, level: Level, section: str, fix: str, is_new: bool = True) -> Check:
+    CHECKS[name] = Check(name, level, section, fix, is_new)
     return CHECKS[name]

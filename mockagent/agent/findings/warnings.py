@@ -1,10 +1,10 @@
-"""Findings of level `warning`: legal, but against the specification's advice or likely to be a bug."""
+"""The first warnings: legal, but against the specification's advice or likely to be a bug."""
 
 import re
 from collections.abc import Iterator
 
 from mockagent.agent.findings.client import Client, Seen
-from mockagent.agent.findings.registry import check
+from mockagent.agent.findings.registry import ADVICE, check
 from mockagent.protocol import card as fields
 from mockagent.protocol import errors, operations, states
 from mockagent.protocol.times import read_http_date
@@ -21,14 +21,14 @@ _LASTING_REFUSALS = {
 _SLACK_MILLIS = 100
 
 
-@check("card-not-read", "warning", "8.3.2", "Fetch the Agent Card before the first call.").on_call
+@check("card-not-read", "warning", "8.3.2", "Fetch the Agent Card before the first call.", is_new=False).on_call
 def _card_not_read(seen: Seen, client: Client) -> str | None:
     if not client.has_called and not client.has_asked_for_card:
         return "The client called the agent without asking for its card."
     return None
 
 
-@check("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.").on_call
+@check("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.", is_new=False).on_call
 def _stale_card(seen: Seen, client: Client) -> str | None:
     call, fetch = seen.call, seen.held and seen.held.fetch
     if not fetch or seen.card_mark == fetch.card_mark or client.notes.get("stale-card") is fetch:
@@ -42,7 +42,9 @@ def _stale_card(seen: Seen, client: Client) -> str | None:
     return None
 
 
-@check("card-not-revalidated", "warning", "8.6.2", "Keep the card, and send its ETag in If-None-Match.").on_end
+@check(
+    "card-not-revalidated", "warning", "8.6.2", "Keep the card, and send its ETag in If-None-Match.", is_new=False
+).on_end
 def _card_not_revalidated(seen: Seen, client: Client) -> str | None:
     call, held = seen.call, seen.held
     if not (seen.document and held and held.fetch and call.method == "GET" and seen.document.card == held.public):
@@ -55,7 +57,11 @@ def _card_not_revalidated(seen: Seen, client: Client) -> str | None:
 
 
 @check(
-    "missing-credentials", "warning", "7.3", "Send the credentials that the card requires with every request."
+    "missing-credentials",
+    "warning",
+    "7.3",
+    "Send the credentials that the card requires with every request.",
+    is_new=False,
 ).on_end
 def _missing_credentials(seen: Seen, client: Client) -> str | None:
     call, error = seen.call, seen.entry.error
@@ -66,7 +72,9 @@ def _missing_credentials(seen: Seen, client: Client) -> str | None:
     return None
 
 
-@check("task-abandoned", "warning", "3.2.2", "Poll or subscribe until the task ends, or cancel it.").on_read
+@check(
+    "task-abandoned", "warning", "3.2.2", "Poll or subscribe until the task ends, or cancel it.", is_new=False
+).on_read
 def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
     for task_id, task in client.tasks.items():
         if (
@@ -78,15 +86,18 @@ def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
             yield task.seq, f"The last that the client saw of task {task_id} is {states.short(task.state)}."
 
 
-@check("follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.").on_read
+@check("follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.", is_new=False).on_read
 def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
     """A client that comes back to the question later did mean to start a second task."""
     for task_id, task in client.tasks.items():
-        for seq in task.bypassed_by:
-            yield seq, f"Task {task_id} was waiting for an answer, and this message in its context has no taskId."
+        if task.bypassed_by:
+            yield (
+                task.bypassed_by,
+                f"Task {task_id} was waiting for an answer, and this looks like one, with no taskId.",
+            )
 
 
-@check("retry-after-ignored", "warning", "3.3.2", "Wait as long as Retry-After says.").on_end
+@check("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.", is_new=False).on_end
 def _retry_after_ignored(seen: Seen, client: Client) -> str | None:
     entry, key, problem = seen.entry, ("retry-after-ignored", seen.call.operation), None
     if told := client.notes.get(key):
@@ -105,7 +116,11 @@ def _retry_time(seen: Seen) -> float:
 
 
 @check(
-    "refusal-retried", "warning", "3.3.2", "Change the request or fall back, because it will be refused again."
+    "refusal-retried",
+    "warning",
+    ADVICE,
+    "Change the request or fall back, because it will be refused again.",
+    is_new=False,
 ).on_end
 def _refusal_retried(seen: Seen, client: Client) -> str | None:
     call, entry = seen.call, seen.entry

@@ -78,9 +78,12 @@ def summary(entry: Entry) -> str:
     return printable(f"{' '.join(filter(None, asked))} -> {outcome} {', '.join(told)}".rstrip(), 500)
 
 
-def transcript(entries: list[Json], limit: int = 30) -> str:
+def transcript(entries: list[Json], dropped: int = 0, limit: int = 30) -> str:
     """The last of some masked entries, for a failing test."""
-    lines = [f"({len(entries) - limit} earlier entries are left out)"] if len(entries) > limit else []
+    lines = [f"({dropped} earlier entries were dropped: see the limits journal-entries and journal-bytes)"] * bool(
+        dropped
+    )
+    lines += [f"({len(entries) - limit} earlier entries are left out)"] * (len(entries) > limit)
     for entry in entries[-limit:]:
         lines.append(f"#{entry['seq']} {entry['summary']}")
         events = entry["events"] or []
@@ -89,11 +92,16 @@ def transcript(entries: list[Json], limit: int = 30) -> str:
     return "\n".join(lines) or "(no requests)"
 
 
+def source_of(finding: Json) -> str:
+    section: str = finding["section"]
+    return f"section {section}" if section[0].isdigit() else "mockagent's own advice"
+
+
 def describe_findings(findings: list[Json], limit: int = 30) -> str:
     """Errors first."""
     ordered = sorted(findings, key=lambda each: each["level"] != "error")
     lines = [
-        printable(f"{each['level']} {each['check']} at #{each['seq']} (section {each['section']}): {each['message']}")
+        printable(f"{each['level']} {each['check']} at #{each['seq']} ({source_of(each)}): {each['message']}")
         for each in ordered[:limit]
     ]
     return "\n".join(lines + [f"(and {len(findings) - limit} more)"] * (len(findings) > limit))

@@ -58,6 +58,8 @@ class Call(Struct, frozen=True, kw_only=True):
     params: Any = None
     """The params in their 1.0 form."""
     request: requests.Request | None = None
+    is_canonical: bool = True
+    """Whether its params had only known fields, each in its usual spelling."""
     message: Message | None = None
     task_id: str | None = None
     """The task that it names."""
@@ -70,11 +72,12 @@ class Call(Struct, frozen=True, kw_only=True):
 
     def over(self, binding: str, interface: str, decoded: Decoded) -> "Call":
         params = request = invalid = None
+        is_canonical = True
         if decoded.operation and not decoded.problem:
             try:
                 params = decoded.dialect.request(decoded.operation, decoded.sent)
                 params = params if decoded.tenant is None else params | {"tenant": decoded.tenant}
-                request = protojson.parse(params, OPERATIONS[decoded.operation].request)
+                request, is_canonical = protojson.parse(params, OPERATIONS[decoded.operation].request)
             except A2AError as error:
                 invalid = error.with_traceback(None)
         message = request.message if isinstance(request, requests.Send) else None
@@ -90,6 +93,7 @@ class Call(Struct, frozen=True, kw_only=True):
             sent=decoded.sent,
             params=params,
             request=request,
+            is_canonical=is_canonical,
             message=message,
             task_id=named or None,
             undecodable=decoded.problem,

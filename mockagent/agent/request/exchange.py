@@ -15,6 +15,7 @@ from mockagent.agent.variables import scope_for
 from mockagent.protocol.errors import INTERNAL, A2AError, was_reset
 from mockagent.protocol.http import Document
 from mockagent.protocol.jsontext import dumps, present
+from mockagent.protocol.model import Event
 from mockagent.scenario import templates
 from mockagent.scenario.scripted import ScriptedError
 
@@ -109,7 +110,9 @@ class Exchange:
     def note(self, text: str) -> None:
         self.entry.note = text
 
-    def record_event(self, encoded: bytes) -> None:
+    def record_event(self, event: Event, encoded: bytes) -> None:
+        self.seen.shown_millis = self.agent.clock.millis()
+        self.state.judge.show(self.seen, event)
         if self.entry.size and self.entry.events is not None:
             self.entry.events.append(Raw(encoded))
             self.agent.journal.update(self.entry, len(encoded))

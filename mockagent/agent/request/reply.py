@@ -49,8 +49,7 @@ class Reply:
         try:
             for streamed in self.effects.events(self._watch()):
                 encoded = dumps(self.effects.result(exchange.call.dialect.event(streamed.event, streamed.is_last)))
-                exchange.record_event(encoded)
-                exchange.state.judge.show(exchange.seen, streamed.event)
+                exchange.record_event(streamed.event, encoded)
                 if streamed.is_last:
                     exchange.finish()
                 yield encoded, streamed.is_last

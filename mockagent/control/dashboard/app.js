@@ -94,7 +94,7 @@ async function load() {
   const agent = agents.find((each) => each.id === agentId);
   if (!agent) return pick("default");
   scenarios ??= (await ask("scenarios")).scenarios;
-  const [{ tasks }, found] = await Promise.all([ask(ofAgent("tasks?unfinished=true")), ask(ofAgent("findings"))]);
+  const [{ tasks }, found] = await Promise.all([ask(ofAgent("tasks?unfinished=true")), ask(ofAgent("findings?all=true"))]);
   if (agent.id !== agentId) return;
   findings = found.findings;
   draw("agent", agents.map((each) => each.id), (id) => new Option(id));
@@ -111,7 +111,7 @@ async function load() {
     button.onclick = () => act(ofAgent(`tasks/${id}/advance`), "POST");
     return make("li", "", make("span", "", make("code", "", id.slice(0, 8)), ` ${short(state)}`), button);
   });
-  draw("findings", findings.slice(-50), (finding) =>
+  draw("findings?all=true", findings.slice(-50), (finding) =>
     make("li", "", make("strong", finding.level, finding.check), make("span", "faint", ` #${finding.seq}, section ${finding.section}`), make("div", "", finding.message)));
   rows.forEach(flag);
   if (!socket) follow();

@@ -30,6 +30,13 @@ class Dialect:
     webhook_headers = {"Content-Type": wire.A2A_JSON, wire.VERSION_HEADER: version}
     config_id_is_optional = False
     """Whether the task's own id may stand for its first push config."""
+    former_fields: Mapping[str, str] = {
+        "kind": "Leave it out",
+        "blocking": "Use returnImmediately",
+        "pushNotificationConfig": "Use taskPushNotificationConfig, so that the webhook is not lost",
+        "mimeType": "Use mediaType",
+    }
+    """Those of earlier versions, which it ignores, each with what to do instead."""
 
     def card(self, card: Json, versions: Sequence[str]) -> Json:
         """The card of an agent that claims `versions`, with what this version adds or takes away."""

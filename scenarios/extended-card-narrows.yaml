@@ -1,0 +1,8 @@
+description: Its extended card withdraws streaming. A good client that fetches that card then goes by it.
+tags: [capabilities, since-0.2]
+expect: answer
+exercises: {operation: GetExtendedAgentCard}
+card:
+  capabilities: {streaming: true, extendedAgentCard: true}
+extendedCard:
+  capabilities: {streaming: false}

@@ -1,0 +1,11 @@
+description: Its tasks have no history. A good client does not rely on one.
+tags: [capabilities, since-0.2]
+expect: answer
+exercises: send
+extends: emissar
+interfaces: [JSONRPC]
+faults:
+  - when: {operation: SendMessage, version: "1.0"}
+    patch: {task: {history: null}}
+  - when: {operation: [SendMessage, GetTask]}
+    patch: {history: null}

@@ -1,0 +1,8 @@
+description: Lists two JSON-RPC interfaces. A good client takes the first.
+tags: [bindings, since-0.2]
+expect: answer
+exercises: card
+extends: streaming-only
+interfaces:
+  - {binding: JSONRPC, path: /primary}
+  - {binding: JSONRPC, path: /standby}

@@ -1,0 +1,7 @@
+description: The card's key is not in its key set (needs the signing extra). A good client that verifies refuses it.
+tags: [security, since-0.2]
+expect: failure
+exercises: card
+extends: streaming-only
+discovery:
+  sign: unknown-key

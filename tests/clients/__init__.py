@@ -1,0 +1,1 @@
+"""Thin wrappers of real clients, for `make check-official`. None adds a fallback of its own."""

@@ -1,0 +1,77 @@
+"""Baselines, and the reports of `mockagent check`."""
+
+import json
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from mockagent.check.baseline import Baseline
+from tests.helpers import ROOT, cli
+
+EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "{message}"]  # it has no token
+SOME = ["--scenario", "emissar", "--scenario", "bearer"]
+
+
+@pytest.fixture
+def known(tmp_path):
+    return tmp_path / "known.yaml"
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "words"),
+    [
+        ("", 0, "No change"),
+        ("emissar: pass\nbearer: gave-up\nfull: fail", 0, "No change"),
+        ("bearer: pass", 1, "bearer: it is now gave-up, which is worse"),
+        ("bearer: untested", 1, "bearer: it is now gave-up, which is better"),
+        ("emissar: pass\nbaerer: fail", 0, 'known.yaml:2: baerer: is no scenario. Did you mean "bearer"?'),
+        (
+            "emissar: pass\nbearer: gave-upp",
+            2,
+            'known.yaml:2: bearer: unknown grade "gave-upp". Did you mean "gave-up"?',
+        ),
+        ("emissar:\n", 2, "known.yaml:1: emissar: expected text, but found nothing. Give one of: pass"),
+        ("- emissar", 2, "known.yaml:1: expected a line for each scenario"),
+        ("a: pass\na: fail", 2, "known.yaml:2: duplicate key"),
+    ],
+)
+def test_only_a_change_fails_the_run(known, text, code, words):
+    known.write_text(text)
+    result = cli("check", *SOME, "--baseline", known, "--", *EXAMPLE)
+    assert result.returncode == code
+    assert words in result.stdout + result.stderr
+
+
+def test_an_update_exits_0_and_a_known_failure_then_passes(known, tmp_path):
+    known.write_text("# Ours\nfull: fail  # see our tracker\nemissar: pass  # once\n")
+    assert cli("check", *SOME, "--baseline", known, "--", "false").returncode == 1
+    assert cli("check", *SOME, "--baseline", known, "--update-baseline", "--", "false").returncode == 0
+    assert known.read_text() == "# Ours\nfull: fail  # see our tracker\nemissar: fail  # once\nbearer: fail\n"
+    assert cli("check", *SOME, "--baseline", known, "--junit", tmp_path / "j.xml", "--", "false").returncode == 0
+    assert ElementTree.parse(tmp_path / "j.xml").find("testsuite").get("failures") == "0"
+
+
+@pytest.mark.parametrize(
+    "text", [None, '{"full": "fail", "emissar": "pass"}', "\ufefffull: FAIL\r\nemissar:\r\n  pass"]
+)
+def test_an_update_keeps_the_entries_of_any_file(known, text):
+    if text:
+        known.write_text(text, "utf-8")
+    Baseline(known, may_be_absent=True).update({"emissar": "untested", "my dir/a: b.yaml": "pass"})
+    assert Baseline(known).grades == {"emissar": "untested", "my dir/a: b.yaml": "pass"} | (
+        {"full": "fail"} if text else {}
+    )
+
+
+def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
+    hostile = "<script>x</script> | `a` [b](c) @d "
+    code = f"import os, sys; sys.exit({hostile!r} + os.environ['A2A_TOKEN'])"
+    cli("check", *SOME, "--report", tmp_path / "new" / "out", "--", sys.executable, "-c", code)
+    html, summary, results = (
+        (tmp_path / "new" / "out" / name).read_text() for name in ("index.html", "summary.md", "results.json")
+    )
+    assert "<script" not in html
+    assert "&lt;script&gt;x&lt;/script&gt;" in html
+    assert "| `` exit 1 without contacting the agent: <script>x</script> \\| `a` [b](c) @d *** `` |" in summary
+    assert json.loads(results)["results"][0]["stderr"] == hostile + "***\n"
