@@ -8,7 +8,7 @@ NODE_MODULES = tests/suites/js/node_modules/.ready
 OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
 
-.PHONY: run test lint docs test-packaging test-interop test-browser test-openapi test-image check-official test-versions bench fuzz clean
+.PHONY: run test lint docs test-packaging test-interop test-browser test-neighbours test-openapi test-image check-official test-versions bench fuzz clean
 
 run: $(VENV)/.has-core
 	@$(BIN)/mockagent serve $(ARGS)
@@ -30,12 +30,15 @@ test-packaging: $(VENV)/.has-test
 	$(PYTEST) tests/suites/test_packaging.py
 
 # Needs Node.js 20 or later, with npm.
-test-interop: $(VENV)/.has-test $(NODE_MODULES) $(OLD_SDK)/.ready
-	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py
+test-interop: $(VENV)/.has-test $(VENV)/.has-suites $(NODE_MODULES) $(OLD_SDK)/.ready
+	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py tests/suites/test_old_agent.py
 
 # Needs Chromium on PATH, or in CHROMIUM.
 test-browser: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_dashboard.py
+
+test-neighbours: $(VENV)/.has-test $(VENV)/.has-suites
+	$(PYTEST) tests/suites/test_neighbours.py
 
 test-openapi: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_openapi.py
@@ -81,7 +84,7 @@ $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	@touch $@
 
 # It cannot share an environment with a2a-sdk 1.x.
-$(OLD_SDK)/.ready:
+$(OLD_SDK)/.ready: Makefile
 	$(PYTHON) -m venv $(OLD_SDK)
-	$(OLD_SDK)/bin/python -m pip install --quiet 'a2a-sdk[signing]==0.3.26'
+	$(OLD_SDK)/bin/python -m pip install --quiet 'a2a-sdk[signing,http-server]==0.3.26' uvicorn
 	@touch $@

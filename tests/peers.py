@@ -182,7 +182,7 @@ async def check_first_run(url):
     """The official client polls the all-false card to the end and, after one switch, a new client streams."""
     assert set(http.get(url + CARD).json()["capabilities"].values()) == {False}
     seen, task = await ask_officially(url, "ping", polling=True)
-    assert (seen) == (["submitted", "working", "completed"])
-    assert (answer(task)) == ("ping")
+    assert seen == ["submitted", "working", "completed"]
+    assert answer(task) == "ping"
     http.put(url + "_mock/scenario", content="full").raise_for_status()
     assert (await ask_officially(url))[0] == ["submitted", "working", "artifact", "completed"]

@@ -38,8 +38,8 @@ def test_a_scheme_admits_only_its_listed_credentials(start, scheme, carry, chall
         return http.post(agent.url, json=envelope("ListTasks"), headers=V1 | (headers or {}), params=params)
 
     for refused in (attempt(), attempt(**carry("ann:wrong"))):
-        assert (refused.status_code) == (401)
-        assert (refused.headers["WWW-Authenticate"].split()[0]) == (challenge)
+        assert refused.status_code == 401
+        assert refused.headers["WWW-Authenticate"].split()[0] == challenge
     assert "result" in attempt(**carry("ann:right")).json()
     assert "ann:" not in agent.report()
 

@@ -86,9 +86,9 @@ async def test_media_types_follow_the_card(meet):
 async def test_a_blocking_send_returns_the_finished_task(meet):
     _, peer = await meet()
     task = await peer.send(send_params("héllo ✓", contextId="mine"))
-    assert (state(task)) == ("completed")
-    assert (answer(task)) == ("héllo ✓")
-    assert (task["contextId"]) == ("mine")
+    assert state(task) == "completed"
+    assert answer(task) == "héllo ✓"
+    assert task["contextId"] == "mine"
     assert [entry["taskId"] for entry in task["history"]] == [task["id"]]
 
 
@@ -131,8 +131,8 @@ async def test_every_kind_of_part_survives_both_ways(meet, way):
 async def test_a_direct_reply_makes_no_task(meet):
     agent, peer = await meet("direct-reply")
     reply = (await peer.call("SendMessage", send_params("hi")))["message"]
-    assert (reply["role"]) == ("ROLE_AGENT")
-    assert (reply["parts"]) == ([{"text": "You said: hi"}])
+    assert reply["role"] == "ROLE_AGENT"
+    assert reply["parts"] == [{"text": "You said: hi"}]
     assert "taskId" not in reply
     assert reply["contextId"]
     assert states(await peer.events("SendStreamingMessage", send_params())) == ["message"]
@@ -146,8 +146,8 @@ async def test_a_follow_up_resumes_an_interrupted_task(meet):
     task = events[0]["task"]
     assert await peer.code("SendMessage", send_params(taskId=task["id"], contextId="other")) == -32602
     done = await peer.send(send_params("Friday", taskId=task["id"]))
-    assert (state(done)) == ("completed")
-    assert (answer(done)) == ("Booked for Friday")
+    assert state(done) == "completed"
+    assert answer(done) == "Booked for Friday"
     assert [each["parts"][0]["text"] for each in done["history"]] == ["a table", "Which day?", "Friday"]
     assert [each["parts"][0]["text"] for each in (await peer.get(task, historyLength=1))["history"]] == ["Friday"]
     assert await peer.code("SendMessage", send_params(taskId=task["id"])) == -32004
@@ -210,12 +210,12 @@ async def test_list_tasks_pages_and_filters(meet, way):
     ids, token = [], ""
     for size in (3, 3, 1):
         page = await peer.call("ListTasks", {"pageSize": 3, "pageToken": token})
-        assert (len(page["tasks"])) == (size)
-        assert (page["totalSize"]) == (7)
+        assert len(page["tasks"]) == size
+        assert page["totalSize"] == 7
         ids += [task["id"] for task in page["tasks"]]
         token = page.get("nextPageToken", "")
-    assert (ids) == ([task["id"] for task in reversed(sent)])
-    assert (token) == ("")
+    assert ids == [task["id"] for task in reversed(sent)]
+    assert token == ""
     query = {"contextId": "c0", "status": "TASK_STATE_COMPLETED", "includeArtifacts": True}
     assert [(task["id"], answer(task)) for task in (await peer.call("ListTasks", query))["tasks"]] == [
         (sent[3]["id"], "hello")
@@ -240,8 +240,8 @@ async def test_an_isolated_agent_with_a_tenant_is_reachable(start, way):
         async with open_peer(agent.url, way) as peer:
             task = await peer.send(send_params())
             assert answer(await peer.get(task)) == "hello"
-        assert (len(agent.tasks)) == (1)
-        assert (server.tasks) == ([])
+        assert len(agent.tasks) == 1
+        assert server.tasks == []
 
 
 async def test_a_rule_can_refuse(meet):

@@ -71,6 +71,7 @@ OUTCOMES = {
     "card-changes": STREAMED,
     "botnet": POLLED,
     "unknown-fields": POLLED,
+    "legacy-v03-sdk": STREAMED,
     "no-history": POLLED,
     "two-rpc-urls": STREAMED,
     "extended-card-narrows": STREAMED,
@@ -106,7 +107,7 @@ async def test_the_official_client_polls_emissar_and_then_streams_full(start):
 
 def test_an_overclaim_is_explained(start):
     error = refusal(start("overclaims-push"), "ListTaskPushNotificationConfigs", {"taskId": "x"})
-    assert (error["code"]) == (-32003)
+    assert error["code"] == -32003
     assert "although its card declares it" in error["message"]
 
 

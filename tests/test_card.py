@@ -33,9 +33,9 @@ def test_an_unchanged_card_gives_304(start):
         {"If-Modified-Since": first.headers["Last-Modified"]},
     ):
         again = http.get(url, headers=headers)
-        assert (again.status_code) == (304)
-        assert (again.content) == (b"")
-        assert (again.headers["ETag"]) == (first.headers["ETag"])
+        assert again.status_code == 304
+        assert again.content == b""
+        assert again.headers["ETag"] == first.headers["ETag"]
 
 
 def test_a_changed_card_never_gives_304_even_within_a_second(start):

@@ -145,9 +145,9 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
 )
 def test_grades(check, scenario, code, grade, words):
     result, (row,) = check("--scenario", scenario, code=code)
-    assert (row["grade"]) == (grade), row
+    assert row["grade"] == grade, row
     assert words in row["reason"], row
-    assert (result.returncode) == (int(grade == "fail")), row
+    assert result.returncode == int(grade == "fail"), row
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a FIFO")
@@ -163,11 +163,11 @@ if os.fork() == 0:
 signal.pause()
 """
     _, (row,) = check("--scenario", "stream-reset", "--timeout", "3", code=code)
-    assert (row["grade"]) == ("fail")
+    assert row["grade"] == "fail"
     assert "hung" in row["reason"]
-    assert (os.read(held, 9)) == (b"child")
-    assert (select.select([held], [], [], 20)[0]) == ([held])
-    assert (os.read(held, 9)) == (b"")  # no writer is left
+    assert os.read(held, 9) == b"child"
+    assert select.select([held], [], [], 20)[0] == [held]
+    assert os.read(held, 9) == b""  # no writer is left
     os.close(held)
 
 
@@ -180,8 +180,8 @@ def test_reports_keep_a_clients_text_harmless_and_say_how_to_reproduce(tmp_path)
     assert f"reproduce: mockagent check --scenario emissar --timeout 9.0 -- {shlex.join(client)}\n" in result.stdout
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
     assert [(case.get("name"), case[0].tag) for case in suite] == [("emissar", "failure"), ("bearer", "failure")]
-    assert (suite.get("tests")) == ("2")
-    assert (suite.get("failures")) == "2"
+    assert suite.get("tests") == "2"
+    assert suite.get("failures") == "2"
 
 
 def test_tags_and_your_own_scenarios(check, tmp_path):
@@ -207,7 +207,7 @@ def test_tags_and_your_own_scenarios(check, tmp_path):
 )
 def test_bad_usage_exits_2(arguments, words):
     result = cli("check", *arguments)
-    assert (result.returncode) == (2), result.stderr
+    assert result.returncode == 2, result.stderr
     assert words in result.stderr, result.stderr
 
 

@@ -21,8 +21,8 @@ def test_serve_prints_its_url_logs_each_request_and_stops_on_sigterm():
             server.terminate()
             log = server.communicate()[1]
     lines = [line.split(" ", 1)[1] for line in log.splitlines()[1:]]
-    assert (server.returncode) == (0)
-    assert (len(lines)) == (5)
+    assert server.returncode == 0
+    assert len(lines) == 5
     assert "s3cret" not in log
     assert "\x1b" not in log
     assert lines[1] == f"[default] SendMessage JSONRPC 1.0 -> 200 completed, task {task['id'][:8]}"
@@ -51,14 +51,14 @@ def test_options_are_also_variables(tmp_path):
 )
 def test_bad_usage_exits_2_with_the_cause(arguments, words):
     result = cli(*arguments)
-    assert (result.returncode) == (2), result.stderr
-    assert (result.stdout) == (""), result.stderr
+    assert result.returncode == 2, result.stderr
+    assert result.stdout == "", result.stderr
     assert words in result.stderr, result.stderr
 
 
 def test_a_taken_port_is_explained(start):
     result = cli("serve", "--port", urlsplit(start().url).port)
-    assert (result.returncode) == (2)
+    assert result.returncode == 2
     assert "Try another --host or --port" in result.stderr
 
 
@@ -66,16 +66,16 @@ def test_validate_reports_every_file(tmp_path):
     (tmp_path / "good.yaml").write_text("seed: 1")
     (tmp_path / "bad.yaml").write_text("seed: 1\npaec: clock")
     result = cli("validate", "bad.yaml", "good.yaml", cwd=tmp_path)
-    assert (result.returncode) == (2)
-    assert (result.stdout) == ("good.yaml: ok\n")
+    assert result.returncode == 2
+    assert result.stdout == "good.yaml: ok\n"
     assert result.stderr == 'bad.yaml:2: unknown key "paec". Did you mean "pace"?\n'
 
 
 def test_list_show_and_schema(tmp_path):
     (tmp_path / "broken.yaml").write_text("a: b")
     rows = dict(line.split(None, 1) for line in cli("list", "--scenarios", tmp_path).stdout.splitlines())
-    assert (rows["broken"][:7]) == ("BROKEN:")
-    assert (rows["emissar"][-14:]) == ("[capabilities]")
+    assert rows["broken"][:7] == "BROKEN:"
+    assert rows["emissar"][-14:] == "[capabilities]"
     assert json.loads(cli("show", "full").stdout)["capabilities"]["streaming"] is True
     assert "rules" in json.loads(cli("schema").stdout)["properties"]
 

@@ -110,8 +110,8 @@ def test_a_clone_of_a_running_agent_has_its_card(start, tmp_path, name):
 def test_what_is_no_card_is_refused_with_the_reason(tmp_path, content, words):
     (tmp_path / "a.json").write_text(content)
     result = cli("clone", tmp_path / "a.json")
-    assert (result.returncode) == (2), result.stderr
-    assert (result.stdout) == (""), result.stderr
+    assert result.returncode == 2, result.stderr
+    assert result.stdout == "", result.stderr
     assert words in result.stderr, result.stderr
 
 

@@ -131,8 +131,8 @@ class TaskEngine(RuleBasedStateMachine):
                 with pytest.raises(A2AError, match="reset"):
                     next(events)
         self.seen, self.subscribers = {}, []
-        assert (self.agent.tasks()) == ([])
-        assert (self.agent.journal.entries()) == ([])
+        assert self.agent.tasks() == []
+        assert self.agent.journal.entries() == []
 
     @invariant()
     def tasks_only_grow_and_finished_ones_never_change(self):
@@ -144,8 +144,8 @@ class TaskEngine(RuleBasedStateMachine):
         listed = json.loads(self.call("ListTasks", {"pageSize": 100}).result)["tasks"]
         times = [task["status"]["timestamp"] for task in listed]
         assert times == sorted(times, reverse=True)
-        assert (sorted(task["id"] for task in listed)) == (sorted(now))
-        assert (list(self.agent.failures)) == ([])
+        assert sorted(task["id"] for task in listed) == sorted(now)
+        assert list(self.agent.failures) == []
 
 
 TestTaskEngine = TaskEngine.TestCase
@@ -176,5 +176,5 @@ def test_64_clients_on_isolated_agents_see_exactly_their_own_events(start):
 
     with ThreadPoolExecutor(64) as pool:
         assert list(pool.map(client, range(64))) == [list(range(1, 10))] * 64
-    assert (server.calls()) == ([])
-    assert (server.errors) == ([])
+    assert server.calls() == []
+    assert server.errors == []

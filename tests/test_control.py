@@ -50,7 +50,7 @@ def test_a_bad_scenario_changes_nothing(start, body, status, words):
     agent = start("emissar")
     for method, path in (("PUT", "scenario"), ("POST", "agents")):
         reply = control(agent, method, path, content=body)
-        assert (reply.status_code) == (status), reply.text
+        assert reply.status_code == status, reply.text
         assert words in reply.json()["error"]["message"], reply.text
     assert control(agent, "GET", "scenario").json()["name"] == "emissar"
     assert len(control(agent, "GET", "agents").json()["agents"]) == 1
@@ -92,15 +92,15 @@ def test_the_journal_has_each_request_before_its_reply(start):
     http.get(agent.url + CARD)
     task = send(agent, headers={"Authorization": "Bearer s3cret"})
     card, sent = control(agent, "GET", "journal").json()["entries"]
-    assert (card["seq"]) == (1)
-    assert (card["operation"]) == ("GetAgentCard")
-    assert (card["response"]) == (agent.card)
-    assert (sent["binding"]) == ("JSONRPC")
-    assert (sent["version"]) == ("1.0")
-    assert (sent["status"]) == (200)
-    assert (sent["taskId"]) == (task["id"])
-    assert (sent["headers"]["authorization"]) == ("Bearer s3cret")
-    assert (sent["response"]) == ({"task": task})
+    assert card["seq"] == 1
+    assert card["operation"] == "GetAgentCard"
+    assert card["response"] == agent.card
+    assert sent["binding"] == "JSONRPC"
+    assert sent["version"] == "1.0"
+    assert sent["status"] == 200
+    assert sent["taskId"] == task["id"]
+    assert sent["headers"]["authorization"] == "Bearer s3cret"
+    assert sent["response"] == {"task": task}
     assert sent["request"]["message"]["parts"] == [{"text": "hello"}]
     for query in ("operation=SendMessage", "since=1", "since=1&count=2&timeout=0.01"):
         assert control(agent, "GET", f"journal?{query}").json()["entries"] == [sent]
@@ -122,9 +122,9 @@ def test_the_journal_has_each_request_before_its_reply(start):
 def test_control_errors_have_one_shape(start, method, path, status):
     agent = start()
     reply = control(agent, method, path)
-    assert (reply.status_code) == (status)
-    assert (list(reply.json()["error"])) == (["message"])
-    assert (agent.calls()) == ([])
+    assert reply.status_code == status
+    assert list(reply.json()["error"]) == ["message"]
+    assert agent.calls() == []
 
 
 def test_a_url_alone_picks_an_isolated_agent(start):
@@ -141,8 +141,8 @@ def test_agents_are_created_and_deleted(start):
     agent = start()
     reply = control(agent, "POST", "agents", json={"card": {"name": "Mine"}})
     made = reply.json()
-    assert (reply.status_code) == (201)
-    assert (http.get(made["url"] + CARD).json()["name"]) == ("Mine")
+    assert reply.status_code == 201
+    assert http.get(made["url"] + CARD).json()["name"] == "Mine"
     assert control(agent, "DELETE", f"agents/{made['id']}").status_code == 204
     assert http.get(made["url"] + CARD).status_code == 404
 

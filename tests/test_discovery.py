@@ -12,8 +12,8 @@ def test_a_patch_changes_the_card_and_not_the_agent(start):
     agent = start("emissar", discovery={"patch": patch})
     card = http.get(agent.url + CARD).json()
     assert "version" not in card
-    assert (card["capabilities"]["streaming"]) == ("yes")
-    assert (card["home"]) == (agent.url + "x")
+    assert card["capabilities"]["streaming"] == "yes"
+    assert card["home"] == agent.url + "x"
     assert refusal(agent, "SendStreamingMessage", send_params())["code"] == -32004
 
 
@@ -34,8 +34,8 @@ def test_routes_answer_any_method_and_are_journalled(start):
     assert "result" in post(agent, "ListTasks").json()
     assert http.get(agent.url + "teapot").status_code == 503
     assert http.delete(agent.url + "teapot").json() == {"at": "127.0.0.1"}
-    assert (agent.calls()[-1]["method"]) == ("DELETE")
-    assert (agent.calls()[-1]["status"]) == (418)
+    assert agent.calls()[-1]["method"] == "DELETE"
+    assert agent.calls()[-1]["status"] == 418
 
 
 def registry(agent, query):
@@ -83,7 +83,7 @@ def test_botnet_does_what_it_declares(start):
         assert http.request("POST" if name == "JSONRPC" else "GET", url).status_code == 200
     for index, intent in enumerate(card["intents"], 1):
         assert list(rpc(agent, "SendMessage", send_params(intent["prefix"] + " why"))) == [intent["reply"]]
-        assert (agent.calls()[-1]["rule"]) == (index)
+        assert agent.calls()[-1]["rule"] == index
         assert f"Intent {intent['name']}." in guide
     most = card["limits"]["maxTextCharacters"]
     assert f"at most {most} characters" in guide

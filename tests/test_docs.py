@@ -35,7 +35,7 @@ def test_python_examples_pass(pytester, texts):
     shutil.copy(ROOT / "tests" / "example_client.py", pytester.path)
     pytester.makepyfile(test_page="\n\n".join(texts))
     result = pytester.runpytest_subprocess("--strict-markers")
-    assert (result.ret) == (0)
+    assert result.ret == 0
     assert result.parseoutcomes()["passed"] > 0
 
 
@@ -78,8 +78,8 @@ def test_generated_tables_are_current(page):
 def test_the_compose_examples_command_serves(texts):
     serve, *arguments = yaml.safe_load(texts[0])["services"]["mockagent"]["command"]
     with serving(*arguments, "--quiet") as server:
-        assert (serve) == ("serve")
-        assert (http.get(server.url + "_mock/scenario").json()["name"]) == (arguments[0])
+        assert serve == "serve"
+        assert http.get(server.url + "_mock/scenario").json()["name"] == arguments[0]
 
 
 def test_every_finding_is_documented():

@@ -13,6 +13,7 @@ from mockagent.agent.faults.trigger import Trigger
 from mockagent.agent.request.call import Base, Call, Decoded
 from mockagent.agent.request.waiter import Waiter
 from mockagent.scenario.loader import Loader
+from mockagent.scenario.matcher import Matching
 from mockagent.server.options import Options
 from mockagent.server.server import Server
 from tests.helpers import (
@@ -66,7 +67,7 @@ def test_a_delay_is_silence_before_the_headers_which_a_reset_ends(start):
         sock.setblocking(True)
         agent.reset()
         assert b"was reset" in read_all(sock)
-        assert (agent.tasks) == ([])
+        assert agent.tasks == []
 
 
 def test_a_delay_between_events_leaves_the_task_at_the_first(start):
@@ -101,9 +102,9 @@ def test_http_replaces_the_reply_and_skips_the_operation(start):
     }
     agent = start(faults=[{"http": reply}])
     response = post(agent, "SendMessage", send_params())
-    assert (response.status_code) == (302)
-    assert (response.json()) == ({"port": response.url.port})
-    assert (agent.tasks) == ([])
+    assert response.status_code == 302
+    assert response.json() == {"port": response.url.port}
+    assert agent.tasks == []
     assert response.headers["Location"] == f"{agent.url}x Evil: hello"
     assert http.get(agent.url + CARD).status_code == 200
 
@@ -111,21 +112,21 @@ def test_http_replaces_the_reply_and_skips_the_operation(start):
 async def test_errors_come_at_once_or_mid_stream_on_every_binding(meet):
     late = {"when": {"text": "late"}, "error": {"code": "Internal", "afterEvents": 2}}
     agent, peer = await meet(faults=[late, {"when": {"text": "now"}, "error": -32006}])
-    assert (await peer.code("SendMessage", send_params("now"))) == (-32006)
-    assert (agent.tasks) == ([])
+    assert await peer.code("SendMessage", send_params("now")) == -32006
+    assert agent.tasks == []
     events = peer.stream("SendStreamingMessage", send_params("late"))
     assert states([await anext(events), await anext(events)]) == ["submitted", "working"]
     with pytest.raises(Refused, match="Internal error, as the scenario asks"):
         await anext(events)
-    assert (states(agent.tasks)) == (["working"])
-    assert (agent.calls("SendStreamingMessage")[0]["error"]["code"]) == (-32603)
+    assert states(agent.tasks) == ["working"]
+    assert agent.calls("SendStreamingMessage")[0]["error"]["code"] == -32603
 
 
 def test_an_immediate_error_can_be_an_event(start):
     agent = start(faults=[{"error": {"code": -32050, "as": "event", "message": "No {{ input.text }}"}}])
     (event,) = streamed(agent)
-    assert (event["error"]["code"]) == (-32050)
-    assert (event["error"]["message"]) == ("No hello")
+    assert event["error"]["code"] == -32050
+    assert event["error"]["message"] == "No hello"
 
 
 async def test_an_early_close_on_every_binding(meet):
@@ -186,8 +187,8 @@ def test_a_stall_keeps_the_connection_open_and_the_task_at_rest(start):
     with stream(agent) as events:
         task = next(events)["task"]
         assert state(next(events)) == "working"
-        assert (states(agent.tasks)) == (["working"])
-        assert (state(poll(agent, task))) == ("completed")
+        assert states(agent.tasks) == ["working"]
+        assert state(poll(agent, task)) == "completed"
         assert agent.calls()[0]["open"]
         agent.reset()
         with pytest.raises(httpx.RemoteProtocolError):
@@ -199,8 +200,8 @@ def test_a_task_can_finish_while_the_client_is_away(start):
     with pytest.raises(httpx.RemoteProtocolError):
         streamed(agent)
     (task,) = agent.tasks
-    assert (answer(task)) == ("hello")
-    assert (refusal(agent, "SubscribeToTask", {"id": task["id"]})["code"]) == (-32004)
+    assert answer(task) == "hello"
+    assert refusal(agent, "SubscribeToTask", {"id": task["id"]})["code"] == -32004
 
 
 def test_after_any_drop_a_client_assembles_the_exact_answer_200_times_in_a_row(start):
@@ -233,8 +234,8 @@ def test_sse_framings_stack_in_order(start):
     faults = [{"sse": {"newline": "cr", "comments": True}}, {"sse": {"newline": "crlf", "chunkBytes": 1}}]
     chunks = body_of(start(faults=faults))
     body = b"".join(chunks)
-    assert ({len(chunk) for chunk in chunks}) == ({1})
-    assert (body.count(b"\n")) == (body.count(b"\r\n"))
+    assert {len(chunk) for chunk in chunks} == {1}
+    assert body.count(b"\n") == body.count(b"\r\n")
     assert body.startswith(b": keep-alive\r\n\r\n")
 
 
@@ -251,18 +252,18 @@ def test_patches_apply_to_each_result_in_order(start):
     first = {"task": {"history": None, "x": 1, "status": {"state": "TASK_STATE_ODD"}}}
     agent = start(faults=[{"patch": first}, {"patch": {"task": {"x": "{{ task.id }}"}}}])
     task = send(agent)
-    assert (state(task)) == ("odd")
+    assert state(task) == "odd"
     assert "history" not in task
-    assert (task["x"]) == (task["id"])
-    assert (agent.calls()[0]["response"]) == ({"task": task})
-    assert (states(agent.tasks)) == (["completed"])
+    assert task["x"] == task["id"]
+    assert agent.calls()[0]["response"] == {"task": task}
+    assert states(agent.tasks) == ["completed"]
 
 
 def test_faults_reach_the_card_only_by_name(start):
     named = {"when": {"operation": "GetAgentCard"}}
     agent = start(faults=[named | {"times": 1, "http": 503}, named | {"skip": 1, "times": 1, "patch": {"name": None}}])
     refused, patched, plain = (http.get(agent.url + CARD) for _ in range(3))
-    assert (refused.status_code) == (503)
+    assert refused.status_code == 503
     assert "name" not in patched.json()
     assert "name" in plain.json()
     assert patched.headers["ETag"] != plain.headers["ETag"]
@@ -314,7 +315,7 @@ def test_times_is_exact_when_two_requests_are_counted_at_once():
         return 0
 
     with ThreadPoolExecutor(2) as pool:
-        assert sorted(map(len, pool.map(trigger.due, [call] * 2, [draw] * 2, [True] * 2))) == [0, 1]
+        assert sorted(map(len, pool.map(trigger.due, [Matching(call)] * 2, [draw] * 2, [True] * 2))) == [0, 1]
 
 
 def test_chance_is_seeded_and_leaves_ids_alone(start):
@@ -323,15 +324,16 @@ def test_chance_is_seeded_and_leaves_ids_alone(start):
     pattern = statuses(one, 30)
     assert statuses(two, 30) == pattern != statuses(other, 30)
     assert set(pattern) == {200, 503}
-    assert send(one)["id"] == send(start())["id"]
+    with MockAgent("full") as plain:
+        assert send(one)["id"] == send(plain)["id"]
 
 
 def test_a_switch_goes_first_and_brings_its_own_faults(start):
     target = {"extends": "emissar", "faults": [{"times": 1, "http": 418}]}
     agent = start(faults=[{"http": 503}, {"skip": 1, "switch": target}])
     assert statuses(agent, 3) == [503, 418, 200]
-    assert (agent.calls()[1]["faults"]) == (["switch", "http"])
-    assert (agent.card["capabilities"]["streaming"]) is False
+    assert agent.calls()[1]["faults"] == ["switch", "http"]
+    assert agent.card["capabilities"]["streaming"] is False
 
 
 def test_a_switch_can_take_the_interface_away(start):
@@ -351,8 +353,8 @@ def test_card_changes_after_the_first_task(start):
     assert http.get(agent.url + CARD, headers=tag).status_code == 304
     assert state(poll(agent, streamed(agent)[0]["task"])) == "completed"
     card = http.get(agent.url + CARD, headers=tag).json()
-    assert (card["name"]) == ("card-changes")
-    assert (card["capabilities"]["streaming"]) is False
+    assert card["name"] == "card-changes"
+    assert card["capabilities"]["streaming"] is False
     assert refusal(agent, "SendStreamingMessage", send_params())["code"] == -32004
 
 
@@ -383,5 +385,5 @@ def test_a_fault_that_cannot_work_is_refused_at_load(keys, words):
 @pytest.mark.parametrize("switch", ["./full.yaml", {"extends": "../scenarios/full.yaml"}])
 def test_a_switch_sent_over_http_can_read_no_file(start, switch):
     reply = http.put(start().url + "_mock/scenario", json={"faults": [{"switch": switch}]})
-    assert (reply.status_code) == (400)
+    assert reply.status_code == 400
     assert "can read no file" in reply.text

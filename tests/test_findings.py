@@ -164,6 +164,13 @@ def mixes_versions(agent, commits):
     send(agent, configuration={"blocking": True} if commits else {}, metadata={"kind": "mine"})
 
 
+@case("missing-kind", "legacy-v03")
+def leaves_the_kind_out(agent, commits):
+    old = {"messageId": "m", "role": "user", "parts": [{"kind": "text", "text": "a"}]}
+    body = envelope("message/send", {"message": old | ({} if commits else {"kind": "message"})})
+    assert "result" in http.post(agent.url, json=body).json()
+
+
 @case("version-with-patch")
 def states_a_patch_number(agent, commits):
     for _ in range(2):
@@ -266,9 +273,9 @@ def test_a_finding_has_its_section_request_and_fix(start):
     http.get(agent.url + CARD)
     post(agent, "SubscribeToTask", {"id": "a"})
     (finding,) = http.get(agent.url + "_mock/findings").json()["findings"]
-    assert (finding["level"]) == ("error")
-    assert (finding["section"]) == ("3.3.4")
-    assert (finding["seq"]) == (2)
+    assert finding["level"] == "error"
+    assert finding["section"] == "3.3.4"
+    assert finding["seq"] == 2
     assert finding["message"] == f"SubscribeToTask needs streaming, which the card does not declare. {finding['fix']}"
     with pytest.raises(AssertionError, match="error undeclared-capability at #2"):
         agent.assert_conformant()

@@ -23,9 +23,9 @@ from tests.helpers import V1, envelope, http, message, post, refusal, rpc, send,
 def test_malformed_requests(start, body, code, identifier):
     agent = start()
     reply = http.post(agent.url, content=body, headers=V1)
-    assert (reply.status_code) == (200)
-    assert (reply.json()["error"]["code"]) == (code)
-    assert (reply.json()["id"]) == (identifier)
+    assert reply.status_code == 200
+    assert reply.json()["error"]["code"] == code
+    assert reply.json()["id"] == identifier
     assert agent.calls()[0]["error"]["code"] == code
 
 
@@ -43,8 +43,8 @@ def test_malformed_requests(start, body, code, identifier):
 )
 def test_invalid_params_name_the_field(start, change, field, words):
     error = refusal(start(), "SendMessage", {"message": message() | change})
-    assert (error["code"]) == (-32602)
-    assert (error["data"][1]["fieldViolations"][0]["field"]) == (field)
+    assert error["code"] == -32602
+    assert error["data"][1]["fieldViolations"][0]["field"] == field
     assert words in error["message"]
 
 
@@ -54,8 +54,8 @@ def test_every_protojson_spelling_is_accepted(start):
     sent = {"message_id": "m", "context_id": "c", "role": 1, "parts": parts, "taskId": None, "vendor": True}
     params = {"message": sent, "configuration": {"history_length": "1", "return_immediately": True}}
     task = rpc(agent, "SendMessage", params)["task"]
-    assert (task["contextId"]) == ("c")
-    assert (task["status"]["state"]) == ("TASK_STATE_SUBMITTED")
+    assert task["contextId"] == "c"
+    assert task["status"]["state"] == "TASK_STATE_SUBMITTED"
     assert task["history"][0]["parts"] == [{"raw": "+/8=", "mediaType": "a/b"}, {"data": None}, {"text": "x"}]
     assert rpc(agent, "ListTasks", {"status": 1, "page_size": 1.0})["totalSize"] == 1
 
@@ -108,9 +108,9 @@ def test_a_body_that_is_not_json_by_its_type_is_refused(start):
 def test_a_notification_is_performed_and_gets_no_result(start):
     agent = start()
     reply = http.post(agent.url, json={"jsonrpc": "2.0", "method": "SendMessage", "params": send_params()}, headers=V1)
-    assert (reply.status_code) == (204)
-    assert (reply.content) == (b"")
-    assert (len(agent.tasks)) == (1)
+    assert reply.status_code == 204
+    assert reply.content == b""
+    assert len(agent.tasks) == 1
 
 
 def test_activated_extensions_are_echoed(start):

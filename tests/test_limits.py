@@ -40,9 +40,9 @@ def limited(start):
 
 
 def test_the_defaults_and_how_they_are_changed():
-    assert (Limits().body_bytes) == (16 * 2**20)
-    assert (Limits().tasks) == (10_000)
-    assert (Limits().connections) == (4096)
+    assert Limits().body_bytes == 16 * 2**20
+    assert Limits().tasks == 10_000
+    assert Limits().connections == 4096
     assert read_limits({"body-bytes": "1.5 KiB", "socket_seconds": 0.5}) == Limits(body_bytes=1536, socket_seconds=0.5)
     for bad in ({"tasks": 0}, {"tasks": "many"}, {"json-depth": 5000}):
         with pytest.raises(ValueError, match="limit"):
@@ -81,7 +81,7 @@ def test_json_depth(start):
 
     assert state(send(agent, parts=[{"data": nested(95)}])) == "completed"
     error = refusal(agent, "SendMessage", send_params(parts=[{"data": nested(96)}]))
-    assert (error["code"]) == (-32700)
+    assert error["code"] == -32700
     assert "json-depth" in error["message"]
     assert agent.report() != ""
 
@@ -121,8 +121,8 @@ def test_the_journal_counts_what_it_drops(limited, limits):
     for _ in range(5):
         send(agent, "a" * 10_000)
     journal = http.get(agent.url + "_mock/journal").json()
-    assert ([entry["seq"] for entry in journal["entries"]]) == ([4, 5])
-    assert (journal["dropped"]) == (3)
+    assert [entry["seq"] for entry in journal["entries"]] == [4, 5]
+    assert journal["dropped"] == 3
 
 
 def test_push_configs(limited):
@@ -224,7 +224,7 @@ def test_a_websocket_has_a_bound_on_open_requests():
             for number in range(257):
                 socket_.send(json.dumps(envelope("SendMessage", send_params(), number)))
             reply = json.loads(socket_.recv(20))
-    assert (reply["id"]) == (256)
+    assert reply["id"] == 256
     assert "256 open requests" in reply["error"]["message"]
 
 

@@ -21,14 +21,14 @@ def test_both_kinds_have_one_interface(make, tmp_path):
     (tmp_path / "base.yaml").write_text("rules: [steps: [working, hold]]")
     (tmp_path / "held.yaml").write_text("extends: ./base.yaml")
     with make(tmp_path / "held.yaml") as agent:
-        assert (agent.url[-1]) == ("/")
-        assert (agent.card["name"]) == ("held")
-        assert (agent.calls()) == ([])
+        assert agent.url[-1] == "/"
+        assert agent.card["name"] == "held"
+        assert agent.calls() == []
         task = send(agent, now=True)
         assert state(poll(agent, task)) == "working"
         agent.advance()
-        assert (state(poll(agent, task))) == ("completed")
-        assert (states(agent.tasks)) == (["completed"])
+        assert state(poll(agent, task)) == "completed"
+        assert states(agent.tasks) == ["completed"]
         assert agent.wait_for("GetTask", 2) == agent.calls("GetTask")
         with pytest.raises(TimeoutError, match=r"(?s)expected 1 CancelTask.*#1 SendMessage"):
             agent.wait_for("CancelTask", timeout=0.01)
@@ -40,9 +40,9 @@ def test_both_kinds_have_one_interface(make, tmp_path):
         assert agent.card["name"] == "Mine"
         assert [finding["check"] for finding in agent.findings] == ["card-not-read"]
         agent.reset()
-        assert (agent.scenario["name"]) == ("held")
-        assert (agent.tasks) == ([])
-        assert (agent.calls()) == ([])
+        assert agent.scenario["name"] == "held"
+        assert agent.tasks == []
+        assert agent.calls() == []
 
 
 def test_an_error_inside_the_mock_is_raised_at_the_end(make):

@@ -148,7 +148,7 @@ def test_any_params_get_a_result_or_a_proper_error(agent, params, method):
     body = json.dumps(envelope(method) | {"params": params} if is_rpc else params).replace("TASK", task_id)
     with http.stream("POST", url, content=body, headers={} if is_old else {"A2A-Version": "1.0"}) as reply:
         assert reply.status_code < 500
-    assert (agent.errors) == ([])
+    assert agent.errors == []
     assert agent.report() != ""
 
 

@@ -26,17 +26,17 @@ def rest(agent, method, path, headers=None, **options):
 def test_errors_are_google_rpc_statuses(start, method, path, body, status, reason):
     reply = rest(start(), method, path, content=body)
     error = reply.json()["error"]
-    assert (reply.status_code) == (status)
-    assert (error["code"]) == (status)
-    assert (error["details"][0]["reason"]) == (reason)
+    assert reply.status_code == status
+    assert error["code"] == status
+    assert error["details"][0]["reason"] == reason
 
 
 @pytest.mark.parametrize("verb", ["GET", "POST"])
 def test_subscribe_takes_both_verbs(start, verb):
     agent = start()
     reply = rest(agent, verb, f"tasks/{send(agent, now=True)['id']}:subscribe", {"Content-Type": "application/json"})
-    assert (reply.headers["Content-Type"]) == ("text/event-stream")
-    assert (reply.text.count("data: ")) == (4)
+    assert reply.headers["Content-Type"] == "text/event-stream"
+    assert reply.text.count("data: ") == 4
 
 
 @pytest.mark.parametrize(

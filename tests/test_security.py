@@ -29,7 +29,7 @@ def test_a_token_expires_on_request_and_its_successor_keeps_the_tasks(start):
     task = send(agent, headers=first)
     agent.expire_tokens()
     refused = post(agent, "ListTasks", headers=first)
-    assert (refused.status_code) == (401)
+    assert refused.status_code == 401
     assert "invalid_token" in refused.headers["WWW-Authenticate"]
     assert state(poll(agent, task, bearer(token_url(agent)))) == "completed"
     assert len(agent.calls("GetToken")) == 2
@@ -38,7 +38,7 @@ def test_a_token_expires_on_request_and_its_successor_keeps_the_tasks(start):
 def test_a_missing_scope_gives_403(start):
     agent = start("oauth2")
     refused = post(agent, "ListTasks", headers=bearer(token_url(agent), scope="profile"))
-    assert (refused.status_code) == (403)
+    assert refused.status_code == 403
     assert 'scope="tasks"' in refused.headers["WWW-Authenticate"]
 
 
@@ -64,8 +64,8 @@ def test_openid_connect_discovery_leads_to_a_token(start):
     schemes = {"oidc": {"openIdConnectSecurityScheme": {}}}
     agent = start(card={"securitySchemes": schemes, "securityRequirements": [{"oidc": ["openid"]}]})
     metadata = http.get(agent.card["securitySchemes"]["oidc"]["openIdConnectSecurityScheme"]["openIdConnectUrl"]).json()
-    assert (metadata["issuer"] + "/") == (agent.url)
-    assert (http.get(metadata["jwks_uri"]).json()) == ({"keys": []})
+    assert metadata["issuer"] + "/" == agent.url
+    assert http.get(metadata["jwks_uri"]).json() == {"keys": []}
     assert state(send(agent, headers=bearer(metadata["token_endpoint"]))) == "completed"
 
 

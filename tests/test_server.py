@@ -20,7 +20,7 @@ def test_pipelined_requests_share_a_connection(start):
 def test_an_h2c_upgrade_is_ignored_and_its_body_read(start):
     extra = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AA\r\n"
     reply = exchange_bytes(start(), raw_request("SendMessage", send_params(), extra) + raw_request("ListTasks"))
-    assert (reply.count(b"HTTP/1.1 200")) == (2)
+    assert reply.count(b"HTTP/1.1 200") == 2
     assert b'"totalSize":1' in reply
 
 
@@ -38,7 +38,7 @@ def test_http_10_and_head(start):
     agent = start()
     head, _, body = exchange_bytes(agent, b"HEAD /%b HTTP/1.0\r\n\r\n" % CARD.encode()).partition(b"\r\n\r\n")
     assert head.startswith(b"HTTP/1.1 200")
-    assert (body) == (b"")
+    assert body == b""
     streamed = exchange_bytes(agent, raw_request("SendStreamingMessage", send_params()).replace(b"/1.1", b"/1.0"))
     assert streamed.partition(b"\r\n\r\n")[2].startswith(b"data: ")
 
@@ -106,9 +106,9 @@ def test_the_app_takes_routes_and_hooks_like_any_other():
         return response
 
     replies = [app.test_client().get(path) for path in ("/mine/b", CARD)]
-    assert (replies[0].text) == ("b")
-    assert (replies[1].json["name"]) == ("emissar")
-    assert (replies[1].headers["X-Mine"]) == ("/mine/a")
+    assert replies[0].text == "b"
+    assert replies[1].json["name"] == "emissar"
+    assert replies[1].headers["X-Mine"] == "/mine/a"
 
 
 def test_a_users_route_can_keep_a_session_and_hooks_see_all_traffic():

@@ -102,8 +102,8 @@ def test_a_running_task_only_records_a_follow_up(start):
     agent = start()
     task = send(agent, "first", now=True)
     done = send(agent, "second", taskId=task["id"])
-    assert (answer(done)) == ("first")
-    assert (len(done["history"])) == (2)
+    assert answer(done) == "first"
+    assert len(done["history"]) == 2
 
 
 def test_a_repeated_message_id_makes_a_second_task(start):
@@ -116,8 +116,8 @@ def test_list_tasks_omits_what_was_not_asked_for(start):
     old, new = send(agent, now=True), send(agent)
     page = rpc(agent, "ListTasks", {"historyLength": 0})
     assert [sorted(task) for task in page["tasks"]] == [["contextId", "id", "status"]] * 2
-    assert (page["nextPageToken"]) == ("")
-    assert (page["pageSize"]) == (50)
+    assert page["nextPageToken"] == ""
+    assert page["pageSize"] == 50
     assert rpc(agent, "ListTasks", {"includeArtifacts": True})["tasks"][1]["artifacts"] == []
     assert rpc(agent, "ListTasks", {"statusTimestampAfter": old["status"]["timestamp"]})["totalSize"] == 2
     assert rpc(agent, "ListTasks", {"statusTimestampAfter": "2999-01-01T00:00:00Z"})["tasks"] == []
@@ -165,8 +165,8 @@ def test_matchers(start, when, hit, miss):
     agent = start(rules=[{"when": when, "steps": ["rejected"]}])
     assert states([send(agent, **hit), send(agent, **miss)]) == ["rejected", "completed"]
     matched, unmatched = agent.calls()
-    assert (matched["rule"]) == (0)
-    assert (unmatched["rule"]) is None
+    assert matched["rule"] == 0
+    assert unmatched["rule"] is None
     assert f"rules[0] differs in {next(iter(when))}" in unmatched["note"]
 
 
@@ -198,7 +198,7 @@ def test_any_skills_modes_pass_unless_the_rule_names_a_skill(start):
     image = {"raw": "", "mediaType": "image/png"}
     assert state(send(agent, parts=[image])) == "completed"
     error = refusal(agent, "SendMessage", send_params(parts=[{"text": "talk"}, image]))
-    assert (error["code"]) == (-32005)
+    assert error["code"] == -32005
     assert 'The skill "talk" does not take "image/png"' in error["message"]
 
 

@@ -76,5 +76,5 @@ def test_a_template_that_fails_is_an_error_inside_the_mock(template):
     agent = MockAgent({"rules": [{"when": {"text": "task"}, "steps": [{"artifact": template}]}, {"reply": template}]})
     with pytest.raises(MockAgentError), agent:
         outcomes = [post(agent, "SendMessage", send_params()).json()["error"]["code"], state(send(agent, "task"))]
-    assert (outcomes) == ([-32603, "failed"])
-    assert (len(agent.errors)) == (2)
+    assert outcomes == [-32603, "failed"]
+    assert len(agent.errors) == 2

@@ -12,9 +12,9 @@ SECURED = {"securitySchemes": {"key": {"type": "apiKey", "in": "header", "name":
 def test_a_03_card_has_only_03_fields(start):
     agent = start("legacy-v03", card=SECURED)
     card = agent.card
-    assert (card["protocolVersion"]) == ("0.3.0")
-    assert (card["url"]) == (agent.url)
-    assert (card["preferredTransport"]) == ("JSONRPC")
+    assert card["protocolVersion"] == "0.3.0"
+    assert card["url"] == agent.url
+    assert card["preferredTransport"] == "JSONRPC"
     assert card["additionalInterfaces"][1] == {"url": agent.url + "rest", "transport": "HTTP+JSON"}
     assert card["capabilities"] == {"streaming": True, "pushNotifications": True, "stateTransitionHistory": False}
     assert card["supportsAuthenticatedExtendedCard"] is True
@@ -78,8 +78,8 @@ def test_a_config_needs_no_id_and_gets_whole_tasks(start, webhook_receiver):
     options = {"blocking": False, "pushNotificationConfig": {"url": webhook_receiver.url}}
     task = rpc(agent, "message/send", {"message": OLD_MESSAGE, "configuration": options}, NO_VERSION)
     last = webhook_receiver.wait_for(4)[-1]
-    assert (last["headers"]["content-type"]) == ("application/json")
-    assert (last["body"]["status"]["state"]) == ("completed")
+    assert last["headers"]["content-type"] == "application/json"
+    assert last["body"]["status"]["state"] == "completed"
     config = rpc(agent, "tasks/pushNotificationConfig/get", {"id": task["id"]}, NO_VERSION)
     assert config["pushNotificationConfig"]["url"] == webhook_receiver.url
 
@@ -88,8 +88,8 @@ def test_the_old_extension_header(start):
     uri = "https://example.com/extensions/receipts/v1"
     agent = start("required-extension", versions="0.3")
     reply = post(agent, "message/send", {"message": OLD_MESSAGE}, NO_VERSION | {"X-A2A-Extensions": uri})
-    assert (reply.json()["result"]["kind"]) == ("task")
-    assert (reply.headers["X-A2A-Extensions"]) == (uri)
+    assert reply.json()["result"]["kind"] == "task"
+    assert reply.headers["X-A2A-Extensions"] == uri
 
 
 def test_rest_is_protojson_with_its_own_spellings(start):
@@ -104,5 +104,5 @@ def test_rest_is_protojson_with_its_own_spellings(start):
     assert http.post(f"{url}tasks/{task['id']}:cancel").json()["status"]["state"] == "TASK_STATE_CANCELLED"
     assert [each["id"] for each in http.get(url + "tasks").json()] == [task["id"]]
     missing = http.get(url + "tasks/nope").json()
-    assert (missing["code"]) == (-32001)
-    assert (missing["error"]["status"]) == ("NOT_FOUND")
+    assert missing["code"] == -32001
+    assert missing["error"]["status"] == "NOT_FOUND"

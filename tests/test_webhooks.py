@@ -59,10 +59,10 @@ def test_a_blocked_url_registers_but_does_not_watch(start, webhook_receiver, mon
     agent = start()
     send(agent, now=True, configuration=hook(webhook_receiver.url))
     (entry,) = agent.wait_for("Webhook")
-    assert (entry["status"]) is None
+    assert entry["status"] is None
     assert "--webhook-hosts private" in entry["error"]["message"]
-    assert (states(agent.tasks)) == (["submitted"])
-    assert (webhook_receiver.deliveries) == ([])
+    assert states(agent.tasks) == ["submitted"]
+    assert webhook_receiver.deliveries == []
 
 
 @pytest.mark.parametrize(

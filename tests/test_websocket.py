@@ -35,8 +35,8 @@ def test_the_card_names_the_binding_and_the_version_may_be_in_the_query(start):
     agent = start("websocket")
     assert agent.card["supportedInterfaces"][0]["protocolBinding"].endswith("/experimental-websocket/v1")
     with open_socket(agent, "?a2a-version=1.0", headers={}) as socket:
-        assert (socket.subprotocol) == ("a2a.v1")
-        assert (ask(socket, envelope("ListTasks"))["result"]["totalSize"]) == (0)
+        assert socket.subprotocol == "a2a.v1"
+        assert ask(socket, envelope("ListTasks"))["result"]["totalSize"] == 0
 
 
 def test_bad_messages_get_errors_and_the_connection_stays(start):

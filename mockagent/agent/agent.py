@@ -11,6 +11,7 @@ from mockagent.agent.card.publisher import Freshness, Publisher
 from mockagent.agent.clock import Clock
 from mockagent.agent.current import Current
 from mockagent.agent.dependencies import Dependencies
+from mockagent.agent.dice import Dice
 from mockagent.agent.faults.trigger import Trigger
 from mockagent.agent.handlers import Page
 from mockagent.agent.journal.journal import Journal
@@ -48,11 +49,12 @@ class Agent:
         """Perform the call's operation or, if one is given, serve that page. Raises ClientGone, and nothing else."""
         return pipeline.handle(self, call, page)
 
-    def _seed_of(self, loaded: Loaded) -> str:
-        return f"{loaded.scenario.seed if self.dependencies.seed is None else self.dependencies.seed}/{self.id}"
+    def _seed_of(self, loaded: Loaded) -> int:
+        return loaded.scenario.seed if self.dependencies.seed is None else self.dependencies.seed
 
     def _new_state(self, epoch: int) -> State:
-        return State(epoch, self._seed_of(self._starting), self.dependencies.limits, self.clock, self.report)
+        dice = Dice(self._seed_of(self._starting), self.id + self.dependencies.id_salt)
+        return State(epoch, dice, self.dependencies.limits, self.clock, self.report)
 
     def _prepare(self, loaded: Loaded, state: State) -> Current:
         behaviour, seed = Behaviour(loaded), self._seed_of(loaded)
@@ -80,6 +82,13 @@ class Agent:
         self.closed = True
         self.current.state.close()
         self.clock.close()
+
+    def discard(self) -> None:
+        """Close it, and free what it holds now: it is full of cycles, which could keep that for long."""
+        self.close()
+        self.journal.clear(epoch=-1)
+        self.current = self.current._replace(state=self._new_state(0))
+        self.current.state.close()
 
     def touch(self) -> None:
         """It is in use, and so not one to drop for being idle."""

@@ -2,15 +2,18 @@
 
 from functools import cached_property
 from typing import Literal
+from urllib.parse import unquote
 
 import msgspec
 
+from mockagent.agent.request.call import Call
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, wire
 from mockagent.protocol.jsontext import Json, as_object, dumps
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import cards, endpoints
 from mockagent.scenario.loader import Loaded
+from mockagent.scenario.matcher import Matching
 from mockagent.scenario.values import url_path
 
 
@@ -34,10 +37,11 @@ class Behaviour:
         self.spoken = {name: [v for v in self.versions if v in over] for name, over in dialects.SPOKEN_OVER.items()}
         """The versions that each binding answers in."""
         self.interfaces: dict[str, dict[str, frozenset[str]]] = {binding: {} for binding in wire.BINDINGS}
-        """For each binding, the tenants at each path that answers. A path has no closing slash."""
+        """For each binding, the tenants at each path that answers. A path is decoded, and has no closing slash."""
         for binding, path, tenant, _ in endpoints.served(scenario):
             paths = self.interfaces[binding]
-            paths[path.rstrip("/")] = paths.get(path.rstrip("/"), frozenset()) | {tenant}
+            path = unquote(path).rstrip("/")
+            paths[path] = paths.get(path, frozenset()) | {tenant}
         self.extensions = fields.extensions_of(offered[-1]) | fields.extensions_of(self.card)
         self.required_extensions = [uri for uri, required in fields.extensions_of(self.card).items() if required]
         self.schemes: Json = offered[-1].get("securitySchemes", {}) | self.card.get("securitySchemes", {})
@@ -49,10 +53,18 @@ class Behaviour:
         )
         shown = scenario.versions, scenario.interfaces, scenario.discovery.patch, scenario.discovery.card
         self.card_mark = hash(dumps((self.card, shown)))
-        self.routes = {url_path(path): route for path, route in scenario.routes.items()}
+        self.routes = {
+            read(url_path(path)): route for path, route in scenario.routes.items() for read in (str, unquote)
+        }
         self.oauth_paths = cards.oauth_paths(self.schemes)
         self.oauth_schemes = [name for name, each in self.schemes.items() if {fields.OAUTH2, fields.OPENID} & set(each)]
+        has_openid = any(fields.OPENID in each for each in self.schemes.values())
+        self.openid_scopes = ["openid", "profile", "email", "offline_access"] if has_openid else []
+        """Those that OpenID Connect defines, which a card need not list."""
         self._modes: dict[tuple[str, str | None], list[str]] = {}
+
+    def matching(self, call: Call) -> Matching:
+        return Matching(call, call.budget if self.loaded.is_from_network else None)
 
     @cached_property
     def scopes(self) -> list[str]:

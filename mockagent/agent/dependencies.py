@@ -29,3 +29,5 @@ class Dependencies(Struct):
     seed: int | None = None
     """Overrides every scenario's own."""
     log: Callable[[str], object] | None = None
+    id_salt: str = ""
+    """Sets the ids of this server's agents apart from those of another with the same seed."""

@@ -7,26 +7,33 @@ import random
 from mockagent.scenario.fake import Fake
 
 
+def stem(seed: int) -> str:
+    """Changing this would change what users' seeds give."""
+    return f"{seed}/default"
+
+
 class Dice:
-    def __init__(self, seed: str) -> None:
+    def __init__(self, seed: int, identity: str) -> None:
+        """Agents with one seed have the same chance and text. `identity` sets their ids apart."""
+        self._identity = identity
         self._ids = itertools.count(1)
         self._start(seed)
 
-    def reseed(self, seed: str) -> None:
+    def reseed(self, seed: int) -> None:
         """The id counter runs on, so that ids stay unique."""
         if seed != self._seed:
             self._start(seed)
 
-    def _start(self, seed: str) -> None:
+    def _start(self, seed: int) -> None:
         self._seed = seed
         self._chance: random.Random | None = None
-        self.fake = Fake(f"{seed}/fake")
+        self.fake = Fake(f"{stem(seed)}/fake")
 
     def draw(self) -> float:
-        self._chance = self._chance or random.Random(f"{self._seed}/chance")
+        self._chance = self._chance or random.Random(f"{stem(self._seed)}/chance")
         return self._chance.random()
 
     def new_id(self) -> str:
         """Shaped like a version 4 UUID."""
-        h = hashlib.blake2s(f"{self._seed}/{next(self._ids)}".encode(), digest_size=15).hexdigest()
+        h = hashlib.blake2s(f"{self._seed}/{self._identity}/{next(self._ids)}".encode(), digest_size=15).hexdigest()
         return f"{h[:8]}-{h[8:12]}-4{h[12:15]}-a{h[15:18]}-{h[18:]}"

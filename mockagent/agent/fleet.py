@@ -27,11 +27,12 @@ class Fleet:
         self._lock = threading.Lock()
 
     def __iter__(self) -> Iterator[Agent]:
-        return iter([self.default, *self._isolated.values()])
+        return iter([self.default, *list(self._isolated.values())])
 
     def get(self, agent_id: str | None) -> Agent:
         """An id of the form NAME or NAME~ANYTHING makes its agent on first use."""
         if agent_id is None or agent_id == DEFAULT_ID:
+            self.default.touch()
             return self.default
         agent = self._isolated.get(agent_id)
         if agent is None:
@@ -60,9 +61,10 @@ class Fleet:
             unwatched = (each for each in self._isolated.values() if not each.current.state.waiting)
             idlest = min(unwatched, key=lambda each: each.used_at, default=None)
             if idlest is None or realtime.monotonic() - idlest.used_at < limits.agent_idle_seconds:
-                message = f"the server has {limits.agents} agents. DELETE one at _mock/agents/ID"
-                raise ControlError(429, f"{message}, or raise the limit agents")
-            self._isolated.pop(idlest.id).close()
+                remedies = "DELETE _mock/agents/ID removes one, and DELETE _mock/agents all."
+                remedies += " Or raise the limit agents, or lower agent-idle-seconds"
+                raise ControlError(429, f"the server has {limits.agents} agents. {remedies}")
+            self._isolated.pop(idlest.id).discard()
         self._isolated[agent_id] = agent
         return agent
 
@@ -79,7 +81,13 @@ class Fleet:
             agent = self._isolated.pop(agent_id, None)
         if agent is None:
             raise ControlError(404, f"there is no agent {quote(agent_id)}. _mock/agents lists them")
-        agent.close()
+        agent.discard()
+
+    def delete_all(self) -> None:
+        with self._lock:
+            agents, self._isolated = self._isolated, {}
+        for agent in agents.values():
+            agent.discard()
 
     def close(self) -> None:
         for agent in self:

@@ -13,11 +13,11 @@ from mockagent.limits import Limits
 
 class State:
     def __init__(
-        self, epoch: int, seed: str, limits: Limits, clock: Clock, report: Callable[[Exception], object]
+        self, epoch: int, dice: Dice, limits: Limits, clock: Clock, report: Callable[[Exception], object]
     ) -> None:
         self.epoch = epoch
         """How many resets came before. The journal takes no entry from an earlier epoch."""
-        self.dice = Dice(seed)
+        self.dice = dice
         self.tasks = Tasks(limits, clock, self.dice, report)
         self.tokens = Tokens(clock.now)
         self.judge = Judge(limits, is_after_reset=epoch > 0)

@@ -61,11 +61,16 @@ class GrpcServer:
         method = _SERVICE.methods_by_name[operation]
         request_type, reply_type = map(message_factory.GetMessageClass, (method.input_type, method.output_type))
 
+        def as_proto(result: bytes) -> bytes:
+            try:
+                return bytes(json_format.Parse(result, reply_type(), ignore_unknown_fields=True).SerializeToString())
+            except json_format.ParseError as error:
+                raise A2AError(errors.INTERNAL, f"The reply does not fit protobuf: {str(error)[-200:]}") from None
+
         def replies(request: bytes, context: Any) -> Iterator[bytes]:
             try:
-                with closing(self._handle(operation, request_type, request, context).messages()) as results:
-                    for result in results:
-                        yield json_format.Parse(result, reply_type(), ignore_unknown_fields=True).SerializeToString()
+                with closing(self._handle(operation, request_type, request, context).messages(as_proto)) as results:
+                    yield from results
             except ClientGone:
                 pass
             except Dropped:  # a stall that a reset has ended

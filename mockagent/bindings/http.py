@@ -53,9 +53,10 @@ def protocol_headers(call: Call, reply: Reply, content_type: str) -> Headers:
     headers = [("Content-Type", content_type)]
     if reply.error:
         headers += [("WWW-Authenticate", challenge) for challenge in reply.error.challenges]
+        headers += [("Allow", ", ".join(reply.error.allowed))] * bool(reply.error.allowed)
     elif active := reply.extensions:
         headers.append((call.dialect.extensions_header, active))
-    return headers
+    return [*headers, *reply.headers]
 
 
 def document_reply(call: Call, reply: Reply) -> Outgoing:

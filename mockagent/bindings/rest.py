@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from werkzeug.datastructures import MIMEAccept
+from werkzeug.http import parse_accept_header
+
 from mockagent.agent.agent import Agent
 from mockagent.agent.request.call import Call, Decoded
 from mockagent.agent.request.reply import Reply
 from mockagent.bindings import http, sse
-from mockagent.protocol import dialects, errors, media, wire
+from mockagent.protocol import dialects, errors, wire
 from mockagent.protocol import operations as op
 from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
@@ -38,9 +41,9 @@ _ROUTES = [
 def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
     interfaces, path = agent.current.behaviour.interfaces[wire.REST], plain.path.rstrip("/")
     for prefix in sorted(interfaces, key=len, reverse=True):
-        if path.startswith(prefix + "/") and (found := _find(path.removeprefix(prefix), interfaces[prefix])):
+        if path.startswith(prefix + "/") and (found := _find(prefix, path.removeprefix(prefix), interfaces[prefix])):
             call = plain.over(wire.REST, prefix, _decode(plain, body, found, agent.dependencies.limits.json_depth))
-            return _encode(call, agent.handle(call), list(found.verbs))
+            return _encode(call, agent.handle(call))
     return None
 
 
@@ -50,7 +53,7 @@ class _Found(NamedTuple):
     dialect: Dialect = dialects.CURRENT
 
 
-def _find(path: str, tenants: Collection[str]) -> _Found | None:
+def _find(interface: str, path: str, tenants: Collection[str]) -> _Found | None:
     """`path` is what follows the interface's own. It may start with a tenant, or with a dialect's prefix."""
     tenant = next((each for each in tenants if each and path.startswith(f"/{each}/")), None)
     if not tenant and (found := _route(path)):
@@ -60,7 +63,8 @@ def _find(path: str, tenants: Collection[str]) -> _Found | None:
     if not tenant and (dialect := dialects.BY_REST_PREFIX.get(first)):
         found = _route(_CARD if path == dialect.extended_card_path else path)
         return found and found._replace(dialect=dialect)
-    found = _route(path)
+    # A doubled slash or prefix is a URL that was joined badly, and no tenant.
+    found = _route(path) if tenant or first not in ("", *interface.split("/")) else None
     return found and found._replace(in_path=found.in_path | {"tenant": first})
 
 
@@ -72,7 +76,7 @@ def _route(path: str) -> _Found | None:
 def _decode(call: Call, body: bytes, found: _Found, max_depth: int) -> Decoded:
     operation = found.verbs.get(call.method or "")
     if operation is None:
-        problem = A2AError(errors.METHOD_NOT_ALLOWED, f"This path takes {' or '.join(found.verbs)}, not {call.method}.")
+        problem = errors.method_not_allowed(call.method, list(found.verbs))
         return Decoded(dialect=found.dialect, problem=problem)
     if call.method == "POST" and body.strip():  # some clients label an empty body as JSON
         try:
@@ -82,11 +86,12 @@ def _decode(call: Call, body: bytes, found: _Found, max_depth: int) -> Decoded:
     else:
         fields = fields_of(op.OPERATIONS[operation].request)
         params = {key: value for key, value in call.query.items() if fold(key) in fields and value}
-    sent = params | found.in_path if isinstance(params, dict) else params
+    in_query = {key: call.query[key] for key in found.dialect.query_fields if key in call.query}
+    sent = params | in_query | found.in_path if isinstance(params, dict) else params
     return Decoded(dialect=found.dialect, operation=operation, sent=sent)
 
 
-def _encode(call: Call, reply: Reply, verbs: list[str]) -> Outgoing:
+def _encode(call: Call, reply: Reply) -> Outgoing:
     def encode_error(error: A2AError) -> bytes:
         return dumps(call.dialect.status(error))
 
@@ -98,13 +103,11 @@ def _encode(call: Call, reply: Reply, verbs: list[str]) -> Outgoing:
     headers = http.protocol_headers(call, reply, _content_type(call))
     if error is None:
         return reply.over_http(Outgoing(200, headers, reply.result))
-    if error.kind is errors.METHOD_NOT_ALLOWED:
-        headers.append(("Allow", ", ".join(verbs)))
     return reply.over_http(Outgoing(error.kind.http, headers, encode_error(error)))
 
 
 def _content_type(call: Call) -> str:
-    ranges = call.headers.get("accept", "*/*").split(",")
-    accepted = [each for each in ranges if not re.search(r";\s*q=0(\.0*)?\s*$", each)]
-    only_plain = media.any_overlap([wire.JSON], accepted) and not media.any_overlap([wire.A2A_JSON], accepted)
-    return wire.JSON if only_plain else call.dialect.rest_types[0]
+    offered = call.dialect.rest_types
+    accepted = parse_accept_header(call.headers.get("accept", "*/*"), MIMEAccept)
+    plain = MIMEAccept([(kind.partition(";")[0], quality) for kind, quality in accepted])  # a charset changes nothing
+    return next((each for each in offered if plain.quality(each)), offered[0])

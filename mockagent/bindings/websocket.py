@@ -20,6 +20,7 @@ from mockagent.protocol import errors, websocket, wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import Document, Outgoing
 from mockagent.protocol.jsontext import Json, as_object, dumps
+from mockagent.scenario.budget import Budget
 
 MOST_AT_ONCE = 256
 _ACCEPTED = Document(101, {}, b"")
@@ -73,7 +74,7 @@ class _Conversation:
 
     def _receive(self, text: bytes) -> None:
         self._running = {thread: work for thread, work in self._running.items() if thread.is_alive()}
-        plain, envelope = replace(self._opening, method=None, waiter=Waiter()), Envelope()
+        plain, envelope = replace(self._opening, method=None, waiter=Waiter(), budget=Budget()), Envelope()
         decoded = Decoded(sent=http.as_text(text))
         try:
             request = http.parse_json(text, self._agent.dependencies.limits.json_depth)

@@ -1,13 +1,16 @@
 """Running the client's command, and ending it with everything that it started."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import IO
+
+import psutil
 
 from mockagent.check.grade import Ran
 from mockagent.limits import MIB
@@ -28,7 +31,7 @@ class Processes:
             if self._stopped:
                 raise InterruptedError
             process = subprocess.Popen(
-                command,
+                resolved(command),
                 env=os.environ | variables,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -67,37 +70,20 @@ def _collect(pipe: IO[bytes], output: bytearray) -> None:
                 del output[_KEPT_BYTES:-_KEPT_BYTES]
 
 
+def resolved(command: Sequence[str]) -> list[str]:
+    """Windows finds `npx`, which is `npx.cmd`, only by its whole name."""
+    return [(shutil.which(command[0]) if sys.platform == "win32" else None) or command[0], *command[1:]]
+
+
 def _end(process: "subprocess.Popen[bytes]") -> None:
-    is_running = process.poll() is None
-    if sys.platform == "win32":
-        if is_running:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-        return
-    strays = descendants(process.pid) if is_running else []
-    with suppress(OSError):
-        os.killpg(process.pid, signal.SIGKILL)
-    for pid in strays:
-        with suppress(OSError):
-            os.kill(pid, signal.SIGKILL)
-
-
-def descendants(pid: int) -> list[int]:
     """Children can leave the process group, so they are also found by their parents."""
-    parents = _parents()
-    family = [pid]
-    for parent in family:
-        family += [child for child, its_parent in parents.items() if its_parent == parent]
-    return family[1:]
-
-
-def _parents() -> dict[int, int]:
-    """From /proc where there is one, because a slim container has no ps."""
-    parents = {}
-    for name in filter(str.isdecimal, os.listdir("/proc") if os.path.isdir("/proc") else ()):
-        with suppress(OSError, IndexError):
-            parents[int(name)] = int(Path("/proc", name, "stat").read_bytes().rpartition(b")")[2].split()[1])
-    if not parents:
+    family = []
+    if process.poll() is None:
+        with suppress(psutil.Error):
+            family = [root := psutil.Process(process.pid), *root.children(recursive=True)]
+    if sys.platform != "win32":
         with suppress(OSError):
-            table = subprocess.run(["ps", "-A", "-o", "pid=", "-o", "ppid="], capture_output=True).stdout.split()
-            parents = dict(zip(map(int, table[::2]), map(int, table[1::2]), strict=True))
-    return parents
+            os.killpg(process.pid, signal.SIGKILL)
+    for member in family:
+        with suppress(psutil.Error):
+            member.kill()

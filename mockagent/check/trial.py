@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mockagent import realtime
 from mockagent.agent.agent import Agent
 from mockagent.agent.journal import report
+from mockagent.agent.journal.masking import Masker
 from mockagent.check import answers
 from mockagent.check.grade import Evidence, Grade, Ran, grade
 from mockagent.check.witness import Witness
@@ -60,8 +61,11 @@ class Trial:
             outcome, reason = "fail", f"the mock itself failed: {agent.failures[0].strip().splitlines()[-1]}"
         entries = agent.journal.entries()
 
+        masker = Masker(agent.current.behaviour.secret_headers, [token])
+        exchange = [report.masked(entry, masker) for entry in entries[-_KEPT_ENTRIES:]]
+
         def shown(text: str) -> str:
-            return _shortened(text.replace(token, report.MASK))
+            return _shortened(masker.mask(text))
 
         return Result(
             scenario=self.reference,
@@ -73,7 +77,7 @@ class Trial:
             expected=shown(_expected(evidence)),
             stdout=shown(ran.stdout),
             stderr=shown(ran.stderr),
-            exchange=[report.masked(entry) for entry in entries[-_KEPT_ENTRIES:]],
+            exchange=exchange,
             dropped=agent.journal.dropped + len(entries[:-_KEPT_ENTRIES]),
         )
 

@@ -44,4 +44,4 @@ def _meets(point: Point, seen: Seen) -> bool:
     if point == "send":
         has_task = entry.task_id and not call.task_id
         return bool(call.binding and call.message and (has_task or entry.events is not None or seen.result))
-    return not isinstance(point, str) and not matcher.mismatches(point, call)
+    return not isinstance(point, str) and not matcher.Matching(call).mismatches(point)

@@ -4,6 +4,8 @@ A command's module is imported only when it runs, to keep `serve` quick to start
 """
 
 import gc
+import io
+import sys
 from importlib import import_module
 
 import click
@@ -28,3 +30,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="a2a-mockagent")
 def main() -> None:
     """A mock A2A agent to test clients against."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows console or pipe may lack a character that a scenario has
+            stream.reconfigure(errors="backslashreplace")

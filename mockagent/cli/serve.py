@@ -1,15 +1,15 @@
 """`mockagent serve`."""
 
 import gc
+import logging
 import signal
-import sys
 import threading
-import time
 from contextlib import suppress
 from typing import Any
 
 import click
 
+from mockagent.cli.log import Log
 from mockagent.cli.shared import DEFAULT_PORT, BadInput, bad_input, option, scenarios_option
 from mockagent.scenario.loader import DEFAULT_SCENARIO
 from mockagent.server.options import Options
@@ -40,11 +40,13 @@ def command(scenario: str, limit: tuple[str, ...], quiet: bool, **options: Any) 
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
+    log = None if quiet else Log()
+    logging.getLogger("mockagent").disabled = quiet
     allow_many_sockets()
     gc.set_threshold(20_000)  # requests leave few cycles, and each search walks the tasks that are kept
     try:
         with bad_input():
-            server = Server(scenario, Options(limits=limits, log=None if quiet else _log, **options))
+            server = Server(scenario, Options(limits=limits, log=log, **options))
     except OSError as error:
         address = f"{options['host']}:{options['port']}"
         raise BadInput(f"cannot listen on {address}: {error.strerror}. Try another --host or --port") from None
@@ -56,11 +58,8 @@ def command(scenario: str, limit: tuple[str, ...], quiet: bool, **options: Any) 
     while not stop.wait(1):  # Windows delivers Ctrl-C only between waits
         pass
     server.close()
-
-
-def _log(line: str) -> None:
-    with suppress(OSError, ValueError):  # a closed pipe must not fail the request
-        sys.stderr.write(f"{time.strftime('%H:%M:%S')} {line}\n")
+    if log:
+        log.close()
 
 
 def allow_many_sockets() -> None:

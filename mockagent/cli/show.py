@@ -4,7 +4,6 @@ import json
 
 import click
 
-from mockagent.agent.agent import DEFAULT_ID
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.card.publisher import Publisher
 from mockagent.cli.shared import DEFAULT_PORT, bad_input, option, scenarios_option
@@ -20,6 +19,6 @@ def command(scenario: str, scenarios: str | None, grpc_port: int) -> None:
     """Print the card that SCENARIO serves, as JSON."""
     with bad_input():
         loaded = Loader(scenarios).load(scenario)
-        publisher = Publisher(Behaviour(loaded), f"{loaded.scenario.seed}/{DEFAULT_ID}", "", lambda mutual: grpc_port)
+        publisher = Publisher(Behaviour(loaded), loaded.scenario.seed, "", lambda mutual: grpc_port)
         card = publisher.public(base_at(f"http://127.0.0.1:{DEFAULT_PORT}/"))
     click.echo(json.dumps(card, indent=2, ensure_ascii=False).encode())

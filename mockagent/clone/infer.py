@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from importlib.util import find_spec
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from mockagent.clone.fetch import Found
 from mockagent.protocol import card as fields
@@ -28,8 +28,13 @@ class _Own(str):
     """A template of the clone's own, as opposed to the card's text."""
 
 
-def _at(path: str) -> _Own:
-    return _Own(BASE_URL + path[1:])
+def _at(path: str, real_url: str = "") -> _Own:
+    return _Own(BASE_URL + path[1:] + _query_of(real_url))
+
+
+def _query_of(url: str) -> str:
+    query = url.partition("#")[0].partition("?")[2]
+    return query and templates.escape("?" + query)
 
 
 def _show(value: object) -> str:
@@ -72,9 +77,11 @@ class Inference:
                 self._remark("interfaces", "gRPC is not served. Install the grpc extra, and clone again.")
             else:
                 path = None if binding == wire.GRPC else self._path(stated["url"], binding)
-                url = _Own("{{ base.grpc }}") if path is None else _at(path)
+                url = _Own("{{ base.grpc }}") if path is None else _at(path, stated["url"])
                 if binding == wire.WEBSOCKET:
-                    url = _Own("{{ base.url | replace('http', 'ws', 1) }}" + (path or "/")[1:])
+                    url = _Own(
+                        "{{ base.url | replace('http', 'ws', 1) }}" + (path or "/")[1:] + _query_of(stated["url"])
+                    )
                 interfaces.append(present(binding=binding, path=path, tenant=stated.get("tenant")))
                 self._versions += [version] * (version not in self._versions)
             holder.update(dict.fromkeys((key for key in holder if fold(key) == "url"), url))
@@ -107,10 +114,10 @@ class Inference:
             path = (parts.path or "/") if parts.netloc or url.startswith("/") else ""
         except ValueError:
             path = ""
-        if not re.fullmatch(r"(/[\w~@:+-][\w.~@:+-]*)*/?", path, re.ASCII) or not path:
+        if not re.fullmatch(r"(/(?!\.\.?(/|$))[\w.~@:+%=,;!$&()-]+)*/?", path, re.ASCII) or not path:
             self._remark("interfaces", f"Guess: an endpoint has no usable URL, so {binding} is at its default path.")
             return wire.BINDINGS[binding].default_path
-        return "/cloned" + path if is_reserved(path.rstrip("/")) else path
+        return "/cloned" + path if is_reserved(unquote(path).rstrip("/")) else path
 
     def _card(self) -> Json:
         read = self._read

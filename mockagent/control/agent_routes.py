@@ -31,7 +31,10 @@ def get_scenario(agent_id: str | None = None) -> Response:
 def put_scenario(agent_id: str | None = None) -> Response:
     context = current_context()
     loaded = context.fleet.dependencies.loader.load_body(context.read_body(request.environ))
-    _agent(agent_id).use(loaded)
+    agent = _agent(agent_id)
+    agent.use(loaded)
+    for warning in loaded.warnings:
+        agent.log(f"warning: {report.printable(warning)}")
     return json_reply(loaded.document)
 
 

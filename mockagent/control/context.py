@@ -1,6 +1,7 @@
 """The server that a request has reached: its agents, its public face and its base URLs."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Protocol
 from urllib.parse import urlsplit
@@ -33,6 +34,8 @@ class ServerContext(Struct):
     control_token: str | None
     on_loopback: bool
     certificates: Certificates | None
+    planned_grpc_port: Callable[[bool], int]
+    """As `Dependencies.grpc_port`, but it opens nothing."""
     own_url: str = "http://localhost/"
 
     def base(self, environ: Environ, agent_path: str = "") -> Base:

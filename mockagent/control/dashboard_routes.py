@@ -3,7 +3,9 @@
 from pathlib import Path
 from urllib.parse import quote
 
-from flask import Blueprint, Response, send_from_directory
+from flask import Blueprint, Response, request, send_from_directory
+
+from mockagent.control.context import current_context
 
 routes = Blueprint("dashboard", __name__)
 
@@ -20,6 +22,8 @@ def page(name: str = "index.html") -> Response:
     return response
 
 
-@routes.get("/agents/<agent_id>/_mock/")
-def page_of(agent_id: str) -> Response:
-    return Response(status=302, headers={"Location": f"../../../_mock/#{quote(agent_id)}"})
+@routes.get("/_mock")
+@routes.get("/agents/<agent_id>/_mock/", strict_slashes=False)
+def page_of(agent_id: str | None = None) -> Response:
+    page_url = current_context().base(request.environ).url + "_mock/"
+    return Response(status=302, headers={"Location": page_url + (f"#{quote(agent_id)}" if agent_id else "")})

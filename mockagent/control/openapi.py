@@ -35,7 +35,15 @@ _FLAGS = _object(**dict.fromkeys(registry.FLAGS, FLAG))
 _SCHEMAS = {
     "Error": _object(error=_object(message=TEXT)),
     "Scenario": _object(name=TEXT) | {"description": "`mockagent schema` prints the whole format."},
-    "Agent": _object(id=TEXT, url=TEXT, scenario=TEXT, description=TEXT, claimed=_FLAGS, actual=_FLAGS),
+    "Agent": _object(
+        id=TEXT,
+        url=TEXT,
+        scenario=TEXT,
+        description=TEXT,
+        claimed=_FLAGS,
+        actual=_FLAGS,
+        idleSeconds={"type": "number"},
+    ),
     "Task": _object(id=TEXT, contextId=TEXT, status=_object(state=TEXT)),
     "Finding": _object(
         check=TEXT | {"examples": list(CHECKS)},
@@ -141,6 +149,7 @@ def _server_paths() -> Json:
         "/_mock/scenarios": {"get": _operation("listScenarios", "The scenarios by name", _object(scenarios=scenarios))},
         "/_mock/agents": {
             "get": _operation("listAgents", "The running agents", _object(agents=_list(_ref("Agent")))),
+            "delete": _operation("deleteAgents", "Delete every isolated agent", None, 204),
             "post": _operation("createAgent", "Make an isolated agent", _ref("Agent"), 201, requestBody=_SCENARIO_BODY),
         },
         "/_mock/agents/{agent_id}": {"delete": _operation("deleteAgent", "Delete an isolated agent", None, 204)},

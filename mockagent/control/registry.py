@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from flask import Blueprint, Response, request
+from msgspec.structs import replace
 
 from mockagent.agent.agent import Agent
 from mockagent.control.context import base_of, current_context
@@ -48,12 +49,13 @@ FILTERS: dict[str, Filter] = {
 def _agents() -> Iterator[Agent]:
     """The running agents, then each scenario as it would run. Asking makes no agent."""
     fleet = current_context().fleet
+    only_planning = replace(fleet.dependencies, grpc_port=current_context().planned_grpc_port)
     running = {agent.id: agent for agent in fleet}
     yield from running.values()
     for name in fleet.dependencies.loader.names():
         if name not in running:
             with suppress(ScenarioError):  # a broken file, or a missing extra: it could not be served
-                yield Agent(name, fleet.dependencies.loader.load_name(name), fleet.dependencies)
+                yield Agent(name, fleet.dependencies.loader.load_name(name), only_planning)
 
 
 @routes.get("/registry")

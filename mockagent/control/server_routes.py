@@ -4,6 +4,7 @@ import re
 
 from flask import Blueprint, Response, request
 
+from mockagent import realtime
 from mockagent.agent.agent import Agent
 from mockagent.control import openapi
 from mockagent.control.context import Certificates, base_of, current_context
@@ -61,6 +62,7 @@ def _describe(agent: Agent) -> Json:
         "description": behaviour.scenario.description,
         "claimed": behaviour.claimed,
         "actual": behaviour.actual,
+        "idleSeconds": 0 if agent.current.state.waiting else round(realtime.monotonic() - agent.used_at, 3),
     }
 
 
@@ -77,6 +79,12 @@ def create_agent() -> Response:
     response = json_reply(_describe(agent), 201)
     response.headers["Location"] = base_of(agent).url
     return response
+
+
+@routes.delete("/agents")
+def delete_agents() -> Response:
+    current_context().fleet.delete_all()
+    return Response(status=204)
 
 
 @routes.delete("/agents/<agent_id>")

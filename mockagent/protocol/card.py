@@ -11,7 +11,7 @@ from msgspec import Struct
 from mockagent.protocol.jsontext import Json
 
 KEPT = "kept"
-"""Marks a field that is REQUIRED or `optional` in a2a.proto, so that its default value counts (8.4.1)."""
+"""Marks a field that is REQUIRED, `optional` or a message in a2a.proto, so that its default value counts (8.4.1)."""
 Text = Annotated[str, KEPT]
 Texts = Annotated[list[str], KEPT]
 Flag = Annotated[bool, KEPT]
@@ -39,7 +39,7 @@ class Extension(CardPart):
     uri: str
     description: str
     required: bool
-    params: Json
+    params: Annotated[Json, KEPT]
 
 
 class Capabilities(CardPart):
@@ -78,11 +78,22 @@ class Flow(CardPart):
     pkce_required: bool
 
 
+class DeprecatedFlow(CardPart):
+    """No field of these is required."""
+
+    authorization_url: str
+    device_authorization_url: str
+    token_url: str
+    refresh_url: str
+    scopes: dict[str, str]
+    pkce_required: bool
+
+
 class Flows(CardPart):
     authorization_code: Flow
     client_credentials: Flow
-    implicit: Flow
-    password: Flow
+    implicit: DeprecatedFlow
+    password: DeprecatedFlow
     device_code: Flow
 
 
@@ -126,7 +137,7 @@ class Skill(CardPart):
 class Signature(CardPart):
     protected: Text
     signature: Text
-    header: Json
+    header: Annotated[Json, KEPT]
 
 
 class AgentCard(CardPart):

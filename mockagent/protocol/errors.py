@@ -1,5 +1,6 @@
 """The one error table (sections 5.4 and 9.5), and the forms that an error takes on the wire."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mockagent.protocol.jsontext import Json
@@ -60,6 +61,8 @@ def kind_of(name_or_code: str | int) -> Kind:
 class A2AError(Exception):
     """A refusal, in the binding-independent form of section 3.3.2."""
 
+    allowed: Sequence[str] = ()
+    """For a 405, the HTTP methods that would do."""
     as_event: bool | None = None
     """Whether it must, or must not, refuse a stream from inside one. None leaves that to the dialect."""
 
@@ -99,6 +102,12 @@ def invalid(field: str, problem: str) -> A2AError:
 def task_not_found(task_id: str) -> A2AError:
     message = f"Task {quote(task_id)} was not found. Use an id that this agent gave to these credentials."
     return A2AError(TASK_NOT_FOUND, message, taskId=task_id[:200])
+
+
+def method_not_allowed(method: str | None, allowed: list[str], hint: str = "") -> A2AError:
+    error = A2AError(METHOD_NOT_ALLOWED, f"This path takes {' or '.join(allowed)}, not {method}.{hint}")
+    error.allowed = allowed
+    return error
 
 
 def was_reset() -> A2AError:

@@ -32,7 +32,8 @@ def type_of(part: Part) -> str:
         return wire.JSON
     import mimetypes
 
-    return mimetypes.guess_type("file." + (part.filename or part.url or "").rpartition(".")[2])[0] or UNKNOWN
+    name = part.filename or (part.url or "").partition("#")[0].partition("?")[0]
+    return mimetypes.guess_type("file." + name.rpartition(".")[2])[0] or UNKNOWN
 
 
 def overlap(first: str, second: str) -> bool:
@@ -50,6 +51,11 @@ def any_overlap(firsts: Iterable[str], seconds: Sequence[str]) -> bool:
 
 
 def accepts(modes: Sequence[str], part: Part) -> bool:
+    """Text with no type passes for any kind of text. A 0.3 text part has no way to state one."""
+    return is_one_of(modes, part) or (part.text is not None and not part.media_type and any_overlap(["text/*"], modes))
+
+
+def is_one_of(modes: Sequence[str], part: Part) -> bool:
     media_type = type_of(part)
     if media_type in modes:
         return True

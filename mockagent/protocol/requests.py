@@ -5,13 +5,18 @@ converts at once, from JSON that it has to normalise first.
 """
 
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Event, Message, Required, Task, TaskPage, Wire
+
+if TYPE_CHECKING:
+    _Timestamp = datetime
+else:  # the real class, even if freezegun has put a subclass in its place, which msgspec could not decode
+    _Timestamp = next(each for each in datetime.__mro__ if each.__module__ == "datetime")
 
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 DEFAULT_PAGE_SIZE = 50
@@ -67,7 +72,7 @@ class ListTasks(Request):
     page_size: Annotated[int, Meta(ge=1, le=100)] = DEFAULT_PAGE_SIZE
     page_token: str = ""
     history_length: Count | None = None
-    status_timestamp_after: Annotated[datetime, Meta(tz=True)] | None = None
+    status_timestamp_after: Annotated[_Timestamp, Meta(tz=True)] | None = None
     include_artifacts: bool = False
 
 

@@ -1,5 +1,7 @@
 """The checks that span several keys. They run on the whole scenario, after `extends`."""
 
+from collections.abc import Iterator
+
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, operations, states, wire
 from mockagent.protocol.jsontext import Json
@@ -34,6 +36,15 @@ def check(scenario: Scenario) -> None:
         route.check(("routes", path))
     if scenario.discovery.sign and scenario.discovery.card is not None:
         raise Problem(("discovery", "sign"), "cannot sign discovery.card, which is served verbatim. Use card")
+
+
+def doubts(scenario: Scenario) -> Iterator[Problem]:
+    """What loads, but is probably not what its author meant."""
+    for key, card in (("card", scenario.card), ("extendedCard", scenario.extended_card or {})):
+        for name, scheme in card.get("securitySchemes", {}).items():
+            if len(flows := scheme.get(fields.OAUTH2, {}).get("flows", {})) > 1:
+                message = f"has {' and '.join(flows)}, but a 1.0 client reads only one. Declare a scheme for each"
+                yield Problem((key, "securitySchemes", name, fields.OAUTH2, "flows"), message)
 
 
 def _check_scheme_name(name: str, schemes: Json, place: Place) -> None:

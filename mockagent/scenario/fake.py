@@ -4,8 +4,12 @@ import math
 import random
 import threading
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
+
+from mockagent.limits import MIB
+from mockagent.scenario.errors import TemplateError
 
 # These build archives and images, or call other generators by name with sizes that cannot be checked.
 _WITHHELD = {
@@ -17,28 +21,65 @@ _WITHHELD = {
 _RANGE_GENERATORS = {"random_int", "pyint", "randomize_nb_elements"}
 _RANGE_ARGUMENTS = {"min_value", "max_value", "start_datetime", "end_datetime", "start_date", "end_date"}
 _LARGEST_SIZE = 100_000
+_LARGEST_OUTPUT = 2 * MIB
+_USUAL_LENGTHS = {"texts": 150, "paragraphs": 100, "paragraph": 35, "sentences": 35}
+"""Of one item, where a size counts more than words."""
 
-# Building a Faker is slow, so all agents share one and lend it their random source for each call.
-_lock = threading.Lock()
+_drawing: ContextVar[tuple[random.Random, Callable[[], None]]] = ContextVar("drawing")
+_building = threading.Lock()
+
+
+class _Lent(random.Random):
+    """Building a Faker is slow, so all agents share one. It draws on the source of whichever is calling."""
+
+    def random(self) -> float:
+        source, check_time = _drawing.get()
+        check_time()
+        return source.random()
+
+    def getrandbits(self, k: int, /) -> int:
+        source, check_time = _drawing.get()
+        check_time()
+        return source.getrandbits(k)
 
 
 @cache
-def _faker() -> Any:
-    from faker import Factory
+def generators() -> dict[str, Any]:
+    """The provider of each."""
+    with _building:
+        from faker import Factory
 
-    return Factory.create()
+        faker = Factory.create()
+    faker.random = _Lent()
+    return {
+        name: provider
+        for provider in reversed(faker.get_providers())
+        for name in dir(provider)
+        if not name.startswith("_") and name not in _WITHHELD and callable(getattr(type(provider), name, None))
+    }
 
 
-@cache
-def generators() -> frozenset[str]:
-    with _lock:
-        offered = {
-            name
-            for provider in _faker().get_providers()
-            for name in dir(provider)
-            if not name.startswith("_") and callable(getattr(type(provider), name, None))
-        }
-    return frozenset(offered - _WITHHELD)
+def weight(value: Any, most: int) -> int:
+    """About the length of its text. Counting stops past `most`."""
+    total, pending = 0, [value]
+    while pending and total <= most:
+        item = pending.pop()
+        total += len(item) if isinstance(item, str | list | tuple | dict) else 1
+        if isinstance(item, list | tuple | dict):
+            pending += [*item, *item.values()] if isinstance(item, dict) else item
+    return total
+
+
+def _check_size(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    given = [*args, *(value for key, value in kwargs.items() if key not in _RANGE_ARGUMENTS)]
+    numbers = [max(abs(value), 1) for value in given if isinstance(value, int | float)]
+    size = 1 if name in _RANGE_GENERATORS else math.prod(numbers)
+    if size > _LARGEST_SIZE:
+        raise TemplateError(f"fake.{name} was asked for more than {_LARGEST_SIZE} items")
+    choices = (item for value in given if isinstance(value, list | tuple | dict) for item in value)
+    longest = max((weight(item, MIB) for item in choices), default=1)
+    if size * longest * (_USUAL_LENGTHS.get(name, 1) if len(numbers) == 1 else 1) > _LARGEST_OUTPUT:
+        raise TemplateError(f"fake.{name} would produce more than a template's limit of 1 MiB. Ask for less")
 
 
 class Fake:
@@ -46,18 +87,33 @@ class Fake:
         self._seed = seed
         self._random: random.Random | None = None
 
-    def generator(self, name: str) -> Callable[..., Any]:
+    def generator(self, name: str, check_time: Callable[[], None]) -> Callable[..., Any]:
         if name not in generators():
             raise ValueError(f"fake.{name} is not offered")
 
         def generate(*args: Any, **kwargs: Any) -> Any:
-            given = [*args, *(value for key, value in kwargs.items() if key not in _RANGE_ARGUMENTS)]
-            size = math.prod(max(abs(value), 1) for value in given if isinstance(value, int | float))
-            if size > _LARGEST_SIZE and name not in _RANGE_GENERATORS:
-                raise ValueError(f"fake.{name} was asked for more than {_LARGEST_SIZE} items")
-            with _lock:
-                self._random = self._random or random.Random(self._seed)
-                _faker().random = self._random
-                return getattr(_faker(), name)(*args, **kwargs)
+            _check_size(name, args, kwargs)
+            self._random = self._random or random.Random(self._seed)
+            _drawing.set((self._random, check_time))
+            provider = generators()[name]
+            if name in _COLOURS:
+                return _COLOURS[name](_colour_source(provider, self._random), *args, **kwargs)
+            return getattr(provider, name)(*args, **kwargs)
 
         return generate
+
+
+def _colour_source(provider: Any, source: random.Random) -> Any:
+    """These generators keep a random source of their own, which no seed reaches."""
+    from faker.providers.color.color import RandomColor
+
+    return RandomColor(provider.generator, seed=source.getrandbits(64) + 1)
+
+
+_COLOURS: dict[str, Callable[..., Any]] = {
+    "color": lambda source, *args, **kwargs: source.generate(*args, **kwargs),
+    "color_rgb": lambda source, *args, **kwargs: source.generate_rgb(*args, **kwargs),
+    "color_rgb_float": lambda source, *args, **kwargs: source.generate_rgb_float(*args, **kwargs),
+    "color_hsl": lambda source, *args, **kwargs: source.generate_hsl(*args, **kwargs),
+    "color_hsv": lambda source, *args, **kwargs: source.generate_hsv(*args, **kwargs),
+}

@@ -1,6 +1,7 @@
 """The one way in for a scenario: find it, read it, apply `extends` and check it."""
 
 import functools
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +13,7 @@ from mockagent.errors import ScenarioError
 from mockagent.limits import Limits
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json, dumps
-from mockagent.scenario import catalogue, consistency
+from mockagent.scenario import catalogue, consistency, values
 from mockagent.scenario.errors import Problem, UnknownScenarioError, closest
 from mockagent.scenario.reader import read_document
 from mockagent.scenario.schema import Scenario
@@ -44,6 +45,11 @@ class Loaded(NamedTuple):
     document: Json
     """The same as canonical JSON, with `extends` applied."""
     origin: _Origin
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def is_from_network(self) -> bool:
+        return self.origin.folder is None
 
 
 _Layer = tuple[Source, Json]
@@ -87,6 +93,12 @@ class Loader:
 
     def load(self, reference: Reference) -> Loaded:
         """A name, a path or a dict from the program that runs the mock, which may read its own files."""
+        loaded = self._load(reference)
+        for warning in loaded.warnings:
+            logging.getLogger("mockagent").warning("warning: %s", warning)
+        return loaded
+
+    def _load(self, reference: Reference) -> Loaded:
         origin = _Origin(Path())
         if isinstance(reference, Mapping):
             return self._finish(Source("scenario", reference, self._limits), origin)
@@ -107,7 +119,10 @@ class Loader:
         if tree is None:
             raise ScenarioError('the body is empty. Send a name, {"name": "full"} or a whole scenario')
         name = tree["name"] if isinstance(tree, dict) and list(tree) == ["name"] else tree
-        return self.load_name(name.strip()) if isinstance(name, str) else self._finish(source, _Origin(None))
+        if isinstance(name, str):
+            return self.load_name(name.strip())
+        with values.from_network():
+            return self._finish(source, _Origin(None))
 
     def load_switch(self, target: str | Json, holder: Loaded) -> Loaded:
         """What a `switch` fault names. It can reach no more than the scenario that holds it."""
@@ -160,7 +175,10 @@ class Loader:
             self._check_switches(loaded, set() if checked is None else checked)
         except Problem as problem:
             raise _blame(problem, layers) from None
-        return loaded
+        doubts = [_blame(problem, layers) for problem in consistency.doubts(loaded.scenario)]
+        if source.tree is None:
+            doubts.append(source.error(Problem((), "is empty, so the agent has every default")))
+        return loaded._replace(warnings=tuple(map(str, doubts)))
 
     def _ancestry(self, source: Source, origin: _Origin) -> tuple[list[_Layer], _Origin]:
         """The document and its ancestors, nearest first, and its origin with their folders added."""

@@ -4,7 +4,9 @@ Jinja's sandbox keeps an expression away from Python's internals. It does not bo
 so the filters, methods and operators here are an allow-list, and those that grow a value are checked.
 """
 
+import re
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -13,9 +15,11 @@ import msgspec
 from jinja2 import nodes
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.visitor import NodeTransformer
 
 from mockagent.limits import MIB
 from mockagent.scenario import fake
+from mockagent.scenario.budget import Budget
 from mockagent.scenario.errors import TemplateError, suggest
 
 Expression = Callable[[Mapping[str, Any]], Any]
@@ -82,6 +86,39 @@ def _tojson(value: Any) -> str:
     return encoded.decode()
 
 
+class _Evaluation:
+    """What one expression may still spend."""
+
+    def __init__(self, scope: Mapping[str, Any]) -> None:
+        self.budget: Budget = scope["budget"]
+        self.room = 4 * room(scope)
+
+
+_evaluation: ContextVar[_Evaluation] = ContextVar("evaluation")
+
+
+def _timed(value: Any) -> Any:
+    _evaluation.get().budget.check()
+    return value
+
+
+def _weighed(value: Any) -> Any:
+    """Each piece of a text, list or mapping is weighed before the whole is built."""
+    evaluation = _evaluation.get()
+    evaluation.room -= fake.weight(value, evaluation.room)
+    fit(evaluation.room)
+    return _timed(value)
+
+
+def _trim(text: Any, chars: str | None = None) -> str:
+    return str(text).strip(chars and "".join(set(chars)))
+
+
+def _on_numbers(test: Any) -> Callable[..., bool]:
+    """These tests use %, which on text would format it to any width."""
+    return lambda value, *others: not isinstance(value, str) and test(value, *others)
+
+
 class _Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"*", "**", "%"})
 
@@ -101,7 +138,34 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         # A key comes before a method, so that `input.data.items` is the client's field.
         if isinstance(obj, dict) and (attribute in obj or attribute not in METHODS):
             return obj.get(attribute, self.undefined())
-        return obj.generator(attribute) if isinstance(obj, fake.Fake) else super().getattr(obj, attribute)
+        return (
+            obj.generator(attribute, _evaluation.get().budget.check)
+            if isinstance(obj, fake.Fake)
+            else super().getattr(obj, attribute)
+        )
+
+    def wrap_str_format(self, value: Any) -> Callable[..., str] | None:
+        """Jinja hands out a text's `format` before it asks whether that is safe."""
+        real = super().wrap_str_format(value)
+        if real is None:
+            return None
+
+        def checked(*args: Any, **kwargs: Any) -> str:
+            given = as_json([args, kwargs]).decode()
+            is_nested = re.search(r"\{[^{}]*\{", value.__self__)  # then an argument can be a width
+            if is_nested and re.search(r"\}\d*\{[^{}]*\}\d*\}|\d\{[^{}]*\}\d*\}|\}\d+\}", value.__self__):
+                raise TemplateError("a format's width cannot be put together from pieces")
+            widths = re.findall(r"\d+", value.__self__ + (given if is_nested else ""))
+            widest = max((int(each[:12]) for each in widths), default=0)
+            fit(MIB - value.__self__.count("{") * (len(given) + widest))
+            return real(*args, **kwargs)
+
+        return checked
+
+    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if getattr(obj, "__name__", "").endswith("strip") and args and isinstance(args[0], str):
+            args = ("".join(set(args[0])),)  # or the time is the product of the two lengths
+        return super().call(context, obj, *args, **kwargs)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         allowed = attr in METHODS or isinstance(value, int | str)
@@ -115,7 +179,10 @@ def _environment() -> _Sandbox:
     )
     environment.globals.clear()
     environment.filters = {name: environment.filters[name] for name in FILTERS}
-    environment.filters.update(join=_join, replace=_replace, tojson=_tojson, string=as_text)
+    environment.filters.update(
+        join=_join, replace=_replace, tojson=_tojson, string=as_text, trim=_trim, _timed=_timed, _weighed=_weighed
+    )
+    environment.tests.update({name: _on_numbers(environment.tests[name]) for name in ("odd", "even", "divisibleby")})
     environment.filters["round"] = lambda value, precision=0: round(float(value), precision)
     return environment
 
@@ -134,6 +201,25 @@ def compile_template(text: str) -> list[str | Expression]:
         raise TemplateError("bad template: the expression nests too deeply") from None
 
 
+class _Metered(NodeTransformer):
+    """Gives a copy of an expression with the checks of time and size put in."""
+
+    def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
+        is_built = isinstance(node, nodes.Concat | nodes.Add | nodes.List | nodes.Tuple | nodes.Pair)
+
+        def visit(child: Any) -> Any:
+            if isinstance(child, list):
+                return [visit(each) for each in child]
+            if not isinstance(child, nodes.Node):
+                return child
+            child = self.visit(child)
+            if is_built or isinstance(child, nodes.Filter | nodes.Call | nodes.Mul):
+                return nodes.Filter(child, "_weighed" if is_built else "_timed", [], [], None, None, lineno=1)
+            return child
+
+        return type(node)(*(visit(value) for _, value in node.iter_fields()), lineno=1)
+
+
 def _expression(node: nodes.Node) -> Expression:
     inner = [node, *node.find_all(nodes.Node)]
     if len(inner) > _LONGEST_EXPRESSION:
@@ -145,13 +231,19 @@ def _expression(node: nodes.Node) -> Expression:
             return lambda scope: constant
         case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if name != "fake":
             return lambda scope: scope[name][attribute]
-    assignment = nodes.Assign(nodes.Name("result", "store"), node, lineno=1)
-    template = _environment().from_string(nodes.Template([assignment], lineno=1))
-    compiled = jinja2.environment.TemplateExpression(template, undefined_to_none=False)
+
+    @cache  # on first use, because compiling takes ten times as long as checking
+    def compiled() -> Callable[[Mapping[str, Any]], Any]:
+        assignment = nodes.Assign(nodes.Name("result", "store"), _Metered().visit(node), lineno=1)
+        template = _environment().from_string(nodes.Template([assignment], lineno=1))
+        return jinja2.environment.TemplateExpression(template, undefined_to_none=False)
 
     def evaluate(scope: Mapping[str, Any]) -> Any:
+        evaluation = _Evaluation(scope)
+        _evaluation.set(evaluation)
+        evaluation.budget.start()
         try:
-            result: Any = compiled(scope)
+            result: Any = _timed(compiled()(scope))
             return list(result) if hasattr(type(result), "__next__") else result
         except TemplateError:
             raise
@@ -167,6 +259,8 @@ def _check(node: nodes.Node) -> None:
             raise TemplateError(f'unknown template variable "{name}". {suggest(name, VARIABLES)}')
         case nodes.Filter(name=name) if name not in FILTERS:
             raise TemplateError(f'the filter "{name}" is not offered. {suggest(name, FILTERS)}')
+        case nodes.Test(name=name) if name not in _environment().tests:
+            raise TemplateError(f'the test "{name}" is not offered. {suggest(name, _environment().tests)}')
         case nodes.Getattr(attr=attribute) if attribute.startswith("__"):
             raise TemplateError(f'a template cannot read "{attribute}"')
         case nodes.Getattr(node=nodes.Name(name="fake"), attr=attribute):

@@ -114,6 +114,7 @@ class Actual(Model):
     input_modes: list[str] | None = None
     output_modes: list[str] | None = None
     blocking: Annotated[bool, doc("False returns an unfinished task even to a blocking send.")] = True
+    version_header: Annotated[Literal["read", "ignored"], doc("Ignored: it goes by the method's name.")] = "read"
 
 
 class Discovery(Model):

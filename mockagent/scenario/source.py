@@ -16,6 +16,7 @@ from mockagent.protocol.jsontext import fold, nests_deeper
 from mockagent.scenario.errors import Place, Problem
 from mockagent.scenario.yaml_tree import Lines, Plain, YamlError, read_yaml
 
+_NO_COMMENTS = "not valid JSON: it allows no comments. Remove this one"
 _BOMS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -83,9 +84,14 @@ class Source:
         try:
             tree, self._lines = read_yaml(text, self._limits)
         except YamlError as error:
-            if json_error and re.match(r'\s*\{\s*["/]', text):
-                why = "it allows no comments" if text.startswith("/", json_error.pos) else json_error.msg
-                raise self._error(json_error.lineno, f"not valid JSON: {why}") from None
+            comment = re.search(r"(?m)^[ \t]*(//|/\*|#)", text)
+            if comment and re.match(r'\s*\{\s*"', re.sub(r"(?m)^[ \t]*(//|#|/?\*).*", "", text)) and not json_error:
+                raise self._error(text.count("\n", 0, comment.start()) + 1, _NO_COMMENTS) from None
+            if json_error and re.match(r'\s*\{\s*["/#]', text):
+                why = (
+                    _NO_COMMENTS if text.startswith(("/", "#"), json_error.pos) else f"not valid JSON: {json_error.msg}"
+                )
+                raise self._error(json_error.lineno, why) from None
             raise self._error(error.line, str(error)) from None
         return tree
 

@@ -97,9 +97,9 @@ def map_strings(value: Any, change: Callable[[str], Any]) -> Any:
 
 def _compile(text: str) -> list[str | sandbox.Expression]:
     # Long ones stay out of the cache, which outlives the scenarios that fill it.
-    return _compile_cached(text) if len(text) < 4096 else sandbox.compile_template(text)
+    return _compile_cached(text) if len(text) < 1024 else sandbox.compile_template(text)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _compile_cached(text: str) -> list[str | sandbox.Expression]:
     return sandbox.compile_template(text)

@@ -3,14 +3,17 @@
 import base64
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from mockagent.protocol import dialects, errors, operations, states, wire
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json, fold
-from mockagent.scenario import templates
+from mockagent.scenario import patterns, templates
+from mockagent.scenario.budget import Budget
 from mockagent.scenario.errors import suggest
 from mockagent.scenario.yaml_tree import Plain
 
@@ -127,7 +130,24 @@ def version(value: Any) -> str:
     return choose(wire.major_minor(written), "protocol version", dialects.BY_VERSION, short)
 
 
+_network_budget: ContextVar[Budget | None] = ContextVar("network_budget", default=None)
+
+
+@contextmanager
+def from_network() -> Iterator[None]:
+    """Inside the block, regular expressions are compiled where that can be stopped."""
+    token = _network_budget.set(Budget())
+    try:
+        yield
+    finally:
+        _network_budget.reset(token)
+
+
 def _regex(value: Any) -> str:
+    if budget := _network_budget.get():
+        budget.start()
+        patterns.search(text(value), "", budget)
+        return text(value)
     try:
         re.compile(text(value))
     except (re.error, OverflowError, RecursionError) as error:

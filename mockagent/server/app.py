@@ -17,6 +17,7 @@ from mockagent.control.context import CONTEXT_KEY, context_of, current_context
 from mockagent.control.replies import error_reply
 from mockagent.errors import ControlError, ScenarioError
 from mockagent.protocol.http import Outgoing
+from mockagent.scenario.cards import OAUTH_PATHS
 from mockagent.scenario.errors import UnknownScenarioError
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
 from mockagent.server.options import Options, Parts
@@ -26,6 +27,7 @@ from mockagent.web.dispatch import dispatch
 from mockagent.web.environ import Environ, call_from
 
 _AGENT_PATH = re.compile(r"(?!(?:agents/[^/]+/)?_mock(?:/|$)|registry$)(?s:.*)")
+_METADATA = OAUTH_PATHS["oauth2MetadataUrl"][1:]
 
 
 def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
@@ -95,6 +97,8 @@ def _reply_to(environ: Environ, path: str) -> Outgoing | Upgrade:
     if cors.is_preflight(environ):
         return Outgoing(204, cors.cors_headers(environ, []), b"")
     agent_id = None
+    if path.startswith(_METADATA + "/agents/"):  # RFC 8414 puts an issuer's path after the well-known one
+        path = f"{path.removeprefix(_METADATA + '/').rstrip('/')}/{_METADATA}"
     if path.startswith("agents/"):
         agent_id, _, path = path.removeprefix("agents/").partition("/")
     agent = context.fleet.get(agent_id)
@@ -108,6 +112,13 @@ def _reply_to(environ: Environ, path: str) -> Outgoing | Upgrade:
 
 def _explain(environ: Environ, error: Exception) -> Response:
     path = get_path_info(environ)
+    response = _error_reply(environ, path, error)
+    if _AGENT_PATH.match(path.lstrip("/")):  # the control API has its own rules for browsers
+        response.headers.extend(cors.cors_headers(environ, list(response.headers)))
+    return response
+
+
+def _error_reply(environ: Environ, path: str, error: Exception) -> Response:
     if isinstance(error, ControlError):
         return error_reply(error.status, str(error))
     if isinstance(error, ScenarioError):

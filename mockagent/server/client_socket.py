@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from ssl import SSLContext, SSLSocket
 
 _READ_BYTES = 65536
-_WRITE_BYTES = 262144
+WRITE_BYTES = 32768
+_HALF_CLOSED_SECONDS = 60
 _LINGER_SECONDS = _GRACE_SECONDS = 1
 _RESET_GRACE_SECONDS = 0.02
 _TLS_HANDSHAKE = b"\x16"
@@ -42,6 +43,7 @@ class ClientSocket:
         """Read already, but meant for whoever the socket is handed to."""
         self._sock = sock
         self._patience = patience
+        self._half_closed_at: float | None = None
         self._aborted = self._is_secure = False
         self._closing = threading.Lock()
         self._sharing = threading.Lock()
@@ -75,9 +77,9 @@ class ClientSocket:
         if self._aborted:
             raise BrokenPipeError
         earlier = self.deadline
-        for start in range(0, len(data), _WRITE_BYTES):
+        for start in range(0, len(data), WRITE_BYTES):
             self.start_clock()
-            self._sock.sendall(data if len(data) <= _WRITE_BYTES else memoryview(data)[start : start + _WRITE_BYTES])
+            self._sock.sendall(data if len(data) <= WRITE_BYTES else memoryview(data)[start : start + WRITE_BYTES])
         self.deadline = earlier
 
     def _is_readable(self, seconds: float | None) -> bool:
@@ -89,10 +91,24 @@ class ClientSocket:
 
     def has_left(self) -> bool:
         try:
+            if not self._is_readable(0):
+                return False
             # Under TLS the goodbye is itself data, and cannot be told from any other.
-            return self._is_readable(0) and (self._is_secure or not self._sock.recv(1, socket.MSG_PEEK))
+            return self._is_secure or (not self._sock.recv(1, socket.MSG_PEEK) and not self._still_listens())
         except (OSError, ValueError):
             return True
+
+    def _still_listens(self) -> bool:
+        """A client that has only closed its writing side looks just like one that has gone. Raises OSError.
+
+        One byte of urgent data tells them apart: a reader skips it, and a closed socket answers with a reset. A second
+        would turn the first into ordinary data, and a proxy answers neither, so the benefit of the doubt ends.
+        """
+        if self._half_closed_at is None:
+            self._half_closed_at = realtime.monotonic()
+            self._sock.send(b" ", socket.MSG_OOB)
+        self._sock.send(b"")
+        return realtime.monotonic() < self._half_closed_at + max(self._patience, _HALF_CLOSED_SECONDS)
 
     def expire(self) -> None:
         """The first call wakes a reader, which can still send 408. After a grace, a second one wakes a writer."""
@@ -131,6 +147,9 @@ class ClientSocket:
     def close(self) -> None:
         self.farewell, self.before_waiting = None, _nothing
         with self._closing:
+            if not self._aborted:  # a forked child may hold the socket too, and then closing alone would end nothing
+                with suppress(OSError):
+                    socket.socket.shutdown(self._sock, socket.SHUT_WR)
             self._sock.close()
 
     # A WebSocket reads on one thread while others write.

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from mockagent.agent.agent import Agent
@@ -34,6 +35,14 @@ class GrpcPorts:
             if self._server is None:
                 self._start()
             return self._ports[mutual and self._tls is not None]
+
+    def planned_port(self, mutual: bool) -> int:
+        """The port if it is open, or else the one that was asked for, where 0 stands for any."""
+        with needs_extra("grpc", "The GRPC interface"):
+            if not (find_spec("grpc") and find_spec("a2a")):
+                raise ImportError("it is not installed")
+        is_second = mutual and self._tls is not None
+        return self._ports.get(is_second, self._wanted and self._wanted + is_second)
 
     def _start(self) -> None:
         with needs_extra("grpc", "The GRPC interface"):

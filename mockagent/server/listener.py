@@ -9,6 +9,7 @@ test process within a millisecond, keeping connections alive, carrying flask-soc
 fault reach the socket.
 """
 
+import os
 import selectors
 import socket
 import threading
@@ -20,7 +21,7 @@ from typing import TYPE_CHECKING
 from mockagent import realtime
 from mockagent.limits import Limits
 from mockagent.server import wsgi
-from mockagent.server.client_socket import ClientSocket
+from mockagent.server.client_socket import WRITE_BYTES, ClientSocket
 from mockagent.server.connection import App, Connection
 from mockagent.web.environ import Environ
 
@@ -51,6 +52,7 @@ class Listener:
         name = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
         name = f"[{name}]" if ":" in name else name
         self.url = f"{'https' if tls else 'http'}://{name}:{self.port}/"
+        self._pid = os.getpid()
         self._tls = tls
         self._app = app
         self._limits = limits
@@ -156,6 +158,8 @@ class Listener:
         with suppress(OSError):
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
             sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # a peer can vanish under an idle stream
+            if hasattr(socket, "TCP_NOTSENT_LOWAT"):  # or megabytes must drain before a slow reader shows progress
+                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, WRITE_BYTES)
         client = ClientSocket(sock, self._limits.socket_seconds)
         if len(self._connections) < self._limits.connections:
             connection = Connection(client, self._app, self._environ, self._limits, self._tls)
@@ -174,6 +178,11 @@ class Listener:
             sock.shutdown(socket.SHUT_WR)
             sock.recv(65536)
 
+    @property
+    def is_inherited(self) -> bool:
+        """Whether this is a forked child's copy, which has no threads, and must leave the sockets to the parent."""
+        return os.getpid() != self._pid
+
     def hang_up(self) -> None:
         """Stop accepting, and end every connection."""
         self._bell.send(b".")
@@ -181,6 +190,8 @@ class Listener:
         for key in self._selector.get_map().values():
             if key.data:
                 self._see_out(key.data, is_open=False)
+        with suppress(OSError):  # stops the listening even where a forked child holds the socket
+            self._socket.shutdown(socket.SHUT_RDWR)
         for each in (self._selector, self._socket, self._alarm, self._bell):
             each.close()
         clients = [each.client for each in list(self._connections)]

@@ -29,6 +29,8 @@ class Options(Struct, kw_only=True):
     tls: bool = False
     limits: Mapping[str, object] = {}
     log: Callable[[str], object] | None = None
+    id_salt: str = ""
+    """Not public: the pytest plugin sets it."""
 
 
 class Parts:
@@ -37,7 +39,7 @@ class Parts:
     def __init__(self, scenario: Reference, options: Options, loader: Loader | None = None) -> None:
         self.limits = limits = read_limits(options.limits)
         public_url = options.public_url and _public_url(options.public_url)
-        self._sender = Sender(WebhookGuard(options.webhook_hosts), limits)
+        self._webhooks = Listener(Sender(WebhookGuard(options.webhook_hosts), limits))
         loader = loader or Loader(options.scenarios, limits)
         self.tls = None
         if options.tls:
@@ -45,20 +47,22 @@ class Parts:
 
             self.tls = Authority(options.host, urlsplit(public_url or "").hostname or "")
         self._grpc = GrpcPorts(lambda: self.context, options.host, options.grpc_port, limits, self.tls)
-        dependencies = Dependencies(loader, limits, Listener(self._sender), self._grpc.port, options.seed, options.log)
+        dependencies = Dependencies(
+            loader, limits, self._webhooks, self._grpc.port, options.seed, options.log, options.id_salt
+        )
         try:
             fleet = Fleet(loader.load(scenario), dependencies)
         except BaseException:
             self._grpc.close()
             raise
         self.context: ServerContext = ServerContext(
-            fleet, public_url, options.control_token, is_loopback(options.host), self.tls
+            fleet, public_url, options.control_token, is_loopback(options.host), self.tls, self._grpc.planned_port
         )
 
     def close(self) -> None:
         self.context.fleet.close()
         self._grpc.close()
-        self._sender.close()
+        self._webhooks.close()
 
 
 def _public_url(url: str) -> str:

@@ -97,6 +97,8 @@ class RequestParser:
         self._unparsed_bytes = 0
         if int(self._headers.get("content-length", 0)) > self._limits.body_bytes:
             raise too_large(self._limits.body_bytes)
+        if "host" not in self._headers and self._parser.get_http_version() == "1.1":  # RFC 9112, 3.2
+            raise ControlError(400, "an HTTP/1.1 request needs a Host header")
         self.wants_continue = "expect" in self._headers
 
     def on_body(self, piece: bytes) -> None:

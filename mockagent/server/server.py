@@ -26,6 +26,7 @@ class Server:
 
     def close(self) -> None:
         """Returns when every thread has ended and every socket is closed."""
-        self._listener.hang_up()
-        self._parts.close()
-        self._listener.join()
+        if not self._listener.is_inherited:
+            self._listener.hang_up()
+            self._parts.close()
+            self._listener.join()

@@ -105,7 +105,7 @@ def mock_agent_factory(request: pytest.FixtureRequest) -> Iterator[Callable[...,
         if url:
             agent = MockAgent.connect(url, scenario, control_token=token, scenarios=scenarios)
         else:
-            agent = MockAgent(scenario, scenarios=scenarios, **options)
+            agent = MockAgent(scenario, scenarios=scenarios, id_salt=f"#{len(agents)}" if agents else "", **options)
         agents.append(agent.start())
         return agent
 

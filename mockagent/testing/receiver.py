@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from mockagent import realtime
 from mockagent.bindings.http import as_text
 from mockagent.limits import Limits
 from mockagent.protocol.jsontext import Json, loads
@@ -38,13 +39,17 @@ class WebhookReceiver:
     def wait_for(self, count: int = 1, timeout: float = 5) -> list[Json]:
         """The deliveries, once there are `count` of them. Raises TimeoutError."""
         with self._arrived:
-            if not self._arrived.wait_for(lambda: len(self.deliveries) >= count, timeout):
-                raise TimeoutError(f"expected {count} webhooks within {timeout:g} s, but got {len(self.deliveries)}")
+            deadline = realtime.monotonic() + timeout
+            while len(self.deliveries) < count:
+                if not self._arrived.wait(max(deadline - realtime.monotonic(), 0)) and len(self.deliveries) < count:
+                    raise TimeoutError(
+                        f"expected {count} webhooks within {timeout:g} s, but got {len(self.deliveries)}"
+                    )
             return list(self.deliveries)
 
     def close(self) -> None:
         listener, self._listener = self._listener, None
-        if listener:
+        if listener and not listener.is_inherited:
             listener.hang_up()
             listener.join()
 

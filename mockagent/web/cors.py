@@ -22,4 +22,4 @@ def cors_headers(environ: Environ, reply_headers: Headers) -> Headers:
     else:
         headers.append(("Access-Control-Expose-Headers", ", ".join(dict(reply_headers))))
     own = {name.lower() for name, _ in reply_headers} - {"vary"}
-    return [(name, value) for name, value in headers if name.lower() not in own]
+    return [header for header in headers if header[0].lower() not in own and header not in reply_headers]

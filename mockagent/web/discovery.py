@@ -26,6 +26,7 @@ def card(needs: Needs) -> Document:
     headers = {
         "Cache-Control": f"{'private, ' * discovery.auth}max-age={discovery.max_age}",
         "ETag": served.etag,
+        "Vary": "Origin",  # or a browser would reuse a copy that has no CORS headers
         "Last-Modified": http_date(freshness.fetched(call.base)),
     }
     if "if-none-match" in call.headers:  # it overrides If-Modified-Since (RFC 9110, 13.1.3)

@@ -69,4 +69,6 @@ def _route(route: Route, needs: Needs) -> Document:
 def _not_found(needs: Needs) -> Document:
     call, paths = needs.call, needs.behaviour.scenario.discovery.card_paths
     hint = f" Its card is at {call.base.url}{paths[0][1:]}." if paths else ""
+    if call.path.rstrip("/") in needs.behaviour.interfaces[wire.JSONRPC]:
+        raise errors.method_not_allowed(call.method, ["POST"], hint)
     raise A2AError(errors.METHOD_NOT_FOUND, f"This agent does not answer {call.method} {quote(call.path)}.{hint}")

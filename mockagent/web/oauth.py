@@ -6,11 +6,13 @@ from mockagent.agent.auth import schemes as auth
 from mockagent.agent.auth.tokens import LIFETIME_SECONDS
 from mockagent.agent.card import signing
 from mockagent.agent.handlers import Needs
+from mockagent.protocol import media
 from mockagent.protocol.http import REALM, Document, json_document
 from mockagent.scenario.cards import OAUTH_PATHS
 
 _GRANT = "client_credentials"
-_NO_STORE = {"Cache-Control": "no-store"}
+_FORM = "application/x-www-form-urlencoded"
+_NO_STORE = {"Cache-Control": "no-store", "Pragma": "no-cache"}
 _LONGEST_CLIENT_ID = 500
 
 
@@ -22,9 +24,12 @@ def _error(status: int, code: str, description: str) -> Document:
 
 def token(body: bytes, needs: Needs) -> Document:
     behaviour = needs.behaviour
-    form = dict(parse_qsl(body[:65536].decode(errors="replace")))
-    if needs.call.method != "POST" or "grant_type" not in form:
-        return _error(400, "invalid_request", f"POST a URL-encoded form with grant_type={_GRANT}.")
+    fields = parse_qsl(body[:65536].decode(errors="replace"))
+    form, is_form = dict(fields), media.essence(needs.call.headers.get("content-type", "")) == _FORM
+    if needs.call.method != "POST" or not is_form or "grant_type" not in form or len(form) < len(fields):
+        return _error(400, "invalid_request", f"POST {_FORM}, with grant_type and with each parameter once.")
+    if "client_secret" in form and auth.authorization(needs.call, "Basic"):
+        return _error(400, "invalid_request", "Send the client's secret in the header or in the form, not in both.")
     if form["grant_type"] != _GRANT:
         return _error(400, "unsupported_grant_type", f"This server grants only {_GRANT}.")
     pairs = [f"{form.get('client_id', '')}:{form.get('client_secret', '')}"]
@@ -35,7 +40,7 @@ def token(body: bytes, needs: Needs) -> Document:
     if not 0 < len(client) <= _LONGEST_CLIENT_ID or not secret or (allowed and set(pairs).isdisjoint(allowed)):
         return _error(401, "invalid_client", "Send a client_id and client_secret that the scenario allows.")
     scopes = form.get("scope", "").split() or behaviour.scopes
-    if not set(scopes) <= set(behaviour.scopes):
+    if not set(scopes) <= {*behaviour.scopes, *behaviour.openid_scopes}:
         return _error(400, "invalid_scope", f"The scopes are: {' '.join(behaviour.scopes) or 'none'}.")
     issued = needs.state.tokens.issue(client, scopes)
     grant = {"access_token": issued, "token_type": "Bearer", "expires_in": LIFETIME_SECONDS}

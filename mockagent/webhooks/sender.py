@@ -1,26 +1,35 @@
-"""Posting webhooks, to the addresses that the guard has checked and to no others."""
+"""Posting webhooks, to the addresses that the guard has checked and to no others.
+
+It writes to a bare socket. That follows no redirect and no proxy, and is out of the reach of libraries such as vcrpy,
+which a test may have patched into every HTTP client of the process.
+"""
 
 import socket
 import threading
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 from urllib.parse import SplitResult, quote, urlsplit
 
+import httptools
+
+from mockagent import realtime
 from mockagent.agent.request.delivery import DeliveryError
 from mockagent.limits import Limits
 from mockagent.webhooks.guard import Blocked, WebhookGuard
 
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+_MOST_REPLY_BYTES = 65536
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
 
 
 class Sender:
     def __init__(self, guard: WebhookGuard, limits: Limits) -> None:
         self._guard = guard
-        self._limits = limits
+        self._seconds = limits.webhook_seconds
         self._lock = threading.Lock()
-        self._pool: ThreadPoolExecutor | None = None
         self._sockets: set[socket.socket] = set()
         self._closed = False
 
@@ -31,58 +40,39 @@ class Sender:
             return str(blocked)
         return None
 
-    def submit(self, job: Callable[[], None]) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with self._lock:
-            if not self._closed:
-                # A thread for each busy config, so that a receiver that hangs holds up no other.
-                self._pool = self._pool or ThreadPoolExecutor(self._limits.connections, "mockagent-webhook")
-                self._pool.submit(job)
-
-    def post(self, url: str, headers: dict[str, str], body: bytes) -> int:
-        from http.client import HTTPException
-
-        from urllib3.exceptions import HTTPError
-
+    def send(self, method: str, url: str, headers: dict[str, str], body: bytes) -> Answer:
+        """Only a GET waits for the reply's body. Raises DeliveryError."""
         failure: Exception | None = None
         try:
             # Checked again, because a name can resolve differently than at registration.
             for address in self._guard.addresses(url):
                 try:
-                    return self._post(address, urlsplit(url), headers, body)
+                    return self._send(address, method, urlsplit(url), headers, body)
                 except ConnectionRefusedError as error:
                     failure = error
-                except (OSError, HTTPException, HTTPError, ValueError) as error:
+                except (OSError, ValueError, httptools.HttpParserError, httptools.HttpParserUpgrade) as error:
                     failure = failure or error
                     break
         except Blocked as blocked:
             failure = blocked
         raise DeliveryError("Undelivered", f"no reply from the webhook: {failure}")
 
-    def _post(self, address: str, url: SplitResult, headers: dict[str, str], body: bytes) -> int:
-        """One request on a connection of its own. A bare connection follows no redirect and no proxy."""
-        from urllib3.connection import HTTPConnection
-
-        port = url.port or (443 if url.scheme == "https" else 80)
-        seconds = self._limits.webhook_seconds
-        connection = HTTPConnection(address, port, timeout=seconds)
-        with socket.create_connection((address, port), seconds) as plain, plain.dup() as handle:
+    def _send(self, address: str, method: str, url: SplitResult, headers: dict[str, str], body: bytes) -> Answer:
+        target = quote((url.path or "/") + (f"?{url.query}" if url.query else ""), safe="/?%&=+:@,;$!*'()")
+        own = {"Host": url.netloc.rpartition("@")[2], "User-Agent": "mockagent", "Connection": "close"}
+        fields = "".join(f"{name}: {value}\r\n" for name, value in (own | headers).items())
+        head = f"{method} {target} HTTP/1.1\r\n{fields}Content-Length: {len(body)}\r\n\r\n"
+        port, deadline = url.port or (443 if url.scheme == "https" else 80), realtime.monotonic() + self._seconds
+        with socket.create_connection((address, port), self._seconds) as plain, plain.dup() as handle:
             with self._lock:
                 if self._closed:
                     raise OSError("the mock is stopping")
                 self._sockets.add(handle)
             try:
-                plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                connection.sock = _secured(plain, url.hostname) if url.scheme == "https" else plain
-                target = quote((url.path or "/") + (f"?{url.query}" if url.query else ""), safe="/?%&=+:@,;$!*'()")
-                own = {"Host": url.netloc.rpartition("@")[2], "User-Agent": "mockagent", "Connection": "close"}
-                connection.request("POST", target, body, own | headers, preload_content=False)
-                response = connection.getresponse()
-                response.close()
-                return response.status
+                with _secured(plain, url.hostname) if url.scheme == "https" else plain as sock:
+                    sock.sendall(head.encode("latin-1") + body)
+                    return _Reading(wants_body=method == "GET").read(sock, deadline)
             finally:
-                connection.close()
                 with self._lock:
                     self._sockets.discard(handle)
 
@@ -92,8 +82,44 @@ class Sender:
             for each in self._sockets:
                 with suppress(OSError):
                     each.shutdown(socket.SHUT_RDWR)
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+
+
+class _Reading:
+    def __init__(self, wants_body: bool) -> None:
+        self._wants_body = wants_body
+        self._parser = httptools.HttpResponseParser(self)
+        self._status = 0
+        self._body = b""
+        self._is_done = False
+
+    def read(self, sock: socket.socket, deadline: float) -> Answer:
+        room = _MOST_REPLY_BYTES
+        while not self._is_done and room > 0:
+            sock.settimeout(max(deadline - realtime.monotonic(), 0.001))
+            if not (data := sock.recv(room)):
+                break
+            room -= len(data)
+            try:
+                self._parser.feed_data(data)
+            except httptools.HttpParserError:
+                if not self._status:
+                    raise
+                break
+        if not self._status:
+            raise OSError("the connection closed without a reply")
+        return Answer(self._status, self._body)
+
+    # httptools calls these.
+
+    def on_headers_complete(self) -> None:
+        if self._parser.get_status_code() >= 200:
+            self._status, self._is_done = self._parser.get_status_code(), not self._wants_body
+
+    def on_body(self, piece: bytes) -> None:
+        self._body += piece
+
+    def on_message_complete(self) -> None:
+        self._is_done = bool(self._status)
 
 
 def _secured(plain: socket.socket, host: str | None) -> socket.socket:

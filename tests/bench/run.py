@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import httpx
 
 import mockagent
-from mockagent import MockAgent
+from mockagent import MockAgent, WebhookReceiver
 from mockagent.cli.serve import allow_many_sockets
 from tests.bench.servers import COMMANDS, HEADERS, SEND, first_card, running
 from tests.helpers import CARD, envelope, post, raw_request, send_params
@@ -142,7 +142,57 @@ def memory():
     )
 
 
-MEASURES = {measure.__name__: measure for measure in (throughput, starts, whole_test, streams, tasks, memory)}
+def churn():
+    sizes = []
+    with running("mockagent") as server:
+        big = json.dumps(envelope("SendMessage", send_params("a" * 1_000_000)))
+        for number in range(1, 1001):
+            agent_id = json.loads(server.ask("full", "POST", "/_mock/agents"))["id"]
+            for _ in range(5):
+                server.ask(big, path=f"/agents/{agent_id}/")
+            server.ask(None, "DELETE", f"/_mock/agents/{agent_id}")
+            if number in (100, 1000):
+                sizes.append(server.megabytes())
+    figures = f"{sizes[1]:.0f} MB; after 100 {sizes[0]:.0f} MB"
+    row("Memory after 1,000 agents were made, used and deleted", figures, f"{sizes[1] / sizes[0]:.2f} times")
+
+
+def growth():
+    def reset(count):
+        with running("mockagent") as server:
+            server.ask("pace: clock\nrules: [steps: [wait: 1h]]", "PUT", "/_mock/scenario")
+            for _ in range(count):
+                server.rpc("SendMessage", send_params(now=True))
+            return timed(lambda: server.ask(None, "POST", "/_mock/reset")), count
+
+    def load(count):
+        rules = [{"when": {"text": f"a{n}"}, "reply": f"{{{{ input.text | upper }}}} {n}"} for n in range(count)]
+        with running("mockagent") as server:
+            return timed(lambda: server.ask(json.dumps({"rules": rules}), "PUT", "/_mock/scenario")), count
+
+    def webhooks(count):
+        steps = [{"artifact": {"text": "a" * count, "chunks": count}}]
+        with running("mockagent") as server, WebhookReceiver() as receiver:
+            server.ask(json.dumps({"extends": "legacy-v03", "rules": [{"steps": steps}]}), "PUT", "/_mock/scenario")
+            message = {"messageId": "m", "role": "user", "parts": [{"text": "a"}]}
+            params = {"message": message, "configuration": {"pushNotificationConfig": {"url": receiver.url}}}
+            seconds = timed(lambda: (server.rpc("message/send", params), receiver.wait_for(count + 2, 300)))
+            print(f"({count} chunks: {server.megabytes():.0f} MB)", file=sys.stderr)
+            return seconds, sum(int(each["headers"]["content-length"]) for each in receiver.deliveries)
+
+    for name, measure, usual in (
+        ("Reset, waiting tasks", reset, 1000),
+        ("Loading, rules", load, 500),
+        ("0.3 webhooks, chunks", webhooks, 200),
+    ):
+        (few, small), (many, large) = measure(usual), measure(usual * 10)
+        figures = f"{many * 1000:,.0f} ms; at {usual:,} {few * 1000:,.0f} ms"
+        row(f"{name}: {usual * 10:,}", figures, f"{many / few:.1f} times, for {large / small:.0f} times the output")
+
+
+MEASURES = {
+    measure.__name__: measure for measure in (throughput, starts, whole_test, streams, tasks, memory, churn, growth)
+}
 
 if __name__ == "__main__":
     compileall.compile_dir(Path(mockagent.__file__).parent, quiet=1)  # as installing a wheel does

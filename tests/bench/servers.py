@@ -46,7 +46,8 @@ class Running:
         self.connection = HTTPConnection("127.0.0.1", port)
 
     def ask(self, body, method="POST", path=None):
-        self.connection.request(method, path or self.path, body, HEADERS)
+        is_old = '"message/send"' in (body or "")[:60]
+        self.connection.request(method, path or self.path, body, HEADERS | ({"A2A-Version": "0.3"} if is_old else {}))
         return self.connection.getresponse().read()
 
     def rpc(self, method, params):

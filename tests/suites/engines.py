@@ -9,7 +9,8 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-from mockagent.check.process import descendants
+import psutil
+
 from tests.helpers import ROOT
 
 IMAGE = "localhost/mockagent-test"
@@ -84,7 +85,7 @@ class Buildah:
         ) as process:
             pid = int(process.stdout.readline())
             # In a PID namespace, that number would name some other process of the host.
-            if pid not in descendants(process.pid):
+            if pid not in [each.pid for each in psutil.Process(process.pid).children(recursive=True)]:
                 process.kill()
                 raise RuntimeError(f"process {pid} is not under buildah, so the chroot does not share the host's ids")
             try:

@@ -29,8 +29,8 @@ def page(browser):
     expect.set_options(timeout=20_000)
     yield page
     page.close()
-    assert (errors) == ([])
-    assert (len(origins)) == (1)
+    assert errors == []
+    assert len(origins) == 1
 
 
 def visit(page, agent):
@@ -68,7 +68,7 @@ def test_an_entry_opens_with_its_text_as_text_and_its_credentials_masked(page, s
     page.locator("summary", has_text="SendMessage JSONRPC").click()
     expect(page.locator("details[open] pre")).to_contain_text(markup)
     expect(page.locator("#findings")).to_contain_text(markup)
-    assert (page.locator("main img, main b").count()) == (0)
+    assert page.locator("main img, main b").count() == 0
     assert "s3cret" not in page.content()
 
 

@@ -18,8 +18,8 @@ def engine(tmp_path):
 @pytest.mark.timeout(1800)
 async def test_the_image(engine, tmp_path):
     config = engine.build()
-    assert (config["Entrypoint"]) == (["mockagent"])
-    assert (config["Cmd"]) == (["serve"])
+    assert config["Entrypoint"] == ["mockagent"]
+    assert config["Cmd"] == ["serve"]
     assert {"MOCKAGENT_HOST=0.0.0.0", "MOCKAGENT_PORT=9999", "MOCKAGENT_WEBHOOK_HOSTS=private"} <= set(config["Env"])
     folder = tmp_path / "mounted"
     folder.mkdir(mode=0o755)

@@ -32,8 +32,8 @@ def test_js_streams_and_polls(start, name, transport):
     agent = start(name)
     assert states(js(agent, "stream", transport)) == ["submitted", "working", "artifact", "completed"]
     polls = js(agent, "poll", transport)
-    assert (states(polls)) == (["submitted", "working", "completed"])
-    assert (answer(polls[-1])) == ("hello")
+    assert states(polls) == ["submitted", "working", "completed"]
+    assert answer(polls[-1]) == "hello"
     assert {entry["binding"] for entry in agent.calls()} == {None, transport}
 
 
@@ -76,5 +76,5 @@ def test_the_jest_example_in_the_docs(start, tmp_path):
     result = subprocess.run(
         jest, cwd=tmp_path, env=os.environ | {"MOCKAGENT_URL": start().url}, capture_output=True, text=True
     )
-    assert (result.returncode) == (0), result.stderr
+    assert result.returncode == 0, result.stderr
     assert "1 passed" in result.stderr, result.stderr

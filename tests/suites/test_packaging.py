@@ -44,7 +44,7 @@ async def test_an_install_serves_a_built_in_scenario(clone, tmp_path, kind):
         await check_first_run(server.url)
         for name, extra in (("grpc", "grpc"), ("signed-card", "signing")):
             refused = http.put(server.url + "_mock/scenario", content=name)
-            assert (refused.status_code) == (400)
+            assert refused.status_code == 400
             assert f'pip install ".[{extra}]"' in refused.json()["error"]["message"]
 
 

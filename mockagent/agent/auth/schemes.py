@@ -4,6 +4,8 @@ import base64
 from collections.abc import Callable
 from typing import NamedTuple
 
+from werkzeug.http import parse_cookie
+
 from mockagent.agent.auth.tokens import Tokens
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.request.call import Call
@@ -91,8 +93,7 @@ def _listed(given: Credentials, name: str, value: str | None, challenge: str, ad
 def _api_key(given: Credentials, name: str, settings: Json, scopes: list[str]) -> Attempt:
     call, location, key = given.call, settings["location"], settings["name"]
     if location == "cookie":
-        pairs = (pair.strip().partition("=") for pair in call.headers.get("cookie", "").split(";"))
-        value = next((value.strip('"') for cookie, _, value in pairs if cookie == key), None)
+        value = parse_cookie(call.headers.get("cookie", "")).get(key)
     else:
         value = call.query.get(key) if location == "query" else call.headers.get(key.lower())
     challenge = f'ApiKey {REALM}, in="{location}", name="{key}"'

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.card import signing
 from mockagent.agent.clock import Clock
+from mockagent.agent.dice import stem
 from mockagent.agent.request.call import Base
 from mockagent.agent.variables import scope_for
 from mockagent.protocol import dialects, wire
@@ -32,7 +33,7 @@ def as_served(card: Any) -> ServedCard:
 class Publisher:
     """Builds one scenario's cards for one agent."""
 
-    def __init__(self, behaviour: Behaviour, seed: str, agent_path: str, grpc_port: Callable[[bool], int]) -> None:
+    def __init__(self, behaviour: Behaviour, seed: int, agent_path: str, grpc_port: Callable[[bool], int]) -> None:
         """Raises ScenarioError if the scenario needs something that this installation lacks."""
         scenario = behaviour.scenario
         self._endpoints = endpoints.advertised(scenario)
@@ -69,7 +70,7 @@ class Publisher:
 
     def _scope(self, base: Base) -> templates.Scope:
         # A fresh source each time, so that fake text does not change the card between fetches.
-        scope = scope_for(base, Fake(self._seed))
+        scope = scope_for(base, Fake(stem(self._seed)))
         scope["base"]["grpc"] = f"{base.host}:{self._grpc_port}"
         return scope
 

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from mockagent.agent.request.call import Call
-from mockagent.scenario import faults, matcher
+from mockagent.scenario import faults
 from mockagent.scenario.effects import Stacking
+from mockagent.scenario.matcher import Matching
 from mockagent.scenario.schema import Fault
 
 Due = list[tuple[str, Any]]
@@ -22,11 +22,12 @@ class _Counted:
         self.operations = frozenset(faults.operations_of(fault))
         self.seen = self.fired = 0
 
-    def matches(self, call: Call) -> bool:
+    def matches(self, matching: Matching) -> bool:
+        call = matching.call
         return (
             call.operation in self.operations
             and self.effect.can_act(self.settings, faults.target_of(call.operation, call.binding))
-            and not matcher.mismatches(self.fault.when, call)
+            and not matching.mismatches(self.fault.when)
         )
 
     def count(self, draw: Callable[[], float]) -> bool:
@@ -45,8 +46,8 @@ class Trigger:
         self._faults = [_Counted(fault) for fault in written]
         self._lock = threading.Lock()
 
-    def due(self, call: Call, draw: Callable[[], float], may_restart: bool) -> Due:
-        matching = [each for each in self._faults if each.matches(call)]
+    def due(self, request: Matching, draw: Callable[[], float], may_restart: bool) -> Due:
+        matching = [each for each in self._faults if each.matches(request)]
         with self._lock:
             due = [each for each in matching if each.count(draw)]
             restarting = [each for each in due if each.effect.stacking is Stacking.RESTARTS]

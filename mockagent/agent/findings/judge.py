@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from mockagent.agent.findings.client import Client, Held, Seen
 from mockagent.agent.findings.registry import CHECKS, ON_CALL, ON_END, ON_READ, Check, Review
+from mockagent.agent.journal.report import masked_about
 from mockagent.limits import Limits
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Event
@@ -53,7 +54,7 @@ class Judge:
             if problem := review(seen, client):
                 found = self._found.setdefault(check.name, [])
                 if len(found) < self._most:
-                    found.append((seen.entry.seq, problem))
+                    found.append((seen.entry.seq, masked_about(seen.entry, problem)))
                 else:
                     self.dropped += 1
 

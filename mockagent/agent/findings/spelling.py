@@ -1,12 +1,11 @@
 """Findings about how a request is written. The agent accepts all of these, and a stricter one would not."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Literal
 
 from mockagent.agent.findings.client import Client, Seen
 from mockagent.agent.findings.registry import ADVICE, check
-from mockagent.protocol import dialects, protojson, requests, wire
+from mockagent.protocol import protojson, requests, wire
 from mockagent.protocol.errors import quote
 from mockagent.protocol.shapes import shape_of
 from mockagent.protocol.wire import Can
@@ -42,7 +41,12 @@ def _enum_as_number(seen: Seen, client: Client) -> str | None:
 @check("timestamp-not-utc", "error", "5.6.1", "Write timestamps in UTC, with a Z at the end.").on_call
 def _timestamp_not_utc(seen: Seen, client: Client) -> str | None:
     for path, _, value, field in _keys(seen) if isinstance(seen.call.request, requests.ListTasks) else ():
-        if field and field.shape.kind is datetime and isinstance(value, str) and not value.upper().endswith("Z"):
+        if (
+            field
+            and field.name == "statusTimestampAfter"
+            and isinstance(value, str)
+            and not value.upper().endswith("Z")
+        ):
             return f"The field {path} is {quote(value)}."
     return None
 
@@ -54,6 +58,12 @@ def _field_of_older_version(seen: Seen, client: Client) -> str | None:
         if field is None and key in former and value is not None:
             return f"Protocol {seen.call.dialect.version} has no field {path}, and ignores it. {former[key]}."
     return None
+
+
+@check("missing-kind", "warning", ADVICE, "Protocol 0.3 requires it, and a stricter agent refuses the request.").on_call
+def _missing_kind(seen: Seen, client: Client) -> str | None:
+    field = seen.call.request and seen.call.dialect.omission(seen.call.operation, seen.call.sent)
+    return f"The request has no {field}." if field else None
 
 
 @check("version-with-patch", "warning", "3.6", "Send only the major and the minor number.").on_call
@@ -76,7 +86,11 @@ def _missing_content_type(seen: Seen, client: Client) -> str | None:
 def _extensions_not_in_header(seen: Seen, client: Client) -> str | None:
     """The version may be a query parameter (3.6.1), and on a WebSocket both may."""
     call = seen.call
-    if call.extensions and _can(seen, Can.HTTP) and not any(key in call.headers for key in dialects.EXTENSIONS_KEYS):
+    if (
+        call.extensions
+        and _can(seen, Can.HTTP)
+        and not any(key in call.headers for key in call.dialect.extensions_keys)
+    ):
         return "The extensions are declared in the query."
     return None
 

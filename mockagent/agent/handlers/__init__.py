@@ -5,7 +5,7 @@ never waits, and never sees the journal or the faults: where the answer takes ti
 result for the pipeline to follow. A `Page` is the same for a plain HTTP reply, such as the card.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -41,6 +41,8 @@ class Outcome(Struct, frozen=True):
     note: str | None = None
     subscription: Subscription | None = None
     """A push config to start delivering to, once the client has the reply."""
+    headers: Sequence[tuple[str, str]] = ()
+    """For a binding that has HTTP headers."""
 
 
 Page = Callable[[Needs], Document]

@@ -35,7 +35,8 @@ def get_extended_card(request: requests.Request, needs: Needs) -> Outcome:
         message = "This agent declares an extended card but has none configured. Use the public card."
         raise A2AError(errors.EXTENDED_CARD_NOT_CONFIGURED, message)
     Credentials(needs.call, needs.behaviour, needs.state.tokens).require()
-    return Outcome(needs.publisher.build(needs.behaviour.extended_card, needs.call.base))
+    caching = ("Cache-Control", f"private, max-age={needs.behaviour.scenario.discovery.max_age}")  # section 13.3
+    return Outcome(needs.publisher.build(needs.behaviour.extended_card, needs.call.base), headers=[caching])
 
 
 def cursor(position: int) -> str:

@@ -10,7 +10,6 @@ from mockagent.agent.variables import scope_for
 from mockagent.protocol import card, errors, requests
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.model import Event, Message
-from mockagent.scenario import matcher
 from mockagent.scenario.schema import ECHO_STEPS, Rule
 from mockagent.scenario.scripted import scripted_error
 
@@ -44,8 +43,9 @@ def send(request: requests.Send, needs: Needs) -> Outcome:
 
 def _choose(needs: Needs) -> _Choice:
     nearest: tuple[int, list[str]] | None = None
+    matching = needs.behaviour.matching(needs.call)
     for number, rule in enumerate(needs.behaviour.scenario.rules):
-        missed = matcher.mismatches(rule.when, needs.call)
+        missed = matching.mismatches(rule.when)
         if not missed:
             return _Choice(rule, number)
         if nearest is None or len(missed) < len(nearest[1]):
@@ -71,7 +71,7 @@ def _answer(
     task_id = message.task_id or ("" if is_direct else new_id())
     context_id = standing.context_id if standing else message.context_id or new_id()
     if rule.error or rule.reply:
-        scope = scope_for(needs.call.base, needs.state.dice.fake, message, task_id, context_id)
+        scope = scope_for(needs.call.base, needs.state.dice.fake, message, task_id, context_id, needs.call.budget)
         if rule.error:
             raise scripted_error(rule.error, scope)
         assert rule.reply

@@ -4,14 +4,10 @@ import re
 from typing import Any
 
 from mockagent.agent.journal.entry import Entry
+from mockagent.agent.journal.masking import Masker
 from mockagent.protocol import states
-from mockagent.protocol.jsontext import Json, dumps
+from mockagent.protocol.jsontext import Json, dumps, loads
 
-MASK = "***"
-_SECRET_HEADER = re.compile("authorization|cookie|token|key|secret|password|signature")
-_SECRET_KEY = r"(?<!page)(?<!page_)(?:token|credentials?|password|secret|api[_-]?key|authorization|cookie)"
-_SECRET_IN_TEXT = rf"""(?i)({_SECRET_KEY}["']?\s*[:=]\s*)(?:"[^"]*"?|'[^']*'?|[^&\n]*)"""
-_URL_SECRETS = re.compile(r"(?<=://)[^/?#\s]+(?=@)|(?<=\?)[^\s\"]+")
 _STATE = re.compile(rb'"state":"([\w-]{1,40})"')
 
 
@@ -24,39 +20,31 @@ def printable(text: str, limit: int | None = None) -> str:
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
-def masked(entry: Entry) -> Json:
-    shown = entry.as_json()
-    shown["headers"] = _mask_headers(shown["headers"], entry.secret_headers)
-    for key in ("request", "response"):
-        body = shown[key]
-        shown[key] = (
-            re.sub(_SECRET_IN_TEXT, rf"\1{MASK}", body) if isinstance(body, str) else _mask(body, entry.secret_headers)
-        )
-    return shown | {"path": _URL_SECRETS.sub(MASK, entry.path), "summary": summary(entry)}
+def masked(entry: Entry, masker: Masker | None = None) -> Json:
+    """With a one-line `summary`. A masker that is given learns the entry's secrets."""
+    shown: Json = (masker or Masker(entry.secret_headers)).mask(entry.as_json() | {"summary": _summary(entry)})
+    return shown | {"summary": printable(shown["summary"], 500)}
 
 
-def _mask_headers(headers: Json, named: frozenset[str]) -> Json:
-    return {
-        name: MASK if name.lower() in named or _SECRET_HEADER.search(name.lower()) else value
-        for name, value in headers.items()
-    }
+def masked_about(entry: Entry, text: str) -> str:
+    """Text that may quote the entry's request."""
+    return str(
+        Masker(entry.secret_headers).mask([{"headers": dict(entry.headers)}, _request_of(entry), entry.path, text])[-1]
+    )
 
 
-def _mask(value: Any, named: frozenset[str], key: str = "") -> Any:
-    if isinstance(value, dict):
-        if key == "serviceParams":
-            return _mask_headers(value, named)
-        return {name: _mask(item, named, name) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_mask(item, named, key) for item in value]
-    if re.search(f"(?i){_SECRET_KEY}$", key):
-        return MASK
-    return _URL_SECRETS.sub(MASK, value) if key == "url" and isinstance(value, str) else value
+def _request_of(entry: Entry) -> Any:
+    return loads(bytes(entry.request)) if entry.request else None
 
 
 def summary(entry: Entry) -> str:
     """Such as `SendMessage JSONRPC 1.0 -> 200 completed, task 1a2b3c4d`."""
-    where = f"{entry.method} {_URL_SECRETS.sub(MASK, entry.path)}"
+    quotes_the_client = entry.error or not (entry.binding and entry.operation)
+    return printable(masked_about(entry, _summary(entry)) if quotes_the_client else _summary(entry), 500)
+
+
+def _summary(entry: Entry) -> str:
+    where = f"{entry.method} {entry.path}"
     asked = [entry.operation, *((entry.binding, entry.version) if entry.binding else ())]
     if not entry.binding or not entry.operation:
         asked.append(where)
@@ -75,7 +63,7 @@ def summary(entry: Entry) -> str:
     if entry.note:
         told.append(f"({entry.note})")
     outcome = entry.status or ("waiting" if entry.open else "no reply")
-    return printable(f"{' '.join(filter(None, asked))} -> {outcome} {', '.join(told)}".rstrip(), 500)
+    return f"{' '.join(filter(None, asked))} -> {outcome} {', '.join(told)}".rstrip()
 
 
 def transcript(entries: list[Json], dropped: int = 0, limit: int = 30) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from mockagent.agent.request.waiter import Waiter
@@ -12,6 +12,7 @@ from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.model import Message
 from mockagent.protocol.operations import OPERATIONS
+from mockagent.scenario.budget import Budget
 
 
 class Base(NamedTuple):
@@ -34,7 +35,7 @@ class Decoded(Struct, frozen=True, kw_only=True):
 
 
 class Call(Struct, frozen=True, kw_only=True):
-    """The first seven fields describe any request. `over` gives the call for one that came over a binding."""
+    """The first eight fields describe any request. `over` gives the call for one that came over a binding."""
 
     method: str | None
     path: str
@@ -44,6 +45,7 @@ class Call(Struct, frozen=True, kw_only=True):
     waiter: Waiter
     client_name: str | None = None
     """The common name of the client's TLS certificate."""
+    budget: Budget = field(default_factory=Budget)
     operation: str | None = None
     binding: str | None = None
     interface: str = ""
@@ -89,7 +91,7 @@ class Call(Struct, frozen=True, kw_only=True):
             interface=interface,
             version=wire.major_minor(self.stated_version) or dialects.UNSTATED.version,
             dialect=decoded.dialect,
-            extensions=self._declared_extensions(),
+            extensions=self._declared_extensions(decoded.dialect),
             sent=decoded.sent,
             params=params,
             request=request,
@@ -100,8 +102,8 @@ class Call(Struct, frozen=True, kw_only=True):
             invalid=invalid,
         )
 
-    def _declared_extensions(self) -> list[str]:
-        listed = ",".join([wire.service_parameter(key, self.headers, self.query) for key in dialects.EXTENSIONS_KEYS])
+    def _declared_extensions(self, dialect: Dialect) -> list[str]:
+        listed = ",".join([wire.service_parameter(key, self.headers, self.query) for key in dialect.extensions_keys])
         return [uri for each in listed.split(",") if (uri := each.strip())]
 
     @property

@@ -37,14 +37,15 @@ def admit(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
 def check_version(call: Call, behaviour: Behaviour) -> None:
     asked, written = call.version, call.dialect.version
     spoken = behaviour.spoken[call.binding or wire.JSONRPC]
-    if asked == written and written in spoken:
+    goes_by_method = behaviour.scenario.actual.version_header == "ignored"
+    if written in spoken and (asked == written or goes_by_method):
         return
     only_claimed = set(behaviour.scenario.versions) - set(behaviour.versions)
     # An agent that speaks only 0.3 has never heard of the version header.
     if written in spoken and not call.dialect.is_stated and asked in only_claimed:
         return
     # And an agent whose card is wrong does not know it: it just lacks the methods.
-    if written in only_claimed or (asked in spoken and dialects.BY_VERSION[asked].is_stated):
+    if goes_by_method or written in only_claimed or (asked in spoken and dialects.BY_VERSION[asked].is_stated):
         message = f"That is a method of protocol {written}. Use those of {' or '.join(spoken) or 'another interface'}."
         raise A2AError(errors.METHOD_NOT_FOUND, message)
     if not call.stated_version:

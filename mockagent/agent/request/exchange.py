@@ -55,7 +55,7 @@ class Exchange:
 
     def pass_faults(self, may_restart: bool = True) -> Document | None:
         """A document that it returns, or an error that it raises, takes the operation's place."""
-        due = self.current.trigger.due(self.call, self.state.dice.draw, may_restart)
+        due = self.current.trigger.due(self.current.behaviour.matching(self.call), self.state.dice.draw, may_restart)
         self.effects = Stack.of(due, self)
         self.entry.faults += tuple(name for name, _ in due)
         self.seen.misled = self.effects.misleads
@@ -72,7 +72,9 @@ class Exchange:
     def scope(self) -> templates.Scope:
         task_id = self.entry.task_id or ""
         context_id, latest = self.state.tasks.about(task_id)
-        return scope_for(self.call.base, self.state.dice.fake, self.call.message or latest, task_id, context_id)
+        return scope_for(
+            self.call.base, self.state.dice.fake, self.call.message or latest, task_id, context_id, self.call.budget
+        )
 
     def finish_task(self) -> None:
         self.state.tasks.run_to_end(self.entry.task_id or "")
@@ -147,6 +149,7 @@ class Exchange:
             else:
                 entry.open = False
                 self.publish()
+            self.effects = NO_EFFECTS  # they point back here, and the cycle would keep the request's body
             if self.agent.dependencies.log:
                 self.agent.log(report.summary(entry))
 

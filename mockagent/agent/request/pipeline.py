@@ -72,7 +72,7 @@ def _perform(exchange: Exchange) -> Reply:
     result = value.settle(exchange) if isinstance(value, Pending) else value
     encoded = dumps(exchange.effects.result(call.dialect.result(call.operation or "", result)))
     exchange.entry.response, exchange.seen.result = Raw(encoded), result
-    return Reply(exchange, result=encoded)
+    return Reply(exchange, result=encoded, headers=outcome.headers)
 
 
 def _take_note(exchange: Exchange, outcome: Outcome) -> None:

@@ -1,6 +1,6 @@
 """What the agent answers, for a binding to encode."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 
 from mockagent.agent.request.exchange import Exchange
 from mockagent.agent.request.waiter import ClientGone
@@ -26,7 +26,9 @@ class Reply:
         error: A2AError | None = None,
         document: Document | None = None,
         stream: Stream | None = None,
+        headers: Sequence[tuple[str, str]] = (),
     ) -> None:
+        self.headers = headers
         self.result = result
         self.error = error
         self.document = document
@@ -41,7 +43,7 @@ class Reply:
         asked = self._exchange.call.extensions
         return ",".join(uri for uri in self._exchange.current.behaviour.extensions if uri in asked) if asked else ""
 
-    def events(self) -> Generator[tuple[bytes, bool], None, None]:
+    def events(self, convert: Callable[[bytes], bytes] = bytes) -> Generator[tuple[bytes, bool], None, None]:
         """Each event, and whether it is the last. Raises A2AError, ClientGone and Dropped."""
         if self.error:
             raise self.error
@@ -49,10 +51,11 @@ class Reply:
         try:
             for streamed in self.effects.events(self._watch()):
                 encoded = dumps(self.effects.result(exchange.call.dialect.event(streamed.event, streamed.is_last)))
+                converted = convert(encoded)
                 exchange.record_event(streamed.event, encoded)
                 if streamed.is_last:
                     exchange.finish()
-                yield encoded, streamed.is_last
+                yield converted, streamed.is_last
                 exchange.replied()
         except (ClientGone, GeneratorExit, Dropped):
             if exchange.entry.open:
@@ -83,15 +86,23 @@ class Reply:
         exchange.publish()
         return outgoing._replace(close=self.close)
 
-    def messages(self) -> Generator[bytes, None, None]:
-        """The result, or each event. Raises A2AError, ClientGone and Dropped."""
+    def messages(self, convert: Callable[[bytes], bytes] = bytes) -> Generator[bytes, None, None]:
+        """The result, or each event, through `convert`, whose failure is journalled as the reply.
+
+        Raises A2AError, ClientGone and Dropped.
+        """
         exchange = self._exchange
         if not self.is_stream:
+            try:
+                self.result = self.result and convert(self.result)
+            except Exception as error:
+                self.error = exchange.record_error(error)
+                exchange.entry.response = exchange.seen.result = None
             self.effects.message()
         exchange.entry.status = self.error.kind.http if self.error else 200
         if self.is_stream:
             exchange.publish()
-            yield from (encoded for encoded, _ in self.events())
+            yield from (encoded for encoded, _ in self.events(convert))
             return
         exchange.finish()
         if self.error:

@@ -12,7 +12,7 @@ from mockagent.agent.tasks.task import LiveTask
 from mockagent.agent.variables import scope_for
 from mockagent.protocol import model, states
 from mockagent.protocol.jsontext import dumps
-from mockagent.protocol.model import ArtifactUpdate, Event, Message, Status, StatusUpdate
+from mockagent.protocol.model import ArtifactUpdate, Event, Message, Part, Status, StatusUpdate
 from mockagent.protocol.times import timestamp
 from mockagent.scenario import templates
 from mockagent.scenario.content import Artifact, Content
@@ -74,8 +74,10 @@ class Engine:
                     task.chunks = self._chunks(task, step.artifact)[::-1]
         except Exception as error:  # no watcher may be left hanging on a task that cannot go on
             self._report(error)
-            reason = Content(text=templates.escape(f"The mock failed: {error}"))
-            self.change_status(task, states.FAILED, self._message(task, reason))
+            reason = Message(
+                self._dice.new_id(), "ROLE_AGENT", [Part(text=f"The mock failed: {error}")], task.context_id, task.id
+            )
+            self.change_status(task, states.FAILED, reason)
             return True
         return False
 
@@ -139,11 +141,12 @@ class Engine:
     def _retire_status_message(self, task: LiveTask) -> None:
         """A status message joins the history once something follows it."""
         message = task.status.message
-        if message and not any(each is message for each in reversed(task.history)):
+        if message and message is not task.retired:
+            task.retired = message
             task.history.append(message)
 
     def _scope(self, task: LiveTask) -> templates.Scope:
-        return scope_for(task.base, self._dice.fake, task.input, task.id, task.context_id)
+        return scope_for(task.base, self._dice.fake, task.input, task.id, task.context_id, task.budget)
 
     def _message(self, task: LiveTask, written: Content) -> Message:
         return content.agent_message(written, self._scope(task), self._dice.new_id)
@@ -164,7 +167,7 @@ class Engine:
         updates[0].append = written.append
         if written.last_chunk is not None:
             updates[-1].last_chunk = written.last_chunk
-        elif not _is_continued(written.id or previous, task.steps):
+        elif not _is_continued(written.id or previous, task):
             updates[-1].last_chunk = True
         return updates
 
@@ -174,10 +177,15 @@ class Engine:
         self._store.grow(task, _EVENT_BYTES + len(dumps(update.artifact)))
 
 
-def _is_continued(artifact_id: str | None, steps: list[Step]) -> bool:
+def _is_continued(artifact_id: str | None, task: LiveTask) -> bool:
     """Whether one of the remaining steps appends to the artifact, which has this id if it was set by hand."""
-    later = (step.artifact for step in reversed(steps) if step.artifact)
+    later = (step.artifact for step in reversed(task.steps) if step.artifact)
     following = next(later, None)
     if following and following.append and following.id in (None, artifact_id):
         return True
-    return artifact_id is not None and any(each.append and each.id == artifact_id for each in later)
+    if artifact_id is None:
+        return False
+    task.budget.start()
+    is_continued = any(each.append and each.id == artifact_id for each in later)
+    task.budget.check("steps")
+    return is_continued

@@ -9,6 +9,7 @@ from mockagent.agent.request.call import Base
 from mockagent.agent.request.waiter import Waiter
 from mockagent.protocol import states
 from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Status, Task
+from mockagent.scenario.budget import Budget
 from mockagent.scenario.schema import Step
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class LiveTask:
     """Read and changed only under the lock of `Tasks`."""
 
     first_status: Status
+    retired: Message | None = None
+    """The latest status message to have joined the history."""
     status: Status
     state: str
     input: Message
@@ -54,6 +57,7 @@ class LiveTask:
         self.context_id = context_id
         self.owner = owner
         self.base = base
+        self.budget = Budget()
         self.history: list[Message] = []
         self.artifacts: dict[str, Artifact] = {}
         """Their lists of parts grow, and so are copied for each snapshot."""

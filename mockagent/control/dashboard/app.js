@@ -111,7 +111,7 @@ async function load() {
     button.onclick = () => act(ofAgent(`tasks/${id}/advance`), "POST");
     return make("li", "", make("span", "", make("code", "", id.slice(0, 8)), ` ${short(state)}`), button);
   });
-  draw("findings?all=true", findings.slice(-50), (finding) =>
+  draw("findings", findings.slice(-50), (finding) =>
     make("li", "", make("strong", finding.level, finding.check), make("span", "faint", ` #${finding.seq}, section ${finding.section}`), make("div", "", finding.message)));
   rows.forEach(flag);
   if (!socket) follow();

@@ -20,7 +20,6 @@ UNSTATED: Dialect = v03.JSONRPC
 BY_VERSION = {each.version: next(first for first in DIALECTS if first.version == each.version) for each in DIALECTS}
 BY_METHOD = {method: each for each in reversed(DIALECTS) for method in each.methods}
 BY_REST_PREFIX = {each.rest_prefix: each for each in DIALECTS if each.rest_prefix}
-EXTENSIONS_KEYS = tuple(dict.fromkeys(each.extensions_header.lower() for each in DIALECTS))
 SPOKEN_OVER = {name: [each.version for each in DIALECTS if name in each.bindings] for name in wire.BINDINGS}
 
 

@@ -68,6 +68,7 @@ class Dialect03(Dialect, ABC):
     is_stated = False
     has_tenants = False
     extensions_header = "X-A2A-Extensions"
+    extensions_keys = (extensions_header.lower(), *Dialect.extensions_keys)
     methods: Mapping[str, str] = {}
     rest_types: Sequence[str] = (wire.JSON,)
     webhook_headers = {"Content-Type": wire.JSON}
@@ -106,6 +107,15 @@ class JsonRpc03(Dialect03):
 
     def card(self, card: Json, versions: Sequence[str]) -> Json:
         return v03_card.card_for(versions, card)
+
+    def omission(self, operation: str | None, params: Any) -> str | None:
+        message = as_object(params).get("message")
+        if operation not in op.SENDS or not isinstance(message, dict):
+            return None
+        holders = {"message": message} | {
+            f"message.parts[{n}]": it for n, it in enumerate(as_list(message.get("parts")))
+        }
+        return next((f"{path}.kind" for path, holder in holders.items() if "kind" not in as_object(holder)), None)
 
     def request(self, operation: str, params: Any) -> Any:
         if not isinstance(params, dict):

@@ -18,6 +18,7 @@ class Rest03(Dialect03):
     bindings = (wire.REST,)
     rest_prefix = "v1"
     extended_card_path = "/card"
+    query_fields = ("configId", "config_id")
 
     def request(self, operation: str, params: Any) -> Any:
         if not isinstance(params, dict):
@@ -29,7 +30,7 @@ class Rest03(Dialect03):
             # Clients send the whole request, its `config`, or just the config inside that.
             wrapper = field_of(params, "config") or params
             config = as_object(field_of(wrapper, "pushNotificationConfig") or wrapper)
-            return config_in({**config, "id": config.get("id") or field_of(params, "configId")}, params.get("taskId"))
+            return config_in({**config, "id": field_of(params, "configId") or config.get("id")}, params.get("taskId"))
         # In 0.3's proto, a history length of zero is the same as none.
         return changed(params, historyLength=lambda length: None if length in (0, "0") else length)
 
@@ -91,12 +92,13 @@ class Rest03(Dialect03):
         return kept | {"content": each(self._part)(message["parts"])}
 
     def _part(self, part: Json) -> Json:
+        """The proto file of 0.3.0 gives a part no metadata, and its clients refuse a field that they do not know."""
         if "text" in part:
-            return present(text=part["text"], metadata=part.get("metadata"))
+            return {"text": part["text"]}
         if "data" in part:
-            return present(data={"data": data_out(part["data"])}, metadata=part.get("metadata"))
+            return {"data": {"data": data_out(part["data"])}}
         file = present(**{old: part.get(new) for new, old in _FILE_FIELDS.items()})
-        return present(file=file, metadata=part.get("metadata"))
+        return {"file": file}
 
     def _config(self, config: Json) -> Json:
         name = f"tasks/{config['taskId']}/pushNotificationConfigs/{config['id']}"

@@ -18,12 +18,16 @@ class Dialect:
     """Whether its clients send the version header, and its agents read it (section 3.6)."""
     has_tenants = True
     extensions_header = "A2A-Extensions"
+    extensions_keys: Sequence[str] = (extensions_header.lower(),)
+    """The service parameters that it reads extensions from."""
     methods: Mapping[str, str] = {name: name for name in OPERATIONS}
     """The operation behind each JSON-RPC method."""
     refuses_stream_with_event = False
     """Whether a refused stream gets its error as an event, because its clients lose the code of any other."""
     rest_prefix: str | None = None
     """The path segment that marks its HTTP+JSON routes."""
+    query_fields: Sequence[str] = ()
+    """The fields that an HTTP+JSON POST may have in its query."""
     rest_types: Sequence[str] = (wire.A2A_JSON, wire.JSON)
     """The media types of its HTTP+JSON replies, the preferred one first."""
     extended_card_path = "/extendedAgentCard"
@@ -49,6 +53,10 @@ class Dialect:
     def notified_state(self, streamed: Streamed) -> str | None:
         """The state that that body shows."""
         return streamed.event.state
+
+    def omission(self, operation: str | None, params: Any) -> str | None:
+        """A field that the version requires, that the request lacks, and that the agent can do without."""
+        return None
 
     def request(self, operation: str, params: Any) -> Any:
         """The params in their 1.0 form. Raises InvalidParams."""

@@ -1,0 +1,15 @@
+description: >-
+  An agent on a2a-sdk 0.3, which ignores A2A-Version and does not know the methods of 1.0 (-32601).
+  A good client speaks 0.3, and does not wait for -32009 to fall back.
+tags: [versions, field, since-0.2]
+expect: either
+exercises: card
+extends: streaming-only
+versions: ["0.3"]
+interfaces: [JSONRPC]
+discovery:
+  paths: [/.well-known/agent-card.json, /.well-known/agent.json]
+actual:
+  versionHeader: ignored
+  inputModes: ["*/*"]
+  outputModes: ["*/*"]

@@ -1,0 +1,26 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def real_agent():
+    """Gives the URL of a real agent on the official SDK, for protocol "1.0" or "0.3"."""
+    running = {}
+
+    def url_of(version):
+        if version not in running:
+            python = os.environ["OLD_SDK_PYTHON"] if version == "0.3" else sys.executable
+            command = [python, Path(__file__).with_name("real_agent.py")]
+            quiet = os.environ | {"OTEL_SDK_DISABLED": "true"}
+            process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=quiet)
+            running[version] = process, process.stdout.readline().strip()
+        return running[version][1]
+
+    yield url_of
+    for process, _ in running.values():
+        with process:
+            process.kill()
