@@ -13,3 +13,10 @@ actual:
   versionHeader: ignored
   inputModes: ["*/*"]
   outputModes: ["*/*"]
+faults:   # where that SDK refuses with another code
+  - when: {operation: [SendMessage, SendStreamingMessage, SubscribeToTask], version: "0.3", state: [completed, failed, canceled, rejected]}
+    error: {code: InvalidParams, message: The task is in a terminal state.}
+  - when: {operation: [CreateTaskPushNotificationConfig, GetExtendedAgentCard], version: "0.3"}
+    error: {code: Internal, message: The agent does not support this.}
+  - when: {operation: [GetTaskPushNotificationConfig, ListTaskPushNotificationConfigs, DeleteTaskPushNotificationConfig], version: "0.3"}
+    error: UnsupportedOperation

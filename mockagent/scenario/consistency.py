@@ -109,7 +109,7 @@ def _check_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
         message = f"a rule answers only {' and '.join(operations.SENDS)}. For another operation, use a fault"
         raise Problem((*place, "when", "operation"), message)
     if rule.when and rule.when.state:
-        raise Problem((*place, "when", "state"), f"applies only to a fault on the operation {operations.WEBHOOK}")
+        raise Problem((*place, "when", "state"), "applies only to a fault")
     if rule.error:
         rule.error.check((*place, "error"))
     if rule.reply:

@@ -68,5 +68,5 @@ def check(fault: Fault, scenario: Scenario, place: Place) -> None:
             raise Problem((*place, name), f"{operation}{over} cannot express this effect. {advice}")
     if not acts(wanted, bindings):
         raise Problem((*place, name), f"{' and '.join(bindings)} cannot express this effect. {advice}")
-    if fault.when and fault.when.state and wanted != [WEBHOOK]:
-        raise Problem((*place, "when", "state"), f"applies only to the operation {WEBHOOK}")
+    if fault.when and fault.when.state and not set(wanted) <= {WEBHOOK, *OPERATIONS}:
+        raise Problem((*place, "when", "state"), f"applies only to {WEBHOOK}, and to operations that name a task")

@@ -37,7 +37,10 @@ class When(Model):
     data: Annotated[list[Json], Choices, doc("A subset of a data part. Null means absent.")] | None = None
     headers: Annotated[list[dict[str, str | None]], Choices, doc("A subset of the headers.")] | None = None
     request: Annotated[list[Json], Choices, doc("A subset of the request, in its 1.0 form.")] | None = None
-    state: Annotated[list[v.TaskState], Choices, doc("The state that a webhook reports.")] | None = None
+    state: (
+        Annotated[list[v.TaskState], Choices, doc("The state that a webhook reports, or of the task that is named.")]
+        | None
+    ) = None
 
 
 class Step(Content):

@@ -51,8 +51,10 @@ CASES = {
     "freezegun before the import": f"import freezegun\nfreezegun.freeze_time('2001-01-01').start()\n{TEST}{WORKS}",
     "time-machine": f"import time_machine\n{TEST}with time_machine.travel(0, tick=False): {WORKS}",
     "vcrpy": f"import vcr\n{TEST}with vcr.use_cassette('tape.yaml', record_mode='all'): {WORKS}",
-    "responses": f"import responses\n@responses.activate\n{TEST}{WORKS}",
-    "respx": f"import respx\n@respx.mock\n{TEST}{WORKS}",
+    "responses": f"import requests, responses\n@responses.activate\n{TEST}responses.add_passthru(mock_agent.url)\n"
+    f"    assert requests.get(mock_agent.url + 'llms.txt').ok\n    {WORKS}",
+    "respx": f"import httpx, respx\n@respx.mock\n{TEST}respx.route(host='127.0.0.1').pass_through()\n"
+    f"    assert httpx.get(mock_agent.url + 'llms.txt').is_success\n    {WORKS}",
     "pytest-socket": f"@pytest.mark.allow_hosts(['127.0.0.1'])\n{TEST}{WORKS}",
     "gevent": f"{TEST}{WORKS}",
 }

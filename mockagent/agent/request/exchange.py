@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from mockagent.agent.faults.stack import NO_EFFECTS, Stack
 from mockagent.agent.findings import Seen
@@ -55,7 +56,10 @@ class Exchange:
 
     def pass_faults(self, may_restart: bool = True) -> Document | None:
         """A document that it returns, or an error that it raises, takes the operation's place."""
-        due = self.current.trigger.due(self.current.behaviour.matching(self.call), self.state.dice.draw, may_restart)
+        call = self.call
+        if call.binding and call.task_id:
+            call = replace(call, state=self.state.tasks.state_of(call.task_id))
+        due = self.current.trigger.due(self.current.behaviour.matching(call), self.state.dice.draw, may_restart)
         self.effects = Stack.of(due, self)
         self.entry.faults += tuple(name for name, _ in due)
         self.seen.misled = self.effects.misleads

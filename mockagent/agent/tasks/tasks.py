@@ -185,6 +185,11 @@ class Tasks:
             task = self._store.get(task_id)
             return (task.context_id, task.input) if task else ("", None)
 
+    def state_of(self, task_id: str) -> str | None:
+        with self._lock:
+            task = self._store.get(task_id)
+            return task.state if task else None
+
     def advance(self, task_id: str) -> Task:
         with self._lock:
             task = self._store.get(task_id)
