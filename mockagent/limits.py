@@ -19,6 +19,7 @@ class Limits(msgspec.Struct, frozen=True, kw_only=True):
     scenario_bytes: int = MIB
     tasks: int = 10_000
     task_bytes: int = 256 * MIB
+    memory_bytes: int = 16 * MIB
     push_configs: int = 100
     journal_entries: int = 10_000
     journal_bytes: int = 64 * MIB

@@ -4,6 +4,8 @@ python example_client.py URL MESSAGE [TOKEN]
 """
 
 import base64
+import gzip
+import hashlib
 import json
 import re
 import secrets
@@ -42,9 +44,10 @@ class Client:
     def __init__(self, url, token=None, patience=10):
         self.url, self.token, self.patience = url, token, patience
         self.card, self.etag, self.fresh_until = None, None, 0
+        self.context_id = self.refresh_token = None
 
-    def ask(self, text, reply=None):
-        """The agent's answer. `reply` answers the agent's questions."""
+    def ask(self, text, reply=None, continues=False):
+        """The agent's answer. `reply` answers its questions, and `continues` keeps the last conversation."""
         card = self.read_card()
         modes = card["defaultInputModes"] + [mode for skill in card["skills"] for mode in skill.get("inputModes", [])]
         if not {"text", "text/plain", "text/*", "*/*"} & set(modes):
@@ -52,11 +55,12 @@ class Client:
         for self.interface in interfaces_of(card):
             try:
                 self.can = self.capabilities()
-                result = self.send(text)
+                result = self.send(text, **({"contextId": self.context_id} if continues else {}))
             except Failure as failure:
                 if failure.reason == "METHOD_NOT_FOUND":
                     continue  # this interface is down, or speaks another version
                 raise
+            self.context_id = result.get("contextId")
             with ExitStack() as self.cleanup:
                 return self.see_through(result, reply)
         raise Failure("no interface works")
@@ -154,11 +158,17 @@ class Client:
             url, body = (f"{url}?{urlencode(params)}", None) if verb == "GET" else (url, body)
         else:
             body = {"jsonrpc": "2.0", "id": 1, "method": old_method if self.old else method, "params": body}
-        with self.fetch(url, self.headers(method) | {"A2A-Version": version}, body) as response:
+        response = self.fetch(url, self.headers(method) | {"A2A-Version": version}, body)
+        if response.status == 401 and self.log_in():
+            response.close()
+            response = self.fetch(url, self.headers(method) | {"A2A-Version": version}, body)
+        with response:
             if response.status == 404 and not is_rest:
                 raise Failure("HTTP 404", "METHOD_NOT_FOUND")
-            is_stream = "event-stream" in response.headers.get("Content-Type", "")
-            for text in events_in(response) if is_stream else [response.read()]:
+            kind = response.headers.get("Content-Type", "")
+            for text in (
+                events_in(response) if "event-stream" in kind else response if "ndjson" in kind else [body_of(response)]
+            ):
                 yield unwrap(text, response.status)
 
     def headers(self, method):
@@ -178,6 +188,27 @@ class Client:
             headers |= {key: self.token} if key else {"Authorization": f"Bearer {self.token}"}
         return headers
 
+    def log_in(self):
+        """Gets a new token, if the card has the authorization code flow. A real client would open a browser."""
+        schemes = (each.get("oauth2SecurityScheme", each) for each in self.card.get("securitySchemes", {}).values())
+        flow = next(filter(None, (each.get("flows", {}).get("authorizationCode") for each in schemes)), None)
+        if flow is None:
+            return False
+        form = {"client_id": "example", "grant_type": "refresh_token", "refresh_token": self.refresh_token}
+        if self.refresh_token is None:
+            verifier, back = secrets.token_urlsafe(48), {"client_id": "example", "redirect_uri": "example:/done"}
+            challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
+            query = urlencode(
+                back | {"response_type": "code", "code_challenge": challenge, "code_challenge_method": "S256"}
+            )
+            with self.fetch(f"{flow['authorizationUrl']}?{query}", {}) as redirect:
+                code = re.search(r"code=([\w-]+)", redirect.headers["Location"])[1]
+            form = back | {"grant_type": "authorization_code", "code": code, "code_verifier": verifier}
+        with urlopen(flow["tokenUrl"], urlencode(form).encode(), self.patience) as response:
+            granted = json.load(response)
+        self.token, self.refresh_token = granted["access_token"], granted.get("refresh_token")
+        return True
+
     def read_card(self):
         if time.monotonic() < self.fresh_until:
             return self.card
@@ -187,7 +218,7 @@ class Client:
             for login in ({}, {"Authorization": f"Bearer {self.token}"}):
                 with self.fetch(url, headers | login) as response:
                     if response.status in (200, 304):
-                        self.card = verified(json.load(response)) if response.status == 200 else self.card
+                        self.card = verified(json.loads(body_of(response))) if response.status == 200 else self.card
                         self.etag = response.headers.get("ETag")
                         age = re.search(r"max-age=(\d+)", response.headers.get("Cache-Control", ""))
                         self.fresh_until = time.monotonic() + (int(age[1]) if age else 0)
@@ -222,6 +253,12 @@ class Webhook(HTTPServer):
 
 
 class WebhookHandler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        """Some agents first ask for a token back."""
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(self.path.partition("validationToken=")[2].encode())
+
     def do_POST(self):
         event = unwrap(self.rfile.read(int(self.headers["Content-Length"])), 200)
         is_genuine = secrets.compare_digest(self.headers.get("X-A2A-Notification-Token", ""), self.server.token)
@@ -267,6 +304,10 @@ def interfaces_of(card):
             yield each | {"protocolVersion": "0.3" if each["protocolVersion"] == "1.0" else "1.0"}
 
 
+def body_of(response):
+    return gzip.decompress(response.read()) if response.headers.get("Content-Encoding") == "gzip" else response.read()
+
+
 def events_in(response):
     """The data of each Server-Sent Event. A line may end in LF, CRLF or CR, and an event may have several."""
     pending, data, after_cr = b"", [], False
@@ -296,6 +337,8 @@ def unwrap(text, status):
 
 def apply(task, event):
     """The task after one event."""
+    if task is None and "taskId" in event and "messageId" not in event:  # a stream may have no opening Task
+        task = {"id": event["taskId"], "contextId": event["contextId"], "status": {"state": "working"}}
     if "artifact" in event:
         artifacts, artifact = task.setdefault("artifacts", []), event["artifact"]
         same = [each for each in artifacts if each["artifactId"] == artifact["artifactId"]]

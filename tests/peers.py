@@ -170,8 +170,10 @@ async def ask_officially(url, text="hello", parts=None, headers=None, **settings
         seen = [state(event) for event in events]
         if "message" in events[0]:
             return seen, events[0]["message"]
+        (first,) = events[0].values()
+        task_id = first.get("id") or first["taskId"]
         while True:
-            task = MessageToDict(await client.get_task(types.GetTaskRequest(id=events[0]["task"]["id"])))
+            task = MessageToDict(await client.get_task(types.GetTaskRequest(id=task_id)))
             if state(task) != seen[-1]:
                 seen.append(state(task))
             if seen[-1] not in ("submitted", "working"):

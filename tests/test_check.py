@@ -43,7 +43,8 @@ def check(tmp_path):
 def test_the_example_client_passes_everything_with_no_finding(check):
     result, rows = check("--all")
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
-    assert set(Loader().names()) - {row["scenario"] for row in rows} == {"stream-stalls", "tck"}
+    ungraded = {"booking", "cancel-ignored", "remembers-context", "stream-stalls", "tck"}
+    assert set(Loader().names()) - {row["scenario"] for row in rows} == ungraded
     assert result.returncode == 0
     assert result.stdout.splitlines()[-1] == f"{len(rows)} passed, 0 gave up, 0 failed"
     assert f"[{len(rows)}/{len(rows)}] " in result.stderr

@@ -315,7 +315,9 @@ def test_times_is_exact_when_two_requests_are_counted_at_once():
         return 0
 
     with ThreadPoolExecutor(2) as pool:
-        assert sorted(map(len, pool.map(trigger.due, [Matching(call)] * 2, [draw] * 2, [True] * 2))) == [0, 1]
+        assert sorted(
+            len(due) for due, _ in (pool.map(trigger.due, [call] * 2, [Matching(call)] * 2, [draw] * 2, [True] * 2))
+        ) == [0, 1]
 
 
 def test_chance_is_seeded_and_leaves_ids_alone(start):

@@ -1,5 +1,6 @@
 """What follows from a scenario: what its card claims, and what the agent really does."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Literal
 from urllib.parse import unquote
@@ -13,7 +14,7 @@ from mockagent.protocol.jsontext import Json, as_object, dumps
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import cards, endpoints
 from mockagent.scenario.loader import Loaded
-from mockagent.scenario.matcher import Matching
+from mockagent.scenario.matcher import Context, Matching
 from mockagent.scenario.values import url_path
 
 
@@ -63,8 +64,23 @@ class Behaviour:
         """Those that OpenID Connect defines, which a card need not list."""
         self._modes: dict[tuple[str, str | None], list[str]] = {}
 
-    def matching(self, call: Call) -> Matching:
-        return Matching(call, call.budget if self.loaded.is_from_network else None)
+    def matching(self, call: Call, context: Callable[[], Context]) -> Matching:
+        return Matching(call, call.budget if self.loaded.is_from_network else None, context)
+
+    @cached_property
+    def reads_call(self) -> bool:
+        """Whether a rule's template may use `call`. Only then need a task keep its request."""
+        return b"call" in dumps(self.scenario.rules)
+
+    @cached_property
+    def needs_pkce(self) -> bool:
+        settings = (self.schemes[name].get(fields.OAUTH2, {}) for name in self.oauth_schemes)
+        return any(each.get("flows", {}).get("authorizationCode", {}).get("pkceRequired") for each in settings)
+
+    @property
+    def has_keys(self) -> bool:
+        """Whether it signs anything: its card, its webhooks or ID tokens."""
+        return bool(self.scenario.discovery.sign or self.scenario.webhooks.sign or self.openid_scopes)
 
     @cached_property
     def scopes(self) -> list[str]:

@@ -6,6 +6,7 @@ from mockagent.agent.auth.tokens import Tokens
 from mockagent.agent.clock import Clock
 from mockagent.agent.dice import Dice
 from mockagent.agent.findings import Judge
+from mockagent.agent.memory import Memory
 from mockagent.agent.request.waiter import Waiter
 from mockagent.agent.tasks import Tasks
 from mockagent.limits import Limits
@@ -19,6 +20,7 @@ class State:
         """How many resets came before. The journal takes no entry from an earlier epoch."""
         self.dice = dice
         self.tasks = Tasks(limits, clock, self.dice, report)
+        self.memory = Memory(limits)
         self.tokens = Tokens(clock.now)
         self.judge = Judge(limits, is_after_reset=epoch > 0)
         self.waiting: set[Waiter] = set()

@@ -1,9 +1,11 @@
 """The JSON-RPC binding (section 9)."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.request.call import Call, Decoded
+from mockagent.agent.request.reply import Reply
 from mockagent.bindings import http, sse
 from mockagent.protocol import dialects, errors, wire
 from mockagent.protocol.errors import A2AError, quote
@@ -20,12 +22,17 @@ class Envelope(NamedTuple):
 
     id: bytes = b"null"
     is_notification: bool = False
+    finish: Callable[[bytes], bytes] = bytes
+    """What the faults do to each reply."""
 
     def result(self, result: bytes) -> bytes:
-        return b'{"jsonrpc":"2.0","id":%b,"result":%b}' % (self.id, result)
+        return self.finish(b'{"jsonrpc":"2.0","id":%b,"result":%b}' % (self.id, result))
 
     def error(self, error: A2AError) -> bytes:
-        return b'{"jsonrpc":"2.0","id":%b,"error":%b}' % (self.id, dumps(error.as_jsonrpc()))
+        return self.finish(b'{"jsonrpc":"2.0","id":%b,"error":%b}' % (self.id, dumps(error.as_jsonrpc())))
+
+    def for_reply(self, reply: Reply) -> "Envelope":
+        return Envelope(self.id, self.is_notification, reply.effects.envelope)
 
 
 def decode(request: Any) -> tuple[Envelope, Decoded]:
@@ -42,8 +49,9 @@ def decode(request: Any) -> tuple[Envelope, Decoded]:
     if dialect is None:
         known = [each for each in dialects.BY_METHOD if ("/" in each) == ("/" in method)]
         problem = A2AError(errors.METHOD_NOT_FOUND, f"There is no method {quote(method)}. {suggest(method, known)}")
-        return envelope, Decoded(sent=request, problem=problem)
-    return envelope, Decoded(dialect=dialect, operation=dialect.methods[method], sent={} if params is None else params)
+        return envelope, Decoded(sent=request, problem=problem, rpc_method=method, rpc_id=identifier)
+    operation, sent = dialect.methods[method], {} if params is None else params
+    return envelope, Decoded(dialect=dialect, operation=operation, sent=sent, rpc_method=method, rpc_id=identifier)
 
 
 def _invalid(request: Any, problem: str) -> Decoded:
@@ -70,6 +78,7 @@ def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
     reply = agent.handle(call)
     if reply.document:
         return http.document_reply(call, reply)
+    envelope = envelope.for_reply(reply)
     error, headers = reply.error, http.protocol_headers(call, reply, wire.JSON)
     if error and error.kind in _AT_THE_DOOR:
         return reply.over_http(Outgoing(error.kind.http, headers, envelope.error(error)))

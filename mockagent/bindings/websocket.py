@@ -21,6 +21,7 @@ from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import Document, Outgoing
 from mockagent.protocol.jsontext import Json, as_object, dumps
 from mockagent.scenario.budget import Budget
+from mockagent.scenario.effects import Misleads
 
 MOST_AT_ONCE = 256
 _ACCEPTED = Document(101, {}, b"")
@@ -33,7 +34,7 @@ def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | Upgrade | None:
     call = plain.over(wire.WEBSOCKET, interface, Decoded())
     reply = agent.handle(call, _vet)
     # An upgrade that goes through is not journalled: its messages are.
-    if reply.document is not _ACCEPTED or reply.effects.misleads:
+    if reply.document is not _ACCEPTED or Misleads.LOST in reply.effects.misleads:
         return http.document_reply(call, reply)
     return Upgrade(lambda socket: _Conversation(agent, call, socket).run())
 
@@ -84,12 +85,12 @@ class _Conversation:
             envelope, decoded = jsonrpc.decode(request)
             if not decoded.problem:
                 plain = self._with_service_params(plain, request.get("serviceParams"))
-                if len(self._running) >= MOST_AT_ONCE:
-                    raise A2AError(errors.INTERNAL, f"This connection has {MOST_AT_ONCE} open requests. Open another.")
+            if len(self._running) >= MOST_AT_ONCE:
+                raise A2AError(errors.INTERNAL, f"This connection has {MOST_AT_ONCE} open requests. Open another.")
         except A2AError as problem:
-            decoded = replace(decoded, problem=problem)
+            decoded = replace(decoded, problem=problem, rpc_method=None)
         call = plain.over(wire.WEBSOCKET, plain.interface, decoded)
-        if call.undecodable:
+        if call.undecodable and not call.is_unknown_method:  # a fault may make that one wait
             self._answer(envelope, call)
         else:
             thread = threading.Thread(target=self._answer, args=(envelope, call), name="mockagent-ws", daemon=True)
@@ -125,6 +126,7 @@ class _Conversation:
                     closing(self._agent.handle(call)) as reply,
                     closing(reply.messages()) as results,
                 ):
+                    envelope = envelope.for_reply(reply)
                     for result in results:
                         self._socket.send(envelope.result(result))
             except A2AError as error:

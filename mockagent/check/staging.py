@@ -68,6 +68,8 @@ def _without_echo(rule: Rule) -> Rule:
 
 
 def _answering(step: Step) -> Step:
+    if step.rules:
+        return replace(step, rules=[_without_echo(rule) for rule in step.rules])
     if step.artifact and not step.artifact.has_content:
         return replace(step, artifact=replace(step.artifact, text=_ANSWER))
     return step

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mockagent import realtime
 from mockagent.agent.agent import Agent
+from mockagent.agent.auth.tokens import ACCESS, Grant
 from mockagent.agent.journal import report
 from mockagent.agent.journal.masking import Masker
 from mockagent.check import answers
@@ -105,5 +106,5 @@ def _token_for(agent: Agent) -> str:
     required = [name for way in behaviour.requirements for name in way]
     name = next(iter(required or behaviour.scenario.credentials), "")
     if name in behaviour.oauth_schemes:
-        return agent.current.state.tokens.issue("check", behaviour.scopes)
+        return agent.current.state.tokens.issue(ACCESS, Grant("check", tuple(behaviour.scopes)))
     return next(iter(behaviour.scenario.credentials.get(name, ())), DEFAULT_TOKEN)

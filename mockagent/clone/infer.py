@@ -21,7 +21,7 @@ _ENDPOINT_KEY = re.compile(r"(endpoints?|interfaces)$|^(base|api|rpc|service|end
 _LINKS = ("protocolBinding", "protocol_binding", "transport", "description")
 _URL = re.compile(r"""(?i)((?:http|ws)s?://[^/?#\s"']+/?)""")
 _DEAD_PATH = "/not-served"
-_OAUTH_FIELDS = {fold(key): path for key, path in (OAUTH_PATHS | {"refreshUrl": OAUTH_PATHS["tokenUrl"]}).items()}
+_OAUTH_FIELDS = {fold(key): path for key, path in OAUTH_PATHS.items()}
 
 
 class _Own(str):
@@ -171,7 +171,7 @@ class Inference:
             self._remark("card", f"Guess: the security scheme {_show(name)} is incomplete, so it is not enforced.")
             return None
         if kind in (fields.OAUTH2, fields.OPENID):
-            self._remark("card", f"Guess: tokens for {_show(name)} come from the mock, by client credentials.")
+            self._remark("card", f"Guess: tokens for {_show(name)} come from the mock.")
         if kind == fields.OAUTH2:
             scopes = {scope: "" for flow in settings.get("flows", {}).values() for scope in flow.get("scopes", {})}
             return {kind: {"flows": {"clientCredentials": {"scopes": scopes}}}}

@@ -125,7 +125,9 @@ def _agent_paths() -> Json:
         "tasks/{task_id}/advance": {
             "post": _operation("advance", "Release a hold, or run one status on", _ref("Task"))
         },
-        "tokens/expire": {"post": _operation("expireTokens", "Expire every OAuth2 token", _object(expired=NUMBER))},
+        "tokens/expire": {
+            "post": _operation("expireTokens", "Expire every OAuth2 access token", _object(expired=NUMBER))
+        },
         "events": {
             "get": _operation(
                 "followEvents",

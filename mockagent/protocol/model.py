@@ -67,6 +67,7 @@ class Artifact(Wire, kw_only=True):
     name: str | None = None
     description: str | None = None
     metadata: Json | None = None
+    extensions: list[str] = []
     parts: list[Part]
 
 
@@ -82,12 +83,14 @@ class Task(Wire):
     status: Status
     artifacts: list[Artifact] | None = None
     history: list[Message] | None = None
+    metadata: Json | None = None
 
 
 class StatusUpdate(Wire):
     task_id: str
     context_id: str
     status: Status
+    metadata: Json | None = None
 
 
 class ArtifactUpdate(Wire):
@@ -96,6 +99,7 @@ class ArtifactUpdate(Wire):
     artifact: Artifact
     append: bool | None = None
     last_chunk: bool | None = None
+    metadata: Json | None = None
 
 
 class Event(Wire):
@@ -125,6 +129,11 @@ class Streamed(Struct, frozen=True):
     event: Event
     position: int
     """From 1."""
+    is_final: bool
+    """Whether the agent means it to end the stream."""
     is_last: bool
-    snapshot: Callable[[], Task] | None
-    """Gives the task as it was just after this event. A direct message has none."""
+    """Whether nothing follows it. The two differ only after a fault's edits."""
+    snapshot: Callable[[int], Task] | None
+    """Gives the task as it was after this event, or so many events before. A direct message has none."""
+    rewrite: Callable[[Any], Any] = lambda on_the_wire: on_the_wire
+    """What a fault does to it once it has been translated."""

@@ -12,6 +12,7 @@ _ECHO = {"id": "echo", "name": "Echo", "description": "Answers with what it was 
 BASE_URL = "{{ base.url }}"
 _OWN_URL = re.compile(r"\{\{\s*base\.url\s*\}\}([^{?]*)")
 OAUTH_PATHS = {
+    "refreshUrl": "/oauth/token",
     "tokenUrl": "/oauth/token",
     "authorizationUrl": "/oauth/authorize",
     "deviceAuthorizationUrl": "/oauth/device",

@@ -34,6 +34,9 @@ def check(scenario: Scenario) -> None:
         except ValueError as error:
             raise Problem(("routes", path), str(error)) from None
         route.check(("routes", path))
+    for index, point in enumerate(scenario.exercises or ()):
+        if not isinstance(point, str) and (point.memory or point.turn):
+            raise Problem(("exercises", index), "can see only the request, and not memory or turn. Match on its fields")
     if scenario.discovery.sign and scenario.discovery.card is not None:
         raise Problem(("discovery", "sign"), "cannot sign discovery.card, which is served verbatim. Use card")
 
@@ -114,20 +117,36 @@ def _check_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
         rule.error.check((*place, "error"))
     if rule.reply:
         check_content(rule.reply, (*place, "reply"), needed=True)
+    if rule.task_metadata and (rule.reply or rule.error):
+        raise Problem((*place, "taskMetadata"), "needs a task, which reply and error do not make. Use steps")
     final = None
     for index, step in enumerate(rule.steps or ()):
         if final:
             raise Problem((*place, "steps", index), f"can never run, because the task is {final} by then")
         _check_step(step, (*place, "steps", index))
+        if step.rules and index + 1 < len(rule.steps or ()):
+            message = "can never run, because the rules of the step before answer the follow-up. Move it into them"
+            raise Problem((*place, "steps", index + 1), message)
+        for number, nested in enumerate(step.rules or ()):
+            _check_rule(nested, skills, (*place, "steps", index, "rules", number))
         final = states.short(step.status) if step.status in states.FINAL else None
 
 
 def _check_step(step: Step, place: Place) -> None:
     kinds = ("status", "artifact", "wait", "hold")
     exactly_one([kind for kind in kinds if getattr(step, kind)], kinds, place)
+    for key, value in (("rules", step.rules), ("keepOpen", step.keep_open)):
+        if value is not None and step.status not in states.INTERRUPTED:
+            raise Problem(
+                (*place, key), "needs a step that interrupts. Give it status: input-required or auth-required"
+            )
+    if step.event_metadata and (step.wait or step.hold):
+        raise Problem(
+            (*place, "eventMetadata"), "needs an event, and a pause has none. Put it on a status or an artifact"
+        )
     if step.status:
         check_content(step, place, needed=False)
-    elif step.contents or step.parts:
+    elif step.has_content or step.extensions or step.reference_task_ids:
         raise Problem(place, "has content but no status. Put it under artifact, or beside a status")
     if artifact := step.artifact:
         check_content(artifact, (*place, "artifact"), needed=False)

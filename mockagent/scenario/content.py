@@ -31,6 +31,8 @@ class Content(Part):
     """One part written in place, or several under `parts`."""
 
     parts: Annotated[list[Part], Choices] | None = None
+    extensions: Annotated[list[str], doc("The URIs of the extensions that it uses.")] = []
+    reference_task_ids: list[v.Template] = []
 
     @property
     def has_content(self) -> bool:
@@ -55,6 +57,10 @@ def check_content(content: Content, place: Place, needed: bool) -> None:
         exactly_one(given, (*kinds, "parts"), place)
     if not content.contents and (content.filename or content.media_type):
         raise Problem(place, "filename and mediaType belong beside a part's text, data, raw or url")
+    if content.reference_task_ids and isinstance(content, Artifact):
+        raise Problem((*place, "referenceTaskIds"), "belongs to a message, and an artifact has none. Use metadata")
+    if (content.extensions or content.reference_task_ids) and not given and not isinstance(content, Artifact):
+        raise Problem(place, "extensions and referenceTaskIds belong to a message. Give it text, or other content")
     parts: list[Part] = content.parts or []
     for index, part in enumerate(parts):
         exactly_one(part.contents, kinds, (*place, "parts", index))

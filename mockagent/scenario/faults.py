@@ -24,7 +24,9 @@ _OTHER_TARGETS: dict[str | None, Target] = {
 }
 
 
-def target_of(operation: str | None, binding: str | None) -> Target:
+def target_of(operation: str | None, binding: str | None, is_unknown_method: bool = False) -> Target:
+    if is_unknown_method and binding:
+        return Target(wire.BINDINGS[binding].can)
     if operation in OPERATIONS and binding:
         return Target(wire.BINDINGS[binding].can, OPERATIONS[operation].streams)
     return _OTHER_TARGETS.get(operation, _PAGE)

@@ -70,6 +70,7 @@ def _struct(struct: Any, definitions: Json) -> Json:
     is_card = issubclass(struct, card.CardPart)
     name = f"Card{struct.__name__}" if is_card else struct.__name__
     if name not in definitions:
+        definitions[name] = {}  # rules nest
         fields = reader.card_fields(struct) if is_card else fields_of(struct)
         properties = {field.name: _nullable(_schema(field.shape, definitions)) for field in fields.values()}
         mapping: Json = {"type": "object", "properties": properties}

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from mockagent.protocol import media
+from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Message
 from mockagent.scenario import patterns
 from mockagent.scenario.budget import Budget
@@ -34,6 +35,9 @@ class Subject(Protocol):
     def extensions(self) -> Sequence[str]: ...
     @property
     def message(self) -> Message | None: ...
+    @property
+    def rpc_method(self) -> str | None: ...
+
     def canonical_params(self) -> Any: ...
 
 
@@ -54,15 +58,24 @@ def _is_among(pattern: Any, values: list[Any], tick: Callable[[], None]) -> bool
     return False
 
 
+class Context(NamedTuple):
+    """What the agent knows of the conversation that a request belongs to."""
+
+    memory: Json = {}
+    turn: int = 0
+    """Of the request's message. Zero if it has none."""
+
+
 class Matching:
     """One request, held against any number of matchers."""
 
-    def __init__(self, call: Subject, budget: Budget | None = None) -> None:
+    def __init__(self, call: Subject, budget: Budget | None = None, context: Callable[[], Context] = Context) -> None:
         """With a budget, the matchers are a stranger's, and raise TemplateError when it is spent."""
         self.call = call
         self.groups: Groups = {}
         """Those of the regular expression of the latest matcher."""
         self._budget = budget
+        self._context = context
 
     def mismatches(self, when: When | None) -> list[str]:
         """The keys that do not hold, so that none means a match."""
@@ -84,6 +97,10 @@ class Matching:
     def tick(self) -> None:
         if self._budget:
             self._budget.check("matchers")
+
+    @cached_property
+    def context(self) -> Context:
+        return self._context()
 
     @cached_property
     def plain_text(self) -> str:
@@ -116,6 +133,10 @@ def _path(wanted: str, it: Matching) -> bool:
 _TESTS: dict[str, Callable[[Any, Matching], object]] = {
     "text": _on_message(lambda wanted, message, it: _plain(wanted) in it.plain_text),
     "regex": _on_message(lambda wanted, message, it: it.search(wanted, message.text)),
+    "equals": _on_message(lambda wanted, message, it: _plain(wanted).strip() == it.plain_text.strip()),
+    "memory": lambda wanted, it: is_subset(wanted, it.context.memory, it.tick),
+    "turn": lambda wanted, it: wanted == it.context.turn,
+    "rpc_method": lambda wanted, it: wanted == it.call.rpc_method,
     "message_id": _on_message(lambda wanted, message, it: message.message_id.startswith(wanted)),
     "media_type": _on_message(lambda wanted, message, it: any(media.is_one_of([wanted], p) for p in message.parts)),
     "data": _on_message(lambda wanted, message, it: _is_among(wanted, message.data, it.tick)),

@@ -36,6 +36,11 @@ for line in sys.stdin:
 Groups = dict[str, str | None]
 """Those of a match, by name and by number."""
 
+
+class Match(dict[str, str | None]):
+    """The same in a template, where a number may be written without quotes."""
+
+
 _idle: list["subprocess.Popen[bytes]"] = []
 
 

@@ -18,7 +18,7 @@ from mockagent.scenario.schema import Scenario
 NEAR_MISS = 0.84
 """How like a card field an unknown one must be to count as a typo and not as a vendor's field."""
 
-_NULL_MEANS_ABSENT = [("when", "headers"), ("exercises", "headers")]
+_NULL_MEANS_ABSENT = [("when", "headers"), ("exercises", "headers"), ("wire", "headers")]
 _ROOT = shape_of(Scenario)
 _TEMPLATE = shape_of(values.Template)
 

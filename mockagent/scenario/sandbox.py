@@ -18,7 +18,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from mockagent.limits import MIB
-from mockagent.scenario import fake
+from mockagent.scenario import fake, patterns
 from mockagent.scenario.budget import Budget
 from mockagent.scenario.errors import TemplateError, suggest
 
@@ -28,7 +28,12 @@ VARIABLES = {
     "input": ("text", "data", "parts", "messageId", "metadata"),
     "task": ("id", "contextId"),
     "base": ("url", "host", "port", "grpc"),
+    "context": ("id", "turn"),
+    "call": ("id", "method", "params", "headers", "query"),
+    # These have any names.
     "fake": (),
+    "memory": (),
+    "match": (),
 }
 FILTERS = (
     *("abs", "capitalize", "count", "d", "default", "first", "float", "int", "join", "last", "length"),
@@ -144,6 +149,10 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             else super().getattr(obj, attribute)
         )
 
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        is_group = isinstance(obj, patterns.Match) and isinstance(argument, int)
+        return super().getitem(obj, str(argument) if is_group else argument)
+
     def wrap_str_format(self, value: Any) -> Callable[..., str] | None:
         """Jinja hands out a text's `format` before it asks whether that is safe."""
         real = super().wrap_str_format(value)
@@ -229,7 +238,7 @@ def _expression(node: nodes.Node) -> Expression:
     match node:  # the two commonest forms need no compiling
         case nodes.Const(value=constant):
             return lambda scope: constant
-        case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if name != "fake":
+        case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if VARIABLES[name]:
             return lambda scope: scope[name][attribute]
 
     @cache  # on first use, because compiling takes ten times as long as checking
@@ -267,7 +276,7 @@ def _check(node: nodes.Node) -> None:
             if attribute not in fake.generators():
                 hint = suggest(attribute, fake.generators()) if len(attribute) > 2 else ""
                 raise TemplateError(f'"fake.{attribute}" is not offered. {hint[:200]}')
-        case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if name in VARIABLES:
+        case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if VARIABLES.get(name):
             if attribute not in VARIABLES[name]:
                 raise TemplateError(f'unknown "{name}.{attribute}". {suggest(attribute, VARIABLES[name])}')
         case nodes.Call(node=nodes.Getattr(node=owner, attr=attribute)) if attribute not in METHODS:

@@ -4,18 +4,21 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from mockagent.protocol import card, dialects, states, wire
+from mockagent.protocol import card, dialects, states
 from mockagent.protocol.jsontext import Json
+from mockagent.protocol.wire import CARD_PATH
 from mockagent.scenario import values as v
 from mockagent.scenario.content import Artifact, Content
 from mockagent.scenario.effects.delay import DelayKey
 from mockagent.scenario.effects.drop import DropKey
 from mockagent.scenario.effects.error import ErrorKey
+from mockagent.scenario.effects.events import EventsKey
 from mockagent.scenario.effects.http import HttpKey
 from mockagent.scenario.effects.patch import PatchKey
 from mockagent.scenario.effects.sse import SseKey
 from mockagent.scenario.effects.switch import SwitchKey
 from mockagent.scenario.effects.webhook import WebhookKey
+from mockagent.scenario.effects.wire import WireKey
 from mockagent.scenario.keys import Choices, Count, Like, Model, Patch, Words, doc
 from mockagent.scenario.scripted import HttpReply, Refusal
 
@@ -27,6 +30,9 @@ class When(Model):
 
     text: Annotated[list[str], Choices, doc("A substring of the text, in any case.")] | None = None
     regex: Annotated[list[v.Regex], Choices, doc("Searched for in the text.")] | None = None
+    equals: Annotated[list[str], Choices, doc("The whole text, in any case, less white space at its ends.")] | None = (
+        None
+    )
     message_id: Annotated[list[str], Choices, doc("A prefix of the messageId.")] | None = None
     media_type: Annotated[list[str], Choices, doc("The media type of any part.")] | None = None
     extension: Annotated[list[str], Choices, doc("An extension that the client declared.")] | None = None
@@ -37,6 +43,9 @@ class When(Model):
     data: Annotated[list[Json], Choices, doc("A subset of a data part. Null means absent.")] | None = None
     headers: Annotated[list[dict[str, str | None]], Choices, doc("A subset of the headers.")] | None = None
     request: Annotated[list[Json], Choices, doc("A subset of the request, in its 1.0 form.")] | None = None
+    memory: Annotated[list[Json], Choices, doc("A subset of the context's memory. Null means absent.")] | None = None
+    turn: Annotated[list[Annotated[int, Meta(ge=1)]], Choices, doc("The Nth message of its context.")] | None = None
+    rpc_method: Annotated[list[str], Choices, doc("The JSON-RPC method, as the client wrote it.")] | None = None
     state: (
         Annotated[list[v.TaskState], Choices, doc("The state that a webhook reports, or of the task that is named.")]
         | None
@@ -52,6 +61,9 @@ class Step(Content):
     artifact: Artifact | None = None
     wait: Annotated[v.Duration, doc("Real time.")] | None = None
     hold: Annotated[bool, doc("Until the test advances the task or the client cancels it.")] = False
+    event_metadata: Annotated[Patch, doc("The event's own metadata.")] | None = None
+    keep_open: Annotated[bool, doc("Whether streams stay open at this interruption.")] | None = None
+    rules: "Annotated[list[Rule], Choices, doc('Only these answer the follow-up.')] | None" = None
 
 
 WORKING = Step(status=states.WORKING)
@@ -68,6 +80,8 @@ class Rule(Model):
     reply: Annotated[Content, doc("A direct Message, with no task.")] | None = None
     error: Refusal | None = None
     steps: list[Step] | None = None
+    remember: Annotated[Patch, doc("Merged into the context's memory. Null forgets.")] | None = None
+    task_metadata: Annotated[Patch, doc("The task's metadata.")] | None = None
 
 
 class Route(HttpReply):
@@ -84,11 +98,13 @@ class Fault(Model):
     times: Annotated[Count, doc("Default: always.")] | None = None
     probability: Annotated[float, Meta(ge=0, le=1)] | None = None
     # Effects act in this order.
+    events: EventsKey | None = None
     delay: DelayKey | None = None
     http: HttpKey | None = None
     error: ErrorKey | None = None
     patch: PatchKey | None = None
     sse: SseKey | None = None
+    wire: WireKey | None = None
     drop: DropKey | None = None
     webhook: WebhookKey | None = None
     switch: SwitchKey = None
@@ -118,6 +134,12 @@ class Actual(Model):
     output_modes: list[str] | None = None
     blocking: Annotated[bool, doc("False returns an unfinished task even to a blocking send.")] = True
     version_header: Annotated[Literal["read", "ignored"], doc("Ignored: it goes by the method's name.")] = "read"
+    cancel: Annotated[Literal["obeyed", "ignored", "refused"], doc("What comes of CancelTask.")] = "obeyed"
+
+
+class Webhooks(Model):
+    sign: Annotated[bool, doc("Send a JWT over each body, which the agent's key set verifies.")] = False
+    challenge: Annotated[bool, doc("First send a GET with a validationToken, which must be echoed.")] = False
 
 
 class Discovery(Model):
@@ -132,7 +154,7 @@ class Discovery(Model):
 
     @property
     def card_paths(self) -> list[str]:
-        return [wire.CARD_PATH] if self.paths is None else self.paths
+        return [CARD_PATH] if self.paths is None else self.paths
 
 
 Point = Annotated[When | Literal["card", "send", "fault"], Words("card", "send", "fault")]
@@ -156,6 +178,7 @@ class Scenario(Model):
     credentials: Annotated[dict[str, list[str]], doc("The values that pass, by scheme name.")] = {}
     discovery: Discovery = field(default_factory=Discovery)
     routes: Annotated[dict[str, Route], doc("Fixed replies, by path under the base URL.")] = {}
+    webhooks: Webhooks = field(default_factory=Webhooks)
     pace: Annotated[Literal["watched", "clock"], doc("Whether tasks move only while watched.")] = "watched"
     rules: list[Rule] = []
     faults: list[Fault] = []

@@ -1,12 +1,13 @@
 """Replies that a scenario spells out: its errors, its routes and its `http` faults."""
 
+import base64
 import re
 from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
 
-from mockagent.protocol import errors, wire
+from mockagent.protocol import errors, media, wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import REALM, Document
 from mockagent.protocol.jsontext import dumps
@@ -31,8 +32,11 @@ class HttpReply(Model):
     status: Annotated[int, Meta(ge=200, le=599)] = 200
     headers: dict[str, v.Template] = {}
     body: Annotated[v.TemplatedData, doc("Text, or anything else to send as JSON.")] = None
+    raw: Annotated[v.Base64, doc("The body's bytes, in place of body.")] | None = None
 
     def check(self, place: Place) -> None:
+        if self.raw is not None and self.body is not None:
+            raise Problem(place, "has body and raw. Keep one")
         check_header_names(self.headers, place)
 
 
@@ -56,7 +60,9 @@ def scripted_error(refusal: Refusal, scope: Scope) -> ScriptedError:
 
 def scripted_document(reply: HttpReply, scope: Scope) -> Document:
     is_json = not isinstance(reply.body, str | None)
-    if is_json:
+    if reply.raw is not None:
+        body, content_type = base64.b64decode(reply.raw), media.UNKNOWN
+    elif is_json:
         body, content_type = dumps(render(reply.body, scope)), wire.JSON
     else:
         body = render_text(reply.body or "", scope).encode()

@@ -105,12 +105,12 @@ def _duration(value: Any) -> str:
 
 
 _STATES = {states.short(state): state for state in states.STATES[1:]}
-_STATE_ALIASES = {state: name for name, state in _STATES.items()}
-_STATE_ALIASES |= dict.fromkeys(["cancelled", states.OLD_CANCELED], states.short(states.CANCELED))
+STATE_ALIASES = {state: name for name, state in _STATES.items()}
+STATE_ALIASES |= dict.fromkeys(["cancelled", states.OLD_CANCELED], states.short(states.CANCELED))
 
 
 def _state(value: Any) -> str:
-    return _STATES[choose(value, "state", _STATES, _STATE_ALIASES)]
+    return _STATES[choose(value, "state", _STATES, STATE_ALIASES)]
 
 
 _ERRORS = [kind.name for kind in errors.KINDS]

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import parse_qsl
 
 from mockagent import realtime
 from mockagent.bindings.http import as_text
@@ -25,6 +26,10 @@ class WebhookReceiver:
         self.url = self._listener.url
 
     def _receive(self, environ: Environ, start_response: Callable[..., Any]) -> list[bytes]:
+        token = dict(parse_qsl(environ["QUERY_STRING"])).get("validationToken")
+        if token and environ["REQUEST_METHOD"] == "GET":  # a challenge, and no delivery
+            start_response("200 OK", [("Content-Type", "text/plain")])
+            return [token.encode()]
         raw = environ["wsgi.input"].read()
         try:
             body = loads(raw, Limits().json_depth * 2)

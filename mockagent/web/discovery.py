@@ -45,7 +45,7 @@ def _check_access(needs: Needs) -> None:
 
 
 def _key_set(needs: Needs) -> Document:
-    return json_document(200, signing.key_set() if needs.behaviour.scenario.discovery.sign else {"keys": []})
+    return json_document(200, signing.key_set() if needs.behaviour.has_keys else {"keys": []})
 
 
 def _llms_txt(needs: Needs) -> Document:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mockagent.agent.agent import Agent
 from mockagent.agent.handlers import Needs, Page
 from mockagent.agent.request.call import Call
-from mockagent.agent.variables import scope_for
+from mockagent.agent.variables import Turn, scope_for, variables_of
 from mockagent.bindings import http
 from mockagent.bindings.http import Upgrade
 from mockagent.protocol import errors, wire
@@ -63,7 +63,9 @@ def _page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str | Non
 
 
 def _route(route: Route, needs: Needs) -> Document:
-    return scripted_document(route, scope_for(needs.call.base, needs.state.dice.fake))
+    return scripted_document(
+        route, scope_for(needs.call.base, needs.state.dice.fake, Turn(call=variables_of(needs.call)))
+    )
 
 
 def _not_found(needs: Needs) -> Document:

@@ -1,80 +1,249 @@
-"""The authorization server behind a card's OAuth2 and OpenID Connect schemes: client credentials only."""
+"""The authorization server behind a card's OAuth2 and OpenID Connect schemes.
 
-from urllib.parse import parse_qsl, unquote_plus
+It has no login page, and approves at once.
+Authlib's server side would need more glue than this has code, and would make client credentials need an extra.
+"""
 
-from mockagent.agent.auth import schemes as auth
-from mockagent.agent.auth.tokens import LIFETIME_SECONDS
+import base64
+import hashlib
+import re
+import secrets
+from collections.abc import Callable
+from functools import wraps
+from urllib.parse import parse_qsl, unquote_plus, urlencode
+
+from mockagent.agent.auth import schemes
+from mockagent.agent.auth.tokens import ACCESS, CODE, DEVICE, REFRESH, Grant, Kind
 from mockagent.agent.card import signing
 from mockagent.agent.handlers import Needs
 from mockagent.protocol import media
 from mockagent.protocol.http import REALM, Document, json_document
+from mockagent.protocol.jsontext import Json, present
 from mockagent.scenario.cards import OAUTH_PATHS
 
-_GRANT = "client_credentials"
+Form = dict[str, str]
+Endpoint = Callable[[bytes, Needs], Document]
+
 _FORM = "application/x-www-form-urlencoded"
 _NO_STORE = {"Cache-Control": "no-store", "Pragma": "no-cache"}
-_LONGEST_CLIENT_ID = 500
+_DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
+_LONGEST_VALUE = 2000
+_VERIFIER = re.compile(r"[\w.~-]{43,128}", re.ASCII)
+_CHALLENGES: dict[str, Callable[[str], str]] = {
+    "S256": lambda verifier: base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("="),
+    "plain": lambda verifier: verifier,
+}
 
 
-def _error(status: int, code: str, description: str) -> Document:
+class _Refused(Exception):
     """RFC 6749, section 5.2."""
-    challenge = {"WWW-Authenticate": f"Basic {REALM}"} if status == 401 else {}
-    return json_document(status, {"error": code, "error_description": description}, **_NO_STORE, **challenge)
+
+    def __init__(self, code: str, description: str) -> None:
+        self.fields = {"error": code, "error_description": description}
+        self.status = 401 if code == "invalid_client" else 400
 
 
-def token(body: bytes, needs: Needs) -> Document:
-    behaviour = needs.behaviour
+def _endpoint(serve: Endpoint) -> Endpoint:
+    @wraps(serve)
+    def refusing(body: bytes, needs: Needs) -> Document:
+        try:
+            return serve(body, needs)
+        except _Refused as refused:
+            challenge = {"WWW-Authenticate": f"Basic {REALM}"} if refused.status == 401 else {}
+            return json_document(refused.status, refused.fields, **_NO_STORE, **challenge)
+
+    return refusing
+
+
+def _form(body: bytes, needs: Needs) -> Form:
     fields = parse_qsl(body[:65536].decode(errors="replace"))
-    form, is_form = dict(fields), media.essence(needs.call.headers.get("content-type", "")) == _FORM
-    if needs.call.method != "POST" or not is_form or "grant_type" not in form or len(form) < len(fields):
-        return _error(400, "invalid_request", f"POST {_FORM}, with grant_type and with each parameter once.")
-    if "client_secret" in form and auth.authorization(needs.call, "Basic"):
-        return _error(400, "invalid_request", "Send the client's secret in the header or in the form, not in both.")
-    if form["grant_type"] != _GRANT:
-        return _error(400, "unsupported_grant_type", f"This server grants only {_GRANT}.")
+    is_form = needs.call.method == "POST" and media.essence(needs.call.headers.get("content-type", "")) == _FORM
+    if not is_form or len(dict(fields)) < len(fields):
+        raise _Refused("invalid_request", f"POST {_FORM}, with each parameter once.")
+    return dict(fields)
+
+
+def _required(form: Form, name: str) -> str:
+    if not 0 < len(form.get(name, "")) <= _LONGEST_VALUE:
+        raise _Refused("invalid_request", f"Send {name}.")
+    return form[name]
+
+
+def _listed_clients(needs: Needs) -> list[str]:
+    return [
+        each for name in needs.behaviour.oauth_schemes for each in needs.behaviour.scenario.credentials.get(name, [])
+    ]
+
+
+def _client(form: Form, needs: Needs, may_be_public: bool) -> str:
+    """A public client has no secret. A scenario lists one as `id:`."""
     pairs = [f"{form.get('client_id', '')}:{form.get('client_secret', '')}"]
-    if basic := auth.basic_pair(auth.authorization(needs.call, "Basic") or ""):
+    if basic := schemes.basic_pair(schemes.authorization(needs.call, "Basic") or ""):
+        if "client_secret" in form:
+            raise _Refused("invalid_request", "Send the client's secret in the header or in the form, not in both.")
         pairs = [basic, unquote_plus(basic)]  # clients differ on whether they encode the two halves
     client, _, secret = pairs[0].partition(":")
-    allowed = [each for name in behaviour.oauth_schemes for each in behaviour.scenario.credentials.get(name, [])]
-    if not 0 < len(client) <= _LONGEST_CLIENT_ID or not secret or (allowed and set(pairs).isdisjoint(allowed)):
-        return _error(401, "invalid_client", "Send a client_id and client_secret that the scenario allows.")
-    scopes = form.get("scope", "").split() or behaviour.scopes
-    if not set(scopes) <= {*behaviour.scopes, *behaviour.openid_scopes}:
-        return _error(400, "invalid_scope", f"The scopes are: {' '.join(behaviour.scopes) or 'none'}.")
-    issued = needs.state.tokens.issue(client, scopes)
-    grant = {"access_token": issued, "token_type": "Bearer", "expires_in": LIFETIME_SECONDS}
-    return json_document(200, grant | ({"scope": " ".join(scopes)} if scopes else {}), **_NO_STORE)
+    is_allowed = not (listed := _listed_clients(needs)) or not set(pairs).isdisjoint(listed)
+    if not 0 < len(client) <= _LONGEST_VALUE or not (secret or may_be_public) or not is_allowed:
+        raise _Refused("invalid_client", "Send a client_id and client_secret that the scenario allows.")
+    return client
 
 
+def _scopes(form: Form, needs: Needs) -> tuple[str, ...]:
+    offered = [*needs.behaviour.scopes, *needs.behaviour.openid_scopes]
+    asked = tuple(dict.fromkeys(form.get("scope", "").split() or needs.behaviour.scopes))
+    if not set(asked) <= set(offered):
+        raise _Refused("invalid_scope", f"The scopes are: {' '.join(offered) or 'none'}.")
+    return asked
+
+
+@_endpoint
 def authorize(body: bytes, needs: Needs) -> Document:
-    return _error(400, "unsupported_response_type", f"The mock has no login page. Use the {_GRANT} grant.")
+    """Section 4.1.1. A bad client or redirect is refused here, and anything else is sent back to the client."""
+    query = _form(body, needs) if needs.call.method == "POST" else dict(needs.call.query)
+    client, target, listed = _required(query, "client_id"), _required(query, "redirect_uri"), _listed_clients(needs)
+    if not re.fullmatch(r'[a-zA-Z][\w+.-]*:[!"$-~]+', target):
+        raise _Refused("invalid_request", "redirect_uri must be an absolute URI with no fragment.")
+    if listed and not any(each.startswith(client + ":") for each in listed):
+        raise _Refused("unauthorized_client", "Send a client_id that the scenario allows.")
+    try:
+        fields = {"code": _new_code(client, query, needs)}
+    except _Refused as refused:
+        fields = refused.fields
+    location = target + ("&" if "?" in target else "?") + urlencode(present(**fields, state=query.get("state")))
+    return Document(302, {"Location": location, **_NO_STORE}, b"")
+
+
+def _new_code(client: str, query: Form, needs: Needs) -> str:
+    if query.get("response_type") != "code":
+        raise _Refused("unsupported_response_type", "Send response_type=code.")
+    if needs.behaviour.needs_pkce or "code_challenge" in query:
+        if (
+            not _VERIFIER.fullmatch(query.get("code_challenge", ""))
+            or query.get("code_challenge_method", "plain") not in _CHALLENGES
+        ):
+            raise _Refused("invalid_request", "Send a code_challenge, with code_challenge_method=S256.")
+    kept: Form = {
+        key: _required(query, key)
+        for key in ("redirect_uri", "code_challenge", "code_challenge_method", "nonce")
+        if key in query
+    }
+    code = secrets.token_hex(16)
+    return needs.state.tokens.issue(CODE, Grant(client, _scopes(query, needs), code, kept), code)
+
+
+@_endpoint
+def device(body: bytes, needs: Needs) -> Document:
+    """RFC 8628."""
+    if needs.call.method == "GET":
+        return Document(200, {"Content-Type": "text/plain"}, b"The mock approves every device at once.\n")
+    form = _form(body, needs)
+    code = needs.state.tokens.issue(DEVICE, Grant(_client(form, needs, may_be_public=True), _scopes(form, needs)))
+    page = needs.call.base.url + needs.call.path[1:]
+    fields = {"device_code": code, "user_code": code[:8].upper(), "verification_uri": page, "interval": 1}
+    return json_document(200, fields | {"expires_in": DEVICE.seconds}, **_NO_STORE)
+
+
+@_endpoint
+def token(body: bytes, needs: Needs) -> Document:
+    form = _form(body, needs)
+    grant_type, tokens = _required(form, "grant_type"), needs.state.tokens
+    if grant_type not in _GRANTS:
+        raise _Refused("unsupported_grant_type", f"This server grants: {' '.join(_GRANTS)}.")
+    is_for_user = grant_type != "client_credentials"
+    grant = _GRANTS[grant_type](_client(form, needs, may_be_public=is_for_user), form, needs)
+    # A refresh may ask for less than was granted, and the next may ask for all of it again.
+    scopes = tuple(form.get("scope", "").split() or grant.scopes) if grant_type == "refresh_token" else grant.scopes
+    issued = present(
+        access_token=tokens.issue(ACCESS, grant._replace(scopes=scopes)),
+        token_type="Bearer",
+        expires_in=ACCESS.seconds,
+        scope=" ".join(scopes) or None,
+        refresh_token=tokens.issue(REFRESH, grant._replace(request={})) if is_for_user else None,
+        id_token=_id_token(grant, needs) if is_for_user and "openid" in scopes and _gives_id_tokens(needs) else None,
+    )
+    return json_document(200, issued, **_NO_STORE)
+
+
+def _redeem(kind: Kind, value: str, client: str, needs: Needs, vet: Callable[[Grant], None] | None = None) -> Grant:
+    """Each of these is good once."""
+    grant = needs.state.tokens.valid(kind, value)
+    if grant and grant.client == client:
+        if vet:
+            vet(grant)
+        if needs.state.tokens.spend(kind, value):
+            return grant
+    raise _Refused("invalid_grant", f"The {kind.name} has expired, has been used, or was not issued to this client.")
+
+
+def _by_code(client: str, form: Form, needs: Needs) -> Grant:
+    def vet(grant: Grant) -> None:
+        asked, verifier = grant.request, form.get("code_verifier", "")
+        if form.get("redirect_uri") != asked["redirect_uri"]:
+            raise _Refused("invalid_grant", "Send the redirect_uri of the authorization request.")
+        if verifier or "code_challenge" in asked:
+            challenge = _CHALLENGES[asked.get("code_challenge_method", "plain")](verifier)
+            if not _VERIFIER.fullmatch(verifier) or challenge != asked.get("code_challenge"):
+                raise _Refused("invalid_grant", "The code_verifier does not fit the code_challenge.")
+
+    code = _required(form, "code")
+    if needs.state.tokens.valid(CODE, code) is None:  # a code that comes twice may be stolen (section 4.1.2)
+        needs.state.tokens.revoke(lambda kind, grant: grant.login == code)
+    return _redeem(CODE, code, client, needs, vet)
+
+
+def _by_refresh(client: str, form: Form, needs: Needs) -> Grant:
+    def vet(grant: Grant) -> None:
+        if not set(form.get("scope", "").split()) <= set(grant.scopes):
+            raise _Refused("invalid_scope", f"The refresh token has only: {' '.join(grant.scopes) or 'no scope'}.")
+
+    return _redeem(REFRESH, _required(form, "refresh_token"), client, needs, vet)
+
+
+_GRANTS: dict[str, Callable[[str, Form, Needs], Grant]] = {
+    "client_credentials": lambda client, form, needs: Grant(client, _scopes(form, needs)),
+    "authorization_code": _by_code,
+    "refresh_token": _by_refresh,
+    _DEVICE_GRANT: lambda client, form, needs: _redeem(DEVICE, _required(form, "device_code"), client, needs),
+}
+
+
+def _gives_id_tokens(needs: Needs) -> bool:
+    return bool(needs.behaviour.openid_scopes) and signing.is_available()
+
+
+def _id_token(grant: Grant, needs: Needs) -> str:
+    now = needs.clock.millis() // 1000
+    claims = {"iss": needs.call.base.url.rstrip("/"), "sub": "mock-user", "aud": grant.client, "iat": now}
+    return signing.jwt(present(**claims, exp=now + ACCESS.seconds, nonce=grant.request.get("nonce")))
 
 
 def metadata(body: bytes, needs: Needs) -> Document:
     """OpenID Connect Discovery, and RFC 8414."""
     issuer = needs.call.base.url.rstrip("/")
-    return json_document(
-        200,
-        {
-            "issuer": issuer,
-            "authorization_endpoint": issuer + OAUTH_PATHS["authorizationUrl"],
-            "token_endpoint": issuer + OAUTH_PATHS["tokenUrl"],
-            "jwks_uri": issuer + signing.KEY_SET_PATH,
-            "grant_types_supported": [_GRANT],
-            "token_endpoint_auth_methods_supported": ["client_secret_basic", "client_secret_post"],
-            "scopes_supported": needs.behaviour.scopes,
-            "response_types_supported": ["code"],
-            "subject_types_supported": ["public"],
-            "id_token_signing_alg_values_supported": ["RS256"],
-        },
-    )
+    fields: Json = {
+        "issuer": issuer,
+        "authorization_endpoint": issuer + OAUTH_PATHS["authorizationUrl"],
+        "device_authorization_endpoint": issuer + OAUTH_PATHS["deviceAuthorizationUrl"],
+        "token_endpoint": issuer + OAUTH_PATHS["tokenUrl"],
+        "jwks_uri": issuer + signing.KEY_SET_PATH,
+        "grant_types_supported": list(_GRANTS),
+        "token_endpoint_auth_methods_supported": ["client_secret_basic", "client_secret_post", "none"],
+        "scopes_supported": list(dict.fromkeys([*needs.behaviour.scopes, *needs.behaviour.openid_scopes])),
+        "response_types_supported": ["code"],
+        "response_modes_supported": ["query"],
+        "code_challenge_methods_supported": list(_CHALLENGES),
+    }
+    if _gives_id_tokens(needs):
+        fields |= {"subject_types_supported": ["public"], "id_token_signing_alg_values_supported": [signing.ALGORITHM]}
+    return json_document(200, fields)
 
 
 BY_CARD_FIELD = {
     "tokenUrl": token,
+    "refreshUrl": token,
     "authorizationUrl": authorize,
-    "deviceAuthorizationUrl": authorize,
+    "deviceAuthorizationUrl": device,
     "openIdConnectUrl": metadata,
     "oauth2MetadataUrl": metadata,
 }

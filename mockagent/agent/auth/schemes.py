@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from werkzeug.http import parse_cookie
 
-from mockagent.agent.auth.tokens import Tokens
+from mockagent.agent.auth.tokens import ACCESS, Tokens
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.request.call import Call
 from mockagent.protocol import card as fields
@@ -119,7 +119,7 @@ def _oauth(given: Credentials, name: str, settings: Json, scopes: list[str]) -> 
     # A listed value is a client's id:secret or, with no colon, a ready-made token.
     if token is None or (":" not in token and token in given.behaviour.scenario.credentials.get(name, ())):
         return Attempt(token, challenge, advice)
-    grant = given.tokens.valid(token)
+    grant = given.tokens.valid(ACCESS, token)
     if grant is None:
         problem = "The access token has expired, or this agent did not issue it."
         return Attempt(None, f'{challenge}, error="invalid_token"', advice, problem)

@@ -1,41 +1,63 @@
-"""The OAuth2 access tokens that an agent has issued."""
+"""What an agent's authorization server has issued: codes, access tokens and refresh tokens."""
 
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
-LIFETIME_SECONDS = 3600
+
+class Kind(NamedTuple):
+    name: str
+    seconds: int
+
+
+ACCESS = Kind("access token", 3600)
+REFRESH = Kind("refresh token", 30 * 86400)
+CODE = Kind("authorization code", 600)
+DEVICE = Kind("device code", 600)
 _MOST = 10_000
 
 
 class Grant(NamedTuple):
     client: str
-    scopes: frozenset[str]
-    expires_at: float
+    scopes: tuple[str, ...]
+    login: str = ""
+    """Shared by all that came of one approval."""
+    request: dict[str, str] = {}
+    """What the authorization request said that its code must be held to."""
 
 
 class Tokens:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._lock = threading.Lock()
-        self._grants: OrderedDict[str, Grant] = OrderedDict()
+        self._grants: OrderedDict[tuple[Kind, str], tuple[Grant, float]] = OrderedDict()
 
-    def issue(self, client: str, scopes: Iterable[str]) -> str:
-        token = secrets.token_hex(16)
+    def issue(self, kind: Kind, grant: Grant, token: str | None = None) -> str:
+        token = token or secrets.token_hex(16)
         with self._lock:
-            self._grants[token] = Grant(client, frozenset(scopes), self._now() + LIFETIME_SECONDS)
+            self._grants[kind, token] = grant, self._now() + kind.seconds
             if len(self._grants) > _MOST:
                 self._grants.popitem(last=False)
         return token
 
-    def valid(self, token: str) -> Grant | None:
-        grant = self._grants.get(token)
-        return grant if grant and grant.expires_at > self._now() else None
+    def valid(self, kind: Kind, token: str) -> Grant | None:
+        grant, expires_at = self._grants.get((kind, token), (None, 0))
+        return grant if expires_at > self._now() else None
+
+    def spend(self, kind: Kind, token: str) -> bool:
+        """Of two requests that spend one token, the first has it."""
+        with self._lock:
+            return self._grants.pop((kind, token), None) is not None
+
+    def revoke(self, is_meant: Callable[[Kind, Grant], bool]) -> int:
+        with self._lock:
+            keys = [key for key, (grant, _) in self._grants.items() if is_meant(key[0], grant)]
+            for key in keys:
+                del self._grants[key]
+        return len(keys)
 
     def expire_all(self) -> int:
-        with self._lock:
-            count = len(self._grants)
-            self._grants.clear()
-        return count
+        """Access tokens only, so that a test can see its client refresh one."""
+        return self.revoke(lambda kind, grant: kind is ACCESS)

@@ -35,6 +35,8 @@ def write(behaviour: Behaviour, base: Base, limits: Limits) -> str:
     if ways := card.requirements_of(behaviour.card):
         bounds.append("Credentials: " + ", or ".join(" and ".join(way) or "none" for way in ways))
     bounds += [f"Request body: at most {limits.body_bytes} bytes", f"Tasks kept: at most {limits.tasks}"]
+    bounds.append(f"Memory, over all contexts: at most {limits.memory_bytes} bytes")
+    bounds += [f"Cancel: {scenario.actual.cancel}"] * (scenario.actual.cancel != "obeyed")
 
     last = next((index for index, rule in enumerate(scenario.rules) if rule.when is None), None)
     replies = [_rule(rule) for rule in ([*scenario.rules, Rule()] if last is None else scenario.rules[: last + 1])]
@@ -63,7 +65,10 @@ def _rule(rule: Rule) -> str:
     else:
         outcome = "a task that echoes the input" if rule.steps is None else f"a task ({_steps(rule.steps)})"
     trigger = f"On {' and '.join(tests)}" if tests else "Otherwise"
-    return f"{rule.description} {trigger}: {outcome}."
+    remembers = f", and remembers {' and '.join(rule.remember)}" if rule.remember else ""
+    nested = rule.steps[-1].rules if rule.steps else None
+    answers = f" [{' '.join(map(_rule, nested))} Anything else: the question again.]" if nested else ""
+    return f"{rule.description} {trigger}: {outcome}{remembers}.{answers}"
 
 
 def _steps(steps: list[Step]) -> str:

@@ -44,7 +44,7 @@ class Publisher:
         ):
             mutual = any(MUTUAL_TLS in behaviour.schemes[name] for way in behaviour.requirements for name in way)
             self._grpc_port = grpc_port(mutual)
-        if scenario.discovery.sign:
+        if scenario.discovery.sign or scenario.webhooks.sign:
             signing.signing_key()
         self._behaviour = behaviour
         self._seed = seed

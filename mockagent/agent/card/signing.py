@@ -1,7 +1,8 @@
-"""Signing cards (section 8.4), with throwaway keys that last as long as the process."""
+"""Signing cards (section 8.4) and JWTs, with throwaway keys that last as long as the process."""
 
 import json
 import threading
+from importlib.util import find_spec
 from typing import Any
 
 from mockagent.protocol import canonical
@@ -9,24 +10,35 @@ from mockagent.protocol.jsontext import Json
 from mockagent.scenario.extras import needs_extra
 
 KEY_SET_PATH = "/.well-known/jwks.json"
-_ALGORITHM = "ES256"
+ALGORITHM = "ES256"
 _keys: dict[bool, Any] = {}
 _lock = threading.Lock()
 
 
 def signing_key(published: bool = True) -> Any:
     """Raises ScenarioError without the extra."""
-    with needs_extra("signing", "discovery.sign"), _lock:
+    with needs_extra("signing", "Signing"), _lock:
         import rfc8785  # noqa: F401
         from joserfc.jwk import ECKey
 
         if published not in _keys:
-            _keys[published] = ECKey.generate_key("P-256", {"use": "sig", "alg": _ALGORITHM}, auto_kid=True)
+            _keys[published] = ECKey.generate_key("P-256", {"use": "sig", "alg": ALGORITHM}, auto_kid=True)
         return _keys[published]
 
 
+def is_available() -> bool:
+    return bool(find_spec("joserfc") and find_spec("rfc8785"))
+
+
 def key_set() -> Json:
-    return {"keys": [signing_key().as_dict(private=False)]}
+    return {"keys": [signing_key().as_dict(private=False)] if is_available() else []}
+
+
+def jwt(claims: Json) -> str:
+    from joserfc import jwt
+
+    key = signing_key()
+    return jwt.encode({"alg": ALGORITHM, "kid": key.kid}, claims, key)
 
 
 def sign(card: Json, how: str, base_url: str) -> Json:
@@ -41,7 +53,7 @@ def sign(card: Json, how: str, base_url: str) -> Json:
         payloads.append(rfc8785.dumps(canonical.by_the_sdks(card)))
     if "protocolVersion" in card:
         payloads.append(json.dumps(canonical.by_the_old_sdk(card), separators=(",", ":"), sort_keys=True).encode())
-    header = {"alg": _ALGORITHM, "typ": "JOSE", "kid": key.kid, "jku": base_url + KEY_SET_PATH[1:]}
+    header = {"alg": ALGORITHM, "typ": "JOSE", "kid": key.kid, "jku": base_url + KEY_SET_PATH[1:]}
     tokens = [jws.serialize_compact(header, payload, key).split(".") for payload in dict.fromkeys(payloads)]
     if how == "tampered":
         card["description"] += " (Changed after signing.)"

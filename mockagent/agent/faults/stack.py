@@ -34,6 +34,11 @@ class Stack:
             result = effect.result(result)
         return result
 
+    def envelope(self, envelope: bytes) -> bytes:
+        for effect in self._effects:
+            envelope = effect.envelope(envelope)
+        return envelope
+
     def frame(self, frame: Frame) -> bytes:
         written = frame.plain()
         for effect in self._effects:

@@ -4,13 +4,19 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from mockagent.agent.request.call import Call
 from mockagent.scenario import faults
-from mockagent.scenario.effects import Stacking
+from mockagent.scenario.effects import Stacking, Target
 from mockagent.scenario.matcher import Matching
+from mockagent.scenario.patterns import Groups
 from mockagent.scenario.schema import Fault
 
 Due = list[tuple[str, Any]]
 """The key and the settings of each effect, in the scenario's order."""
+
+
+def target_of(call: Call) -> Target:
+    return faults.target_of(call.operation, call.binding, is_unknown_method=call.undecodable is not None)
 
 
 class _Counted:
@@ -22,13 +28,11 @@ class _Counted:
         self.operations = frozenset(faults.operations_of(fault))
         self.seen = self.fired = 0
 
-    def matches(self, matching: Matching) -> bool:
-        call = matching.call
-        return (
-            call.operation in self.operations
-            and self.effect.can_act(self.settings, faults.target_of(call.operation, call.binding))
-            and not matching.mismatches(self.fault.when)
-        )
+    def matches(self, call: Call, matching: Matching) -> bool:
+        when = self.fault.when
+        # A method that the agent does not know is met only by a fault that names it.
+        is_meant = bool(when and when.rpc_method) if call.undecodable else call.operation in self.operations
+        return is_meant and self.effect.can_act(self.settings, target_of(call)) and not matching.mismatches(when)
 
     def count(self, draw: Callable[[], float]) -> bool:
         """Count a matching request, and say whether the fault is due."""
@@ -46,8 +50,9 @@ class Trigger:
         self._faults = [_Counted(fault) for fault in written]
         self._lock = threading.Lock()
 
-    def due(self, request: Matching, draw: Callable[[], float], may_restart: bool) -> Due:
-        matching = [each for each in self._faults if each.matches(request)]
+    def due(self, call: Call, request: Matching, draw: Callable[[], float], may_restart: bool) -> tuple[Due, Groups]:
+        """With the groups of their regular expressions."""
+        matching = {each: request.groups for each in self._faults if each.matches(call, request)}
         with self._lock:
             due = [each for each in matching if each.count(draw)]
             restarting = [each for each in due if each.effect.stacking is Stacking.RESTARTS]
@@ -56,4 +61,5 @@ class Trigger:
             acting = restarting[:1] if restarting and may_restart else stacked
             for each in acting:
                 each.fired += 1
-        return [(each.name, each.settings) for each in acting]
+        groups = {key: group for each in acting for key, group in matching[each].items()}
+        return [(each.name, each.settings) for each in acting], groups

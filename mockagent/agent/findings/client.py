@@ -207,7 +207,10 @@ class Client:
 
     def ended(self, seen: Seen) -> None:
         call, entry = seen.call, seen.entry
-        self.was_misled |= Misleads.ALTERED in seen.misled
+        if Misleads.ALTERED in seen.misled:
+            self.was_misled = True
+            if task := self.tasks.get(entry.task_id or ""):
+                task.state = None
         is_made_up = seen.document and seen.document.card is None and b"ontextId" in seen.document.body
         self.may_know_other_ids |= self.was_misled or bool(is_made_up)
         if seen.attends:
@@ -230,6 +233,8 @@ class Client:
         task.is_attended |= cancels or bool(uses_push and not seen.entry.error)
 
     def shown(self, seen: Seen, result: requests.Result) -> None:
+        if Misleads.ALTERED in seen.misled:
+            self.was_misled = self.may_know_other_ids = True
         if isinstance(result, Event):
             if holder := result.task or result.status_update:
                 task_id = holder.id if isinstance(holder, Task) else holder.task_id
@@ -258,6 +263,7 @@ class Client:
         call, entry, held, document = seen.call, seen.entry, self.held, seen.document
         if document and document.card is not None:
             user_agent, age = call.headers.get("user-agent"), seen.reply_header("cache-control")
+            age = "" if Misleads.ALTERED in seen.misled else age
             fetch = Fetch(entry.seq, call.path, user_agent, seen.ended_millis, age, seen.card_mark)
             self.held = Held(document.card, held.extended if held and held.public == document.card else None, fetch)
         elif document and call.operation == operations.GET_CARD and document.status == 200:

@@ -1,5 +1,7 @@
 """The first errors: requests that the client's own card, or the protocol, rules out."""
 
+import re
+
 from mockagent.agent.findings.client import Client, Seen
 from mockagent.agent.findings.registry import check
 from mockagent.protocol import card as fields
@@ -97,8 +99,8 @@ def _message_to_finished_task(seen: Seen, client: Client) -> str | None:
 @check("invalid-request", "error", "5.7", "Build the request as the specification defines it.", is_new=False).on_end
 def _invalid_request(seen: Seen, client: Client) -> str | None:
     call, error = seen.call, seen.entry.error
-    if call.invalid:
-        return call.invalid.message
+    if call.invalid:  # an id that a fault gave it may be of any type
+        return None if client.was_misled and re.search(r"(?i)id$", call.invalid.field or "") else call.invalid.message
     if not call.binding or not error or seen.is_batch:
         return None
     message: str = error["message"]

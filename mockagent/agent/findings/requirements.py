@@ -36,6 +36,7 @@ REQUIREMENTS = [
     _R("3.3.4", SHOULD, "Reads the card's capabilities before it uses one", "undeclared-capability", "no-flags"),
     _R("3.4.1", SHOULD, "Invents no contextId", "invented-context-id"),
     _R("3.4.1", SHOULD, "Treats a contextId as opaque", unseen="How it reads an id does not show in a request."),
+    _R("3.4.1", SHOULD, "Keeps the context over a conversation", "", "remembers-context", "test_keeps_the_context"),
     _R("3.4.2", MUST, "Names only tasks that exist in a message", "invented-task-id"),
     _R("3.4.3", DEFINED, "Answers a question with the task's ids", "follow-up-without-task-id", "input-required"),
     _R("3.4.3", SHOULD, "Names related tasks in referenceTaskIds", unseen="Only the client knows which are related."),
@@ -65,6 +66,7 @@ REQUIREMENTS = [
     _R("7.2", SHOULD, "Verifies the server's certificate", recipe="test_refuses_an_unknown_certificate"),
     _R("7.3", DEFINED, "Sends the credentials that the card requires", "missing-credentials", "api-key bearer oauth2"),
     _R("7.6.2", DEFINED, "Acts on AUTH_REQUIRED", scenarios="auth-required"),
+    _R("7.6.2", SHOULD, "Keeps watching after AUTH_REQUIRED", recipe="test_sees_an_approval_that_comes_out_of_band"),
     _R("7.6.2", SHOULD, "Passes such a request on as an agent would", unseen="That happens toward its own client."),
     _R("8.3.2", MUST, "Reads the card's interfaces", "card-not-read", "rest-only"),
     _R(

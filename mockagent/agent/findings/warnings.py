@@ -50,7 +50,7 @@ def _card_not_revalidated(seen: Seen, client: Client) -> str | None:
     if not (seen.document and held and held.fetch and call.method == "GET" and seen.document.card == held.public):
         return None
     is_same_client = (call.path, call.headers.get("user-agent")) == (held.fetch.path, held.fetch.user_agent)
-    if is_same_client and not {"if-none-match", "if-modified-since"} & set(call.headers):
+    if is_same_client and not client.was_misled and not {"if-none-match", "if-modified-since"} & set(call.headers):
         if client.is_first("card-not-revalidated"):
             return f"The client downloaded the unchanged card again, after #{held.fetch.seq}."
     return None

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.card.publisher import Freshness, Publisher
+from mockagent.agent.clock import Clock
 from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.request.call import Call
 from mockagent.agent.state import State
@@ -29,6 +30,7 @@ class Needs(Struct, frozen=True, kw_only=True):
     behaviour: Behaviour
     publisher: Publisher
     freshness: Freshness
+    clock: Clock
     dependencies: Dependencies
     as_sent: Callable[[Any], Any]
     """Gives what the faults make of some JSON, which is the same object if they leave it alone."""

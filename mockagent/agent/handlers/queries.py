@@ -15,7 +15,7 @@ def get_task(request: requests.GetTask, needs: Needs) -> Outcome:
 
 
 def cancel_task(request: requests.CancelTask, needs: Needs) -> Outcome:
-    return Outcome(needs.state.tasks.cancel(request.id, needs.caller))
+    return Outcome(needs.state.tasks.cancel(request.id, needs.caller, needs.behaviour.scenario.actual.cancel))
 
 
 def subscribe(request: requests.TaskRef, needs: Needs) -> Outcome:

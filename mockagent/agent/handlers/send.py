@@ -1,102 +1,124 @@
-"""SendMessage and SendStreamingMessage: matching a rule, and starting or continuing a task."""
+"""SendMessage and SendStreamingMessage: answering by a rule, and starting or continuing a task."""
 
-from typing import NamedTuple
+from msgspec.structs import replace
 
 from mockagent.agent.auth.schemes import Credentials
-from mockagent.agent.handlers import Needs, Outcome, push
+from mockagent.agent.handlers import Needs, Outcome, push, rules
+from mockagent.agent.handlers.rules import Choice
 from mockagent.agent.request import checks
 from mockagent.agent.tasks import Follow, Moved, Plan, Standing, Stream, content
-from mockagent.agent.variables import scope_for
+from mockagent.agent.variables import Turn, scope_for, variables_of
 from mockagent.protocol import card, errors, requests
 from mockagent.protocol.errors import A2AError
-from mockagent.protocol.model import Event, Message
-from mockagent.scenario.schema import ECHO_STEPS, Rule
+from mockagent.protocol.jsontext import Json
+from mockagent.protocol.model import Event
+from mockagent.scenario import templates
+from mockagent.scenario.schema import ECHO_STEPS
 from mockagent.scenario.scripted import scripted_error
 
 _DEFAULT_CONFIGURATION = requests.Configuration()
 
 
-class _Choice(NamedTuple):
-    rule: Rule
-    number: int | None = None
-    note: str | None = None
-
-
-_ECHO = _Choice(Rule())
-
-
 def send(request: requests.Send, needs: Needs) -> Outcome:
-    message, config = request.message, (request.configuration or _DEFAULT_CONFIGURATION).task_push_notification_config
+    config = (request.configuration or _DEFAULT_CONFIGURATION).task_push_notification_config
     refusal = push.vet(config, needs, "configuration.taskPushNotificationConfig.") if config else None
     while True:
-        standing = needs.state.tasks.standing(message.task_id, needs.caller) if message.task_id else None
-        # Rules answer a new message, and a follow-up to a task that has run out of steps.
-        choice = _choose(needs) if not message.task_id or (standing and standing.needs_rule) else None
         try:
-            return _answer(request, needs, standing, choice, refusal)
+            return _Answer(request, needs, refusal).give()
         except Moved:  # another request got to the task first
             continue
+
+
+class _Answer:
+    """One try at answering a message, from how its task and its context stand now."""
+
+    def __init__(self, request: requests.Send, needs: Needs, webhook_refusal: str | None) -> None:
+        self._request, self._needs, self._webhook_refusal = request, needs, webhook_refusal
+        self._message = message = request.message
+        self._standing: Standing | None = None
+        if message.task_id:
+            self._standing = needs.state.tasks.standing(message.task_id, needs.caller)
+        self._task_id = message.task_id
+        self._context_id = self._standing.context_id if self._standing else message.context_id
+
+    def give(self) -> Outcome:
+        needs, standing = self._needs, self._standing
+        context = needs.state.memory.recall(needs.caller, self._context_id)
+        # Rules answer a new message, and a follow-up to a task that has run out of steps.
+        needs_rule = not self._task_id or bool(standing and standing.needs_rule)
+        choice = rules.choose(needs, standing, context) if needs_rule else rules.ECHO
+        rule, skill = choice.rule, standing.skill if standing and not needs_rule else choice.rule.skill
+        try:
+            self._check(skill)
+            if not (self._task_id or rule.error or rule.reply):
+                self._task_id = needs.state.dice.new_id()
+            self._context_id = self._context_id or needs.state.dice.new_id()
+            call = variables_of(needs.call) if choice.number is not None and needs.behaviour.reads_call else None
+            turn, remembered = Turn(self._message, context.turn, context.memory, choice.groups, call), None
+            if rule.remember:
+                remembered = templates.render(rule.remember, self._scope(turn))
+                turn = replace(turn, memory=needs.state.memory.merged(context.memory, remembered))
+            outcome = (
+                self._reply(choice, turn) if rule.error or rule.reply else self._run(choice, turn, skill, needs_rule)
+            )
         except A2AError as error:
-            _, number, note = choice or _ECHO
-            return Outcome(error, rule=number, note=note)
+            return Outcome(error, rule=choice.number, note=choice.note)
+        needs.state.memory.add_turn(needs.caller, self._context_id, remembered)
+        return outcome
 
+    def _scope(self, turn: Turn) -> templates.Scope:
+        call = self._needs.call
+        return scope_for(call.base, self._needs.state.dice.fake, turn, self._task_id, self._context_id, call.budget)
 
-def _choose(needs: Needs) -> _Choice:
-    nearest: tuple[int, list[str]] | None = None
-    matching = needs.behaviour.matching(needs.call)
-    for number, rule in enumerate(needs.behaviour.scenario.rules):
-        missed = matching.mismatches(rule.when)
-        if not missed:
-            return _Choice(rule, number)
-        if nearest is None or len(missed) < len(nearest[1]):
-            nearest = number, missed
-    if nearest:
-        return _ECHO._replace(note=f"no rule matched; rules[{nearest[0]}] differs in {', '.join(nearest[1])}")
-    return _ECHO
+    def _check(self, skill: str | None) -> None:
+        needs, message, standing = self._needs, self._message, self._standing
+        if skill in needs.behaviour.skills:
+            requirements = card.requirements_of(needs.behaviour.skills[skill])
+            Credentials(needs.call, needs.behaviour, needs.state.tokens).identify(requirements)
+        checks.check_media_types(self._request, needs.behaviour, skill)
+        if not message.task_id:
+            return
+        if standing is None:
+            raise errors.task_not_found(message.task_id)
+        if message.context_id not in ("", standing.context_id):  # section 3.4.3
+            raise errors.invalid("message.contextId", f"is not that of its task. Send {standing.context_id}, or none")
+        if standing.final_state:
+            text = f"Task {message.task_id} is {standing.final_state} and takes no more messages."
+            advice = "Leave out taskId to start a new task."
+            raise A2AError(errors.UNSUPPORTED_OPERATION, f"{text} {advice}", taskId=message.task_id)
 
-
-def _answer(
-    request: requests.Send, needs: Needs, standing: Standing | None, choice: _Choice | None, refusal: str | None
-) -> Outcome:
-    message, behaviour, new_id = request.message, needs.behaviour, needs.state.dice.new_id
-    rule, number, note = choice or _ECHO
-    skill = standing.skill if standing and not choice else rule.skill
-    if skill in behaviour.skills:
-        Credentials(needs.call, behaviour, needs.state.tokens).identify(card.requirements_of(behaviour.skills[skill]))
-    checks.check_media_types(request, behaviour, skill)
-    if message.task_id:
-        _check_follow_up(message, standing)
-
-    is_direct = rule.error or rule.reply
-    task_id = message.task_id or ("" if is_direct else new_id())
-    context_id = standing.context_id if standing else message.context_id or new_id()
-    if rule.error or rule.reply:
-        scope = scope_for(needs.call.base, needs.state.dice.fake, message, task_id, context_id, needs.call.budget)
+    def _reply(self, choice: Choice, turn: Turn) -> Outcome:
+        needs, rule = self._needs, choice.rule
         if rule.error:
-            raise scripted_error(rule.error, scope)
+            return Outcome(scripted_error(rule.error, self._scope(turn)), None, choice.number, choice.note)
         assert rule.reply
-        reply = content.agent_message(rule.reply, scope, new_id)
-        if standing:
-            needs.state.tasks.record(task_id, needs.caller, standing, message, reply)
-        return Outcome(Stream(Event(message=reply)) if needs.call.streams else Event(message=reply), None, number, note)
+        reply = Event(message=content.agent_message(rule.reply, self._scope(turn), needs.state.dice.new_id))
+        if self._standing and reply.message:
+            needs.state.tasks.record(self._task_id, needs.caller, self._standing, self._message, reply.message)
+        return Outcome(Stream(reply) if needs.call.streams else reply, None, choice.number, choice.note)
 
-    options = request.configuration or _DEFAULT_CONFIGURATION
-    config = options.task_push_notification_config
-    plan = Plan(
-        message=message,
-        task_id=task_id,
-        context_id=context_id,
-        owner=needs.caller,
-        base=needs.call.base,
-        standing=standing,
-        steps=(ECHO_STEPS if rule.steps is None else rule.steps) if choice else None,
-        skill=skill,
-        by_clock=behaviour.scenario.pace == "clock",
-        follow=_follow(needs, options),
-        history_length=options.history_length,
-        subscription=push.subscription_for(config, task_id, refusal, needs) if config else None,
-    )
-    return Outcome(needs.state.tasks.receive(plan), task_id, number, refusal or note, plan.subscription)
+    def _run(self, choice: Choice, turn: Turn, skill: str | None, has_new_steps: bool) -> Outcome:
+        needs, rule, options = self._needs, choice.rule, self._request.configuration or _DEFAULT_CONFIGURATION
+        config, refusal = options.task_push_notification_config, self._webhook_refusal
+        metadata: Json | None = rule.task_metadata and templates.render(rule.task_metadata, self._scope(turn))
+        plan = Plan(
+            message=self._message,
+            turn=None if choice.asks_again else turn,
+            metadata=metadata,
+            task_id=self._task_id,
+            context_id=self._context_id,
+            owner=needs.caller,
+            base=needs.call.base,
+            standing=self._standing,
+            steps=(ECHO_STEPS if rule.steps is None else rule.steps) if has_new_steps else None,
+            skill=skill,
+            by_clock=needs.behaviour.scenario.pace == "clock",
+            follow=_follow(needs, options),
+            history_length=options.history_length,
+            subscription=push.subscription_for(config, self._task_id, refusal, needs) if config else None,
+        )
+        result = needs.state.tasks.receive(plan)
+        return Outcome(result, self._task_id, choice.number, refusal or choice.note, plan.subscription)
 
 
 def _follow(needs: Needs, options: requests.Configuration) -> Follow:
@@ -105,14 +127,3 @@ def _follow(needs: Needs, options: requests.Configuration) -> Follow:
     if options.return_immediately:
         return Follow.NOT
     return Follow.TO_THE_END if needs.behaviour.scenario.actual.blocking else Follow.TO_WORKING
-
-
-def _check_follow_up(message: Message, standing: Standing | None) -> None:
-    if standing is None:
-        raise errors.task_not_found(message.task_id)
-    if message.context_id not in ("", standing.context_id):  # section 3.4.3
-        raise errors.invalid("message.contextId", f"is not that of its task. Send {standing.context_id}, or none")
-    if standing.final_state:
-        text = f"Task {message.task_id} is {standing.final_state} and takes no more messages."
-        advice = "Leave out taskId to start a new task."
-        raise A2AError(errors.UNSUPPORTED_OPERATION, f"{text} {advice}", taskId=message.task_id)

@@ -30,6 +30,8 @@ class Decoded(Struct, frozen=True, kw_only=True):
     operation: str | None = None
     sent: Any = None
     problem: A2AError | None = None
+    rpc_method: str | None = None
+    rpc_id: Any = None
     tenant: str | None = None
     """Replaces the one in the params, where a binding routes by that."""
 
@@ -48,6 +50,9 @@ class Call(Struct, frozen=True, kw_only=True):
     budget: Budget = field(default_factory=Budget)
     operation: str | None = None
     binding: str | None = None
+    rpc_method: str | None = None
+    """The JSON-RPC method, as the client wrote it."""
+    rpc_id: Any = None
     interface: str = ""
     """The path of the interface that it came in on, with no closing slash."""
     version: str | None = None
@@ -89,6 +94,8 @@ class Call(Struct, frozen=True, kw_only=True):
             operation=decoded.operation,
             binding=binding,
             interface=interface,
+            rpc_method=decoded.rpc_method,
+            rpc_id=decoded.rpc_id,
             version=wire.major_minor(self.stated_version) or dialects.UNSTATED.version,
             dialect=decoded.dialect,
             extensions=self._declared_extensions(decoded.dialect),
@@ -109,6 +116,10 @@ class Call(Struct, frozen=True, kw_only=True):
     @property
     def stated_version(self) -> str:
         return wire.service_parameter(wire.VERSION_KEY, self.headers, self.query)
+
+    @property
+    def is_unknown_method(self) -> bool:
+        return self.rpc_method is not None and self.operation is None
 
     @property
     def streams(self) -> bool:

@@ -16,12 +16,7 @@ def admit(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
     tenants = behaviour.interfaces[call.binding or wire.JSONRPC].get(call.interface)
     if tenants is None:
         raise A2AError(errors.NO_INTERFACE, f"This agent does not answer {call.binding} here. Use another interface.")
-    caller = None
-    if behaviour.requirements:
-        caller = Credentials(call, behaviour, tokens).identify(behaviour.requirements)
-    elif behaviour.skill_requirements:  # nobody is refused yet, but what a skill lets in is theirs alone
-        with suppress(A2AError):
-            caller = Credentials(call, behaviour, tokens).identify(behaviour.skill_requirements)
+    caller = caller_of(call, behaviour, tokens)
     check_version(call, behaviour)
     _check_capabilities(call, behaviour)
     if behaviour.required_extensions:
@@ -31,6 +26,17 @@ def admit(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
     # An interface with no tenant admits any, and protocol 0.3 has none.
     if "" not in tenants and call.request and call.request.tenant not in tenants and call.dialect.has_tenants:
         raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(tenants)))}, as the card says")
+    return caller
+
+
+def caller_of(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
+    """Raises 401 or 403."""
+    caller = None
+    if behaviour.requirements:
+        caller = Credentials(call, behaviour, tokens).identify(behaviour.requirements)
+    elif behaviour.skill_requirements:  # nobody is refused yet, but what a skill lets in is theirs alone
+        with suppress(A2AError):
+            caller = Credentials(call, behaviour, tokens).identify(behaviour.skill_requirements)
     return caller
 
 

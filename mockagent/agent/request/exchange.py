@@ -7,17 +7,24 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from mockagent.agent.faults.stack import NO_EFFECTS, Stack
+from mockagent.agent.faults.trigger import target_of
 from mockagent.agent.findings import Seen
 from mockagent.agent.journal import report
 from mockagent.agent.journal.entry import Entry
+from mockagent.agent.request import checks
 from mockagent.agent.request.call import Call
 from mockagent.agent.state import State
-from mockagent.agent.variables import scope_for
+from mockagent.agent.tasks.content import agent_message
+from mockagent.agent.variables import Turn, scope_for, variables_of
 from mockagent.protocol.errors import INTERNAL, A2AError, was_reset
 from mockagent.protocol.http import Document
 from mockagent.protocol.jsontext import dumps, present
-from mockagent.protocol.model import Event
+from mockagent.protocol.model import Event, Message
 from mockagent.scenario import templates
+from mockagent.scenario.content import Content
+from mockagent.scenario.effects import Target
+from mockagent.scenario.matcher import Context
+from mockagent.scenario.patterns import Groups
 from mockagent.scenario.scripted import ScriptedError
 
 if TYPE_CHECKING:
@@ -28,6 +35,7 @@ class Exchange:
     """It is the `Occasion` of the effects, and the `Watcher` of a task."""
 
     effects = NO_EFFECTS
+    _groups: Groups = {}
     after_reply: Callable[[], None] | None = None
     """What must not overtake the reply, unless the request has to wait."""
 
@@ -59,7 +67,8 @@ class Exchange:
         call = self.call
         if call.binding and call.task_id:
             call = replace(call, state=self.state.tasks.state_of(call.task_id))
-        due = self.current.trigger.due(self.current.behaviour.matching(call), self.state.dice.draw, may_restart)
+        matching = self.current.behaviour.matching(call, self._context)
+        due, self._groups = self.current.trigger.due(call, matching, self.state.dice.draw, may_restart)
         self.effects = Stack.of(due, self)
         self.entry.faults += tuple(name for name, _ in due)
         self.seen.misled = self.effects.misleads
@@ -73,12 +82,40 @@ class Exchange:
         self.entry.secret_headers |= self.current.behaviour.secret_headers
         self.seen.card_mark = self.current.behaviour.card_mark
 
+    @property
+    def target(self) -> Target:
+        return target_of(self.call)
+
+    def _context(self) -> Context:
+        """Faults come before the checks, so a caller that these would refuse has no conversation."""
+        call, about = self.call, self.state.tasks.about(self.entry.task_id or "")
+        if about and not (call.binding and call.message):
+            return self.state.memory.recall(about.owner, about.context_id)._replace(turn=0)
+        try:
+            caller = checks.caller_of(call, self.current.behaviour, self.state.tokens)
+        except A2AError:
+            return Context(turn=int(call.message is not None))
+        context_id = about.context_id if about else call.message.context_id if call.message else ""
+        return self.state.memory.recall(caller, context_id) if call.message else Context()
+
     def scope(self) -> templates.Scope:
-        task_id = self.entry.task_id or ""
-        context_id, latest = self.state.tasks.about(task_id)
-        return scope_for(
-            self.call.base, self.state.dice.fake, self.call.message or latest, task_id, context_id, self.call.budget
+        call, task_id = self.call, self.entry.task_id or ""
+        about, memory = self.state.tasks.about(task_id), self._context()
+        # Once the message has been taken, its own turn is the task's.
+        is_taken = about and (not call.message or about.turn.message is call.message)
+        number = about.turn.number if about and is_taken else memory.turn
+        turn = Turn(
+            call.message or (about.turn.message if about else None),
+            number,
+            memory.memory,
+            self._groups,
+            variables_of(call),
         )
+        context_id = about.context_id if about else call.message.context_id if call.message else ""
+        return scope_for(call.base, self.state.dice.fake, turn, task_id, context_id, call.budget)
+
+    def agent_message(self, content: Content) -> Message:
+        return agent_message(content, self.scope(), self.state.dice.new_id)
 
     def finish_task(self) -> None:
         self.state.tasks.run_to_end(self.entry.task_id or "")

@@ -25,9 +25,11 @@ if TYPE_CHECKING:
 def handle(agent: "Agent", call: Call, page: Page | None) -> Reply:
     exchange = Exchange(agent, call)
     try:
-        if call.undecodable:
+        if call.undecodable and not call.is_unknown_method:
             raise call.undecodable
         document = exchange.pass_faults() if exchange.current.behaviour.scenario.faults else None
+        if document is None and call.undecodable:
+            raise call.undecodable
         if document is None and page:
             document = page(_needs(exchange, None))
         return _document_reply(exchange, document) if document else _perform(exchange)
@@ -48,6 +50,7 @@ def _needs(exchange: Exchange, caller: str | None) -> Needs:
         behaviour=behaviour,
         publisher=publisher,
         freshness=agent.freshness,
+        clock=agent.clock,
         dependencies=agent.dependencies,
         as_sent=exchange.effects.result,
     )

@@ -50,7 +50,8 @@ class Reply:
         exchange = self._exchange
         try:
             for streamed in self.effects.events(self._watch()):
-                encoded = dumps(self.effects.result(exchange.call.dialect.event(streamed.event, streamed.is_last)))
+                translated = exchange.call.dialect.event(streamed.event, streamed.is_final)
+                encoded = dumps(self.effects.result(streamed.rewrite(translated)))
                 converted = convert(encoded)
                 exchange.record_event(streamed.event, encoded)
                 if streamed.is_last:

@@ -25,6 +25,8 @@ def agent_message(content: written.Content, scope: Scope, new_id: Callable[[], s
         context_id=scope["task"]["contextId"],
         task_id=scope["task"]["id"],
         metadata=render(content.metadata, scope),
+        extensions=content.extensions,
+        reference_task_ids=[render_text(each, scope) for each in content.reference_task_ids],
     )
 
 

@@ -11,7 +11,7 @@ from mockagent.agent.tasks.store import TaskStore
 from mockagent.agent.tasks.task import LiveTask
 from mockagent.agent.variables import scope_for
 from mockagent.protocol import model, states
-from mockagent.protocol.jsontext import dumps
+from mockagent.protocol.jsontext import Json, dumps
 from mockagent.protocol.model import ArtifactUpdate, Event, Message, Part, Status, StatusUpdate
 from mockagent.protocol.times import timestamp
 from mockagent.scenario import templates
@@ -36,7 +36,7 @@ class Engine:
         self._store.add(task)
         self._set_status(task, states.SUBMITTED)
         self.record(task, message)
-        task.first_status, task.input, task.steps = task.status, task.history[-1], list(steps)[::-1]
+        task.first_status, task.steps = task.status, list(steps)[::-1]
 
     def record(self, task: LiveTask, message: Message) -> None:
         self._retire_status_message(task)
@@ -68,10 +68,10 @@ class Engine:
                     return False
                 task.steps.pop()
                 if step.status:
-                    self.change_status(task, step.status, self._message(task, step) if step.has_content else None)
+                    self._run_status(task, step, step.status)
                     return True
                 if step.artifact:
-                    task.chunks = self._chunks(task, step.artifact)[::-1]
+                    task.chunks = self._chunks(task, step.artifact, step.event_metadata)[::-1]
         except Exception as error:  # no watcher may be left hanging on a task that cannot go on
             self._report(error)
             reason = Message(
@@ -80,6 +80,14 @@ class Engine:
             self.change_status(task, states.FAILED, reason)
             return True
         return False
+
+    def _run_status(self, task: LiveTask, step: Step, state: str) -> None:
+        message = self._message(task, step) if step.has_content else None
+        metadata = step.event_metadata and templates.render(step.event_metadata, self._scope(task))
+        task.question = step if step.rules else None
+        if step.keep_open is not None:
+            task.keeps_open[len(task.log) + 1] = step.keep_open
+        self.change_status(task, state, message, metadata)
 
     def run(self, task: LiveTask, skip_pauses: bool = False) -> None:
         while self.step(task, skip_pauses):
@@ -121,14 +129,16 @@ class Engine:
 
     # Events
 
-    def change_status(self, task: LiveTask, state: str, message: Message | None = None) -> None:
+    def change_status(
+        self, task: LiveTask, state: str, message: Message | None = None, metadata: Json | None = None
+    ) -> None:
         self._retire_status_message(task)
         self._set_status(task, state, message)
         if state in states.FINAL:
             task.steps, task.chunks = [], []
             task.stop_timer()
-        task.publish(Event(status_update=StatusUpdate(task.id, task.context_id, task.status)))
-        self._store.grow(task, _EVENT_BYTES + (len(dumps(message)) if message else 0))
+        task.publish(Event(status_update=StatusUpdate(task.id, task.context_id, task.status, metadata)))
+        self._store.grow(task, _EVENT_BYTES + (len(dumps((message, metadata))) if message or metadata else 0))
 
     def _set_status(self, task: LiveTask, state: str, message: Message | None = None) -> None:
         # Never backwards, whatever the system clock does: ListTasks relies on the order.
@@ -146,24 +156,29 @@ class Engine:
             task.history.append(message)
 
     def _scope(self, task: LiveTask) -> templates.Scope:
-        return scope_for(task.base, self._dice.fake, task.input, task.id, task.context_id, task.budget)
+        return scope_for(task.base, self._dice.fake, task.turn, task.id, task.context_id, task.budget)
 
     def _message(self, task: LiveTask, written: Content) -> Message:
         return content.agent_message(written, self._scope(task), self._dice.new_id)
 
-    def _chunks(self, task: LiveTask, written: Artifact) -> list[ArtifactUpdate]:
+    def _chunks(self, task: LiveTask, written: Artifact, event_metadata: Json | None) -> list[ArtifactUpdate]:
         scope = self._scope(task)
-        parts = content.parts_of(written, scope) or content.echo(task.input.parts)
+        parts = content.parts_of(written, scope) or content.echo(task.turn.message.parts if task.turn.message else [])
         previous = next(reversed(task.artifacts), None) if written.append else None
         whole = model.Artifact(
             artifact_id=content.optional_text(written.id, scope) or previous or self._dice.new_id(),
             name=content.optional_text(written.name, scope),
             description=content.optional_text(written.description, scope),
             metadata=templates.render(written.metadata, scope),
+            extensions=written.extensions,
             parts=parts,
         )
         groups = content.in_chunks(parts, written.chunks)
-        updates = [ArtifactUpdate(task.id, task.context_id, replace(whole, parts=group), True) for group in groups]
+        metadata = templates.render(event_metadata, scope)
+        updates = [
+            ArtifactUpdate(task.id, task.context_id, replace(whole, parts=group), True, None, metadata)
+            for group in groups
+        ]
         updates[0].append = written.append
         if written.last_chunk is not None:
             updates[-1].last_chunk = written.last_chunk
@@ -174,7 +189,7 @@ class Engine:
     def _publish_chunk(self, task: LiveTask, update: ArtifactUpdate) -> None:
         task.moved_at = self._clock.now()
         task.publish(Event(artifact_update=update))
-        self._store.grow(task, _EVENT_BYTES + len(dumps(update.artifact)))
+        self._store.grow(task, _EVENT_BYTES + len(dumps((update.artifact, update.metadata))))
 
 
 def _is_continued(artifact_id: str | None, task: LiveTask) -> bool:

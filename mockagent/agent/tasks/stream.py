@@ -26,7 +26,8 @@ class Log(NamedTuple):
     event: Callable[[Watcher, int], Event]
     """Moves the task as far as is needed."""
     snapshot_after: Callable[[int], Task]
-    ends_at: frozenset[str]
+    ends: Callable[[int, str | None], bool]
+    """Whether the stream ends at this event, which shows this state."""
 
 
 class Stream:
@@ -42,5 +43,6 @@ class Stream:
         log, number = self._log, self._taken
         event = log.event(watcher, number) if log and number else self._opening
         self._taken += 1
-        self.ended = log is None or event.state in log.ends_at
-        return Streamed(event, self._taken, self.ended, (lambda: log.snapshot_after(number)) if log else None)
+        self.ended = log is None or log.ends(number, event.state)
+        snapshot = (lambda back: log.snapshot_after(max(number - back, 0))) if log else None
+        return Streamed(event, self._taken, self.ended, self.ended, snapshot)

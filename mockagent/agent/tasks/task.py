@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from mockagent.agent.request.call import Base
 from mockagent.agent.request.waiter import Waiter
+from mockagent.agent.variables import Turn
 from mockagent.protocol import states
+from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Status, Task
 from mockagent.scenario.budget import Budget
 from mockagent.scenario.schema import Step
@@ -26,6 +28,14 @@ class Standing(NamedTuple):
     """While the task is interrupted, the place of that event in its log."""
     needs_rule: bool
     """Whether it is interrupted and has run out of steps."""
+    question: Step | None
+    """The step that interrupted it, if that has rules of its own."""
+
+
+class About(NamedTuple):
+    context_id: str
+    owner: str | None
+    turn: Turn
 
 
 class LiveTask:
@@ -36,8 +46,10 @@ class LiveTask:
     """The latest status message to have joined the history."""
     status: Status
     state: str
-    input: Message
-    """The latest message that started or resumed it."""
+    turn: Turn
+    """That of the latest message to start or resume it."""
+    metadata: Json | None = None
+    question: Step | None = None
     skill: str | None = None
     millis = 0
     order = 0
@@ -64,6 +76,8 @@ class LiveTask:
         self.log: list[Event] = []
         self.history_lengths: list[int] = []
         """At each event of the log."""
+        self.keeps_open: dict[int, bool] = {}
+        """What an interrupting step said of streams, by the length of the log just after it."""
         self.steps: list[Step] = []
         """In reverse order, like `chunks`: the next is the last."""
         self.chunks: list[ArtifactUpdate] = []
@@ -73,14 +87,13 @@ class LiveTask:
     def standing(self) -> Standing:
         asks = self.state in states.INTERRUPTED
         final_state = self.state if self.state in states.FINAL else None
-        return Standing(
-            self.context_id, self.skill, final_state, len(self.log) if asks else None, asks and not self.steps
-        )
+        asked_at, question = (len(self.log), self.question) if asks else (None, None)
+        return Standing(self.context_id, self.skill, final_state, asked_at, asks and not self.steps, question)
 
     def snapshot(self, history_length: int | None = None, with_artifacts: bool = True) -> Task:
         artifacts = [replace(each, parts=each.parts[:]) for each in self.artifacts.values()] if with_artifacts else None
         history = None if history_length == 0 else self.history[-(history_length or 0) :]  # section 3.2.4
-        return Task(self.id, self.context_id, self.status, artifacts or None, history)
+        return Task(self.id, self.context_id, self.status, artifacts or None, history, self.metadata)
 
     def snapshot_after(self, events: int) -> Task:
         """As it was when its log had this many events. It is made when it is asked for, so no queue holds copies."""
@@ -92,7 +105,7 @@ class LiveTask:
             elif event.artifact_update:
                 _add_chunk(artifacts, event.artifact_update)
         history = self.history[: self.history_lengths[events - 1] if events else 1]
-        return Task(self.id, self.context_id, status, list(artifacts.values()) or None, history)
+        return Task(self.id, self.context_id, status, list(artifacts.values()) or None, history, self.metadata)
 
     def publish(self, event: Event) -> None:
         if event.artifact_update:

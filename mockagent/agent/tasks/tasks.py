@@ -14,12 +14,13 @@ from mockagent.agent.tasks.engine import Engine
 from mockagent.agent.tasks.store import Key, TaskStore
 from mockagent.agent.tasks.stream import Log, Pending, Stream, Watcher
 from mockagent.agent.tasks.subscription import Subscription
-from mockagent.agent.tasks.task import LiveTask, Standing
+from mockagent.agent.tasks.task import About, LiveTask, Standing
+from mockagent.agent.variables import Turn
 from mockagent.errors import ControlError
 from mockagent.limits import Limits
 from mockagent.protocol import errors, states
 from mockagent.protocol.errors import A2AError, quote
-from mockagent.protocol.jsontext import dumps
+from mockagent.protocol.jsontext import Json, dumps
 from mockagent.protocol.model import Event, Message, Streamed, Task
 from mockagent.protocol.requests import ListTasks, PushConfig
 from mockagent.scenario.schema import Step
@@ -38,6 +39,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     """What to do with a message. It was decided outside the lock, because matching a rule can be slow."""
 
     message: Message
+    turn: Turn | None
+    """None keeps the task's own, to ask its question again."""
+    metadata: Json | None
     task_id: str
     context_id: str
     owner: str | None
@@ -106,6 +110,9 @@ class Tasks:
                 raise errors.was_reset()
             task = self._resume(plan, plan.standing) if plan.standing else self._start(plan)
             task.skill, task.by_clock = plan.skill, task.by_clock or plan.by_clock
+            if plan.metadata:
+                task.metadata = (task.metadata or {}) | plan.metadata
+                self._store.grow(task, len(dumps(plan.metadata)))
             if plan.subscription:
                 self._attach(task, plan.subscription)
                 plan.subscription.opening = Event(task=task.snapshot())
@@ -124,6 +131,8 @@ class Tasks:
 
     def _start(self, plan: Plan) -> LiveTask:
         task = LiveTask(plan.task_id, plan.context_id, plan.owner, plan.base)
+        assert plan.turn
+        task.turn = plan.turn
         self._engine.start(task, plan.message, plan.steps or ())
         return task
 
@@ -133,7 +142,7 @@ class Tasks:
             self._check_room(task, plan.subscription.config)
         self._engine.record(task, plan.message)
         if task.state in states.INTERRUPTED:
-            task.input = task.history[-1]
+            task.turn = plan.turn or task.turn
             self._engine.resume(task, plan.steps)
         return task
 
@@ -145,13 +154,17 @@ class Tasks:
             self._engine.run_through_status(task)
             return task.snapshot(history_length)
 
-    def cancel(self, task_id: str, owner: str | None) -> Task:
+    def cancel(self, task_id: str, owner: str | None, how: str) -> Task:
         with self._lock:
             task = self._find(task_id, owner)
             if task.state in states.FINAL:
                 message = f"Task {task.id} is already {task.state}. Read its outcome with GetTask."
                 raise A2AError(errors.TASK_NOT_CANCELABLE, message, taskId=task.id)
-            self._engine.change_status(task, states.CANCELED)
+            if how == "refused":
+                message = f"Task {task.id} cannot be canceled. Follow it to its end, or leave it."
+                raise A2AError(errors.TASK_NOT_CANCELABLE, message, taskId=task.id)
+            if how != "ignored":
+                self._engine.change_status(task, states.CANCELED)
             return task.snapshot()
 
     def subscribe(self, task_id: str, owner: str | None) -> Stream:
@@ -179,11 +192,11 @@ class Tasks:
         with self._lock:
             return [task.snapshot() for task in self._store if not (only_unfinished and task.state in states.FINAL)]
 
-    def about(self, task_id: str) -> tuple[str, Message | None]:
-        """A task's context and latest input, for templates and matchers."""
+    def about(self, task_id: str) -> About | None:
+        """For templates and matchers."""
         with self._lock:
             task = self._store.get(task_id)
-            return (task.context_id, task.input) if task else ("", None)
+            return About(task.context_id, task.owner, task.turn) if task else None
 
     def state_of(self, task_id: str) -> str | None:
         with self._lock:
@@ -259,8 +272,15 @@ class Tasks:
                 subscription.position += 1
             subscription.opening = None
             subscription.taken += 1
-            snapshot = partial(self._snapshot_after, task, subscription.position)
-            return Streamed(event, subscription.taken, event.state in states.FINAL, snapshot)
+            position, is_final = subscription.position, event.state in states.FINAL
+            earliest = position if event.task else position - 1
+            return Streamed(
+                event,
+                subscription.taken,
+                is_final,
+                is_final,
+                lambda back: self._snapshot_after(task, max(position - back, earliest)),
+            )
 
     # Watching
 
@@ -280,7 +300,11 @@ class Tasks:
             at = start + number - 1
             return self._watch(watcher, task, lambda: task.log[at] if at < len(task.log) else None)
 
-        return Stream(opening, Log(event, lambda number: self._snapshot_after(task, start + number), ends_at))
+        def ends(number: int, state: str | None) -> bool:
+            keeps_open = task.keeps_open.get(start + number)
+            return state in ends_at if keeps_open is None else not keeps_open
+
+        return Stream(opening, Log(event, lambda number: self._snapshot_after(task, start + number), ends))
 
     def _snapshot_after(self, task: LiveTask, events: int) -> Task:
         with self._lock:

@@ -86,11 +86,11 @@ class Dialect03(Dialect, ABC):
     def notification(self, streamed: Streamed) -> Any:
         """The whole task, as JSON-RPC spells it."""
         assert streamed.snapshot
-        return JSONRPC.result(op.GET_TASK, streamed.snapshot())
+        return JSONRPC.result(op.GET_TASK, streamed.snapshot(0))
 
     def notified_state(self, streamed: Streamed) -> str | None:
         assert streamed.snapshot
-        return streamed.event.state or streamed.snapshot().status.state
+        return streamed.event.state or streamed.snapshot(0).status.state
 
     @abstractmethod
     def _task(self, task: Json) -> Json: ...

@@ -16,8 +16,9 @@ from enum import Enum
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from mockagent.protocol.http import Delivery, Document, Frame, Outgoing
-from mockagent.protocol.model import Streamed
+from mockagent.protocol.model import Message, Streamed
 from mockagent.protocol.wire import Can
+from mockagent.scenario.content import Content
 from mockagent.scenario.errors import Place
 from mockagent.scenario.templates import Scope
 
@@ -50,6 +51,12 @@ class Misleads(Enum):
 class Occasion(Protocol):
     """What an effect can do to the request that it acts on."""
 
+    @property
+    def target(self) -> Target: ...
+
+    def agent_message(self, content: Content) -> Message:
+        """One for the request's task."""
+
     def scope(self) -> Scope:
         """The variables of templates."""
 
@@ -74,7 +81,7 @@ class Occasion(Protocol):
 
 class Effect(Generic[S]):
     stacking: ClassVar[Stacking] = Stacking.ADDS
-    misleads: ClassVar[Misleads | None] = None
+    misleads: Misleads | None = None
     is_for_webhooks: ClassVar[bool] = False
     """Whether its fault matches webhook deliveries without naming them."""
 
@@ -102,6 +109,10 @@ class Effect(Generic[S]):
     def result(self, result: Any) -> Any:
         """Each result, event, card or webhook body, as JSON."""
         return result
+
+    def envelope(self, envelope: bytes) -> bytes:
+        """Each JSON-RPC reply, whole."""
+        return envelope
 
     def frame(self, frame: Frame, written: bytes) -> bytes:
         """The bytes of one Server-Sent Event."""

@@ -1,0 +1,7 @@
+description: Answers a cancel with a task that is still working. A good client checks the state that comes back.
+tags: [field, since-0.2]
+extends: streaming-only
+actual: {cancel: ignored}
+pace: clock
+rules:
+  - steps: [working, wait: 2s, artifact]

@@ -1,0 +1,9 @@
+description: Puts metadata on its events. A good client passes it on, and does not take it for content.
+tags: [field, since-0.2]
+expect: answer
+exercises: {operation: SendStreamingMessage}
+extends: streaming-only
+rules:
+  - steps:
+      - {status: working, eventMetadata: {progress: 0.5}}
+      - {artifact: {}, eventMetadata: {usage: {tokens: 12}}}

@@ -1,0 +1,7 @@
+description: Sends each event twice. A good client shows the answer once.
+tags: [field, since-0.2]
+expect: either
+exercises: fault
+extends: streaming-only
+faults:
+  - events: {repeat: 2}

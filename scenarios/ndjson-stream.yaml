@@ -1,0 +1,7 @@
+description: Streams lines of JSON in place of Server-Sent Events. A good client reads them, or fails clearly.
+tags: [field, since-0.2]
+expect: either
+exercises: fault
+extends: streaming-only
+faults:
+  - wire: {framing: ndjson}

@@ -1,0 +1,7 @@
+description: Its stream starts with a status update, and has no Task. A good client takes the ids from that.
+tags: [field, since-0.2]
+expect: either
+exercises: fault
+extends: streaming-only
+faults:
+  - events: {at: task, omit: true}

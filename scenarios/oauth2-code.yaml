@@ -1,0 +1,13 @@
+description: Needs the authorization code flow with PKCE, and refuses the first token as expired. A good client refreshes it.
+tags: [security, field, since-0.2]
+expect: either
+exercises: card
+extends: streaming-only
+card:
+  securitySchemes:
+    login: {type: oauth2, flows: {authorizationCode: {pkceRequired: true, scopes: {tasks: Send messages}}}}
+  security: [{login: [tasks]}]
+faults:
+  - times: 1
+    when: {operation: [SendMessage, SendStreamingMessage]}
+    error: {code: Unauthenticated, message: The access token has expired. Refresh it.}

@@ -1,0 +1,8 @@
+description: Challenges a webhook's URL, and signs each delivery (needs the signing extra). A good client echoes the token, or polls.
+tags: [field, since-0.2]
+expect: either
+exercises:
+  - operation: CreateTaskPushNotificationConfig
+  - request: {configuration: {taskPushNotificationConfig: {}}}
+extends: push-only
+webhooks: {challenge: true, sign: true}

@@ -1,0 +1,7 @@
+description: Its last event has no blank line after it, so a strict parser drops it. A good client then polls.
+tags: [field, since-0.2]
+expect: either
+exercises: fault
+extends: streaming-only
+faults:
+  - wire: {framing: unterminated}

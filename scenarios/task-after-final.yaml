@@ -1,0 +1,7 @@
+description: Sends the whole Task again after the final status. A good client shows the answer once.
+tags: [field, since-0.2]
+expect: either
+exercises: fault
+extends: streaming-only
+faults:
+  - events: {at: last, after: task}
