@@ -31,11 +31,11 @@ test-packaging: $(VENV)/.has-test
 
 # Needs Node.js 20 or later, with npm.
 test-interop: $(VENV)/.has-test $(VENV)/.has-suites $(NODE_MODULES) $(OLD_SDK)/.ready
-	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py tests/suites/test_old_agent.py
+	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py tests/suites/test_old_agent.py tests/suites/test_round_trip.py
 
 # Needs Chromium on PATH, or in CHROMIUM.
 test-browser: $(VENV)/.has-test $(VENV)/.has-suites
-	$(PYTEST) tests/suites/test_dashboard.py
+	$(PYTEST) tests/suites/test_dashboard.py tests/suites/test_browser_files.py
 
 test-neighbours: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_neighbours.py
@@ -66,7 +66,7 @@ bench: $(VENV)/.has-test $(VENV)/.has-bench tests/bench/node_modules/.ready
 
 # The property tests, with a fresh seed and 10,000 examples each.
 fuzz: $(VENV)/.has-test
-	$(PYTEST) -n auto --maxprocesses 4 --timeout 1800 --hypothesis-profile fuzz -m hypothesis tests/test_properties.py tests/test_clone.py
+	$(PYTEST) -n auto --maxprocesses 4 --timeout 1800 --hypothesis-profile fuzz -m hypothesis tests/test_properties.py tests/test_clone.py tests/test_masking.py tests/test_stream_edits.py
 
 clean:
 	rm -rf $(VENV) .cache dist tests/suites/js/node_modules tests/bench/node_modules

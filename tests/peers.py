@@ -133,7 +133,9 @@ async def official_client(url, way=None, headers=None, patience=20, **settings):
         card = await A2ACardResolver(pool, url).get_agent_card()
         if way:
             chosen = [
-                each for each in card.supported_interfaces if f"{each.protocol_binding} {each.protocol_version}" == way
+                each
+                for each in card.supported_interfaces
+                if f"{each.protocol_binding} {each.protocol_version[:3]}" == way
             ]
             card.ClearField("supported_interfaces")
             card.supported_interfaces.extend(chosen)

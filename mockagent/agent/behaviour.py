@@ -49,9 +49,7 @@ class Behaviour:
         self.requirements = fields.requirements_of(self.card)
         self.skills = {skill["id"]: skill for each in offered for skill in each["skills"]}
         self.skill_requirements = [way for skill in self.skills.values() for way in fields.requirements_of(skill)]
-        self.secret_headers = frozenset(
-            scheme[fields.API_KEY]["name"].lower() for scheme in self.schemes.values() if fields.API_KEY in scheme
-        )
+        self.secret_headers = fields.api_key_names({"securitySchemes": self.schemes})
         shown = scenario.versions, scenario.interfaces, scenario.discovery.patch, scenario.discovery.card
         self.card_mark = hash(dumps((self.card, shown)))
         self.routes = {

@@ -68,6 +68,17 @@ def _find(interface: str, path: str, tenants: Collection[str]) -> _Found | None:
     return found and found._replace(in_path=found.in_path | {"tenant": first})
 
 
+def recognise(method: str, url: str) -> tuple[str, Dialect, str, Json] | None:
+    """For a recording: the interface's URL, the dialect, the operation and the params that the path holds."""
+    for slash in reversed([found.start() for found in re.finditer("/", url)][2:]):
+        if (found := _route(url[slash:])) and method in found.verbs:
+            interface, _, last = url[:slash].rpartition("/")
+            if dialect := dialects.BY_REST_PREFIX.get(last):
+                return interface, dialect, found.verbs[method], found.in_path
+            return url[:slash], found.dialect, found.verbs[method], found.in_path
+    return None
+
+
 def _route(path: str) -> _Found | None:
     matches = ((pattern.fullmatch(path), verbs) for pattern, verbs in _ROUTES)
     return next((_Found(verbs, found.groupdict()) for found, verbs in matches if found), None)

@@ -1,19 +1,28 @@
 """`mockagent clone`."""
 
+from pathlib import Path
+
 import click
 
-from mockagent.cli.shared import BadInput, bad_input
+from mockagent.cli.shared import bad_input, header_option, timing_option
 from mockagent.clone.fetch import find_card
 from mockagent.clone.write import scenario_text
+from mockagent.record import calls, files, scenario
 
 
 @click.command("clone")
 @click.argument("source", metavar="URL_OR_FILE")
-@click.option("--header", metavar="'NAME: VALUE'", multiple=True, help="Send this header with the card request.")
-def command(source: str, header: tuple[str, ...]) -> None:
-    """Print a scenario that stands in for the agent with this card."""
-    if not all(":" in each for each in header):
-        raise BadInput("write a header as 'Name: value'")
-    headers = {name.strip(): value.strip() for name, _, value in (each.partition(":") for each in header)}
+@header_option
+@click.option("--agent", metavar="URL", help="Which agent of a recording that has several.")
+@timing_option
+def command(source: str, headers: dict[str, str], agent: str | None, timing: bool) -> None:
+    """Print a scenario that stands in for an agent, from its card, a HAR file or a VCR cassette."""
     with bad_input():
-        click.echo(scenario_text(find_card(source, headers)).encode(), nl=False)
+        if files.is_recording(source):
+            chosen = calls.choose(calls.agents_in(files.read_recording(Path(source))), agent)
+            text, remarks = scenario.write(chosen, timing, [])
+        else:
+            text, remarks = scenario_text(find_card(source, headers)), []
+    click.echo(text.encode(), nl=False)
+    for remark in remarks:
+        click.echo(remark, err=True)

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from mockagent.cli.log import Log
-from mockagent.cli.shared import DEFAULT_PORT, BadInput, bad_input, option, scenarios_option
+from mockagent.cli.shared import DEFAULT_PORT, BadInput, bad_input, limit_option, option, scenarios_option
 from mockagent.scenario.loader import DEFAULT_SCENARIO
 from mockagent.server.options import Options
 from mockagent.server.server import Server
@@ -32,11 +32,10 @@ from mockagent.server.server import Server
 )
 @option("--grpc-port", type=click.IntRange(0, 65534), default=0, help="For scenarios with gRPC. 0 picks a free one.")
 @option("--tls", is_flag=True, help="Serve https, under a throwaway CA that _mock/ca.pem gives.")
-@option("--limit", metavar="NAME=VALUE", multiple=True, help="Change a limit, as in body-bytes=1MiB.")
+@limit_option
 @option("--quiet", is_flag=True, help="Log nothing.")
-def command(scenario: str, limit: tuple[str, ...], quiet: bool, **options: Any) -> None:
+def command(scenario: str, quiet: bool, **options: Any) -> None:
     """Serve SCENARIO: a name or a file, by default emissar."""
-    limits = dict(pair.partition("=")[::2] for each in limit for pair in each.split(",") if pair)
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -46,7 +45,7 @@ def command(scenario: str, limit: tuple[str, ...], quiet: bool, **options: Any) 
     gc.set_threshold(20_000)  # requests leave few cycles, and each search walks the tasks that are kept
     try:
         with bad_input():
-            server = Server(scenario, Options(limits=limits, log=log, **options))
+            server = Server(scenario, Options(log=log, **options))
     except OSError as error:
         address = f"{options['host']}:{options['port']}"
         raise BadInput(f"cannot listen on {address}: {error.strerror}. Try another --host or --port") from None

@@ -1,6 +1,7 @@
 """What the commands have in common."""
 
 import signal
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -10,6 +11,9 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 DEFAULT_PORT = 9999
+STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+    STOP_SIGNALS.append(signal.SIGHUP)
 
 
 class BadInput(click.ClickException):
@@ -23,6 +27,35 @@ def option(name: str, *names: str, **settings: Any) -> Callable[[F], F]:
 
 
 scenarios_option = option("--scenarios", metavar="DIR", help="A folder of your own scenarios, to use by name.")
+timing_option = click.option("--timing", is_flag=True, help="Keep the pauses of a recording.")
+
+
+def _limits(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    return dict(pair.partition("=")[::2] for each in given for pair in each.split(",") if pair)
+
+
+def _headers(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if not all(":" in each for each in given):
+        raise BadInput("write a header as 'Name: value'")
+    return {name.strip(): value.strip() for name, _, value in (each.partition(":") for each in given)}
+
+
+limit_option = option(
+    "--limit",
+    "limits",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_limits,
+    help="Change a limit, as in body-bytes=1MiB.",
+)
+header_option = click.option(
+    "--header",
+    "headers",
+    metavar="'NAME: VALUE'",
+    multiple=True,
+    callback=_headers,
+    help="Send this with the card request.",
+)
 
 
 @contextmanager
@@ -48,9 +81,12 @@ class Signals:
     def __init__(self) -> None:
         self.received: signal.Signals | None = None
         self._interrupts = False
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
-                signal.signal(getattr(signal, name), self._note)
+        for number in STOP_SIGNALS:
+            signal.signal(number, self._note)
+
+    def wait(self) -> None:
+        while not self.received:  # in short waits, because a signal may land on another thread
+            threading.Event().wait(0.1)
 
     def _note(self, number: int, frame: object) -> None:
         self.received = self.received or signal.Signals(number)

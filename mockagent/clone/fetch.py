@@ -42,7 +42,7 @@ def find_card(source: str, headers: dict[str, str]) -> Found:
     if not source.lower().startswith(("http://", "https://")):
         try:
             with Path(source).open("rb") as file:
-                return _read(file.read(_LARGEST + 1), None)
+                return read_card(file.read(_LARGEST + 1), None)
         except OSError as error:
             raise CloneError(f"{source}: {error.strerror}. Give a file, or a URL that starts with http") from None
         except CloneError as error:
@@ -55,7 +55,7 @@ def find_card(source: str, headers: dict[str, str]) -> Found:
         for url in _candidates(source):
             try:
                 path = next((each for each in wire.WELL_KNOWN_PATHS if urlsplit(url).path.endswith(each)), None)
-                return _read(_get(pool, url), path)
+                return read_card(_get(pool, url), path)
             except CloneError as error:
                 reasons.append(f"\n  {url}: {error}")
     raise CloneError("found no Agent Card." + "".join(reasons))
@@ -80,7 +80,7 @@ def _get(pool: urllib3.PoolManager, url: str) -> bytes:
         raise CloneError(f"no reply: {getattr(error, 'reason', error)}") from None
 
 
-def _read(content: bytes, path: str | None) -> Found:
+def read_card(content: bytes, path: str | None) -> Found:
     if len(content) > _LARGEST:
         raise CloneError(f"it is larger than {_LARGEST} bytes, which is too much for a scenario")
     try:

@@ -1,6 +1,7 @@
 """A cloned scenario as YAML, with each guess as a comment above its key."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import yaml
@@ -8,6 +9,7 @@ import yaml
 from mockagent.clone.fetch import CloneError, Found
 from mockagent.clone.infer import Inference
 from mockagent.errors import ScenarioError
+from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import Loader
 
 
@@ -25,17 +27,23 @@ def _represent_text(dumper: _Dumper, text: str) -> yaml.Node:
 _Dumper.add_representer(str, _represent_text)
 
 
+def as_yaml(scenario: Json, comments: Mapping[str, list[str]]) -> str:
+    sections = []
+    for key, value in scenario.items():
+        # Rules and faults are for reading, so a mapping of plain values stays on one line there.
+        style = None if key in ("rules", "faults") else False
+        text = yaml.dump(
+            {key: value}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**9, default_flow_style=style
+        )
+        sections.append("".join(f"# {comment}\n" for comment in comments.get(key, ())) + text)
+    return "\n".join(sections)
+
+
 def scenario_text(found: Found) -> str:
     inference = Inference(found)
-    sections = []
-    for key, value in inference.scenario.items():
-        comments = "".join(f"# {remark}\n" for remark in inference.remarks[key])
-        sections.append(
-            comments + yaml.dump({key: value}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**9)
-        )
-    text = (
-        "\n".join(sections)
-        + "\n# A card does not say what its agent answers, so this one echoes. Add `rules` for more.\n"
+    text = as_yaml(inference.scenario, inference.remarks)
+    text += (
+        "\n# A card does not say what its agent answers, so this one echoes. Add `rules`, or use `mockagent record`.\n"
     )
     try:
         Loader().load_body(text.encode())

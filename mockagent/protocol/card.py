@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from mockagent.protocol.jsontext import Json
+from mockagent.protocol.jsontext import Json, as_object
 
 KEPT = "kept"
 """Marks a field that is REQUIRED, `optional` or a message in a2a.proto, so that its default value counts (8.4.1)."""
@@ -179,6 +179,13 @@ def requirements_of(holder: Json) -> list[dict[str, list[str]]]:
         {name: (scopes or {}).get("list", []) for name, scopes in each.get("schemes", {}).items()}
         for each in holder.get("securityRequirements", [])
     ]
+
+
+def api_key_names(card: Json) -> frozenset[str]:
+    """In lower case, from a card of any version."""
+    schemes = map(as_object, as_object(card.get("securitySchemes")).values())
+    names = (as_object(each.get(API_KEY, each)).get("name") for each in schemes)
+    return frozenset(name.lower() for name in names if isinstance(name, str))
 
 
 def scheme_parts(scheme: Json) -> tuple[str, Json]:

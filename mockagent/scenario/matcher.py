@@ -104,7 +104,7 @@ class Matching:
 
     @cached_property
     def plain_text(self) -> str:
-        return _plain(self.call.message.text) if self.call.message else ""
+        return plain(self.call.message.text) if self.call.message else ""
 
     def search(self, pattern: str, text: str) -> bool:
         if self._budget:
@@ -121,7 +121,7 @@ def _on_message(test: Callable[[Any, Message, Matching], object]) -> Callable[[A
     return lambda wanted, it: it.call.message is not None and test(wanted, it.call.message, it)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Text that looks the same matches, however its accents and spaces are stored."""
     return unicodedata.normalize("NFKC", text).casefold()
 
@@ -131,9 +131,9 @@ def _path(wanted: str, it: Matching) -> bool:
 
 
 _TESTS: dict[str, Callable[[Any, Matching], object]] = {
-    "text": _on_message(lambda wanted, message, it: _plain(wanted) in it.plain_text),
+    "text": _on_message(lambda wanted, message, it: plain(wanted) in it.plain_text),
     "regex": _on_message(lambda wanted, message, it: it.search(wanted, message.text)),
-    "equals": _on_message(lambda wanted, message, it: _plain(wanted).strip() == it.plain_text.strip()),
+    "equals": _on_message(lambda wanted, message, it: plain(wanted).strip() == it.plain_text.strip()),
     "memory": lambda wanted, it: is_subset(wanted, it.context.memory, it.tick),
     "turn": lambda wanted, it: wanted == it.context.turn,
     "rpc_method": lambda wanted, it: wanted == it.call.rpc_method,

@@ -5,7 +5,7 @@ key win in silence, expand aliases without bound and recurse as deep as the docu
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import yaml
@@ -15,6 +15,8 @@ from mockagent.protocol.jsontext import fold
 from mockagent.scenario.errors import Place
 
 Lines = dict[Place, int]
+Tags = Mapping[str, Callable[[str], Any]]
+"""How to read a scalar with a tag beyond those of JSON's types."""
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
@@ -42,8 +44,8 @@ class YamlError(Exception):
         self.line = line
 
 
-def read_yaml(text: str, limits: Limits) -> tuple[Any, Lines]:
-    builder = _Builder(yaml.parse(text, _LOADER), limits)
+def read_yaml(text: str, limits: Limits, tags: Tags | None = None) -> tuple[Any, Lines]:
+    builder = _Builder(yaml.parse(text, _LOADER), limits, tags or {})
     try:
         return builder.document(), builder.lines
     except yaml.MarkedYAMLError as error:
@@ -72,7 +74,8 @@ def _line(event: Any) -> int:
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], limits: Limits) -> None:
+    def __init__(self, events: Iterator[Any], limits: Limits, tags: Tags) -> None:
+        self._tags = tags
         self.lines: Lines = {}
         self._events = events
         self._limits = limits
@@ -102,9 +105,11 @@ class _Builder:
         size_before, deepest_before, self._deepest = self._size, self._deepest, 0
         self._grow(event, len(getattr(event, "value", "")) + 1, len(place))
         tag = (event.tag or "").removeprefix(_TAG)
-        if tag not in ("", "!", "str", "int", "float", "bool", "null", "map", "seq"):
+        if tag in self._tags and isinstance(event, yaml.ScalarEvent):
+            node = self._tags[tag](event.value)
+        elif tag not in ("", "!", "str", "int", "float", "bool", "null", "map", "seq"):
             raise YamlError(_line(event), f"the tag {tag} is not supported. If this is text, put it in quotes")
-        if isinstance(event, yaml.ScalarEvent):
+        elif isinstance(event, yaml.ScalarEvent):
             is_text = tag in ("!", "str") or (event.style and not tag)
             node = event.value if is_text else None if event.value in _NULLS else Plain(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):

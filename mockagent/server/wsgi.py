@@ -12,7 +12,7 @@ from mockagent.protocol.http import Headers
 from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.times import http_date
 from mockagent.server.parser import Request
-from mockagent.web.environ import HEADERS_KEY, Environ
+from mockagent.web.environ import HEADERS_KEY, RAW_TARGET_KEY, Environ
 
 
 def server_environ(host: str, port: int) -> Environ:
@@ -47,6 +47,7 @@ def request_environ(request: Request, shared: Environ) -> Environ:
     environ["SERVER_PROTOCOL"] = "HTTP/" + request.version
     environ["CONTENT_LENGTH"] = str(len(request.body))
     environ["wsgi.input"] = io.BytesIO(request.body)
+    environ[RAW_TARGET_KEY] = (path + b"?" * bool(query) + query).decode("latin-1")
     environ[HEADERS_KEY] = request.headers
     return environ
 

@@ -12,6 +12,7 @@ Environ = dict[str, Any]
 # What the project's own socket server adds to it. Each is optional.
 HEADERS_KEY = "mockagent.headers"
 CONNECTION_KEY = "mockagent.connection"
+RAW_TARGET_KEY = "RAW_URI"
 CLIENT_NAME_KEY = "SSL_CLIENT_S_DN_CN"
 
 

@@ -3,8 +3,11 @@
 import compileall
 import json
 import logging
+import os
 import socket
+import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack
 from functools import partial
@@ -13,12 +16,13 @@ from statistics import median
 from urllib.parse import urlsplit
 
 import httpx
+import psutil
 
 import mockagent
 from mockagent import MockAgent, WebhookReceiver
 from mockagent.cli.serve import allow_many_sockets
 from tests.bench.servers import COMMANDS, HEADERS, SEND, first_card, running
-from tests.helpers import CARD, envelope, post, raw_request, send_params
+from tests.helpers import CARD, MOCKAGENT, envelope, post, raw_request, send_params, streamed
 
 
 def row(measure, figures, ratio):
@@ -190,8 +194,36 @@ def growth():
         row(f"{name}: {usual * 10:,}", figures, f"{many / few:.1f} times, for {large / small:.0f} times the output")
 
 
+def recording():
+    def run(count):
+        with running("mockagent") as server, tempfile.TemporaryDirectory() as folder:
+            command = [
+                *MOCKAGENT,
+                "record",
+                f"http://127.0.0.1:{server.port}/",
+                "-o",
+                folder + "/a.yaml",
+                "--port",
+                "0",
+                "--quiet",
+            ]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as recorder:
+                url, size = recorder.stdout.readline().strip(), psutil.Process(recorder.pid).memory_info().rss
+                began = time.perf_counter()
+                for number in range(count):
+                    streamed(url, params=send_params(f"message {number}"))
+                recorder.terminate()
+                peak = os.wait4(recorder.pid, 0)[2].ru_maxrss * 1024
+                return time.perf_counter() - began, (peak - size) / 1e6
+
+    (few, small), (many, large) = run(100), run(1000)
+    figures = f"{many:.1f} s and {large:.0f} MB more; 100 take {few:.1f} s and {small:.0f} MB"
+    row("Recording and writing 1,000 streams", figures, f"{many / few:.1f} times the time")
+
+
 MEASURES = {
-    measure.__name__: measure for measure in (throughput, starts, whole_test, streams, tasks, memory, churn, growth)
+    measure.__name__: measure
+    for measure in (throughput, starts, whole_test, streams, tasks, memory, churn, growth, recording)
 }
 
 if __name__ == "__main__":

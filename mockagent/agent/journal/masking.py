@@ -14,6 +14,7 @@ _SECRET_NAME = r"(?<!page)(?<!page_)(?:token|credentials?|password|secret|api[_-
 _SECRET_KEY = re.compile(f"(?i){_SECRET_NAME}$")
 _IN_TEXT = re.compile(rf"""(?i){_SECRET_NAME}["']?(?:\s*[:=]\s*("[^"]*"?|'[^']*'?)|=([^&\s"']+))""")
 _IN_URL = re.compile(r"""://(?:([^/?#\s"@]{1,2000})@)?[^?\s"]{0,2000}(?:\?([^\s"]+))?""")
+_IN_URL_BY_NAME = re.compile(r"""(?i)://([^/?#\s"@]{1,2000})@|[?&][\w.-]{0,40}(?:sig|signature|key|code)=([^&#\s"]+)""")
 _HEADERS = ("headers", "serviceParams")
 _NO_SECRETS = ("securitySchemes", "securityRequirements", "security")
 """A card names its schemes here."""
@@ -23,8 +24,14 @@ _MOST_SECRETS = 200
 
 
 class Masker:
-    def __init__(self, names: frozenset[str] = frozenset(), secrets: Iterable[str] = ()) -> None:
-        """`names` are those of a card's API keys, in lower case."""
+    def __init__(
+        self, names: frozenset[str] = frozenset(), secrets: Iterable[str] = (), whole_queries: bool = True
+    ) -> None:
+        """`names` are those of a card's API keys, in lower case.
+
+        Without `whole_queries`, only those parameters of a URL are masked that have a telling name.
+        """
+        self._in_url = _IN_URL if whole_queries else _IN_URL_BY_NAME
         self._names = names
         self.secrets = set(secrets)
 
@@ -46,7 +53,7 @@ class Masker:
         if is_secret and value is not None:
             return self._hide(str(value))
         if isinstance(value, str):
-            return _IN_TEXT.sub(self._hide_groups, _IN_URL.sub(self._hide_groups, value))
+            return _IN_TEXT.sub(self._hide_groups, self._in_url.sub(self._hide_groups, value))
         return value
 
     def _is_secret(self, key: str, value: Any, is_header: bool) -> bool:

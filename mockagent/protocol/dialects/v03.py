@@ -29,6 +29,7 @@ METHODS = {
 }
 _ROLES = {"user": "ROLE_USER", "agent": "ROLE_AGENT"}
 _OLD_ROLES = {new: old for old, new in _ROLES.items()}
+_WRAPPERS = {"task": "task", "message": "message", "status-update": "statusUpdate", "artifact-update": "artifactUpdate"}
 _FILE_FIELDS = {"raw": "bytes", "url": "uri", "filename": "name", "mediaType": "mimeType"}
 
 
@@ -92,6 +93,27 @@ class Dialect03(Dialect, ABC):
         assert streamed.snapshot
         return streamed.event.state or streamed.snapshot(0).status.state
 
+    def read_event(self, result: Json, is_task: bool) -> Json | None:
+        def holder(old: Json) -> Json:
+            return old | {
+                "parts": [self._read_part(as_object(part)) for part in as_list(old.get("parts", old.get("content")))]
+            }
+
+        def status(old: Json) -> Json:
+            return changed(present(**old), state=states.BY_ANY_NAME.get, message=holder)
+
+        wrapper = _WRAPPERS.get(result.get("kind", ""))
+        event = super().read_event({wrapper: result} if wrapper else result, is_task and not wrapper) or {}
+        return {
+            name: holder(inner)
+            if name == "message"
+            else changed(present(**inner), status=status, artifact=holder, artifacts=each(holder))
+            for name, inner in event.items()
+        } or None
+
+    @abstractmethod
+    def _read_part(self, part: Json) -> Json: ...
+
     @abstractmethod
     def _task(self, task: Json) -> Json: ...
 
@@ -152,6 +174,9 @@ class JsonRpc03(Dialect03):
             return present(**{new: file.get(old) for new, old in _FILE_FIELDS.items()}, metadata=part.get("metadata"))
         problem = 'must be of kind "text", "data" with an object, or "file" with bytes or a uri'
         raise invalid(f"message.parts[{index}]", problem)
+
+    def _read_part(self, part: Json) -> Json:
+        return self._part_in(part, 0)
 
     def _configuration_in(self, options: Any) -> Any:
         if not isinstance(options, dict):

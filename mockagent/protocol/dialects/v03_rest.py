@@ -39,9 +39,9 @@ class Rest03(Dialect03):
             return message
         if not as_list(message.get("content")):
             raise invalid("message.content", "must list the parts, in protocol 0.3 over HTTP+JSON")
-        return message | {"parts": [self._part_in(as_object(part)) for part in message["content"]]}
+        return message | {"parts": [self._read_part(as_object(part)) for part in message["content"]]}
 
-    def _part_in(self, part: Json) -> Json:
+    def _read_part(self, part: Json) -> Json:
         file = {new: field_of(part.get("file"), old) for new, old in _FILE_FIELDS.items()}
         data = None if part.get("data") is None else field_of(part["data"], "data") or {}
         return present(text=part.get("text"), data=data, metadata=part.get("metadata"), **file)

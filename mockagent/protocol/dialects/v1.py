@@ -69,6 +69,13 @@ class Dialect:
     def event(self, event: Event, is_last: bool) -> Any:
         return event
 
+    def read_event(self, result: Json, is_task: bool) -> Json | None:
+        """The way back, for a recording: a real result as a 1.0 event, unchecked. `is_task` if it has no wrapper."""
+        if is_task or "status" in result:
+            return {"task": result} if isinstance(result.get("status"), dict) else None
+        wrappers = Event.__struct_encode_fields__
+        return next(({key: result[key]} for key in wrappers if isinstance(result.get(key), dict)), None)
+
     def status(self, error: A2AError) -> Json:
         """The body of an HTTP+JSON error."""
         return error.as_status()

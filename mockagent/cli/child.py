@@ -1,0 +1,42 @@
+"""Running the user's command in the foreground, as `record` and `exec` do."""
+
+import os
+import signal
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+
+from mockagent.check.process import resolved
+from mockagent.cli.shared import STOP_SIGNALS, BadInput
+
+
+def run_child(command: Sequence[str], variables: dict[str, str]) -> int:
+    """Its exit code, or 128 plus the signal that ended it. It gets our terminal, and the signals that we get."""
+    children: list[subprocess.Popen[bytes]] = []
+    early: list[int] = []
+
+    def pass_on(number: int, frame: object) -> None:
+        if not children:
+            early.append(number)
+        elif number != signal.SIGINT or not _is_in_foreground():  # a terminal sends Ctrl-C to both
+            children[0].send_signal(number)
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, pass_on)
+    try:
+        children.append(subprocess.Popen(resolved(command), env=os.environ | variables))
+    except OSError as error:
+        raise BadInput(f"cannot run {command[0]}: {error.strerror}. Put the command after --") from None
+    for missed in early:
+        children[0].send_signal(missed)
+    while True:  # in short waits, because a signal that lands on another thread does not wake this one
+        with suppress(subprocess.TimeoutExpired):
+            code = children[0].wait(0.2)
+            return code if code >= 0 else 128 - code
+
+
+def _is_in_foreground() -> bool:
+    try:
+        return os.name == "nt" or os.tcgetpgrp(0) == os.getpgrp()
+    except OSError:
+        return False

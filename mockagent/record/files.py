@@ -1,0 +1,102 @@
+"""Reading the recordings of other tools: HAR 1.2, and the cassettes of vcrpy."""
+
+import base64
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from mockagent.limits import MIB, Limits
+from mockagent.protocol.jsontext import Json, as_list, as_object, loads
+from mockagent.record.recorded import MOST_BYTES, Recorded, RecordingError, headers_from
+from mockagent.scenario.yaml_tree import YamlError, read_yaml
+
+_HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{')
+_CASSETTE = re.compile(r'(?m)\A\s*\{\s*("version"\s*:\s*1\s*,\s*)?"interactions"\s*:|^interactions:')
+_TAGS: dict[str, Callable[[str], Any]] = {"binary": base64.b64decode, "python/unicode": str, "python/str": str}
+"""A cassette is data. Any other tag is refused."""
+
+
+def _text(content: bytes) -> str:
+    return content.decode(json.detect_encoding(content), "replace")
+
+
+def is_recording(source: str) -> bool:
+    try:
+        with Path(source).open("rb") as file:
+            start = _text(file.read(4096))
+    except (OSError, ValueError):
+        return False
+    return bool(_HAR.match(start) or _CASSETTE.search(start))
+
+
+def read_recording(path: Path) -> list[Recorded]:
+    """Raises RecordingError."""
+    if path.stat().st_size > MOST_BYTES:
+        raise RecordingError(f"{path}: larger than {MOST_BYTES // MIB} MiB. Record less, or remove other traffic")
+    text = _text(path.read_bytes())
+    try:
+        if text.lstrip().startswith("{"):
+            document = loads(text.encode(), Limits().json_depth)
+        else:
+            document = read_yaml(text, Limits(scenario_bytes=MOST_BYTES), _TAGS)[0]
+    except YamlError as error:
+        raise RecordingError(f"{path}:{error.line or 1}: the cassette is cut short or damaged: {error}") from None
+    except ValueError as error:
+        raise RecordingError(f"{path}: the file is cut short or damaged: {error}. Save it again") from None
+    document = as_object(document)
+    if "log" not in document and "version" not in document:  # vcrpy writes it last
+        raise RecordingError(f"{path}: the cassette has no version at its end, so it is cut short. Record it again")
+    read = _har_entry if "log" in document else _interaction
+    items = as_list(as_object(document["log"]).get("entries") if "log" in document else document.get("interactions"))
+    exchanges = []
+    for number, item in enumerate(items, 1):
+        try:
+            exchanges.append(read(item))
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise RecordingError(
+                f"{path}: exchange {number} is incomplete ({error!r}). Remove it, or record again"
+            ) from None
+    return exchanges
+
+
+def _bytes(body: Any) -> bytes:
+    if isinstance(body, dict):
+        return base64.b64decode(body["base64_string"]) if body.get("base64_string") else _bytes(body.get("string"))
+    return body if isinstance(body, bytes) else str(body or "").encode()
+
+
+def _interaction(item: Json) -> Recorded:
+    request, response = item["request"], item["response"]
+    return Recorded(
+        method=request["method"].upper(),
+        url=str(request["uri"]),
+        request_headers=headers_from(as_object(request.get("headers")).items()),
+        request_body=_bytes(request.get("body")),
+        status=int(response["status"]["code"] if "status" in response else response["status_code"]),
+        headers=headers_from(as_object(response.get("headers")).items()),
+        body=_bytes(response.get("body", response.get("content"))),
+    )
+
+
+def _har_entry(item: Json) -> Recorded:
+    request, response = item["request"], item["response"]
+    content, began = as_object(response.get("content")), 0.0
+    text = content.get("text") or "".join(f"data: {each['data']}\n\n" for each in item.get("_eventSourceMessages", ()))
+    body = base64.b64decode(text) if content.get("encoding") == "base64" else _bytes(text)
+    with suppress(ValueError):
+        began = datetime.fromisoformat(str(item.get("startedDateTime")).replace("Z", "+00:00")).timestamp()
+    return Recorded(
+        method=request["method"].upper(),
+        url=str(request["url"]),
+        request_headers=headers_from((each["name"], each["value"]) for each in request.get("headers", ())),
+        request_body=_bytes(as_object(request.get("postData")).get("text")),
+        status=max(int(response["status"]), 0),
+        headers=headers_from((each["name"], each["value"]) for each in response.get("headers", ())),
+        body=body,
+        began=began,
+        arrivals=[(len(body), began + max(float(item.get("time", 0)), 0) / 1000)],
+    )

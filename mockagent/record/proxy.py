@@ -1,0 +1,199 @@
+"""Standing between a client and a real agent, and keeping what passes."""
+
+import re
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
+
+import urllib3
+
+from mockagent import realtime
+from mockagent.agent.journal.masking import Masker
+from mockagent.agent.journal.report import printable
+from mockagent.errors import Dropped
+from mockagent.limits import MIB, Limits
+from mockagent.protocol import dialects, operations, wire
+from mockagent.protocol.any_card import interfaces_in
+from mockagent.protocol.http import Headers, Outgoing
+from mockagent.protocol.jsontext import Json, as_object, dumps, fold, loads
+from mockagent.record.calls import card_base
+from mockagent.record.recorded import MOST_BYTES, Recorded, decoded, headers_from
+from mockagent.server.listener import Listener
+from mockagent.server.response import respond
+from mockagent.web.environ import CONNECTION_KEY, RAW_TARGET_KEY, Environ, headers_of
+from mockagent.webhooks.guard import is_loopback
+
+_OF_ONE_HOP = {"connection", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade", "content-length", "date"}
+# It must see each card in full, and each body as it is.
+_NOT_FORWARDED = _OF_ONE_HOP | {"host", "expect", "accept-encoding", "if-none-match", "if-modified-since"}
+_ELSEWHERE = "/_interface/"
+_CARD_REQUESTS = [
+    method for method, each in dialects.BY_METHOD.items() if each.methods[method] == operations.GET_EXTENDED_CARD
+]
+
+
+class Proxy:
+    """It listens on loopback, and forwards only to the agent's base URL and to the interfaces of its card."""
+
+    def __init__(
+        self, agent_url: str, port: int, say: Callable[[str], object], log: Callable[[str], object] | None
+    ) -> None:
+        """Raises ValueError for a bad URL, and OSError for a port that is taken."""
+        parts = urlsplit(agent_url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or "@" in parts.netloc:
+            raise ValueError("give the agent's base URL, such as https://agent.example/, with no user or password")
+        self.agent_url = (card_base(agent_url) or parts._replace(query="", fragment="").geturl()).rstrip("/")
+        self.exchanges: list[Recorded] = []
+        self.remarks: list[str] = []
+        self._say, self._log = say, log
+        self._targets = [self.agent_url]
+        self._room = MOST_BYTES
+        self._lock = threading.Lock()
+        self._pool = urllib3.PoolManager(maxsize=16, retries=False, timeout=urllib3.Timeout(connect=15, read=None))
+        self._listener = Listener(self._app, "127.0.0.1", port, Limits())
+        self.url = self._listener.url
+
+    def close(self) -> None:
+        """A reply that is still coming is kept as far as it came."""
+        self._listener.hang_up()
+        self._pool.clear()
+
+    def _remark(self, text: str) -> None:
+        if text not in self.remarks:
+            self.remarks.append(text)
+            self._say(text)
+
+    def _app(self, environ: Environ, start_response: Any) -> Iterable[bytes]:
+        environ[CONNECTION_KEY].before_waiting()
+        reply = self._answer(environ)
+        if self._log:
+            line = f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']} -> {reply.status}"
+            self._log(printable(Masker().mask(line), 300))
+        return respond(reply, start_response)
+
+    def _upstream(self, target: str) -> str | None:
+        path = target.partition("?")[0]
+        if not path.startswith("/") or ".." in re.split(r"[/\\;]", unquote(path)):
+            return None
+        if found := re.fullmatch(rf"{_ELSEWHERE}(\d{{1,3}})([/?].*)?", target):
+            return self._targets[int(found[1])] + (found[2] or "") if int(found[1]) < len(self._targets) else None
+        return self.agent_url + target
+
+    def _own(self, url: str) -> str | None:
+        """The proxy's URL for one that it forwards to."""
+        for number, target in enumerate(self._targets):
+            if url.startswith(target) and (rest := url[len(target) :])[:1] in ("", "/", "?"):
+                # A URL that has no closing slash must be asked for without one.
+                is_plain = number == 0 and (rest[:1] == "/" or not urlsplit(target).path)
+                return self.url[:-1] + ("" if is_plain else f"{_ELSEWHERE}{number}") + rest
+        return None
+
+    def _answer(self, environ: Environ) -> Outgoing:
+        headers, url = headers_of(environ), self._upstream(environ[RAW_TARGET_KEY])
+        if url is None or not is_loopback(re.sub(r":\d+$", "", headers.get("host", "localhost"))):
+            return _refusal(403, "the recorder forwards only to the agent that was named, and to its card's interfaces")
+        sent = {name: value for name, value in headers.items() if name not in _NOT_FORWARDED}
+        method, body = environ["REQUEST_METHOD"], environ["wsgi.input"].read()
+        exchange = Recorded(
+            method=method,
+            url=url,
+            request_headers=sent,
+            request_body=body,
+            body=bytearray(),
+            began=realtime.monotonic(),
+        )
+        try:
+            response = self._pool.request(
+                method, url, body or None, headers=sent, redirect=False, preload_content=False, decode_content=False
+            )
+        except urllib3.exceptions.HTTPError as error:
+            return _refusal(502, Masker().mask(f"the agent at {urlsplit(url).netloc} gave no reply: {error}"))
+        exchange.status, exchange.headers = response.status, headers_from(response.headers.items())
+        if self._has_room(len(body)):
+            self.exchanges.append(exchange)
+        kept = [
+            (name, self._moved(url, value) if name.lower() == "location" else value)
+            for name, value in response.headers.items()
+            if name.lower() not in _OF_ONE_HOP
+        ]
+        pieces = self._passing(response, exchange)
+        if _asks_for_card(exchange) and response.status == 200:
+            return self._card_reply(exchange, kept, pieces)
+        return Outgoing(response.status, kept, pieces, close=response.close)
+
+    def _moved(self, url: str, location: str) -> str:
+        own = self._own(urljoin(url, location))
+        if own is None:
+            self._remark("The agent redirected to another place, which is not recorded. Record that URL in its stead.")
+        return own or urljoin(url, location)
+
+    def _has_room(self, size: int) -> bool:
+        with self._lock:
+            self._room -= size
+        if self._room < 0:
+            self._remark(f"The recording reached {MOST_BYTES // MIB} MiB. Later traffic was passed on, and not kept.")
+        return self._room >= 0
+
+    def _passing(self, response: urllib3.BaseHTTPResponse, exchange: Recorded) -> Iterator[bytes]:
+        yield b""  # the headers go out before the first event has come
+        try:
+            while piece := response.read1(65536):
+                if self._has_room(len(piece)):
+                    exchange.body += piece
+                    exchange.arrivals.append((len(exchange.body), realtime.monotonic()))
+                yield piece
+        except (urllib3.exceptions.HTTPError, OSError):
+            raise Dropped("cut") from None
+
+    def _card_reply(self, exchange: Recorded, headers: Headers, pieces: Iterator[bytes]) -> Outgoing:
+        try:
+            body = b"".join(pieces)
+        except Dropped:
+            return _refusal(502, "the agent's connection broke in the middle of its card")
+        with suppress(ValueError):
+            document = as_object(loads(decoded(body, exchange.headers), Limits().json_depth))
+            self._point_here(as_object(document.get("result")) or document)
+            if document:
+                body = dumps(document)
+                headers = [each for each in headers if each[0].lower() not in ("etag", "content-encoding")]
+        return Outgoing(200, headers, body)
+
+    def _point_here(self, card: Json) -> None:
+        """An interface that cannot be recorded is taken out, so that the client stays on the proxy."""
+        usable: list[Json] = []
+        unusable: list[Json] = []
+        for holder, stated in interfaces_in(card):
+            url, binding = urljoin(self.agent_url + "/", stated["url"]), wire.BINDINGS.get(stated["protocolBinding"])
+            if binding is None or wire.Can.HTTP not in binding.can or not url.startswith(("http://", "https://")):
+                name = printable(stated["protocolBinding"], 80)
+                self._remark(f"The card's {name} interface cannot be recorded, and is hidden from the client.")
+                unusable.append(holder)
+                continue
+            with self._lock:
+                if self._own(url) is None:
+                    self._targets.append(url.partition("?")[0].rstrip("/"))
+            holder.update(dict.fromkeys((key for key in holder if fold(key) == "url"), self._own(url)))
+            usable.append({"url": self._own(url), "preferredTransport": stated["protocolBinding"]})
+        for key in (key for key in card if fold(key).endswith("interfaces") and isinstance(card[key], list)):
+            card[key] = [each for each in card[key] if not any(each is other for other in unusable)]
+        if usable and any(each is card for each in unusable):
+            card.update(usable[0])
+        if card.get("signatures"):
+            self._remark("The card's signature does not verify behind the recorder, because its URLs are changed.")
+
+
+def _asks_for_card(exchange: Recorded) -> bool:
+    path = urlsplit(exchange.url).path
+    if exchange.method == "GET":
+        return bool(card_base(exchange.url)) or path.endswith(
+            tuple(each.extended_card_path for each in dialects.DIALECTS)
+        )
+    return len(exchange.request_body) < 1000 and any(
+        f'"{name}"'.encode() in exchange.request_body for name in _CARD_REQUESTS
+    )
+
+
+def _refusal(status: int, message: str) -> Outgoing:
+    return Outgoing(status, [("Content-Type", wire.JSON)], dumps({"error": {"message": message}}) + b"\n")

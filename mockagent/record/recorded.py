@@ -1,0 +1,54 @@
+"""One HTTP exchange, from any source."""
+
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from mockagent.limits import MIB
+
+MOST_BYTES = 256 * MIB
+"""Of a whole recording."""
+
+
+class RecordingError(ValueError):
+    pass
+
+
+class Recorded(Struct, kw_only=True):
+    method: str
+    url: str
+    request_headers: dict[str, str]
+    """Names are in lower case."""
+    request_body: bytes
+    status: int = 0
+    """Zero if there was no reply."""
+    headers: dict[str, str] = {}
+    body: bytes | bytearray = b""
+    began: float = 0
+    """In seconds, from any fixed moment."""
+    arrivals: list[tuple[int, float]] = []
+    """How much of the body had come by when, as far as the source knows."""
+
+
+def headers_from(pairs: Iterable[tuple[Any, Any]]) -> dict[str, str]:
+    return {
+        str(name).lower(): ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        for name, value in pairs
+    }
+
+
+def decoded(body: bytes, headers: dict[str, str]) -> bytes:
+    """Some tools decompress a body and keep its header, so the body decides. Raises RecordingError past the limit."""
+    if not body.startswith(b"\x1f\x8b") and "deflate" not in headers.get("content-encoding", ""):
+        return body
+    for window_bits in (47, -15):  # gzip or zlib, and then bare deflate
+        try:
+            plain = zlib.decompressobj(window_bits).decompress(body, MOST_BYTES // 4)
+        except zlib.error:
+            continue
+        if len(plain) == MOST_BYTES // 4:
+            raise RecordingError(f"a body is larger than {MOST_BYTES // 4 // MIB} MiB once decompressed. Remove it")
+        return plain or body
+    return body
