@@ -3,9 +3,10 @@
 import threading
 import traceback
 from collections import deque
+from collections.abc import Sequence
 from urllib.parse import quote as url_quote
 
-from mockagent import realtime
+from mockagent import realtime, types
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.card.publisher import Freshness, Publisher
 from mockagent.agent.clock import Clock
@@ -13,14 +14,13 @@ from mockagent.agent.current import Current
 from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.dice import Dice
 from mockagent.agent.faults.trigger import Trigger
-from mockagent.agent.handlers import Page
+from mockagent.agent.handlers import AnsweringFunction, Page
 from mockagent.agent.journal.journal import Journal
 from mockagent.agent.journal.report import printable
 from mockagent.agent.request import pipeline
 from mockagent.agent.request.call import Call
 from mockagent.agent.request.reply import Reply
 from mockagent.agent.state import State
-from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Task
 from mockagent.scenario.errors import TemplateError
 from mockagent.scenario.loader import Loaded
@@ -40,6 +40,7 @@ class Agent:
         self.failures: deque[str] = deque(maxlen=20)
         """Errors inside the mock. A reset keeps them, so that none can pass unseen."""
         self.used_at = realtime.monotonic()
+        self.functions: Sequence[AnsweringFunction] = ()
         self.closed = False
         self._starting = loaded
         self._lock = threading.Lock()
@@ -97,7 +98,7 @@ class Agent:
     def tasks(self, only_unfinished: bool = False) -> list[Task]:
         return self.current.state.tasks.snapshots(only_unfinished)
 
-    def findings(self, with_new: bool) -> list[Json]:
+    def findings(self, with_new: bool) -> list[types.Finding]:
         return self.current.state.judge.findings(with_new)
 
     def advance(self, task_id: str) -> Task:

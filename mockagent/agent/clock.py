@@ -6,6 +6,9 @@ import threading
 from collections.abc import Callable
 
 from mockagent import realtime
+from mockagent.errors import ControlError
+
+_FURTHEST_SECONDS = 100 * 365 * 86400
 
 Job = Callable[[], None]
 
@@ -34,6 +37,8 @@ class Clock:
     def advance(self, seconds: float) -> None:
         """Timers that fall due have run on return."""
         with self._changed:
+            if not 0 <= seconds <= _FURTHEST_SECONDS - self._offset:
+                raise ControlError(400, "the clock moves only forward, and by 100 years at most")
             self._offset += seconds
             self._changed.notify()
         while job := self._pop_due():

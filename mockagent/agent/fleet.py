@@ -16,6 +16,10 @@ from mockagent.scenario.loader import Loaded
 _ID = re.compile(r"[^\x00-\x1f/]{1,200}")
 
 
+def _no_agent(agent_id: str) -> ControlError:
+    return ControlError(404, f"there is no agent {quote(agent_id)}. _mock/agents lists them")
+
+
 class Fleet:
     def __init__(self, loaded: Loaded, dependencies: Dependencies) -> None:
         self.dependencies = dependencies
@@ -29,12 +33,14 @@ class Fleet:
     def __iter__(self) -> Iterator[Agent]:
         return iter([self.default, *list(self._isolated.values())])
 
-    def get(self, agent_id: str | None) -> Agent:
+    def get(self, agent_id: str | None, may_create: bool = True) -> Agent:
         """An id of the form NAME or NAME~ANYTHING makes its agent on first use."""
         if agent_id is None or agent_id == DEFAULT_ID:
             self.default.touch()
             return self.default
         agent = self._isolated.get(agent_id)
+        if agent is None and not may_create:
+            raise _no_agent(agent_id)
         if agent is None:
             try:
                 if not _ID.fullmatch(agent_id):
@@ -80,7 +86,7 @@ class Fleet:
         with self._lock:
             agent = self._isolated.pop(agent_id, None)
         if agent is None:
-            raise ControlError(404, f"there is no agent {quote(agent_id)}. _mock/agents lists them")
+            raise _no_agent(agent_id)
         agent.discard()
 
     def delete_all(self) -> None:

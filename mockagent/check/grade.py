@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple, get_args
 
+from mockagent import types
 from mockagent.check import answers
 from mockagent.check.cause import cause_in
 from mockagent.check.witness import Witness
-from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Task
 from mockagent.scenario.schema import Scenario
 
@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
     message: str
     witness: Witness
     tasks: list[Task]
-    findings: list[Json]
+    findings: list[types.Finding]
 
 
 def grade(ran: Ran, evidence: Evidence) -> tuple[Grade, str]:
@@ -49,7 +49,7 @@ def grade(ran: Ran, evidence: Evidence) -> tuple[Grade, str]:
     return _CLEAN_FAILURE.get(scenario.expect, "fail"), f"exit {ran.code}: {cause}"
 
 
-def _counts(finding: Json, scenario: Scenario) -> bool:
+def _counts(finding: types.Finding, scenario: Scenario) -> bool:
     """No client must read the input modes first, so where it has nothing else to send, being refused is enough."""
     is_excused = finding["check"] == "unsupported-media-type" and scenario.expect == "failure" and scenario.exercises
     return finding["level"] == "error" and not is_excused

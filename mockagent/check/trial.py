@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mockagent import realtime
+from mockagent import realtime, types
 from mockagent.agent.agent import Agent
 from mockagent.agent.auth.tokens import ACCESS, Grant
 from mockagent.agent.journal import report
@@ -11,7 +11,6 @@ from mockagent.agent.journal.masking import Masker
 from mockagent.check import answers
 from mockagent.check.grade import Evidence, Grade, Ran, grade
 from mockagent.check.witness import Witness
-from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import Loaded
 from mockagent.server.server import Server
 
@@ -31,12 +30,12 @@ class Result:
     description: str
     grade: Grade
     reason: str
-    findings: list[Json]
+    findings: list[types.Finding]
     seconds: float
     expected: str
     stdout: str
     stderr: str
-    exchange: list[Json]
+    exchange: list[types.Entry]
     """The last journal entries, masked."""
     dropped: int
     """How many came before those."""

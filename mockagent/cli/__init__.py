@@ -10,7 +10,7 @@ from importlib import import_module
 
 import click
 
-_COMMANDS = ("serve", "list", "show", "validate", "schema", "clone", "record", "diff", "check")
+_COMMANDS = ("serve", "exec", "list", "show", "validate", "schema", "clone", "record", "diff", "check")
 
 
 class _Commands(click.Group):

@@ -1,64 +1,72 @@
-"""`mockagent serve`."""
+"""`mockagent serve`, and the server that `exec` runs too."""
 
 import gc
 import logging
 import signal
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import reduce
 from typing import Any
 
 import click
 
 from mockagent.cli.log import Log
-from mockagent.cli.shared import DEFAULT_PORT, BadInput, bad_input, limit_option, option, scenarios_option
+from mockagent.cli.shared import DEFAULT_PORT, BadInput, F, bad_input, limit_option, option, scenarios_option
 from mockagent.scenario.loader import DEFAULT_SCENARIO
 from mockagent.server.options import Options
 from mockagent.server.server import Server
 
 
+def server_options(default_port: int) -> Callable[[F], F]:
+    hosts, defaults = "loopback|private|HOST,...", Options()
+    parameters: list[Callable[[Any], Any]] = [
+        click.argument("scenario", default=DEFAULT_SCENARIO, envvar="MOCKAGENT_SCENARIO"),
+        option("--host", default=defaults.host, help="The address to listen on."),
+        option("--port", type=click.IntRange(0, 65535), default=default_port, help="0 picks a free one."),
+        scenarios_option,
+        option("--public-url", metavar="URL", help="Advertise this base URL, and not the request's Host."),
+        option("--seed", type=int, help="Override every scenario's seed."),
+        option("--control-token", metavar="T", help="Require this bearer token on the control API."),
+        option("--webhook-hosts", metavar=hosts, default=defaults.webhook_hosts, help="Where webhooks may go."),
+        option("--grpc-port", type=click.IntRange(0, 65534), default=0, help="For gRPC. 0 picks a free one."),
+        option("--tls", is_flag=True, help="Serve https, under a throwaway CA that _mock/ca.pem gives."),
+        limit_option,
+        option("--quiet", is_flag=True, help="Log nothing."),
+    ]
+    return lambda function: reduce(lambda decorated, parameter: parameter(decorated), reversed(parameters), function)
+
+
+@contextmanager
+def serving(scenario: str, quiet: bool, **options: Any) -> Iterator[Server]:
+    logging.getLogger("mockagent").disabled = quiet
+    allow_many_sockets()
+    gc.set_threshold(20_000)  # requests leave few cycles, and each search walks the tasks that are kept
+    with closing(Log()) as log:
+        try:
+            with bad_input():
+                server = Server(scenario, Options(log=None if quiet else log, **options))
+        except OSError as error:
+            address = f"{options['host']}:{options['port']}"
+            raise BadInput(f"cannot listen on {address}: {error.strerror}. Try another --host or --port") from None
+        with closing(server):
+            yield server
+
+
 @click.command("serve")
-@click.argument("scenario", default=DEFAULT_SCENARIO, envvar="MOCKAGENT_SCENARIO")
-@option("--host", default=Options().host, help="The address to listen on.")
-@option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks a free one.")
-@scenarios_option
-@option("--public-url", metavar="URL", help="Advertise this base URL, and not the request's Host.")
-@option("--seed", type=int, help="Override every scenario's seed.")
-@option("--control-token", metavar="T", help="Require this bearer token on the control API.")
-@option(
-    "--webhook-hosts",
-    metavar="loopback|private|HOST,...",
-    default=Options().webhook_hosts,
-    help="Where webhooks may go.",
-)
-@option("--grpc-port", type=click.IntRange(0, 65534), default=0, help="For scenarios with gRPC. 0 picks a free one.")
-@option("--tls", is_flag=True, help="Serve https, under a throwaway CA that _mock/ca.pem gives.")
-@limit_option
-@option("--quiet", is_flag=True, help="Log nothing.")
-def command(scenario: str, quiet: bool, **options: Any) -> None:
+@server_options(DEFAULT_PORT)
+def command(**options: Any) -> None:
     """Serve SCENARIO: a name or a file, by default emissar."""
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    log = None if quiet else Log()
-    logging.getLogger("mockagent").disabled = quiet
-    allow_many_sockets()
-    gc.set_threshold(20_000)  # requests leave few cycles, and each search walks the tasks that are kept
-    try:
-        with bad_input():
-            server = Server(scenario, Options(log=log, **options))
-    except OSError as error:
-        address = f"{options['host']}:{options['port']}"
-        raise BadInput(f"cannot listen on {address}: {error.strerror}. Try another --host or --port") from None
-    print(server.url, flush=True)
-    agent = server.context.fleet.default
-    agent.log(
-        f"serving {agent.current.behaviour.scenario.name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario"
-    )
-    while not stop.wait(1):  # Windows delivers Ctrl-C only between waits
-        pass
-    server.close()
-    if log:
-        log.close()
+    with serving(**options) as server:
+        print(server.url, flush=True)
+        agent = server.context.fleet.default
+        name = agent.current.behaviour.scenario.name
+        agent.log(f"serving {name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario")
+        while not stop.wait(1):  # Windows delivers Ctrl-C only between waits
+            pass
 
 
 def allow_many_sockets() -> None:

@@ -6,10 +6,14 @@ from msgspec import Raw
 from mockagent.agent.agent import Agent
 from mockagent.agent.journal import report
 from mockagent.agent.journal.journal import operation_named
+from mockagent.agent.journal.messages import received_in
 from mockagent.control import events
 from mockagent.control.context import base_of, current_context
 from mockagent.control.replies import flag_parameter, json_reply, number_parameter, only_parameters
 from mockagent.errors import ControlError
+from mockagent.protocol.jsontext import as_object, loads
+from mockagent.protocol.times import timestamp
+from mockagent.scenario import values
 from mockagent.web.environ import waiter_of
 
 routes = Blueprint("agent", __name__)
@@ -19,7 +23,9 @@ LONGEST_WAIT = 600
 
 
 def _agent(agent_id: str | None) -> Agent:
-    return current_context().fleet.get(agent_id)
+    return current_context().fleet.get(
+        agent_id, may_create=flag_parameter("create", request.args.get("create", "true"))
+    )
 
 
 @routes.get("/scenario")
@@ -90,6 +96,24 @@ def get_tasks(agent_id: str | None = None) -> Response:
 @routes.post("/tasks/<task_id>/advance")
 def advance(task_id: str, agent_id: str | None = None) -> Response:
     return json_reply(_agent(agent_id).advance(task_id))
+
+
+@routes.get("/received")
+def get_received(agent_id: str | None = None) -> Response:
+    return json_reply({"received": list(received_in(_agent(agent_id).journal.entries()))})
+
+
+@routes.post("/clock")
+def advance_time(agent_id: str | None = None) -> Response:
+    context = current_context()
+    try:
+        duration = as_object(loads(context.read_body(request.environ), 2)).get("advance")
+        seconds = values.seconds(values.text(duration))
+    except ValueError as error:
+        raise ControlError(400, f'send {{"advance": "30s"}}: {error}') from None
+    agent = _agent(agent_id)
+    agent.advance_time(seconds)
+    return json_reply({"time": timestamp(agent.clock.millis())})
 
 
 @routes.post("/tokens/expire")

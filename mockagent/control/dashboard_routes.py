@@ -1,23 +1,26 @@
-"""The dashboard's files. They hold no data, so they need no token: the page asks for one."""
+"""The dashboard's files, and the one route that it polls. That route is private, and is not in the OpenAPI document."""
 
 from pathlib import Path
 from urllib.parse import quote
 
 from flask import Blueprint, Response, request, send_from_directory
 
-from mockagent.control.context import current_context
+from mockagent.control.context import base_of, current_context
+from mockagent.control.dashboard_view import Wanted, view
+from mockagent.control.replies import json_reply, number_parameter
 
 routes = Blueprint("dashboard", __name__)
 
 _FOLDER = Path(__file__).parent / "dashboard"
-_TYPES = {"index.html": "text/html", "app.js": "text/javascript", "style.css": "text/css"}
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 _POLICY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 
 @routes.get("/_mock/")
-@routes.get("/_mock/<any('app.js', 'style.css'):name>")
+@routes.get("/_mock/dashboard/<name>")
 def page(name: str = "index.html") -> Response:
-    response = send_from_directory(_FOLDER, name, mimetype=_TYPES[name])
+    """The files hold no data, so they need no token: the page asks for one."""
+    response = send_from_directory(_FOLDER, name, mimetype=_TYPES.get(Path(name).suffix))
     response.headers["Content-Security-Policy"] = _POLICY
     return response
 
@@ -27,3 +30,15 @@ def page(name: str = "index.html") -> Response:
 def page_of(agent_id: str | None = None) -> Response:
     page_url = current_context().base(request.environ).url + "_mock/"
     return Response(status=302, headers={"Location": page_url + (f"#{quote(agent_id)}" if agent_id else "")})
+
+
+@routes.get("/_mock/dashboard")
+def state() -> Response:
+    agents, given = {agent.id: agent for agent in current_context().fleet}, request.args
+    rows, findings, tasks = (max(int(number_parameter(name, 1, 10**7)), 1) for name in ("rows", "findings", "tasks"))
+    opened = given.getlist("opened", int)
+    wanted = Wanted(rows, findings, tasks, given.get("find", ""), opened, given.getlist("advanced"))
+    agent = agents.get(given.get("agent", ""))
+    if agent:
+        agent.touch()
+    return json_reply({"agents": list(agents), "agent": agent and view(agent, base_of(agent), wanted)})

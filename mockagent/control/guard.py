@@ -42,5 +42,7 @@ def check_token() -> None:
         if scheme.lower() != "bearer":
             # A browser cannot put a header on a WebSocket.
             given = request.args.get("token", "") if "Upgrade" in request.headers else ""
-        if not hmac.compare_digest(given.strip().encode(), wanted.encode()):
+        # WSGI reads a header's bytes as Latin-1, and a client may have meant that or UTF-8.
+        readings = (given.strip(" ").encode(), given.strip(" ").encode("latin-1", "backslashreplace"))
+        if not any(hmac.compare_digest(each, wanted.encode()) for each in readings):
             raise ControlError(401, "the control API needs the header Authorization: Bearer <--control-token>")

@@ -3,7 +3,9 @@
 from functools import cache
 from typing import Any
 
-from mockagent.agent.findings import CHECKS
+import msgspec
+
+from mockagent import types
 from mockagent.control import registry
 from mockagent.control.agent_routes import LONGEST_WAIT, MOST
 from mockagent.protocol import operations, wire
@@ -31,50 +33,32 @@ def _ref(name: str) -> Json:
     return {"$ref": f"#/components/schemas/{name}"}
 
 
-_FLAGS = _object(**dict.fromkeys(registry.FLAGS, FLAG))
-_SCHEMAS = {
-    "Error": _object(error=_object(message=TEXT)),
-    "Scenario": _object(name=TEXT) | {"description": "`mockagent schema` prints the whole format."},
-    "Agent": _object(
-        id=TEXT,
-        url=TEXT,
-        scenario=TEXT,
-        description=TEXT,
-        claimed=_FLAGS,
-        actual=_FLAGS,
-        idleSeconds={"type": "number"},
-    ),
-    "Task": _object(id=TEXT, contextId=TEXT, status=_object(state=TEXT)),
-    "Finding": _object(
-        check=TEXT | {"examples": list(CHECKS)},
-        level={"enum": ["error", "warning"]},
-        section=TEXT,
-        message=TEXT,
-        fix=TEXT,
-        seq=NUMBER,
-    ),
-    "Entry": _object(
-        **dict.fromkeys(("operation", "binding", "version", "method", "taskId", "note"), _or_null(TEXT)),
-        seq=NUMBER,
-        time=TEXT | {"format": "date-time"},
-        path=TEXT,
-        headers=OBJECT | {"additionalProperties": TEXT},
-        request={},
-        status=_or_null(NUMBER),
-        response={},
-        events=_or_null(_list({})),
-        error=_or_null(_object(code=_or_null(NUMBER), name=TEXT, message=TEXT)),
-        rule=_or_null(NUMBER),
-        faults=_list(TEXT),
-        open=FLAG,
-    ),
-}
+def _schemas() -> Json:
+    shared = [types.Agent, types.Entry, types.Finding, types.Received, types.Task]
+    return msgspec.json.schema_components(shared, ref_template="#/components/schemas/{name}")[1] | {
+        "Error": _object(error=_object(message=TEXT)),
+        "Scenario": _object(name=TEXT)
+        | {"description": "`mockagent schema` prints the whole format.", "additionalProperties": True},
+    }
+
+
 _SCENARIO_BODY = {
     "required": True,
     "description": 'A name, {"name": NAME} or a whole scenario, as JSON or YAML, whatever the Content-Type.',
     "content": {
         wire.JSON: {"schema": {"type": ["object", "string"]}, "example": {"name": "full"}},
         "text/plain": {"schema": TEXT | {"minLength": 1}, "example": "full"},
+    },
+}
+
+
+_CLOCK_BODY = {
+    "required": True,
+    "content": {
+        wire.JSON: {
+            "schema": _object(advance=TEXT | {"description": "A number and a unit: ms, s, m or h."}),
+            "example": {"advance": "30s"},
+        }
     },
 }
 
@@ -124,6 +108,14 @@ def _agent_paths() -> Json:
         },
         "tasks/{task_id}/advance": {
             "post": _operation("advance", "Release a hold, or run one status on", _ref("Task"))
+        },
+        "received": {
+            "get": _operation(
+                "getReceived", "The messages, in their 1.0 form", _object(received=_list(_ref("Received")))
+            )
+        },
+        "clock": {
+            "post": _operation("advanceTime", "Move the agent's clock", _object(time=TEXT), requestBody=_CLOCK_BODY)
         },
         "tokens/expire": {
             "post": _operation("expireTokens", "Expire every OAuth2 access token", _object(expired=NUMBER))
@@ -186,5 +178,5 @@ def document() -> Json:
         "info": {"title": "mockagent control API", "version": version("a2a-mockagent")},
         "security": [{}, {"controlToken": []}],
         "paths": paths,
-        "components": {"schemas": _SCHEMAS, "securitySchemes": {"controlToken": token}},
+        "components": {"schemas": _schemas(), "securitySchemes": {"controlToken": token}},
     }

@@ -27,7 +27,7 @@ def error_reply(status: int, message: str) -> Response:
 def only_parameters(names: Collection[str]) -> None:
     """A misspelt filter would otherwise match everything."""
     for name in request.args:
-        if name not in names:
+        if name not in names and not (name == "create" and (request.view_args or {}).get("agent_id")):
             raise ControlError(400, f"unknown query parameter {quote(name)}. {suggest(name, names)}")
 
 

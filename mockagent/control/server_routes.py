@@ -1,16 +1,16 @@
 """`_mock/...` under the server's root: health, the catalogue and the set of agents."""
 
 import re
+from typing import cast
 
 from flask import Blueprint, Response, request
 
-from mockagent import realtime
+from mockagent import realtime, types
 from mockagent.agent.agent import Agent
 from mockagent.control import openapi
 from mockagent.control.context import Certificates, base_of, current_context
 from mockagent.control.replies import json_reply, only_parameters
 from mockagent.errors import ControlError
-from mockagent.protocol.jsontext import Json
 
 routes = Blueprint("server", __name__)
 
@@ -53,15 +53,15 @@ def list_scenarios() -> Response:
     return json_reply({"scenarios": current_context().fleet.dependencies.loader.summaries()})
 
 
-def _describe(agent: Agent) -> Json:
+def _describe(agent: Agent) -> types.Agent:
     behaviour = agent.current.behaviour
     return {
         "id": agent.id,
         "url": base_of(agent).url,
         "scenario": behaviour.scenario.name,
         "description": behaviour.scenario.description,
-        "claimed": behaviour.claimed,
-        "actual": behaviour.actual,
+        "claimed": cast(types.Flags, behaviour.claimed),
+        "actual": cast(types.Flags, behaviour.actual),
         "idleSeconds": 0 if agent.current.state.waiting else round(realtime.monotonic() - agent.used_at, 3),
     }
 

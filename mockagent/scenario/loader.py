@@ -3,11 +3,12 @@
 import functools
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from mockagent.errors import ScenarioError
 from mockagent.limits import Limits
@@ -16,7 +17,7 @@ from mockagent.protocol.jsontext import Json, dumps
 from mockagent.scenario import catalogue, consistency, values
 from mockagent.scenario.errors import Problem, UnknownScenarioError, closest
 from mockagent.scenario.reader import read_document
-from mockagent.scenario.schema import Scenario
+from mockagent.scenario.schema import Rule, Scenario, When
 from mockagent.scenario.source import Source
 
 Reference = str | os.PathLike[str] | Mapping[str, Any]
@@ -123,6 +124,23 @@ class Loader:
             return self.load_name(name.strip())
         with values.from_network():
             return self._finish(source, _Origin(None))
+
+    def load_when(self, when: Mapping[str, Any]) -> When:
+        """A matcher that a program gives."""
+        return self._piece({"when": when}, "when", lambda rule: None).when or When()
+
+    def load_rule(self, body: Mapping[str, Any], scenario: Scenario) -> Rule:
+        """A rule that a program gives, for an agent that runs `scenario`."""
+        return self._piece(body, "answer", lambda rule: consistency.check(replace(scenario, rules=[rule])))
+
+    def _piece(self, rule: Mapping[str, Any], label: str, check: Callable[[Rule], None]) -> Rule:
+        source = Source(label, {"rules": [rule]}, self._limits)
+        try:
+            read = msgspec.convert(read_document(source.tree)["rules"][0], Rule)
+            check(read)
+        except Problem as problem:
+            raise source.error(Problem(problem.place[3 if label == "when" else 2 :], str(problem))) from None
+        return read
 
     def load_switch(self, target: str | Json, holder: Loaded) -> Loaded:
         """What a `switch` fault names. It can reach no more than the scenario that holds it."""

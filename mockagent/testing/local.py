@@ -2,11 +2,17 @@
 
 import copy
 import ssl
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
+from urllib.parse import urlsplit
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
+from mockagent import types
+from mockagent.agent.handlers import AnsweringFunction
 from mockagent.agent.journal import report
+from mockagent.agent.journal.messages import received_in
 from mockagent.agent.request.waiter import Waiter
 from mockagent.control.context import base_at
 from mockagent.errors import ControlError, MockAgentError
@@ -17,8 +23,14 @@ from mockagent.server.server import Server
 
 
 class Local:
-    def __init__(self, scenario: Reference, options: Options) -> None:
-        self._server = Server(scenario, options)
+    def __init__(self, scenario: Reference, options: Options, earlier_url: str | None) -> None:
+        """It takes the port of `earlier_url` if that is free."""
+        try:
+            self._server = Server(
+                scenario, replace(options, port=options.port or urlsplit(earlier_url or "").port or 0)
+            )
+        except OSError:
+            self._server = Server(scenario, options)
         self._fleet = self._server.context.fleet
         self._agent = self._fleet.default
         self.url = self._server.url
@@ -35,20 +47,32 @@ class Local:
     def card(self) -> Any:
         return loads(self._agent.current.publisher.served(base_at(self._server.context.public_url or self.url)).body)
 
-    def journal(self, operation: str | None, masked: bool = False) -> list[Json]:
+    def journal(self, operation: str | None, masked: bool = False) -> list[types.Entry]:
         return [report.masked(each) if masked else each.as_json() for each in self._agent.journal.entries(operation)]
 
-    def wait_for(self, operation: str | None, count: int, seconds: float) -> list[Json]:
+    def wait_for(self, operation: str | None, count: int, seconds: float) -> list[types.Entry]:
         return [entry.as_json() for entry in self._agent.journal.wait_for(Waiter(), count, seconds, operation)]
 
-    def tasks(self) -> list[Json]:
+    def tasks(self) -> list[types.Task]:
         return list(to_builtins(self._agent.tasks()))
 
-    def advance(self, task_id: str) -> Json:
+    def advance(self, task_id: str) -> types.Task:
         try:
-            return dict(to_builtins(self._agent.advance(task_id)))
+            return cast(types.Task, to_builtins(self._agent.advance(task_id)))
         except ControlError as error:
             raise MockAgentError(str(error)) from None
+
+    def advance_time(self, seconds: float) -> None:
+        try:
+            self._agent.advance_time(seconds)
+        except ControlError as error:
+            raise MockAgentError(str(error)) from None
+
+    def received(self) -> list[types.Received]:
+        return list(received_in(self._agent.journal.entries()))
+
+    def answer_with(self, functions: Sequence[AnsweringFunction]) -> None:
+        self._agent.functions = functions
 
     def expire_tokens(self) -> None:
         self._agent.expire_tokens()
@@ -58,7 +82,7 @@ class Local:
             raise MockAgentError("this agent has no certificates. Start it with tls=True")
         return self._server.tls.client_context(client)
 
-    def findings(self, with_new: bool) -> list[Json]:
+    def findings(self, with_new: bool) -> list[types.Finding]:
         return self._agent.findings(with_new)
 
     def dropped(self) -> tuple[int, int]:

@@ -2,14 +2,16 @@
 
 import ssl
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote, urlencode
 
 import urllib3
 
+from mockagent import types
+from mockagent.agent.handlers import AnsweringFunction
 from mockagent.errors import MockAgentError, ScenarioError
 from mockagent.protocol.jsontext import Json, dumps, loads, present
 from mockagent.scenario import catalogue
@@ -78,20 +80,33 @@ class Remote:
     def card(self) -> Any:
         return self._ask("GET", self._control + "card")
 
-    def _entries(self, seconds: float = 0, **query: Any) -> list[Json]:
+    def _entries(self, seconds: float = 0, **query: Any) -> list[types.Entry]:
         return list(self._ask("GET", f"{self._control}journal?{urlencode(present(**query))}", None, seconds)["entries"])
 
-    def journal(self, operation: str | None, masked: bool = False) -> list[Json]:
+    def journal(self, operation: str | None, masked: bool = False) -> list[types.Entry]:
         return self._entries(operation=operation, masked=masked)
 
-    def wait_for(self, operation: str | None, count: int, seconds: float) -> list[Json]:
+    def wait_for(self, operation: str | None, count: int, seconds: float) -> list[types.Entry]:
         return self._entries(seconds, operation=operation, count=count, timeout=seconds)
 
-    def tasks(self) -> list[Json]:
+    def tasks(self) -> list[types.Task]:
         return list(self._ask("GET", self._control + "tasks")["tasks"])
 
-    def advance(self, task_id: str) -> Json:
-        return dict(self._ask("POST", f"{self._control}tasks/{quote(task_id, safe='')}/advance"))
+    def advance(self, task_id: str) -> types.Task:
+        return cast(types.Task, self._ask("POST", f"{self._control}tasks/{quote(task_id, safe='')}/advance"))
+
+    def advance_time(self, seconds: float) -> None:
+        try:
+            self._ask("POST", self._control + "clock", dumps({"advance": f"{seconds:.6f}s"}))
+        except ScenarioError as error:
+            raise MockAgentError(str(error)) from None
+
+    def received(self) -> list[types.Received]:
+        return list(self._ask("GET", self._control + "received")["received"])
+
+    def answer_with(self, functions: Sequence[AnsweringFunction]) -> None:
+        if functions:
+            raise MockAgentError("answers needs an agent in this process. On a server, put rules into the scenario")
 
     def expire_tokens(self) -> None:
         self._ask("POST", self._control + "tokens/expire")
@@ -105,7 +120,7 @@ class Remote:
                 context.load_cert_chain(file)
         return context
 
-    def findings(self, with_new: bool) -> list[Json]:
+    def findings(self, with_new: bool) -> list[types.Finding]:
         return list(self._ask("GET", f"{self._control}findings?all={with_new}")["findings"])
 
     def dropped(self) -> tuple[int, int]:

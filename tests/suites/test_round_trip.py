@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import MOCKAGENT
+from tests.helpers import MOCKAGENT, states
 from tests.recording import converse, ends, recorded
 
 TALKS = {
@@ -44,4 +44,4 @@ def test_the_js_client_as_the_command(start, real_agent, tmp_path):
     record = [*MOCKAGENT, "record", real_agent("1.0"), "-o", tmp_path / "real.yaml", "--"]
     real = subprocess.check_output([*record, *drive, "{url}", "stream", "JSONRPC"], text=True).splitlines()[1]
     replayed = subprocess.check_output([*drive, start(tmp_path / "real.yaml").url, "stream", "JSONRPC"])
-    assert json.loads(replayed) == json.loads(real) == ["submitted", "working", "artifact", "completed", "hello"]
+    assert states(json.loads(replayed)) == states(json.loads(real)) == ["submitted", "working", "artifact", "completed"]

@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Callable
 
+from mockagent import types
 from mockagent.agent.findings.client import Client, Held, Seen
 from mockagent.agent.findings.registry import CHECKS, ON_CALL, ON_END, ON_READ, Check, Review
 from mockagent.agent.journal.report import masked_about
 from mockagent.limits import Limits
-from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Event
 
 
@@ -58,7 +58,7 @@ class Judge:
                 else:
                     self.dropped += 1
 
-    def findings(self, with_new: bool) -> list[Json]:
+    def findings(self, with_new: bool) -> list[types.Finding]:
         with self._lock:
             found = {name: list(problems) for name, problems in self._found.items()}
             for check, survey in ON_READ:

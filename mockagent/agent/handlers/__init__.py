@@ -6,7 +6,7 @@ result for the pipeline to follow. A `Page` is the same for a plain HTTP reply, 
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -19,7 +19,17 @@ from mockagent.agent.state import State
 from mockagent.agent.tasks import Pending, Stream, Subscription
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import Document
+from mockagent.protocol.model import Message
 from mockagent.protocol.requests import Result
+from mockagent.scenario.matcher import Context
+from mockagent.scenario.schema import Rule, Scenario, When
+
+
+class AnsweringFunction(NamedTuple):
+    """A test's own code, which is tried before the rules."""
+
+    when: When
+    make_rule: Callable[[Message, Scenario], Rule | None]
 
 
 class Needs(Struct, frozen=True, kw_only=True):
@@ -32,6 +42,7 @@ class Needs(Struct, frozen=True, kw_only=True):
     freshness: Freshness
     clock: Clock
     dependencies: Dependencies
+    functions: Sequence[AnsweringFunction]
     as_sent: Callable[[Any], Any]
     """Gives what the faults make of some JSON, which is the same object if they leave it alone."""
 
@@ -45,6 +56,8 @@ class Outcome(Struct, frozen=True):
     """A push config to start delivering to, once the client has the reply."""
     headers: Sequence[tuple[str, str]] = ()
     """For a binding that has HTTP headers."""
+    context: Context | None = None
+    """What was known of a message's conversation."""
 
 
 Page = Callable[[Needs], Document]

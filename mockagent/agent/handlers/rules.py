@@ -24,9 +24,16 @@ ECHO = Choice(Rule())
 def choose(needs: Needs, standing: Standing | None, context: Context) -> Choice:
     question = standing and standing.question
     rules = (question and question.rules) or needs.behaviour.scenario.rules
-    if not rules:
+    if not rules and not needs.functions:
         return ECHO
     matching = needs.behaviour.matching(needs.call, lambda: context)
+    for when, make_rule in needs.functions:
+        if needs.call.message and not matching.mismatches(when):
+            needs.call.waiter.before_waiting()
+            if made := make_rule(needs.call.message, needs.behaviour.scenario):
+                return Choice(made, None, "a function answered", matching.groups)
+    if not rules:
+        return ECHO
     nearest: tuple[int, list[str]] = (0, [])
     for number, rule in enumerate(rules):
         missed = matching.mismatches(rule.when)

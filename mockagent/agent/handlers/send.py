@@ -53,7 +53,11 @@ class _Answer:
             if not (self._task_id or rule.error or rule.reply):
                 self._task_id = needs.state.dice.new_id()
             self._context_id = self._context_id or needs.state.dice.new_id()
-            call = variables_of(needs.call) if choice.number is not None and needs.behaviour.reads_call else None
+            call = (
+                variables_of(needs.call)
+                if choice is not rules.ECHO and (needs.functions or needs.behaviour.reads_call)
+                else None
+            )
             turn, remembered = Turn(self._message, context.turn, context.memory, choice.groups, call), None
             if rule.remember:
                 remembered = templates.render(rule.remember, self._scope(turn))
@@ -62,9 +66,9 @@ class _Answer:
                 self._reply(choice, turn) if rule.error or rule.reply else self._run(choice, turn, skill, needs_rule)
             )
         except A2AError as error:
-            return Outcome(error, rule=choice.number, note=choice.note)
+            return Outcome(error, rule=choice.number, note=choice.note, context=context)
         needs.state.memory.add_turn(needs.caller, self._context_id, remembered)
-        return outcome
+        return replace(outcome, context=context)
 
     def _scope(self, turn: Turn) -> templates.Scope:
         call = self._needs.call

@@ -15,7 +15,7 @@ _SECRET_KEY = re.compile(f"(?i){_SECRET_NAME}$")
 _IN_TEXT = re.compile(rf"""(?i){_SECRET_NAME}["']?(?:\s*[:=]\s*("[^"]*"?|'[^']*'?)|=([^&\s"']+))""")
 _IN_URL = re.compile(r"""://(?:([^/?#\s"@]{1,2000})@)?[^?\s"]{0,2000}(?:\?([^\s"]+))?""")
 _IN_URL_BY_NAME = re.compile(r"""(?i)://([^/?#\s"@]{1,2000})@|[?&][\w.-]{0,40}(?:sig|signature|key|code)=([^&#\s"]+)""")
-_HEADERS = ("headers", "serviceParams")
+_HEADERS = ("headers", "responseHeaders", "serviceParams")
 _NO_SECRETS = ("securitySchemes", "securityRequirements", "security")
 """A card names its schemes here."""
 _TELLING = 6

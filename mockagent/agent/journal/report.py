@@ -3,10 +3,12 @@
 import re
 from typing import Any
 
+from mockagent import types
 from mockagent.agent.journal.entry import Entry
 from mockagent.agent.journal.masking import Masker
+from mockagent.agent.journal.messages import words_of
 from mockagent.protocol import states
-from mockagent.protocol.jsontext import Json, dumps, loads
+from mockagent.protocol.jsontext import dumps, loads
 
 _STATE = re.compile(rb'"state":"([\w-]{1,40})"')
 
@@ -20,10 +22,11 @@ def printable(text: str, limit: int | None = None) -> str:
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
-def masked(entry: Entry, masker: Masker | None = None) -> Json:
+def masked(entry: Entry, masker: Masker | None = None) -> types.Entry:
     """With a one-line `summary`. A masker that is given learns the entry's secrets."""
-    shown: Json = (masker or Masker(entry.secret_headers)).mask(entry.as_json() | {"summary": _summary(entry)})
-    return shown | {"summary": printable(shown["summary"], 500)}
+    shown: types.Entry = (masker or Masker(entry.secret_headers)).mask({**entry.as_json(), "summary": _summary(entry)})
+    shown["summary"] = printable(shown["summary"], 500)
+    return shown
 
 
 def masked_about(entry: Entry, text: str) -> str:
@@ -59,14 +62,14 @@ def _summary(entry: Entry) -> str:
     if entry.faults:
         told.append(f"fault {'+'.join(entry.faults)}")
     if entry.error:
-        told.append(" ".join(str(entry.error[key]) for key in ("code", "message") if entry.error[key]))
+        told.append(" ".join(str(each) for each in (entry.error["code"], entry.error["message"]) if each))
     if entry.note:
         told.append(f"({entry.note})")
     outcome = entry.status or ("waiting" if entry.open else "no reply")
     return f"{' '.join(filter(None, asked))} -> {outcome} {', '.join(told)}".rstrip()
 
 
-def transcript(entries: list[Json], dropped: int = 0, limit: int = 30) -> str:
+def transcript(entries: list[types.Entry], dropped: int = 0, limit: int = 30) -> str:
     """The last of some masked entries, for a failing test."""
     lines = [f"({dropped} earlier entries were dropped: see the limits journal-entries and journal-bytes)"] * bool(
         dropped
@@ -74,18 +77,20 @@ def transcript(entries: list[Json], dropped: int = 0, limit: int = 30) -> str:
     lines += [f"({len(entries) - limit} earlier entries are left out)"] * (len(entries) > limit)
     for entry in entries[-limit:]:
         lines.append(f"#{entry['seq']} {entry['summary']}")
+        words = zip(("client", "agent"), words_of(entry), strict=True)
+        lines += [f"    {who}: {printable(text, 1000)}" for who, text in words if text]
         events = entry["events"] or []
         bodies = [(">", entry["request"]), ("<", entry["response"]), *(("<", event) for event in events[-10:])]
         lines += [f"    {arrow} {printable(dumps(body).decode(), 400)}" for arrow, body in bodies if body]
     return "\n".join(lines) or "(no requests)"
 
 
-def source_of(finding: Json) -> str:
+def source_of(finding: types.Finding) -> str:
     section: str = finding["section"]
     return f"section {section}" if section[0].isdigit() else "mockagent's own advice"
 
 
-def describe_findings(findings: list[Json], limit: int = 30) -> str:
+def describe_findings(findings: list[types.Finding], limit: int = 30) -> str:
     """Errors first."""
     ordered = sorted(findings, key=lambda each: each["level"] != "error")
     lines = [

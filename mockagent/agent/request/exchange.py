@@ -1,11 +1,12 @@
 """One request's side of things while it is open: its journal entry, its faults and its waiting."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import Raw
 from msgspec.structs import replace
 
+from mockagent import types
 from mockagent.agent.faults.stack import NO_EFFECTS, Stack
 from mockagent.agent.faults.trigger import target_of
 from mockagent.agent.findings import Seen
@@ -57,6 +58,7 @@ class Exchange:
             request=None if call.sent is None else Raw(dumps(call.sent)),
             secret_headers=current.behaviour.secret_headers,
             task_id=call.task_id,
+            sending=(call.dialect, call.rpc_method, call.extensions) if call.message and call.binding else None,
         )
         self.seen = Seen(call, self.entry, self.state.judge.held, current.behaviour.card_mark)
 
@@ -171,7 +173,7 @@ class Exchange:
             self.agent.report(error)
             error = A2AError(INTERNAL, f"The mock failed with {type(error).__name__}: {error}")
         basics = {"code": error.kind.code, "name": error.kind.name, "message": error.message}
-        self.entry.error = basics | present(field=error.field) | error.metadata
+        self.entry.error = cast(types.EntryError, basics | present(field=error.field) | error.metadata)
         self.seen.refusal = None if isinstance(error, ScriptedError) else error.kind.name
         return error.with_traceback(None)
 

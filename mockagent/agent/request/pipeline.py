@@ -52,6 +52,7 @@ def _needs(exchange: Exchange, caller: str | None) -> Needs:
         freshness=agent.freshness,
         clock=agent.clock,
         dependencies=agent.dependencies,
+        functions=agent.functions,
         as_sent=exchange.effects.result,
     )
 
@@ -81,6 +82,7 @@ def _perform(exchange: Exchange) -> Reply:
 def _take_note(exchange: Exchange, outcome: Outcome) -> None:
     entry = exchange.entry
     entry.task_id, entry.rule, entry.note = outcome.task_id or entry.task_id, outcome.rule, outcome.note
+    entry.context = outcome.context
     if outcome.subscription:
         registration = Registration(exchange.agent, exchange.state, exchange.call, outcome.subscription)
         exchange.after_reply = partial(exchange.agent.dependencies.webhooks.listen, registration)

@@ -79,6 +79,7 @@ class Reply:
         exchange.entry.note = note or exchange.entry.note
         outgoing = self.effects.http(encoded)
         exchange.entry.status = None if outgoing.is_withheld else outgoing.status
+        exchange.entry.reply_headers = () if outgoing.is_withheld else outgoing.headers
         if isinstance(outgoing.body, bytes):
             exchange.finish()
             return outgoing._replace(close=self.close) if exchange.after_reply else outgoing

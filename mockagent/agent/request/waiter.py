@@ -34,11 +34,15 @@ class Waiter:
         self.closed = True
         self.wake()
 
+    def before_waiting(self) -> None:
+        """Lets the server give this thread's other work to another."""
+        if self._connection:
+            self._connection.before_waiting()
+
     def wait(self, seconds: float | None) -> None:
         """Returns when woken, after `seconds`, or sooner. Raises ClientGone."""
         if not self.closed:
-            if self._connection:
-                self._connection.before_waiting()
+            self.before_waiting()
             with suppress(Empty):
                 self._wakeups.get(timeout=_LOOK_SECONDS if seconds is None else min(max(seconds, 0), _LOOK_SECONDS))
         self.check()

@@ -198,6 +198,11 @@ class Tasks:
             task = self._store.get(task_id)
             return About(task.context_id, task.owner, task.turn) if task else None
 
+    def states(self) -> dict[str, str]:
+        """Of every task, oldest first."""
+        with self._lock:
+            return {task.id: task.state for task in self._store}
+
     def state_of(self, task_id: str) -> str | None:
         with self._lock:
             task = self._store.get(task_id)

@@ -1,177 +1,150 @@
-// The dashboard. Whatever a client sent reaches the page only as a text node.
+// The dashboard. It shows the agent that the address names and no other, and asks for its state twice a second.
 
-const MOST_ROWS = 500;
-const $ = (id) => document.getElementById(id);
+import { ask, askAgent, keepToken, Refusal, token } from "./api.js";
+import { $, keyedList, notice, setText } from "./dom.js";
+import { showClaims, showFindings, showTasks } from "./panels.js";
+import { reveal, showTimeline } from "./timeline.js";
 
-let token = "";
-let agentId = decodeURIComponent(location.hash.slice(1)) || "default";
-let socket, refreshTimer, scenarios;
-let findings = [];
-const rows = new Map();
-const drawn = new Map();
+const POLL_MILLIS = 500;
+const PAGE = { rows: 200, findings: 50, tasks: 20 };
+const OWN = "own:";
 
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
-}
+let view; // all that belongs to the agent on show
+let listed; // the names of the server's scenarios
+let requests = 0;
+let drawn = 0;
 
-// Redrawing what has not changed would close an open menu, and lose the focus.
-function draw(id, data, build) {
-  if (drawn.get(id) === JSON.stringify(data)) return;
-  drawn.set(id, JSON.stringify(data));
-  $(id).replaceChildren(...data.map(build));
-}
-
-const ofAgent = (path) => `../agents/${encodeURIComponent(agentId)}/_mock/${path}`;
-const short = (state) => String(state).replace("TASK_STATE_", "").toLowerCase().replace("_", "-");
-
-async function ask(path, method = "GET", body = undefined) {
-  const response = await fetch(path, { method, body, headers: token ? { Authorization: `Bearer ${token}` } : {} });
-  $("login").hidden = response.status !== 401;
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error.message);
-  return answer;
-}
-
-function report(error) {
-  $("problem").hidden = !error;
-  $("problem").textContent = error?.message ?? "";
-}
-
-const act = (...request) => ask(...request).then(() => report(null), report).then(refresh);
-
-function eventLabel(event) {
-  const inner = event?.task ?? event?.statusUpdate ?? event;
-  if (inner?.status) return short(inner.status.state);
-  return event?.artifactUpdate || event?.artifact ? "artifact" : "message";
-}
-
-function show(entry) {
-  let row = rows.get(entry.seq);
-  if (!row) {
-    row = { summary: make("summary", ""), body: make("pre", ""), events: make("div", "events"), flags: make("div", "") };
-    row.details = make("details", "", row.summary, row.body);
-    row.details.ontoggle = () => fill(row);
-    row.element = make("li", "", row.details, row.events, row.flags);
-    const older = [...rows.keys()].filter((seq) => seq < entry.seq);
-    $("timeline").insertBefore(row.element, rows.get(Math.max(...older))?.element ?? null);
-    rows.set(entry.seq, row);
-  } else if (entry.open && (!row.entry.open || entry.events?.length < row.entry.events?.length)) {
-    return; // the first fetch of the journal can be older than what the socket has brought
+function agentInAddress() {
+  try {
+    return decodeURIComponent(location.hash.slice(1)) || "default";
+  } catch {
+    return location.hash.slice(1);
   }
-  row.entry = entry;
-  const tone = entry.error ? "error" : entry.faults.length ? "warning" : "";
-  row.summary.replaceChildren(make("span", "faint", `#${entry.seq} ${entry.time.slice(11, 23)} `), make("span", tone, entry.summary));
-  const events = entry.operation === "Webhook" ? [entry.request] : (entry.events ?? []);
-  row.events.textContent = (events.length > 20 ? "… " : "") + events.slice(-20).map(eventLabel).join(" → ");
-  fill(row);
-  flag(row);
-  if (rows.size > MOST_ROWS) {
-    const oldest = Math.min(...rows.keys());
-    rows.get(oldest).element.remove();
-    rows.delete(oldest);
-  }
-}
-
-function fill(row) {
-  if (row.details.open) row.body.textContent = JSON.stringify({ ...row.entry, summary: undefined }, null, 2);
-}
-
-function flag(row) {
-  const own = findings.filter((finding) => finding.seq === row.entry.seq);
-  row.flags.replaceChildren(...own.map((finding) => make("div", `flagged ${finding.level}`, `${finding.level}: ${finding.check}`)));
-}
-
-function clearTimeline() {
-  rows.clear();
-  $("timeline").replaceChildren();
-}
-
-async function load() {
-  const { agents } = await ask("agents");
-  const agent = agents.find((each) => each.id === agentId);
-  if (!agent) return pick("default");
-  scenarios ??= (await ask("scenarios")).scenarios;
-  const [{ tasks }, found] = await Promise.all([ask(ofAgent("tasks?unfinished=true")), ask(ofAgent("findings?all=true"))]);
-  if (agent.id !== agentId) return;
-  findings = found.findings;
-  draw("agent", agents.map((each) => each.id), (id) => new Option(id));
-  draw("scenario", [...new Set([...scenarios.map((each) => each.name), agent.scenario])], (name) => new Option(name));
-  $("agent").value = agentId;
-  $("scenario").value = agent.scenario;
-  $("url").textContent = agent.url;
-  $("description").textContent = agent.description;
-  const flags = Object.keys(agent.claimed).map((name) => [name, agent.claimed[name], agent.actual[name]]);
-  draw("capabilities", flags, ([name, claimed, actual]) =>
-    make("tr", claimed === actual ? "" : "differs", ...[name, claimed ? "yes" : "no", actual ? "yes" : "no"].map((text) => make("td", "", text))));
-  draw("tasks", tasks.slice(-20).map((task) => [task.id, task.status.state]), ([id, state]) => {
-    const button = make("button", "", "Advance");
-    button.onclick = () => act(ofAgent(`tasks/${id}/advance`), "POST");
-    return make("li", "", make("span", "", make("code", "", id.slice(0, 8)), ` ${short(state)}`), button);
-  });
-  draw("findings", findings.slice(-50), (finding) =>
-    make("li", "", make("strong", finding.level, finding.check), make("span", "faint", ` #${finding.seq}, section ${finding.section}`), make("div", "", finding.message)));
-  rows.forEach(flag);
-  if (!socket) follow();
-}
-
-const refresh = () => load().catch((error) => $("login").hidden || report(error));
-
-function refreshSoon() {
-  refreshTimer ??= setTimeout(() => refresh().then(() => (refreshTimer = null)), 150);
 }
 
 function follow() {
-  const url = new URL(ofAgent(`events?updates=true&masked=true&token=${encodeURIComponent(token)}`), location.href);
-  const own = (socket = new WebSocket(url.href.replace("http", "ws")));
-  own.onopen = async () => {
-    clearTimeline();
-    const { entries } = await ask(ofAgent("journal?masked=true"));
-    if (socket !== own) return;
-    entries.slice(-MOST_ROWS).forEach(show);
-    setLink("live", "good");
-  };
-  own.onmessage = ({ data }) => {
-    const news = JSON.parse(data);
-    if (news.reset) clearTimeline();
-    else show(news);
-    refreshSoon();
-  };
-  own.onclose = () => {
-    if (socket !== own) return;
-    socket = null;
-    setLink("disconnected", "error");
-  };
+  view = { id: agentInAddress(), sizes: { ...PAGE }, opened: new Set(), effects: new Map(), own: new Map() };
+  $("find").value = "";
+  showStatus("connecting", "");
+  refresh();
 }
 
-function setLink(text, tone) {
-  $("link").textContent = text;
-  $("link").className = tone;
+function showStatus(status, problem) {
+  const isLive = status === "live";
+  setText($("link"), status);
+  $("link").className = isLive ? "good" : "error";
+  notice($("problem"), problem);
+  document.querySelector("main").hidden = !isLive;
+  for (const control of [$("reset"), ...$("switch").elements]) control.disabled = !isLive;
+  const wasHidden = $("login").hidden;
+  if (status !== "connecting") $("login").hidden = status !== "locked";
+  if (wasHidden && !$("login").hidden) $("token").focus();
 }
 
-function pick(id) {
-  agentId = id;
-  history.replaceState(null, "", `#${encodeURIComponent(id)}`);
-  socket?.close();
-  socket = null;
-  findings = [];
-  clearTimeline();
-  setLink("connecting", "");
-  return refresh();
+async function refresh() {
+  const [own, number] = [view, ++requests];
+  const query = new URLSearchParams({ agent: own.id, ...own.sizes, find: $("find").value });
+  own.opened.forEach((seq) => query.append("opened", seq));
+  own.effects.forEach((_, id) => query.append("advanced", id));
+  try {
+    const { agents, agent } = await ask(`dashboard?${query}`);
+    const names = (listed ??= (await ask("scenarios")).scenarios.map((each) => each.name));
+    if (agent?.ownMark && !own.own.has(agent.ownMark)) own.own.set(agent.ownMark, await askAgent(own.id, "scenario"));
+    if (own !== view || number < drawn) return;
+    drawn = number;
+    keyedList($("agent"), [...new Set([...agents, own.id])], String, (id) => new Option(id));
+    if ($("agent").value !== own.id) $("agent").value = own.id;
+    if (agent) return show(agent, names);
+    showStatus("no agent", own.wasSeen ? `The agent "${own.id}" is gone. This page shows it again when it is back.` : `There is no agent "${own.id}".`);
+  } catch (error) {
+    if (own !== view) return;
+    listed = null;
+    if (error.status === 401) showStatus("locked", token() ? "That token is wrong." : "This server needs its control token.");
+    else showStatus("disconnected", error instanceof Refusal ? error.message : "The server does not answer. This page keeps trying.");
+  }
 }
 
-$("agent").onchange = () => pick($("agent").value);
-$("scenario").onchange = () => act(ofAgent("scenario"), "PUT", JSON.stringify({ name: $("scenario").value }));
-window.onfocus = () => ask("scenarios").then((answer) => (scenarios = answer.scenarios), () => {});
-$("reset").onclick = () => act(ofAgent("reset"), "POST");
+function show(agent, names) {
+  view.wasSeen = true;
+  showStatus("live", view.problem);
+  const choices = [...[...view.own].map(([mark, { name }]) => [OWN + mark, `${name} (yours)`]), ...names.map((name) => [name, name])];
+  keyedList($("scenario"), choices, ([value]) => value, ([value, label]) => new Option(label, value));
+  const running = agent.ownMark ? OWN + agent.ownMark : agent.scenario.name;
+  if (running !== view.running) $("scenario").value = view.running = running; // otherwise a choice may be under way
+  showClaims(agent);
+  showFindings(agent.findings, openRequest);
+  showTasks(agent.tasks, view.effects, advance);
+  showTimeline(agent.timeline, { onToggle: toggle, onTask: filter });
+}
+
+async function act(path, method, body) {
+  const own = view;
+  own.problem = "";
+  try {
+    return await askAgent(own.id, path, method, body);
+  } catch (error) {
+    // The next refresh says it better if the agent or the server is gone.
+    own.problem = error instanceof Refusal && !error.message.startsWith("there is no agent") ? error.message : "";
+  } finally {
+    refresh();
+  }
+}
+
+async function advance(id) {
+  const { effects } = view;
+  const presses = Number(effects.get(id)?.match(/\d+/)?.[0] ?? 0) + 1;
+  effects.set(id, effects.get(id) ?? "");
+  if (await act(`tasks/${id}/advance`, "POST")) effects.set(id, `Advanced ${presses}×. Past a hold, it moves on when a client watches it.`);
+}
+
+function toggle(seq, isOpen) {
+  view.opened[isOpen ? "add" : "delete"](seq);
+  refresh();
+}
+
+async function openRequest(seq) {
+  view.opened.add(seq);
+  await refresh();
+  view.problem = reveal(seq) ? "" : `The journal has dropped request #${seq}.`;
+}
+
+function filter(text) {
+  $("find").value = text;
+  refresh();
+}
+
+$("agent").onchange = () => (location.hash = encodeURIComponent($("agent").value));
+$("find").oninput = refresh;
+$("switch").onsubmit = (event) => {
+  event.preventDefault();
+  const choice = $("scenario").value;
+  const own = choice.startsWith(OWN) && view.own.get(choice.slice(OWN.length));
+  act("scenario", "PUT", JSON.stringify(own ? { description: "", ...own } : { name: choice }));
+};
+$("reset").onclick = () => {
+  view.opened.clear();
+  view.effects.clear();
+  act("reset", "POST");
+};
 $("login").onsubmit = (event) => {
   event.preventDefault();
-  token = $("token").value;
-  report(null);
+  keepToken($("token").value);
+  $("token").focus();
+  $("token").select();
   refresh();
 };
-refresh();
-// New agents, and switches made from outside, are no journal entries.
-setInterval(() => document.hidden || refreshSoon(), 2000);
+for (const list of Object.keys(PAGE)) {
+  $(`more-${list}`).onclick = () => {
+    view.sizes[list] *= 4;
+    refresh();
+  };
+}
+// On a narrow screen the panels come first, so they start closed.
+if (matchMedia("(max-width: 800px)").matches) document.querySelectorAll("aside details").forEach((panel) => (panel.open = false));
+window.onfocus = () => (listed = null); // the user may have written a scenario meanwhile
+window.onhashchange = follow;
+follow();
+for (;;) {
+  await new Promise((resolve) => setTimeout(resolve, POLL_MILLIS));
+  if (!document.hidden) await refresh();
+}
