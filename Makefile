@@ -31,7 +31,7 @@ test-packaging: $(VENV)/.has-test
 
 # Needs Node.js 20 or later, with npm.
 test-interop: $(VENV)/.has-test $(VENV)/.has-suites $(NODE_MODULES) $(OLD_SDK)/.ready
-	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py tests/suites/test_old_agent.py tests/suites/test_round_trip.py
+	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py tests/suites/test_old_agent.py tests/suites/test_round_trip.py tests/suites/test_javascript.py
 
 # Needs Chromium on PATH, or in CHROMIUM.
 test-browser: $(VENV)/.has-test $(VENV)/.has-suites

@@ -449,3 +449,26 @@ async def test_the_official_client_on_an_isolated_agent_has_no_finding(start, wa
     async with open_peer(url, way) as peer:
         await peer.get(await peer.send(send_params()))
     assert http.get(url + "_mock/findings?all=true").json()["findings"] == []
+
+
+def test_an_id_that_a_fault_made_up_is_not_the_clients_invention(start):
+    task = {"id": "T1", "status": {"state": "TASK_STATE_INPUT_REQUIRED"}}
+    agent = start(
+        faults=[
+            {
+                "when": {"operation": "SendMessage"},
+                "times": 1,
+                "http": {"status": 200, "body": {"result": {"task": task}}},
+            }
+        ]
+    )
+    http.get(agent.url + CARD)
+    post(agent, "SendMessage", send_params())
+    post(agent, "SendMessage", send_params(taskId="T1"))
+    assert "invented-task-id" not in http.get(agent.url + "_mock/findings?all=true").text
+
+
+def test_a_new_task_with_no_text_is_not_taken_for_an_answer(start):
+    agent = start("input-required")
+    send(agent, parts=[{"data": {"n": 1}}], contextId=send(agent)["contextId"])
+    assert "follow-up-without-task-id" not in http.get(agent.url + "_mock/findings?all=true").text

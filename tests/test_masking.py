@@ -7,9 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mockagent import MockAgent
-from tests.helpers import CARD, V1, envelope, http, poll, send_params
+from tests.helpers import CARD, V1, cli, envelope, http, poll, send_params
 
-NAMES = ["access_token", "token", "apiKey", "api-key", "password", "client_secret", "credentials", "X-Team-Pass"]
+NAMES = [
+    "secret_key",
+    "privateKey",
+    "access_token",
+    "token",
+    "apiKey",
+    "api-key",
+    "password",
+    "client_secret",
+    "credentials",
+    "X-Team-Pass",
+]
 SCHEMES = {"key": {"apiKeySecurityScheme": {"location": "header", "name": "X-Team-Pass"}}}
 
 
@@ -34,6 +45,12 @@ def places(secret, name):
             {"url": f"https://me:{secret}@a.example/a.txt"},
             {"data": {name: secret}},
             {"text": f"use token={secret} now"},
+            {"text": f"my password: {secret}"},
+            {"text": f"Authorization: Bearer {secret}"},
+            {"text": f"Bearer {secret}"},
+            {"url": f"https://me:p@{secret}@a.example/a.txt"},
+            {"url": f"/a.txt?sig={secret}"},
+            {"data": {"security": {name: secret}}},
         ]
     )
     yield "", {"Authorization": f"Bearer {secret}"}, {"parts": [{"text": f"I sent {secret}"}], "role": secret}
@@ -50,7 +67,7 @@ def watched():
 
 
 @given(
-    st.from_regex(r"sk-[A-Za-z0-9]{8,30}", fullmatch=True), st.sampled_from(NAMES), st.integers(0, 12), st.booleans()
+    st.from_regex(r"sk-[A-Za-z0-9]{8,30}", fullmatch=True), st.sampled_from(NAMES), st.integers(0, 18), st.booleans()
 )
 def test_no_secret_is_shown(watched, secret, name, place, streams):
     agent, lines = watched
@@ -65,6 +82,12 @@ def test_no_secret_is_shown(watched, secret, name, place, streams):
     assert path or secret in json.dumps(agent.calls())
     controls = [http.get(f"{agent.url}_mock/{page}").text for page in ("journal?masked=true", "findings?all=true")]
     assert secret not in "\n".join([agent.report(), *controls, *lines])
+
+
+def test_a_reproducing_command_is_masked_but_keeps_its_placeholders():
+    words = ["--api-key=sk-live-1", "--password", "sk-live-2", "--token", "{token}", "{url}"]
+    result = cli("check", "--scenario", "full", "--", "false", *words)
+    assert "-- false '--api-key=***' --password '***' --token '{token}' '{url}'" in result.stdout
 
 
 def test_what_is_no_secret_stays(start):

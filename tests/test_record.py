@@ -1,6 +1,7 @@
 """`mockagent record`, with the mock as the real agent."""
 
 import asyncio
+import json
 import re
 import signal
 import socket
@@ -203,9 +204,77 @@ async def test_no_credential_is_written_and_what_is_left_out_is_said(start, tmp_
 
     replay, written = await replay_of(start, tmp_path, real, talk)
     assert "S3CRET" not in written.text
-    assert answer(talk(replay.url)) == "*** https://files.example/a?page=2&sig=***"
+    assert answer(talk(replay.url)) == "Bearer *** https://files.example/a?page=2&sig=***"
     assert ["credential" in written.remarks[0], "hold" in written.remarks[1]] == [True, True]
     assert written.text.startswith(f"# {written.remarks[0]}\n")
+
+
+async def test_a_secret_from_anywhere_in_a_request_is_masked_and_a_plain_word_in_a_cookie_is_not(start, tmp_path):
+    real = start(
+        rules=[{"steps": [{"artifact": "London {{ call.headers['x-api-key'] }} {{ input.metadata }} ?zipcode=94103"}]}]
+    )
+
+    def talk(url):
+        for number in range(205):
+            headers = {"X-API-Key": "S3CRET-1", "Cookie": "city=London", "X-Signature": f"one-time-{number:030}"}
+            send(url, "in London", headers=headers, metadata={"access_token": "S3CRET-2"})
+
+    replay, written = await replay_of(start, tmp_path, real, talk)
+    assert "S3CRET" not in written.text
+    assert re.fullmatch(r"London \*\*\* .* \?zipcode=94103", answer(send(replay, "in London")))
+
+
+async def test_an_answer_that_repeats_at_later_turns_is_replayed_at_each(start, tmp_path):
+    def talk(url):
+        first = send(url, "next")
+        return [answer(each) for each in (first, *(send(url, "next", contextId=first["contextId"]) for _ in "ab"))]
+
+    real = start(rules=[{"when": {"turn": 1}, "steps": [{"artifact": "page 1"}]}, {"steps": [{"artifact": "no more"}]}])
+    replay, _ = await replay_of(start, tmp_path, real, talk)
+    assert talk(replay.url) == talk(real.url)
+
+
+def canned(*results):
+    body = "".join(f"data: {json.dumps({'jsonrpc': '2.0', 'id': 1, **each})}\n\n" for each in results)
+    return {"operation": "SendStreamingMessage"}, {
+        "status": 200,
+        "headers": {"Content-Type": "text/event-stream"},
+        "body": body,
+    }
+
+
+def update(name):
+    return {"result": {"statusUpdate": {"taskId": "t", "status": {"state": f"TASK_STATE_{name}"}}}}
+
+
+@pytest.mark.parametrize(
+    ("results", "remark"),
+    [
+        ([update("AUTH_REQUIRED"), update("WORKING"), update("COMPLETED")], "went on with no new message"),
+        ([{"error": {"code": -32602, "message": "no", "data": {"field": "a"}}}], "`data` of an error"),
+        *(([{"result": {"task": {"id": "t", "status": odd}}}], "ends in `hold`") for odd in ("completed", [1])),
+    ],
+)
+async def test_what_cannot_be_kept_gets_a_remark(start, tmp_path, results, remark):
+    when, reply = canned(*results)
+    real = start(faults=[{"when": when, "http": reply}])
+    _, written = await replay_of(start, tmp_path, real, lambda url: post(url, "SendStreamingMessage", send_params()))
+    assert remark in written.text
+
+
+async def test_messages_that_no_matcher_can_tell_apart_get_a_remark(start, tmp_path):
+    def talk(url):
+        return [send(url, parts=[{"data": {"ids": ids}}]) for ids in ([1, 2], [2, 1])]
+
+    _, written = await replay_of(start, tmp_path, start(rules=[{"steps": [{"artifact": "{{ input.data }}"}]}]), talk)
+    assert "had several answers" in written.text
+
+
+def test_the_root_of_the_proxy_is_the_url_as_it_was_given(start):
+    real = start()
+    with proxy_to(real.url + "run/x?qualifier=A") as proxy:
+        post(proxy.url, "SendMessage", send_params())
+    assert [each.url for each in proxy.exchanges] == [real.url + "run/x?qualifier=A"]
 
 
 @pytest.mark.parametrize("timing", [False, True])

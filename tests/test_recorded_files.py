@@ -142,3 +142,45 @@ def test_urls_that_the_clone_moved_are_no_change(start, tmp_path, name):
     assert (
         cli("diff", tmp_path / "partner.yaml", f"{start().url}agents/{name}/").stdout == "The card has not changed.\n"
     )
+
+
+def test_diff_reads_a_skills_modes_every_interface_and_an_extensions_params(start, tmp_path):
+    def agent(paths, params, **skill):
+        card = {
+            "skills": [{"id": "s", **skill}],
+            "capabilities": {"extensions": [{"uri": "urn:a", "required": True, "params": params}]},
+        }
+        return start(name="p", interfaces=[{"binding": "JSONRPC", "path": path} for path in paths], card=card).url
+
+    (tmp_path / "partner.yaml").write_text(cli("clone", agent(["/a", "/b"], {"n": 1})).stdout)
+    said = cli("diff", tmp_path / "partner.yaml", agent(["/a"], {"n": 2}, inputModes=["application/pdf"])).stdout
+    for change in (
+        "the params of",
+        "the interface JSONRPC 1.0 (number 2) was withdrawn",
+        "the skill s no longer takes text/plain",
+    ):
+        assert f"can break a client: {change}" in said
+
+
+def test_clone_masks_a_key_in_the_url_of_an_interface(start, tmp_path):
+    card = start().card | {
+        "supportedInterfaces": [
+            {"url": "https://a.example/a2a?code=S3CRET-1", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}
+        ]
+    }
+    (tmp_path / "card.json").write_text(json.dumps(card))
+    result = cli("clone", tmp_path / "card.json")
+    assert (result.returncode, "S3CRET" in result.stdout) == (0, False)
+
+
+def test_a_har_file_may_have_a_cached_card_and_half_a_surrogate_pair(start, tmp_path):
+    def entry(path, status, text):
+        return {
+            "request": {"method": "GET", "url": f"https://a.example/{path}"},
+            "response": {"status": status, "content": {"text": text}},
+        }
+
+    card = start(card={"name": "Cached 😀 \\ud800"}).card
+    entries = [entry("app.js", 200, "\ud800"), entry(CARD, 304, json.dumps(card, ensure_ascii=False))]
+    (tmp_path / "page.har").write_text(json.dumps({"log": {"entries": entries}}))
+    assert cloned(start, tmp_path / "page.har")[0].card["name"] == card["name"]

@@ -10,6 +10,7 @@ import click
 from msgspec import Struct
 
 from mockagent.agent.findings import CHECKS
+from mockagent.agent.journal.masking import masked_command
 from mockagent.agent.journal.report import printable
 from mockagent.check import reports
 from mockagent.check.baseline import Baseline
@@ -54,7 +55,7 @@ class _Asked(Struct):
             ("scenarios", None),
         ):
             words += [f"--{name}", str(getattr(self, name))] * (getattr(self, name) != default)
-        return " ".join(map(_shell_word, [*words, "--", *self.client]))
+        return " ".join(map(_shell_word, [*words, "--", *masked_command(self.client)]))
 
 
 @click.command("check", context_settings={"allow_interspersed_args": False})

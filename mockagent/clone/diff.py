@@ -1,7 +1,8 @@
 """What changed between two cards, and what that means for a client."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from mockagent.agent.behaviour import Behaviour
@@ -22,6 +23,7 @@ _EXPLAINED = {
     *("security", "securityrequirements", "securityschemes", "skills", "signatures"),
     *("defaultinputmodes", "defaultoutputmodes", *map(fold, older_cards.EXTENDED_CARD_FLAGS)),
 }
+_VERBS: dict[Literal["Input", "Output"], str] = {"Input": "takes", "Output": "answers in"}
 
 
 class Change(NamedTuple):
@@ -35,7 +37,7 @@ def changes_since(loaded: Loaded, found: Found) -> list[Change]:
         Masker(whole_queries=False).mask(_served(each)) for each in (loaded, Loader().load(Inference(found).scenario))
     )
     old, new = understand(before), understand(after)
-    changes = [*_capabilities(old, new), *_interfaces(old, new), *_security(old, new), *_modes(old, new, "the agent")]
+    changes = [*_capabilities(old, new), *_interfaces(old, new), *_security(old, new), *_modes(old, new)]
     changes += [*_skills(old, new), *_others(before, after)]
     return sorted(changes, key=lambda change: not change.can_break)
 
@@ -57,6 +59,13 @@ def _capabilities(old: Json, new: Json) -> Iterator[Change]:
             yield Change(True, f"the extension {uri} is now required. A request that does not declare it is refused.")
         elif before.get(uri) != after[uri]:
             yield Change(False, f"the extension {uri} is now optional.")
+    old_params, new_params = (
+        {each.get("uri"): each.get("params") for each in card["capabilities"].get("extensions", [])}
+        for card in (old, new)
+    )
+    for uri in before:
+        if uri in after and old_params[uri] != new_params[uri]:
+            yield Change(after[uri], f"the params of the extension {uri} are now {_short(new_params[uri])}.")
 
 
 def _interfaces(old: Json, new: Json) -> Iterator[Change]:
@@ -64,7 +73,10 @@ def _interfaces(old: Json, new: Json) -> Iterator[Change]:
         found: dict[str, tuple[str, str]] = {}
         for each in card["supportedInterfaces"]:
             path = urlsplit(each["url"])._replace(scheme="", netloc="").geturl().removeprefix("/cloned")
-            found.setdefault(f"{each['protocolBinding']} {each['protocolVersion']}", (path, each.get("tenant", "")))
+            name = f"{each['protocolBinding']} {each['protocolVersion']}"
+            names = (name if number == 1 else f"{name} (number {number})" for number in count(1))
+            if (place := (path, each.get("tenant", ""))) != found.get(name):
+                found[next(each for each in names if each not in found)] = place
         return found
 
     before, after = places(old), places(new)
@@ -104,10 +116,14 @@ def _security(old: Json, new: Json, who: str = "the agent") -> Iterator[Change]:
             yield Change(name in had, f"the security scheme {name} {what}.")
 
 
-def _modes(old: Json, new: Json, who: str, prefix: str = "default") -> Iterator[Change]:
-    for direction, verb in (("Input", "takes"), ("Output", "answers in")):
-        key = f"{prefix}{direction}Modes" if prefix else f"{direction.lower()}Modes"
-        before, after = old.get(key, []), new.get(key, [])
+def _modes(old: Json, new: Json, skill: str | None = None) -> Iterator[Change]:
+    """A skill that has no modes of its own has the agent's."""
+    who = "the agent" if skill is None else f"the skill {skill}"
+    for direction, verb in _VERBS.items():
+        defaults = [card.get(f"default{direction}Modes", []) for card in (old, new)]
+        before, after = defaults if skill is None else [fields.modes_of(card, direction, skill) for card in (old, new)]
+        if skill is not None and [before, after] == defaults:
+            continue
         for mode in (each for each in before if each not in after):
             yield Change(not media.any_overlap([mode], after), f"{who} no longer {verb} {mode}.")
         for mode in (each for each in after if each not in before):
@@ -120,7 +136,7 @@ def _skills(old: Json, new: Json) -> Iterator[Change]:
         if name not in after or name not in before:
             yield Change(name in before, f"the skill {name} {'was withdrawn' if name in before else 'is new'}.")
             continue
-        yield from _modes(before[name], after[name], f"the skill {name}", prefix="")
+        yield from _modes(old, new, name or "")
         yield from _security(before[name], after[name], f"the skill {name}")
         for key in ("name", "description", "tags", "examples"):
             if before[name].get(key) != after[name].get(key):

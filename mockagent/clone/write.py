@@ -6,11 +6,15 @@ from typing import Any
 
 import yaml
 
+from mockagent.agent.journal.masking import Masker
 from mockagent.clone.fetch import CloneError, Found
 from mockagent.clone.infer import Inference
 from mockagent.errors import ScenarioError
 from mockagent.protocol.jsontext import Json
+from mockagent.scenario import templates
 from mockagent.scenario.loader import Loader
+
+_URL = re.compile(r"\w+://\S+")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -40,7 +44,9 @@ def as_yaml(scenario: Json, comments: Mapping[str, list[str]]) -> str:
 
 
 def scenario_text(found: Found) -> str:
-    inference = Inference(found)
+    masker = Masker(whole_queries=False)
+    card = templates.map_strings(found.card, lambda text: masker.mask(text) if _URL.fullmatch(text) else text)
+    inference = Inference(found._replace(card=card))
     text = as_yaml(inference.scenario, inference.remarks)
     text += (
         "\n# A card does not say what its agent answers, so this one echoes. Add `rules`, or use `mockagent record`.\n"

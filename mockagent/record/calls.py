@@ -28,7 +28,7 @@ class Told(NamedTuple):
 
     at: float
     event: Json
-    """A 1.0 StreamResponse, or `{"error": {code, message}}`."""
+    """A 1.0 StreamResponse, or `{"error": {code, message, hasOwnData}}`."""
 
 
 class Call(Struct):
@@ -124,7 +124,10 @@ def _event(call: Call, document: Any) -> Json | None:
         reasons = (_BY_REASON.get(str(as_object(each).get("reason"))) for each in as_list(error.get("details")))
         code = next((kind.code for kind in reasons if kind), document.get("code", error.get("code")))
         is_protocols = isinstance(code, int) and not 100 <= code < 600 and abs(code) < 10**9
-        return {"error": {"code": code, "message": str(error.get("message", ""))}} if is_protocols else None
+        data = error.get("data")
+        has_own_data = bool(data) and not all("@type" in as_object(each) for each in as_list(data) or [data])
+        told = {"code": code, "message": str(error.get("message", "")), "hasOwnData": has_own_data}
+        return {"error": told} if is_protocols else None
     result = document.get("result") if call.binding == wire.JSONRPC else document
     if call.exchange.status != 200 or not isinstance(result, dict):
         return None
@@ -137,7 +140,7 @@ def agents_in(exchanges: list[Recorded]) -> list[Agent]:
     """A call belongs to the card that lists its URL or else, since a card may be wrong, to the one on its host."""
     agents: dict[str, Agent] = {}
     for exchange in exchanges:
-        if exchange.method == "GET" and exchange.status == 200 and (base := card_base(exchange.url)):
+        if exchange.method == "GET" and exchange.status in (200, 304) and (base := card_base(exchange.url)):
             with suppress(CloneError):
                 card = read_card(
                     decoded(bytes(exchange.body), exchange.headers), exchange.url.partition("?")[0][len(base) :]

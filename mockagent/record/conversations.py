@@ -23,6 +23,8 @@ class Turn(Struct, eq=False):
     metadata: Json | None = None
     has_task: bool = False
     is_settled: bool = False
+    went_on: bool = False
+    """Whether its task changed after it had settled."""
     follow_ups: list["Turn"] = []
     last_at: float = 0
 
@@ -55,6 +57,11 @@ class Conversations:
                     del self._tasks[call.request.id]
             elif call.operation in (operations.CREATE_CONFIG, operations.GET_EXTENDED_CARD):
                 self.remarks.append(f"The reply to {call.operation} is not kept: the mock gives its own.")
+        if any(turn.went_on and not turn.follow_ups for turn in self.turns):
+            self.remarks.append(
+                "A task went on with no new message, after it had ended or asked for something. That part is left out."
+                " To keep a stream open at a question, give the step `keepOpen` and add the later steps."
+            )
 
     def _send(self, call: Call) -> None:
         message = message_of(call)
@@ -91,9 +98,11 @@ class Conversations:
 
     def _follow(self, task: _Task, told: Told) -> None:
         ((kind, inner),) = told.event.items()
-        if task.turn.is_settled or kind in ("error", "message"):
+        if kind in ("error", "message"):
             return
-        if kind == "artifactUpdate":
+        if task.turn.is_settled:
+            task.turn.went_on |= as_object(inner.get("status")).get("state") != as_object(task.status).get("state")
+        elif kind == "artifactUpdate":
             self._artifact(task, told.at, inner)
         elif kind == "statusUpdate":
             self._status(task, told.at, inner)

@@ -16,12 +16,18 @@ from mockagent.scenario.yaml_tree import YamlError, read_yaml
 
 _HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{')
 _CASSETTE = re.compile(r'(?m)\A\s*\{\s*("version"\s*:\s*1\s*,\s*)?"interactions"\s*:|^interactions:')
+_ESCAPE = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
 _TAGS: dict[str, Callable[[str], Any]] = {"binary": base64.b64decode, "python/unicode": str, "python/str": str}
 """A cassette is data. Any other tag is refused."""
 
 
 def _text(content: bytes) -> str:
     return content.decode(json.detect_encoding(content), "replace")
+
+
+def _whole_escape(found: re.Match[str]) -> str:
+    """A browser saves half of a surrogate pair as it found it, in some page's script."""
+    return r"\ufffd" if found[1] else found[0]
 
 
 def is_recording(source: str) -> bool:
@@ -40,7 +46,7 @@ def read_recording(path: Path) -> list[Recorded]:
     text = _text(path.read_bytes())
     try:
         if text.lstrip().startswith("{"):
-            document = loads(text.encode(), Limits().json_depth)
+            document = loads(_ESCAPE.sub(_whole_escape, text).encode(), Limits().json_depth)
         else:
             document = read_yaml(text, Limits(scenario_bytes=MOST_BYTES), _TAGS)[0]
     except YamlError as error:

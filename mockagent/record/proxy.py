@@ -45,6 +45,8 @@ class Proxy:
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or "@" in parts.netloc:
             raise ValueError("give the agent's base URL, such as https://agent.example/, with no user or password")
         self.agent_url = (card_base(agent_url) or parts._replace(query="", fragment="").geturl()).rstrip("/")
+        self._given = self.agent_url if card_base(agent_url) else parts._replace(query="", fragment="").geturl()
+        self._query = parts.query
         self.exchanges: list[Recorded] = []
         self.remarks: list[str] = []
         self._say, self._log = say, log
@@ -79,14 +81,16 @@ class Proxy:
             return None
         if found := re.fullmatch(rf"{_ELSEWHERE}(\d{{1,3}})([/?].*)?", target):
             return self._targets[int(found[1])] + (found[2] or "") if int(found[1]) < len(self._targets) else None
-        return self.agent_url + target
+        query = target.partition("?")[2] or self._query
+        return (self._given if path == "/" else self.agent_url + path) + f"?{query}" * bool(query)
 
     def _own(self, url: str) -> str | None:
         """The proxy's URL for one that it forwards to."""
         for number, target in enumerate(self._targets):
             if url.startswith(target) and (rest := url[len(target) :])[:1] in ("", "/", "?"):
-                # A URL that has no closing slash must be asked for without one.
-                is_plain = number == 0 and (rest[:1] == "/" or not urlsplit(target).path)
+                # A closing slash can matter to the agent, and the proxy's root stands for the URL as it was given.
+                path = rest.partition("?")[0]
+                is_plain = number == 0 and (len(path) > 1 or not urlsplit(target).path or target + path == self._given)
                 return self.url[:-1] + ("" if is_plain else f"{_ELSEWHERE}{number}") + rest
         return None
 

@@ -35,7 +35,7 @@ class Rules:
         by_message: dict[bytes, tuple[Json, list[Turn]]] = {}
         for turn in turns:
             when = self._writer.matcher(turn.message)
-            key = dumps(when | {"equals": plain(when.get("equals", ""))})
+            key = dumps(_unordered(when | {"equals": plain(when.get("equals", ""))}))
             by_message.setdefault(key, (when, []))[1].append(turn)
         rules = [rule for when, same in by_message.values() for rule in self._rules_for(when, same, depth)]
         # A matcher asks only for a subset, so the one that asks for more goes first.
@@ -53,16 +53,18 @@ class Rules:
         for turn in sorted(answered, key=lambda turn: not (turn.is_settled or turn.reply)):
             body = self._body(turn)
             outcomes.setdefault(dumps(_gist(body)), (body, []))[1].append(turn)
-        rules: dict[int, Json] = {}
+        rules: list[Json] = []
+        taken: set[int] = set()
         for body, same in outcomes.values():
-            if same[0].number in rules:
+            numbers = sorted({turn.number for turn in same} - taken)
+            if not numbers:
                 self._remark(f"The message {_shown(when)} had several answers. The first whole one is kept.")
                 continue
+            taken.update(numbers)
             self._add_turns_quirks(when, same[0])
-            rules[same[0].number] = {
-                "when": when | present(turn=same[0].number if rules else None)
-            } | self._with_follow_ups(body, same, depth)
-        return list(rules.values())
+            scope = {"turn": numbers if numbers[1:] else numbers[0]} if rules else {}
+            rules.append({"when": when | scope} | self._with_follow_ups(body, same, depth))
+        return rules
 
     def _body(self, turn: Turn) -> Json:
         if turn.reply:
@@ -82,6 +84,8 @@ class Rules:
         return body
 
     def _error(self, error: Json) -> Json:
+        if error["hasOwnData"]:
+            self._remark("The `data` of an error is left out. An `http` fault can give the whole reply.")
         return present(code=error["code"], message=self._writer.literal(error["message"]) or None)
 
     def _failure(self, call: Call) -> Json | None:
@@ -130,7 +134,7 @@ class Rules:
         call = turn.call
         if turn.error and len(call.told) > 1:
             self.faults.append({"when": when, "error": self._error(turn.error) | {"afterEvents": len(call.told) - 1}})
-        elif call.framing and turn.has_task and _state(call.told[-1].event) not in states.SETTLED:
+        elif call.framing and turn.has_task and _ends_early(call):
             self._remark("A stream ended before its task did. Here it runs on: a `drop` fault can end it.")
         if self._with_timing and turn.reply and (millis := round((turn.last_at - call.exchange.began) * 1000)) >= 50:
             self.faults.append({"when": when, "delay": f"{millis}ms"})
@@ -160,6 +164,21 @@ class Rules:
 def _state(event: Json) -> Any:
     status = next(iter(event.values())).get("status")
     return status.get("state") if isinstance(status, dict) else None
+
+
+def _ends_early(call: Call) -> bool:
+    """An opening snapshot may still show the last question, so it does not count."""
+    return all(_state(told.event) not in states.SETTLED for told in call.told[1:] or call.told)
+
+
+def _unordered(value: Any) -> Any:
+    """A matcher heeds neither the order of a list nor its repeats."""
+    if isinstance(value, dict):
+        return {key: _unordered(value[key]) for key in sorted(value)}
+    if isinstance(value, list):
+        items = {dumps(item): item for item in map(_unordered, value)}
+        return [items[key] for key in sorted(items)]
+    return value
 
 
 def _ends_with_task_again(call: Call) -> bool:

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from msgspec import to_builtins
+
 from mockagent.agent.journal.masking import Masker
 from mockagent.clone.fetch import Found
 from mockagent.clone.infer import Inference
@@ -11,7 +13,7 @@ from mockagent.errors import ScenarioError
 from mockagent.limits import MIB, Limits
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, media, operations, requests, states
-from mockagent.protocol.jsontext import Json, present
+from mockagent.protocol.jsontext import Json, as_object, present
 from mockagent.record.calls import Agent, Call
 from mockagent.record.content import Writer
 from mockagent.record.conversations import Conversations
@@ -36,7 +38,7 @@ def write(agent: Agent, with_timing: bool, remarks: list[str]) -> Written:
     found = agent.card or _inferred_card(agent)
     masker = Masker(fields.api_key_names(found.card), whole_queries=False)
     for call in agent.calls:
-        masker.mask({"headers": call.exchange.request_headers, "url": call.exchange.url})
+        masker.mask([{"headers": call.exchange.request_headers}, call.exchange.url, to_builtins(call.request)])
     inference = Inference(found._replace(card=masker.mask(found.card)))
     conversations, writer = Conversations(agent.calls, with_timing), Writer(masker)
     rules = Rules(conversations, agent.calls, writer, with_timing)
@@ -111,7 +113,7 @@ def _actual(card: Json, calls: list[Call], conversations: Conversations) -> Json
             actual["inputModes"] = ["*/*"]
         if options.accepted_output_modes and not media.any_overlap(options.accepted_output_modes, given):
             actual["outputModes"] = ["*/*"]
-        state = call.told[0].event.get("task", {}).get("status", {}).get("state")
+        state = as_object(as_object(call.told[0].event.get("task")).get("status")).get("state")
         if (
             call.operation == operations.SEND
             and not options.return_immediately

@@ -95,25 +95,6 @@ class Fake:
             _check_size(name, args, kwargs)
             self._random = self._random or random.Random(self._seed)
             _drawing.set((self._random, check_time))
-            provider = generators()[name]
-            if name in _COLOURS:
-                return _COLOURS[name](_colour_source(provider, self._random), *args, **kwargs)
-            return getattr(provider, name)(*args, **kwargs)
+            return getattr(generators()[name], name)(*args, **kwargs)
 
         return generate
-
-
-def _colour_source(provider: Any, source: random.Random) -> Any:
-    """These generators keep a random source of their own, which no seed reaches."""
-    from faker.providers.color.color import RandomColor
-
-    return RandomColor(provider.generator, seed=source.getrandbits(64) + 1)
-
-
-_COLOURS: dict[str, Callable[..., Any]] = {
-    "color": lambda source, *args, **kwargs: source.generate(*args, **kwargs),
-    "color_rgb": lambda source, *args, **kwargs: source.generate_rgb(*args, **kwargs),
-    "color_rgb_float": lambda source, *args, **kwargs: source.generate_rgb_float(*args, **kwargs),
-    "color_hsl": lambda source, *args, **kwargs: source.generate_hsl(*args, **kwargs),
-    "color_hsv": lambda source, *args, **kwargs: source.generate_hsv(*args, **kwargs),
-}

@@ -1,15 +1,20 @@
-"""The dashboard, in headless Chromium."""
+"""The dashboard, in headless Chromium: over HTTP, and again under TLS."""
 
+import re
+
+import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers import CARD, http, poll, post, send, send_params, state, streamed
+from tests.helpers import CARD, V1, envelope, send_params
+
+HELD = {"pace": "clock", "rules": [{"steps": ["working", "hold", {"artifact": "done"}]}]}
 
 
 @pytest.fixture
 def page(browser):
     """Fails the test on a script error, or on a request to any other origin."""
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page = browser.new_page(viewport={"width": 1280, "height": 720}, ignore_https_errors=True, timezone_id="Asia/Tokyo")
     errors, origins = [], set()
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda request: origins.add(request.url.split("/")[2]))
@@ -20,63 +25,207 @@ def page(browser):
     assert len(origins) == 1
 
 
-def visit(page, agent):
-    page.goto(agent.url + "_mock/")
-    expect(page.locator("#link")).to_have_text("live")
+class Site:
+    """A server, a client of it, and the page on its dashboard."""
+
+    def __init__(self, agent, page, tls):
+        self.agent, self.page = agent, page
+        self.http = httpx.Client(base_url=agent.url, headers=V1, verify=agent.ssl_context() if tls else True)
+
+    def visit(self, place="_mock/", status="live"):
+        self.page.goto(self.agent.url + place)
+        expect(self.page.locator("#link")).to_have_text(status)
+
+    def call(self, method, params=None, at="", **options):
+        return self.http.post(at, json=envelope(method, params or {}), **options)
+
+    def send(self, text="hello", **configuration):
+        return self.call("SendMessage", send_params(text) | {"configuration": configuration}).json()["result"]["task"]
+
+    def wait_for_two_refreshes(self):
+        for _ in range(2):
+            with self.page.expect_response(re.compile(r"dashboard\?")):
+                pass
 
 
-def test_the_timeline_is_live(page, start, webhook_receiver):
-    agent = start("overclaims-push")
-    http.get(agent.url + CARD)
-    visit(page, agent)
-    expect(page.locator("#capabilities .differs td")).to_have_text(["pushNotifications", "yes", "no"])
-    post(agent, "SubscribeToTask", {"id": "a"})
-    expect(page.locator("#timeline li").first).to_contain_text("error: undeclared-capability")
-    expect(page.locator("#findings")).to_contain_text("section 3.3.4")
+@pytest.fixture(params=[False, True], ids=["http", "tls"])
+def serve(request, start, page):
+    sites = []
 
-    page.select_option("#scenario", "full")
-    expect(page.locator("#description")).to_contain_text("all three")
-    streamed(agent)
-    expect(page.locator("#timeline .events").first).to_have_text("submitted → working → artifact → completed")
-    send(agent, configuration={"taskPushNotificationConfig": {"url": webhook_receiver.url}})
-    expect(page.locator("#timeline li", has_text="Webhook")).to_have_count(4)
+    def serving(*scenario, options=None, **keys):
+        agent = start(*scenario, options={"tls": request.param, **(options or {})}, **keys)
+        sites.append(Site(agent, page, request.param))
+        return sites[-1]
 
+    yield serving
+    for site in sites:
+        site.http.close()
+
+
+def test_the_timeline_has_rows_with_their_words_and_a_filter(page, serve):
+    site = serve("full")
+    site.visit()
+    first, _ = site.send("a table for two"), site.send("a taxi")
+    rows = page.locator("#timeline li")
+    expect(rows.locator(".said")).to_have_text(["a taxi", "a table for two"])
+    expect(rows.last.locator("summary")).to_contain_text(re.compile(f"SendMessage.*completed.*{first['id'][:8]}"))
+    expect(rows.last.locator(".answered")).to_contain_text("a table for two")
+    page.fill("#find", "taxi")
+    expect(rows.locator(".said")).to_have_text(["a taxi"])
+    page.fill("#find", "")
+    page.get_by_role("button", name=first["id"][:8]).click()
+    expect(rows.locator(".said")).to_have_text(["a table for two"])
     page.click("#reset")
-    expect(page.locator("#timeline li, #findings li")).to_have_count(0)
-    expect(page.locator("#scenario")).to_have_value("overclaims-push")
+    expect(rows).to_have_count(0)
 
 
-def test_an_entry_opens_with_its_text_as_text_and_its_credentials_masked(page, start):
-    agent = start()
-    visit(page, agent)
-    markup = "<img src=x onerror=boom()><b>bold</b>"
-    post(agent, markup)
-    post(agent, "SendMessage", send_params(markup), {"Authorization": "Bearer s3cret"})
-    page.locator("summary", has_text="SendMessage JSONRPC").click()
+def test_text_stays_text_and_credentials_are_masked(page, serve):
+    site, markup = serve(), "<img src=x onerror=boom()><b>bold</b>"
+    site.visit()
+    site.call(markup)
+    site.call("SendMessage", send_params(markup), headers={"Authorization": "Bearer s3cret"})
+    page.locator("summary .operation", has_text="SendMessage").click()
     expect(page.locator("details[open] pre")).to_contain_text(markup)
     expect(page.locator("#findings")).to_contain_text(markup)
     assert page.locator("main img, main b").count() == 0
     assert "s3cret" not in page.content()
 
 
-def test_a_held_task_of_an_isolated_agent_is_advanced(page, start):
-    server = start()
-    made = http.post(
-        server.url + "_mock/agents", json={"pace": "clock", "rules": [{"steps": ["working", "hold"]}]}
-    ).json()
-    task = send(made["url"], now=True)
-    visit(page, server)
-    page.select_option("#agent", made["id"])
-    page.get_by_role("button", name="Advance").click()
-    expect(page.locator("#tasks li")).to_have_count(0)
-    assert state(poll(made["url"], task)) == "completed"
-    page.goto(made["url"] + "_mock/")
-    expect(page.locator("#url")).to_have_text(made["url"])
-
-
-def test_the_page_asks_for_the_control_token(page, start):
-    page.goto(start(options={"control_token": "sesame"}).url + "_mock/")
-    page.fill("#token", "sesame")
-    page.get_by_role("button", name="Unlock").click()
+def test_an_agent_that_is_gone_is_said_to_be_and_looking_creates_nothing(page, serve):
+    site = serve()
+    site.send()
+    site.http.get("agents/full~x/" + CARD)
+    site.visit("agents/full~x/_mock/")
+    expect(page.locator("#url")).to_have_text(site.agent.url + "agents/full~x/")
+    site.http.delete("_mock/agents/full~x")
+    expect(page.locator("#problem")).to_contain_text('The agent "full~x" is gone')
+    expect(page.locator("#reset")).to_be_disabled()
+    site.wait_for_two_refreshes()
+    assert [each["id"] for each in site.http.get("_mock/agents").json()["agents"]] == ["default"]
+    assert len(site.agent.tasks) == 1
+    site.http.get("agents/full~x/" + CARD)
     expect(page.locator("#link")).to_have_text("live")
+    expect(page.locator("#agent")).to_have_value("full~x")
+
+
+def test_each_list_says_what_it_leaves_out_and_errors_come_first(page, serve):
+    site = serve(**HELD, extends="emissar", options={"limits": {"journal-entries": 300}})
+    site.visit()
+    site.call("SubscribeToTask", {"id": "a"})
+    page.locator("#findings .error").first.click()
+    for _ in range(25):
+        site.send(returnImmediately=True)
+    for number in range(200):
+        site.call("GetTask", {"id": "a", f"unknown{number}": 1})
+    expect(page.locator("#more-rows")).to_have_text(re.compile(r"Show older \(2[56] left out\)"))
+    expect(page.locator("#timeline details[open] pre")).to_contain_text("SubscribeToTask")
+    expect(page.locator("#findings li").first).to_contain_text("error: ")
+    expect(page.locator("#more-tasks")).to_have_text("Show more (5 left out)")
+    for name, count in (("rows", 226), ("tasks", 25), ("findings", len(site.agent.all_findings))):
+        page.click(f"#more-{name}")
+        if name == "findings" and count > 200:
+            expect(page.locator("#findings li")).to_have_count(200)
+            page.click("#more-findings")
+        expect(page.locator(f"#{'timeline' if name == 'rows' else name} > li")).to_have_count(count)
+    for _ in range(100):
+        site.call("ListTasks", {"pageSize": 1})
+    expect(page.locator("#dropped")).to_contain_text("its 26 oldest entries")
+
+
+def test_a_finding_opens_its_request_with_the_replys_headers(page, serve):
+    site = serve("emissar")
+    site.call("SubscribeToTask", {"id": "a"})
+    site.visit()
+    page.get_by_role("button", name="error: undeclared-capability").click()
+    expect(page.locator("#timeline details[open] pre")).to_contain_text(
+        re.compile("(?is)responseHeaders.*content-type")
+    )
+
+
+@pytest.mark.parametrize("token", ["sesame", "сезам"])
+def test_a_wrong_token_is_said_to_be_and_a_reload_keeps_the_right_one(page, serve, token):
+    serve(options={"control_token": token}).visit(status="locked")
+    expect(page.locator("#token")).to_be_focused()
+    page.fill("#token", "пароль")
+    page.keyboard.press("Enter")
+    expect(page.locator("#problem")).to_have_text("That token is wrong.")
+    expect(page.locator("#token")).to_be_focused()
+    expect(page.locator("main")).to_be_hidden()
+    page.fill("#token", token)
+    page.keyboard.press("Enter")
     expect(page.locator("#login")).to_be_hidden()
+    page.reload()
+    expect(page.locator("#link")).to_have_text("live")
+
+
+def test_only_a_deliberate_choice_switches_and_your_own_scenario_stays_listed(page, serve):
+    site = serve()
+    site.http.put("_mock/scenario", content="{name: mine, extends: full, card: {name: Mine}}")
+    site.visit()
+    page.focus("#scenario")
+    page.keyboard.press("ArrowDown")
+    site.wait_for_two_refreshes()
+    assert site.agent.card["name"] == "Mine"
+    for choice, name in (("push-only", "push-only"), ("mine (yours)", "mine")):
+        page.select_option("#scenario", label=choice)
+        page.get_by_role("button", name="Switch").click()
+        expect(page.locator("#name")).to_have_text(name)
+    assert site.agent.card["name"] == "Mine"
+
+
+def test_a_double_click_releases_one_task_and_the_focus_stays(page, serve):
+    site = serve(**HELD)
+    for _ in range(3):
+        site.send(returnImmediately=True)
+    site.visit()
+    expect(page.locator("#tasks .state")).to_have_text(["working"] * 3)
+    button = page.get_by_role("button", name="Advance").first
+    button.dblclick()
+    expect(page.locator("#tasks .effect").first).to_contain_text("Advanced 1")
+    expect(page.locator("#tasks .state")).to_have_text(["completed", "working", "working"])
+    expect(button).to_be_focused()
+
+
+def test_the_page_follows_its_address(page, serve):
+    site = serve()
+    site.http.get("agents/full/" + CARD)
+    site.visit()
+    page.evaluate("location.hash = 'full'")
+    expect(page.locator("#name")).to_have_text("full")
+    site.visit("_mock/#100%", status="no agent")
+    expect(page.locator("#problem")).to_have_text('There is no agent "100%".')
+
+
+def test_the_notice_of_an_outage_clears(page, serve):
+    site = serve()
+    site.visit()
+    site.agent.stop()
+    expect(page.locator("#link")).to_have_text("disconnected")
+    site.agent.start()
+    expect(page.locator("#link")).to_have_text("live")
+    expect(page.locator("#problem")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("name", "claim"),
+    [("overclaims-push", "push"), ("extended-card-missing", "extended"), ("claims-v1-speaks-v03", "0.3")],
+)
+def test_every_false_claim_shows(page, serve, name, claim):
+    serve(name).visit()
+    expect(page.locator("#claims .differs", has_text=claim).first).to_be_visible()
+
+
+def test_times_have_a_zone_a_selection_lasts_and_a_phone_sees_the_timeline(page, serve):
+    site = serve()
+    page.set_viewport_size({"width": 375, "height": 667})
+    for number in range(30):
+        site.call("GetTask", {"id": "a", f"unknown{number}": 1})
+    site.send("keep this selected")
+    site.visit()
+    expect(page.locator("#zone")).to_have_text("Time, GMT+9")
+    expect(page.locator("#timeline li").first).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.locator("#timeline .said").first.select_text()
+    site.send("another")
+    expect(page.locator("#timeline .said").first).to_have_text("another")
+    assert page.evaluate("getSelection().toString()") == "keep this selected"

@@ -2,13 +2,12 @@
 
 import json
 import os
-import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, answer, states
+from tests.helpers import answer, states
 
 HERE = Path(__file__).parent
 both_transports = pytest.mark.parametrize("transport", ["JSONRPC", "HTTP+JSON"])
@@ -67,14 +66,3 @@ def test_the_old_sdk_gets_a_refusal(start, transport, words):
 def test_the_old_verifier(start, name):
     assert old(start(name, discovery={"sign": "valid"}, card={"name": "Café"}), "verify") == "verified"
     assert "InvalidSignatures" in old(start(name, discovery={"sign": "tampered"}), "verify")["refused"]
-
-
-def test_the_jest_example_in_the_docs(start, tmp_path):
-    (example,) = re.findall(r"^```js\n(.*?)^```", (ROOT / "docs" / "control-api.md").read_text(), re.M | re.S)
-    (tmp_path / "example.test.js").write_text(example)
-    jest = [HERE / "js/node_modules/.bin/jest", "--config", "{}"]
-    result = subprocess.run(
-        jest, cwd=tmp_path, env=os.environ | {"MOCKAGENT_URL": start().url}, capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stderr
-    assert "1 passed" in result.stderr, result.stderr

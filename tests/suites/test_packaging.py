@@ -57,3 +57,31 @@ async def test_make_run_works_in_a_fresh_clone(clone):
             await check_first_run(next(line for line in make.stdout if line.startswith("http")).strip())
         finally:
             os.killpg(make.pid, signal.SIGTERM)
+
+
+TYPED_TEST = """
+from mockagent import MockAgent, WebhookReceiver, types
+
+
+def test_typed(mock_agent: MockAgent, webhook_receiver: WebhookReceiver) -> None:
+    @mock_agent.answers(text="a")
+    def shout(message: types.ReceivedMessage) -> str:
+        return message["text"].upper()
+
+    texts: list[str] = [each["text"] for each in mock_agent.messages]
+    states: list[str] = [each["status"]["state"] for each in mock_agent.tasks]
+    numbers: list[int] = [each["seq"] for each in mock_agent.calls()]
+    checks: list[str] = [each["check"] for each in mock_agent.findings]
+    mock_agent.assert_received(1, text="a")
+    mock_agent.advance_time(30)
+    mock_agent.messages[0]["txt"]  # type: ignore[typeddict-item]
+"""
+
+
+def test_a_users_test_passes_strict_mypy_against_the_wheel(clone, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    subprocess.run([tmp_path / "venv/bin/pip", "install", "--quiet", clone], check=True)
+    (tmp_path / "test_typed.py").write_text(TYPED_TEST)
+    mypy = [sys.executable, "-m", "mypy", "--strict", "--python-executable", tmp_path / "venv/bin/python"]
+    result = subprocess.run([*mypy, "test_typed.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout

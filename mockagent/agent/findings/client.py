@@ -165,7 +165,15 @@ class KnownTask(Struct, gc=False):
 def _looks_like_an_answer(message: Message) -> bool:
     """A new task in the context of a waiting one is allowed (3.4.3), so only a few words that ask nothing count."""
     text = message.text
-    return not message.reference_task_ids and len(text.split(maxsplit=4)) <= 4 and "?" not in text
+    return not message.reference_task_ids and 1 <= len(text.split(maxsplit=4)) <= 4 and "?" not in text
+
+
+def _may_hold_ids(seen: Seen) -> bool:
+    """Whether a fault or a route made up a reply that a client could take a task or a context from."""
+    made_up = seen.document
+    if made_up is None or made_up.card is not None:
+        return False
+    return any(word in made_up.body for word in (b"ontextId", b"askId", b'"state"'))
 
 
 class Client:
@@ -211,8 +219,7 @@ class Client:
             self.was_misled = True
             if task := self.tasks.get(entry.task_id or ""):
                 task.state = None
-        is_made_up = seen.document and seen.document.card is None and b"ontextId" in seen.document.body
-        self.may_know_other_ids |= self.was_misled or bool(is_made_up)
+        self.may_know_other_ids |= self.was_misled or _may_hold_ids(seen)
         if seen.attends:
             seen.attends.open_calls -= 1
         if call.binding and entry.task_id and (not entry.error or entry.task_id in self.tasks):

@@ -5,22 +5,32 @@ a name in text. Once known, it is also masked wherever else it appears.
 """
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 MASK = "***"
-_SECRET_HEADER = re.compile("authorization|cookie|token|key|secret|password|signature")
-_SECRET_NAME = r"(?<!page)(?<!page_)(?:token|credentials?|password|secret|api[_-]?key|authorization|cookie|verifier)"
+_SECRET_HEADER = re.compile("authorization|cookie|token|(?<!idempotency-)key|secret|password|signature")
+_SECRET_NAME = (
+    r"(?<!page)(?<!page_)"
+    r"(?:token|credentials?|password|secret|(?:api|secret|private|access)[_-]?key|authorization|cookie|verifier)"
+)
 _SECRET_KEY = re.compile(f"(?i){_SECRET_NAME}$")
-_IN_TEXT = re.compile(rf"""(?i){_SECRET_NAME}["']?(?:\s*[:=]\s*("[^"]*"?|'[^']*'?)|=([^&\s"']+))""")
-_IN_URL = re.compile(r"""://(?:([^/?#\s"@]{1,2000})@)?[^?\s"]{0,2000}(?:\?([^\s"]+))?""")
-_IN_URL_BY_NAME = re.compile(r"""(?i)://([^/?#\s"@]{1,2000})@|[?&][\w.-]{0,40}(?:sig|signature|key|code)=([^&#\s"]+)""")
+_IN_TEXT = re.compile(
+    rf"""(?ix) {_SECRET_NAME}["']? (?: \s*[:=]\s* ("[^"]*"?|'[^']*'?)
+                                     | (?:=|[ \t]*:[ \t]*) ((?:(?:bearer|basic)[ ])?[^&\s"'{{\[]+) )
+             | \bbearer[ ] ((?=[\w~+/]*(?:\d|[.-]\w)) [\w.~+/-]{{6,}}=*)"""
+)
+_USER = r"""([^/?#\s"]{1,2000})@"""
+_IN_URL = re.compile(rf"""://(?:{_USER})?[^?\s"]{{0,2000}}(?:\?([^\s"]+))?""")
+_IN_URL_BY_NAME = re.compile(rf"""(?i)://{_USER}|[?&](?:[\w.-]{{0,40}}(?:sig|signature|-key)|key|code)=([^&#\s"]+)""")
+_WORD = re.compile("[A-Z]?[a-z]{1,15}[.,!]?")
 _HEADERS = ("headers", "responseHeaders", "serviceParams")
-_NO_SECRETS = ("securitySchemes", "securityRequirements", "security")
-"""A card names its schemes here."""
 _TELLING = 6
 """A shorter secret is masked only where it stands, because elsewhere it is likely to be a word by chance."""
 _MOST_SECRETS = 200
+"""So many are looked for elsewhere: those seen most often, since a credential recurs."""
 
 
 class Masker:
@@ -33,48 +43,69 @@ class Masker:
         """
         self._in_url = _IN_URL if whole_queries else _IN_URL_BY_NAME
         self._names = names
-        self.secrets = set(secrets)
+        self._secrets = Counter(secrets)
 
     def mask(self, value: Any) -> Any:
         in_place = self._mask_in_place(value, is_header=False, is_secret=False)
-        longest_first = sorted(self.secrets, key=len, reverse=True)[:_MOST_SECRETS]
+        longest_first = sorted((each for each, _ in self._secrets.most_common(_MOST_SECRETS)), key=len, reverse=True)
         return _replaced(in_place, longest_first) if longest_first else in_place
 
     def _mask_in_place(self, value: Any, is_header: bool, is_secret: bool) -> Any:
         if isinstance(value, dict):
-            return {
-                key: item
-                if key in _NO_SECRETS and not is_secret
-                else self._mask_in_place(item, key in _HEADERS, is_secret or self._is_secret(key, item, is_header))
-                for key, item in value.items()
-            }
+            return {key: self._mask_field(key, item, is_header, is_secret) for key, item in value.items()}
         if isinstance(value, list):
             return [self._mask_in_place(item, is_header, is_secret) for item in value]
-        if is_secret and value is not None:
+        if is_secret and not isinstance(value, bool | None):
             return self._hide(str(value))
         if isinstance(value, str):
             return _IN_TEXT.sub(self._hide_groups, self._in_url.sub(self._hide_groups, value))
         return value
+
+    def _mask_field(self, key: str, value: Any, is_header: bool, is_secret: bool) -> Any:
+        if not is_secret and _names_schemes(key, value):
+            return value
+        is_secret = is_secret or self._is_secret(key, value, is_header)
+        if not is_secret and key in ("url", "uri", "path") and isinstance(value, str) and "://" not in value:
+            return self._mask_in_place(f"://{value}", is_header, is_secret).removeprefix("://")
+        return self._mask_in_place(value, key in _HEADERS, is_secret)
 
     def _is_secret(self, key: str, value: Any, is_header: bool) -> bool:
         if key == "credentials" and value in ("missing", "invalid"):  # the mock's own word, in a refusal
             return False
         return key.lower() in self._names or bool((_SECRET_HEADER if is_header else _SECRET_KEY).search(key.lower()))
 
-    def _hide(self, secret: str) -> str:
-        """Its pieces count too: the token after `Bearer`, and each value of a cookie or a query."""
-        pieces = [piece.partition("=")[2].rstrip("=") or piece for piece in re.split(r"[;&]\s*", secret)]
-        pieces += [secret, secret.partition(" ")[2], secret.partition(":")[2]]
-        self.secrets.update(piece for piece in pieces if len(piece) >= _TELLING)
+    def _hide(self, secret: str, is_guess: bool = False) -> str:
+        """Its pieces count too: the token after `Bearer`, and each value of a cookie or a query.
+
+        A plain word among those values, or in a guess from running text, is masked only where it stands.
+        """
+        guesses = [piece.partition("=")[2].rstrip("=") or piece for piece in re.split(r"[;&]\s*", secret)]
+        wholes = [secret, secret.partition(" ")[2], secret.partition(":")[2]]
+        pieces = {each for each in guesses + wholes if not _WORD.fullmatch(each)}.union(() if is_guess else wholes)
+        self._secrets.update(piece for piece in sorted(pieces) if len(piece) >= _TELLING)
         return MASK
 
     def _hide_groups(self, found: re.Match[str]) -> str:
         text = found[0]
-        for number in (2, 1):
+        for number in range(found.re.groups, 0, -1):
             if found[number]:
                 start, end = (at - found.start() for at in found.span(number))
-                text = text[:start] + self._hide(found[number].strip("\"'")) + text[end:]
+                text = text[:start] + self._hide(found[number].strip("\"'"), is_guess=True) + text[end:]
         return text
+
+
+def masked_command(words: Sequence[str]) -> list[str]:
+    """A word with a placeholder such as `{token}` holds no secret."""
+    masker, shown = Masker(whole_queries=False), []
+    for before, word in pairwise(["", *words]):
+        is_value_of_secret = before.startswith("-") and not word.startswith("-") and _SECRET_KEY.search(before)
+        shown.append(word if "{token}" in word else MASK if is_value_of_secret else masker.mask(word))
+    return shown
+
+
+def _names_schemes(key: str, value: Any) -> bool:
+    """As a card does, where a scheme may be called `token`."""
+    return key in ("securitySchemes", "securityRequirements") or (key == "security" and isinstance(value, list))
 
 
 def _replaced(value: Any, secrets: list[str]) -> Any:
