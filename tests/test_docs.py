@@ -1,8 +1,11 @@
 """The examples in the README and the docs are run, and their generated parts are current."""
 
+import os
 import re
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -11,7 +14,7 @@ from mockagent.agent.findings import CHECKS
 from mockagent.agent.findings.requirements import REQUIREMENTS
 from mockagent.scenario.loader import Loader
 from tests import generated_docs
-from tests.helpers import MOCKAGENT, ROOT, http, serving
+from tests.helpers import ROOT, http, serving
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -21,6 +24,16 @@ def blocks(language):
     pattern = re.compile(rf"^```{language}\n(.*?)^```$", re.M | re.S)
     found = {page.name: pattern.findall(page.read_text()) for page in PAGES}
     return [pytest.param(texts, id=name) for name, texts in found.items() if texts]
+
+
+def shell(command, folder):
+    """With this environment's programs first on the path."""
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    result = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", command], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 0, f"{command}\n{result.stdout}{result.stderr}"
+    return result.stdout
 
 
 @pytest.mark.parametrize("texts", blocks("yaml"))
@@ -40,18 +53,28 @@ def test_python_examples_pass(pytester, texts):
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
-@pytest.mark.parametrize("texts", blocks("console"))
-def test_console_examples_print_what_they_show(start, tmp_path, texts):
-    """Each `$` line runs against a fresh `emissar`. In the output, `...` stands for anything."""
-    address = start("emissar").url.split("/")[2]
-    prelude = f'set -eo pipefail; mockagent() {{ {" ".join(MOCKAGENT)} "$@"; }}; '
-    for text in texts:
-        text = text.replace("127.0.0.1:9999", address)
-        for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
-            result = subprocess.run(["bash", "-c", prelude + command], cwd=tmp_path, capture_output=True, text=True)
-            assert result.returncode == 0, (command, result.stderr)
-            pattern = ".*".join(re.escape(piece.strip()) for piece in shown.split("..."))
-            assert re.fullmatch(pattern, result.stdout.strip(), re.S), (command, result.stdout)
+@pytest.mark.parametrize(
+    "page", [each for each in PAGES if "```console" in each.read_text()], ids=lambda page: page.name
+)
+def test_console_examples_print_what_they_show(start, tmp_path, page):
+    """Each `$` line runs against a fresh `emissar`. In the output, `...` stands for anything.
+
+    A block that starts with `# NAME.py` is saved on the way, and a diff changes the file that was saved last.
+    """
+    address, saved = start("emissar").url.split("/")[2], None
+    for language, text in re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text(), re.M | re.S):
+        if named := re.match(r"# (\w+\.py)\n", text):
+            saved = tmp_path / named[1]
+            saved.write_text(text)
+        elif language == "diff":
+            old, new = ("".join(re.findall(rf"^[{sign}](.*\n)", text, re.M)) for sign in "-+")
+            saved.write_text(saved.read_text().replace(old, new))
+        elif language == "console":
+            text = text.replace("127.0.0.1:9999", address)
+            for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+                printed = shell(command, tmp_path)
+                pattern = ".*".join(re.escape(piece.strip()) for piece in shown.split("..."))
+                assert re.fullmatch(pattern, printed.strip(), re.S), f"{command}\n{printed}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -74,9 +97,19 @@ def test_generated_tables_are_current(page):
     assert generated_docs.current_text(page) == page.read_text(), "run `make docs`"
 
 
-@pytest.mark.parametrize("texts", blocks("yml"))
-def test_the_compose_examples_command_serves(texts):
-    serve, *arguments = yaml.safe_load(texts[0])["services"]["mockagent"]["command"]
+def yml_of(name):
+    return yaml.safe_load(re.search(r"^```yml\n(.*?)^```$", (ROOT / "docs" / name).read_text(), re.M | re.S)[1])
+
+
+def test_the_ci_jobs_check_passes_on_its_baseline(tmp_path):
+    command = yml_of("recipes.md")["jobs"]["a2a"]["steps"][3]["run"].replace("./my-client", "false")
+    shell(command.replace("--baseline", "--update-baseline --baseline"), tmp_path)
+    shell(command, tmp_path)
+    assert "emissar" in (tmp_path / "a2a-report" / "summary.md").read_text()
+
+
+def test_the_compose_examples_command_serves():
+    serve, *arguments = yml_of("docker.md")["services"]["mockagent"]["command"]
     with serving(*arguments, "--quiet") as server:
         assert serve == "serve"
         assert http.get(server.url + "_mock/scenario").json()["name"] == arguments[0]

@@ -66,7 +66,7 @@ def _reason(result: Result) -> str:
 
 
 def table(run: Run) -> str:
-    width = max((len(result.scenario) for result in run.results), default=0)
+    width = max(map(len, ["SCENARIO", *(result.scenario for result in run.results)]))
     lines = [f"{'SCENARIO':{width}}  GRADE     REASON"]
     for result in sorted(run.results, key=lambda result: GRADES.index(result.grade)):
         lines.append(f"{printable(result.scenario):{width}}  {result.grade:8}  {_reason(result)}")

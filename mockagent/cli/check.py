@@ -117,9 +117,8 @@ def _trials(server: Server, selection: Selection, asked: _Asked, notes: list[str
     notes += [f"Left out {printable(reference)}: {why}." for reference, why in left_out.items()]
     if not asked.with_new:
         findings = sum(check.is_new for check in CHECKS.values())
-        notes.append(
-            f"Left out {len(selection.newer)} scenarios and {findings} findings that came after 0.1.0. --all adds them."
-        )
+        scenarios = f"{len(selection.newer)} scenarios and " if selection.newer else ""
+        notes.append(f"Left out {scenarios}{findings} findings that came after 0.1.0. --all adds them.")
     if not trials:
         raise BadInput(" ".join(["no scenario is left to run.", *notes]))
     return trials

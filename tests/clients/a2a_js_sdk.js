@@ -7,14 +7,17 @@ try {
   const client = await new ClientFactory().createFromUrl(A2A_URL);
   const message = { messageId: crypto.randomUUID(), role: "ROLE_USER", parts: [{ text: A2A_MESSAGE }] };
   const options = { serviceParameters: { Authorization: `Bearer ${A2A_TOKEN}` } };
-  let parts = [];
+  const held = new Map();
   let status;
   for await (const raw of client.sendMessageStream(SendMessageRequest.fromJSON({ message }), options)) {
     const event = StreamResponse.toJSON(raw);
     status = (event.task ?? event.statusUpdate)?.status ?? status;
     const holders = [event.message, event.artifactUpdate?.artifact, ...(event.task?.artifacts ?? [])];
-    parts.push(...holders.flatMap((holder) => holder?.parts ?? []));
+    for (const { artifactId, parts = [] } of holders.filter(Boolean)) {
+      held.set(artifactId, [...((event.artifactUpdate?.append && held.get(artifactId)) || []), ...parts]);
+    }
   }
+  const parts = [...held.values()].flat();
   if (status && status.state !== "TASK_STATE_COMPLETED") throw new Error(`the task is ${status.state}`);
   console.log((parts.length ? parts : (status?.message?.parts ?? [])).map((part) => part.text).join(""));
 } catch (error) {

@@ -17,12 +17,16 @@ async def main():
         message = Message(
             message_id=str(uuid.uuid4()), role=Role.ROLE_USER, parts=[Part(text=os.environ["A2A_MESSAGE"])]
         )
-        parts, status = [], None
+        held, status = {}, None
         async for event in client.send_message(SendMessageRequest(message=message)):
             kind = event.WhichOneof("payload")
             status = getattr(getattr(event, kind), "status", status)
-            for holder in (event.message, event.artifact_update.artifact, *event.task.artifacts):
-                parts += holder.parts
+            if event.message.parts:
+                held[None] = list(event.message.parts)
+            for artifact in (event.artifact_update.artifact, *event.task.artifacts):
+                earlier = held.get(artifact.artifact_id, []) if event.artifact_update.append else []
+                held[artifact.artifact_id] = [*earlier, *artifact.parts]
+    parts = [part for each in held.values() for part in each]
     if status and status.state != TaskState.TASK_STATE_COMPLETED:
         sys.exit(f"the task is {TaskState.Name(status.state)}")
     print("".join(part.text for part in parts or (status.message.parts if status else [])))

@@ -111,17 +111,18 @@ def test_an_agent_that_is_gone_is_said_to_be_and_looking_creates_nothing(page, s
 def test_each_list_says_what_it_leaves_out_and_errors_come_first(page, serve):
     site = serve(**HELD, extends="emissar", options={"limits": {"journal-entries": 300}})
     site.visit()
-    site.call("SubscribeToTask", {"id": "a"})
+    site.http.get(CARD)
+    site.call("SendStreamingMessage", send_params())
     page.locator("#findings .error").first.click()
     for _ in range(25):
         site.send(returnImmediately=True)
     for number in range(200):
         site.call("GetTask", {"id": "a", f"unknown{number}": 1})
-    expect(page.locator("#more-rows")).to_have_text(re.compile(r"Show older \(2[56] left out\)"))
-    expect(page.locator("#timeline details[open] pre")).to_contain_text("SubscribeToTask")
+    expect(page.locator("#more-rows")).to_have_text(re.compile(r"Show older \(2[67] left out\)"))
+    expect(page.locator("#timeline details[open] pre")).to_contain_text("SendStreamingMessage")
     expect(page.locator("#findings li").first).to_contain_text("error: ")
     expect(page.locator("#more-tasks")).to_have_text("Show more (5 left out)")
-    for name, count in (("rows", 226), ("tasks", 25), ("findings", len(site.agent.all_findings))):
+    for name, count in (("rows", 227), ("tasks", 25), ("findings", len(site.agent.all_findings))):
         page.click(f"#more-{name}")
         if name == "findings" and count > 200:
             expect(page.locator("#findings li")).to_have_count(200)
@@ -129,12 +130,13 @@ def test_each_list_says_what_it_leaves_out_and_errors_come_first(page, serve):
         expect(page.locator(f"#{'timeline' if name == 'rows' else name} > li")).to_have_count(count)
     for _ in range(100):
         site.call("ListTasks", {"pageSize": 1})
-    expect(page.locator("#dropped")).to_contain_text("its 26 oldest entries")
+    expect(page.locator("#dropped")).to_contain_text("its 27 oldest entries")
 
 
 def test_a_finding_opens_its_request_with_the_replys_headers(page, serve):
     site = serve("emissar")
-    site.call("SubscribeToTask", {"id": "a"})
+    site.http.get(CARD)
+    site.call("SendStreamingMessage", send_params())
     site.visit()
     page.get_by_role("button", name="error: undeclared-capability").click()
     expect(page.locator("#timeline details[open] pre")).to_contain_text(

@@ -2,6 +2,8 @@
 
 import { $, keyedList, make, notice, setText } from "./dom.js";
 
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 export function showClaims({ url, scenario, claims }) {
   setText($("url"), url);
   setText($("name"), scenario.name);
@@ -15,7 +17,7 @@ export function showClaims({ url, scenario, claims }) {
 }
 
 export function showFindings({ shown, total, errors, dropped }, onOpen) {
-  setText($("findings-count"), total ? `${errors} errors, ${total - errors} warnings${dropped ? `, ${dropped} not kept` : ""}` : "");
+  setText($("findings-count"), total ? `${counted(errors, "error")}, ${counted(total - errors, "warning")}${dropped ? `, ${dropped} not kept` : ""}` : "");
   $("findings-count").className = errors ? "error" : "warning";
   keyedList($("findings"), shown, (each) => `${each.seq} ${each.check} ${each.message}`, (each) => {
     const title = make("button", `link ${each.level}`, `${each.level}: ${each.check}`);
