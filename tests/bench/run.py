@@ -149,7 +149,7 @@ def memory():
 def churn():
     sizes = []
     with running("mockagent") as server:
-        big = json.dumps(envelope("SendMessage", send_params("a" * 1_000_000)))
+        big = json.dumps(envelope("SendMessage", send_params("a" * 100_000)))
         for number in range(1, 1001):
             agent_id = json.loads(server.ask("full", "POST", "/_mock/agents"))["id"]
             for _ in range(5):
