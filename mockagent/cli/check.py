@@ -118,7 +118,7 @@ def _trials(server: Server, selection: Selection, asked: _Asked, notes: list[str
     if not asked.with_new:
         findings = sum(check.is_new for check in CHECKS.values())
         scenarios = f"{len(selection.newer)} scenarios and " if selection.newer else ""
-        notes.append(f"Left out {scenarios}{findings} findings that came after 0.1.0. --all adds them.")
+        notes.append(f"Left out {scenarios}{findings} kinds of finding that came after 0.1.0. --all adds them.")
     if not trials:
         raise BadInput(" ".join(["no scenario is left to run.", *notes]))
     return trials
