@@ -8,7 +8,7 @@ NODE_MODULES = tests/suites/js/node_modules/.ready
 OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
 
-.PHONY: run test lint docs test-packaging test-interop test-browser test-neighbours test-openapi test-image check-official test-versions bench fuzz clean
+.PHONY: run test lint docs test-packaging test-interop test-browser test-firefox test-neighbours test-openapi test-image check-official test-versions bench fuzz clean
 
 run: $(VENV)/.has-core
 	@$(BIN)/mockagent serve $(ARGS)
@@ -36,6 +36,11 @@ test-interop: $(VENV)/.has-test $(VENV)/.has-suites $(NODE_MODULES) $(OLD_SDK)/.
 # Needs Chromium on PATH, or in CHROMIUM.
 test-browser: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_dashboard.py tests/suites/test_browser_files.py
+
+# Playwright 1.66 sends a command that Firefox 153 lacks, so this has an older one of its own.
+test-firefox: $(VENV)/.has-test $(VENV)/.has-suites
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --target .cache/playwright playwright==1.57.0
+	FIREFOX=$$(command -v firefox-esr) PYTHONPATH=.cache/playwright $(PYTEST) tests/suites/test_dashboard.py $(ARGS)
 
 test-neighbours: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_neighbours.py

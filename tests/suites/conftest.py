@@ -28,12 +28,28 @@ def real_agent():
 
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET_FIREFOX = {
+    "toolkit.telemetry.unified": False,
+    "datareporting.healthreport.uploadEnabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "app.normandy.enabled": False,
+    "services.settings.server": "data:,",
+    "network.dns.forceResolve": "127.0.0.1",
+}
 
 
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 
+    if firefox := os.environ.get("FIREFOX"):
+        with sync_playwright() as playwright:
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=firefox, firefox_user_prefs=QUIET_FIREFOX
+            )
+        return
     path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     assert path, "install Chromium, or set CHROMIUM to its path"
     with sync_playwright() as playwright:

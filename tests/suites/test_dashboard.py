@@ -111,18 +111,19 @@ def test_an_agent_that_is_gone_is_said_to_be_and_looking_creates_nothing(page, s
 def test_each_list_says_what_it_leaves_out_and_errors_come_first(page, serve):
     site = serve(**HELD, extends="emissar", options={"limits": {"journal-entries": 300}})
     site.visit()
+    site.call("ListTasks")  # a warning, which is older than the error
     site.http.get(CARD)
     site.call("SendStreamingMessage", send_params())
     page.locator("#findings .error").first.click()
     for _ in range(25):
         site.send(returnImmediately=True)
     for number in range(200):
-        site.call("GetTask", {"id": "a", f"unknown{number}": 1})
-    expect(page.locator("#more-rows")).to_have_text(re.compile(r"Show older \(2[67] left out\)"))
+        site.call(f"NoSuchMethod{number}")
+    expect(page.locator("#more-rows")).to_have_text("Show older (28 left out)")
     expect(page.locator("#timeline details[open] pre")).to_contain_text("SendStreamingMessage")
     expect(page.locator("#findings li").first).to_contain_text("error: ")
     expect(page.locator("#more-tasks")).to_have_text("Show more (5 left out)")
-    for name, count in (("rows", 227), ("tasks", 25), ("findings", len(site.agent.all_findings))):
+    for name, count in (("rows", 228), ("tasks", 25), ("findings", len(site.agent.all_findings))):
         page.click(f"#more-{name}")
         if name == "findings" and count > 200:
             expect(page.locator("#findings li")).to_have_count(200)
@@ -130,7 +131,7 @@ def test_each_list_says_what_it_leaves_out_and_errors_come_first(page, serve):
         expect(page.locator(f"#{'timeline' if name == 'rows' else name} > li")).to_have_count(count)
     for _ in range(100):
         site.call("ListTasks", {"pageSize": 1})
-    expect(page.locator("#dropped")).to_contain_text("its 27 oldest entries")
+    expect(page.locator("#dropped")).to_contain_text("its 28 oldest entries")
 
 
 def test_a_finding_opens_its_request_with_the_replys_headers(page, serve):
@@ -140,7 +141,7 @@ def test_a_finding_opens_its_request_with_the_replys_headers(page, serve):
     site.visit()
     page.get_by_role("button", name="error: undeclared-capability").click()
     expect(page.locator("#timeline details[open] pre")).to_contain_text(
-        re.compile("(?is)responseHeaders.*content-type")
+        re.compile(r'responseHeaders": \{\s*"content-type')
     )
 
 
@@ -194,7 +195,7 @@ def test_the_page_follows_its_address(page, serve):
     site.visit()
     page.evaluate("location.hash = 'full'")
     expect(page.locator("#name")).to_have_text("full")
-    site.visit("_mock/#100%", status="no agent")
+    site.visit("_mock/?afresh#100%", status="no agent")
     expect(page.locator("#problem")).to_have_text('There is no agent "100%".')
 
 
@@ -221,7 +222,7 @@ def test_times_have_a_zone_a_selection_lasts_and_a_phone_sees_the_timeline(page,
     site = serve()
     page.set_viewport_size({"width": 375, "height": 667})
     for number in range(30):
-        site.call("GetTask", {"id": "a", f"unknown{number}": 1})
+        site.call(f"NoSuchMethod{number}")
     site.send("keep this selected")
     site.visit()
     expect(page.locator("#zone")).to_have_text("Time, GMT+9")
