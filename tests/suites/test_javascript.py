@@ -39,6 +39,4 @@ def test_openapi_typescript_gives_real_types(start, tmp_path):
     (tmp_path / "openapi.json").write_bytes(http.get(start().url + "_mock/openapi.json").content)
     (tmp_path / "typed.ts").write_text(TYPED)
     run(tmp_path, MODULES / ".bin/openapi-typescript", "openapi.json", "-o", "mock.d.ts")
-    assert (
-        run(tmp_path, MODULES / ".bin/tsc", "--strict", "--noEmit", "--skipLibCheck", "--types", "", "typed.ts") == ""
-    )
+    assert run(tmp_path, MODULES / ".bin/tsc", "--strict", "--noEmit", "--skipLibCheck", "typed.ts") == ""
