@@ -1,5 +1,7 @@
 """`_mock/...` under each agent's base URL."""
 
+import re
+
 from flask import Blueprint, Response, request
 from msgspec import Raw
 
@@ -108,7 +110,9 @@ def advance_time(agent_id: str | None = None) -> Response:
     context = current_context()
     try:
         duration = as_object(loads(context.read_body(request.environ), 2)).get("advance")
-        seconds = values.seconds(values.text(duration))
+        if not isinstance(duration, str) or not re.fullmatch(values.DURATION_PATTERN, duration):
+            raise ValueError("a duration is text, with a number and one of the units ms, s, m and h")
+        seconds = values.seconds(duration)
     except ValueError as error:
         raise ControlError(400, f'send {{"advance": "30s"}}: {error}') from None
     agent = _agent(agent_id)

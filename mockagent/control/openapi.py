@@ -10,6 +10,7 @@ from mockagent.control import registry
 from mockagent.control.agent_routes import LONGEST_WAIT, MOST
 from mockagent.protocol import operations, wire
 from mockagent.protocol.jsontext import Json, present
+from mockagent.scenario.values import DURATION_PATTERN
 
 PEM = "application/x-pem-file"
 CLIENT_NAME = r"^[A-Za-z0-9_ .@-]{1,64}$"
@@ -56,7 +57,9 @@ _CLOCK_BODY = {
     "required": True,
     "content": {
         wire.JSON: {
-            "schema": _object(advance=TEXT | {"description": "A number and a unit: ms, s, m or h."}),
+            "schema": _object(
+                advance=TEXT | {"pattern": DURATION_PATTERN, "description": "A number and a unit: ms, s, m or h."}
+            ),
             "example": {"advance": "30s"},
         }
     },

@@ -20,7 +20,8 @@ from mockagent.scenario.yaml_tree import Plain
 _FLAGS = {"true": True, "yes": True, "on": True, "y": True, "1": True}
 _FLAGS |= {"false": False, "no": False, "off": False, "n": False, "0": False}
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d+)?([eE][+-]?\d+)?", re.ASCII)
-_DURATION = r"(\d{1,9}(?:\.\d+)?|\.\d+) ?(ms|s|m|h)"
+_DURATION = r"([0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+) ?(ms|s|m|h)"
+DURATION_PATTERN = f"^(0|{_DURATION})$"
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
@@ -93,7 +94,7 @@ def one_of(what: str, choices: Iterable[str], aliases: Mapping[str, str] | None 
 
 @lru_cache(maxsize=256)
 def seconds(duration: str) -> float:
-    found = re.fullmatch(_DURATION, duration.strip().lower(), re.ASCII)
+    found = re.fullmatch(_DURATION, duration.strip().lower())
     if not found and duration != "0":
         raise ValueError(f"{quote(duration)} is no duration. Give a number and a unit, such as 200ms, 7s or 1m")
     return float(found[1]) * _SECONDS[found[2]] if found else 0
@@ -179,7 +180,7 @@ def _string(**more: Any) -> Callable[[], Json]:
     return lambda: {"type": "string", **more}
 
 
-Duration = Annotated[str, Written(_duration, _string(pattern=f"^(0|{_DURATION})$"))]
+Duration = Annotated[str, Written(_duration, _string(pattern=DURATION_PATTERN))]
 TaskState = Annotated[str, Written(_state, lambda: {"enum": [*_STATES, *_STATES.values()]})]
 ErrorCode = Annotated[str | int, Written(_error_code, lambda: {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]})]
 Version = Annotated[str, Written(version, lambda: {"enum": [*dialects.BY_VERSION, *map(float, dialects.BY_VERSION)]})]
