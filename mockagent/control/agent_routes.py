@@ -13,6 +13,7 @@ from mockagent.control import events
 from mockagent.control.context import base_of, current_context
 from mockagent.control.replies import flag_parameter, json_reply, number_parameter, only_parameters
 from mockagent.errors import ControlError
+from mockagent.limits import Limits
 from mockagent.protocol.jsontext import as_object, loads
 from mockagent.protocol.times import timestamp
 from mockagent.scenario import values
@@ -109,7 +110,7 @@ def get_received(agent_id: str | None = None) -> Response:
 def advance_time(agent_id: str | None = None) -> Response:
     context = current_context()
     try:
-        duration = as_object(loads(context.read_body(request.environ), 2)).get("advance")
+        duration = as_object(loads(context.read_body(request.environ), Limits().json_depth)).get("advance")
         if not isinstance(duration, str) or not re.fullmatch(values.DURATION_PATTERN, duration):
             raise ValueError("a duration is text, with a number and one of the units ms, s, m and h")
         seconds = values.seconds(duration)

@@ -18,6 +18,11 @@ seed = 1
 include-operation-id = ["switchScenario", "switchScenarioIsolated", "createAgent"]
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404"]
 
+# The clock moves by 100 years at most.
+[[operations]]
+include-operation-id = ["advanceTime", "advanceTimeIsolated"]
+checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404"]
+
 # A WebSocket, which it cannot open.
 [[operations]]
 include-operation-id = ["followEvents", "followEventsIsolated"]
