@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
 
@@ -60,6 +61,12 @@ MIDDLE = st.one_of(
 )
 
 
+def run(coroutine):
+    """On another thread, so that this one keeps the loop of pytest-asyncio."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
 def tasks_that_end_with(last):
     return st.builds(lambda middle, end: {"steps": [*middle, end]}, st.lists(MIDDLE, max_size=3), last)
 
@@ -79,11 +86,11 @@ RULES = st.recursive(
 def test_a_client_sees_the_same_from_the_recording_of_any_scenario(rule, way, streams):
     talk = partial(converse, texts=["one", "two", "three"], way=way, streaming=streams)
     with MockAgent({"extends": "dual-version", "rules": [rule]}) as agent:
-        real, written = asyncio.run(recorded(agent.url, talk))
+        real, written = run(recorded(agent.url, talk))
         http.put(agent.url + "_mock/scenario", content=written.text).raise_for_status()
         url = http.post(agent.url + "_mock/agents", content=written.text).json()["url"]
-        assert asyncio.run(talk(url)) == real, written.text
-        assert ends(asyncio.run(talk(url, streaming=False, polling=True))) == ends(real), written.text
+        assert run(talk(url)) == real, written.text
+        assert ends(run(talk(url, streaming=False, polling=True))) == ends(real), written.text
 
 
 @contextmanager

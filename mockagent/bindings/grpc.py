@@ -63,8 +63,10 @@ class GrpcServer:
 
         def as_proto(result: bytes) -> bytes:
             try:
-                return bytes(json_format.Parse(result, reply_type(), ignore_unknown_fields=True).SerializeToString())
-            except json_format.ParseError as error:
+                encoded = bytes(json_format.Parse(result, reply_type(), ignore_unknown_fields=True).SerializeToString())
+                reply_type.FromString(encoded)  # some versions write a deeper message than they can read
+                return encoded
+            except (json_format.ParseError, DecodeError) as error:
                 raise A2AError(errors.INTERNAL, f"The reply does not fit protobuf: {str(error)[-200:]}") from None
 
         def replies(request: bytes, context: Any) -> Iterator[bytes]:

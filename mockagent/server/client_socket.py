@@ -77,6 +77,10 @@ class ClientSocket:
         if self._aborted:
             raise BrokenPipeError
         earlier = self.deadline
+        if len(data) > WRITE_BYTES and hasattr(socket, "TCP_NOTSENT_LOWAT"):
+            # Or the kernel takes megabytes at once, and shows no progress until the client has read a third of them.
+            with suppress(OSError):
+                self._sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 2 * WRITE_BYTES)
         for start in range(0, len(data), WRITE_BYTES):
             self.start_clock()
             self._sock.sendall(data if len(data) <= WRITE_BYTES else memoryview(data)[start : start + WRITE_BYTES])
