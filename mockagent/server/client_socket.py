@@ -24,6 +24,8 @@ _HALF_CLOSED_SECONDS = 60
 _LINGER_SECONDS = _GRACE_SECONDS = 1
 _RESET_GRACE_SECONDS = 0.02
 _TLS_HANDSHAKE = b"\x16"
+_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25 if sys.platform == "linux" else 0)
+"""Some builds of Python lack the name, though Linux has the option."""
 
 
 def _nothing() -> None:
@@ -77,10 +79,10 @@ class ClientSocket:
         if self._aborted:
             raise BrokenPipeError
         earlier = self.deadline
-        if len(data) > WRITE_BYTES and hasattr(socket, "TCP_NOTSENT_LOWAT"):
+        if len(data) > WRITE_BYTES and _NOTSENT_LOWAT:
             # Or the kernel takes megabytes at once, and shows no progress until the client has read a third of them.
             with suppress(OSError):
-                self._sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 2 * WRITE_BYTES)
+                self._sock.setsockopt(socket.IPPROTO_TCP, _NOTSENT_LOWAT, 2 * WRITE_BYTES)
         for start in range(0, len(data), WRITE_BYTES):
             self.start_clock()
             self._sock.sendall(data if len(data) <= WRITE_BYTES else memoryview(data)[start : start + WRITE_BYTES])
