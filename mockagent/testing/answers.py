@@ -31,10 +31,9 @@ def as_rule_maker(function: Function) -> Callable[[Message, Scenario], Rule | No
         try:
             body = function(as_received(message))
             if inspect.isawaitable(body):
-                is_live = loop is not None and loop.is_running()
                 body = (
                     asyncio.run_coroutine_threadsafe(awaited(body), loop).result()
-                    if loop and is_live
+                    if loop and loop.is_running()
                     else asyncio.run(awaited(body))
                 )
         except BaseException as error:  # pytest.fail and sys.exit too

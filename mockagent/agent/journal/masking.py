@@ -95,7 +95,7 @@ class Masker:
 
 
 def masked_command(words: Sequence[str]) -> list[str]:
-    """A word with a placeholder such as `{token}` holds no secret."""
+    """A word with the placeholder `{token}` stays as it is, so that the command still runs."""
     masker, shown = Masker(whole_queries=False), []
     for before, word in pairwise(["", *words]):
         is_value_of_secret = before.startswith("-") and not word.startswith("-") and _SECRET_KEY.search(before)
