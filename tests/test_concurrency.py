@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
 from msgspec import to_builtins
 
-from mockagent.agent.request.call import Base, Call, Decoded
-from mockagent.agent.request.waiter import ClientGone, Waiter
+from mockagent.agent.call.call import Base, Call, Decoded
+from mockagent.agent.call.waiter import ClientGone, Waiter
 from mockagent.errors import ControlError
 from mockagent.protocol.errors import A2AError
 from mockagent.server.options import Options, Parts

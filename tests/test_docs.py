@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mockagent.agent.findings import CHECKS
-from mockagent.agent.findings.requirements import REQUIREMENTS
+from mockagent.agent.findings import FINDINGS
 from mockagent.scenario.loader import Loader
 from tests import generated_docs
 from tests.helpers import ROOT, http, serving
+from tests.requirements import REQUIREMENTS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -118,7 +118,7 @@ def test_the_compose_examples_command_serves():
 def test_every_finding_is_documented():
     page = (ROOT / "docs" / "checking.md").read_text()
     assert re.findall(r"^\| `([\w-]+)` \| (error|warning) \| ([\w.]+) \|", page, re.M) == [
-        (check.name, check.level, check.section) for check in sorted(CHECKS.values(), key=lambda each: each.is_new)
+        (check.name, check.level, check.section) for check in sorted(FINDINGS.values(), key=lambda each: each.is_new)
     ]
 
 
@@ -129,4 +129,4 @@ def test_each_requirement_names_what_exists_and_each_finding_has_a_source():
         assert set(row.scenarios.split()) <= set(Loader().names()), row
         assert not row.recipe or f"def {row.recipe}(" in page, row
     cited = {name for row in REQUIREMENTS for name in row.findings.split()}
-    assert cited == {name for name, check in CHECKS.items() if check.section != "advice"}
+    assert cited == {name for name, check in FINDINGS.items() if check.section != "advice"}

@@ -9,9 +9,9 @@ import httpx
 import pytest
 
 from mockagent import MockAgent, ScenarioError
+from mockagent.agent.call.call import Base, Call, Decoded
+from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.faults.trigger import Trigger
-from mockagent.agent.request.call import Base, Call, Decoded
-from mockagent.agent.request.waiter import Waiter
 from mockagent.scenario.loader import Loader
 from mockagent.scenario.matcher import Matching
 from mockagent.server.options import Options

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from mockagent import WebhookReceiver
-from mockagent.agent.findings import CHECKS
+from mockagent.agent.findings import FINDINGS
 from tests.example_client import Client
 from tests.helpers import (
     CARD,
@@ -258,7 +258,7 @@ def keeps_one_webhook_token(agent, commits):
 
 
 @pytest.mark.parametrize("commits", [True, False])
-@pytest.mark.parametrize("name", CHECKS)
+@pytest.mark.parametrize("name", FINDINGS)
 def test_a_finding_is_drawn_only_by_the_client_that_commits_it(start, name, commits):
     client, extends, reads_card, keys = CASES[name]
     agent = start(extends, **keys)

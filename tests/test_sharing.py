@@ -37,7 +37,7 @@ def test_a_deleted_agent_frees_its_tasks_and_journal_at_once():
         gc.disable()
         try:
             send(url)
-            tasks = weakref.ref(agent.current.state.tasks)
+            tasks = weakref.ref(agent.served.state.tasks)
             http.delete(server.url + "_mock/agents/" + agent.id)
             assert tasks() is None
         finally:
@@ -215,7 +215,7 @@ def test_a_client_that_half_closes_gets_the_whole_reply(start, method):
 
 
 def test_hung_receivers_hold_up_no_other_agent(start, webhook_receiver, monkeypatch):
-    monkeypatch.setattr("mockagent.webhooks.lanes.MOST_AT_ONCE", 2)
+    monkeypatch.setattr("mockagent.webhooks.queues.MOST_AT_ONCE", 2)
     server = start(options={"limits": {"webhook-seconds": 100}})
     with ExitStack() as stack:
         silent = stack.enter_context(socket.create_server(("127.0.0.1", 0)))

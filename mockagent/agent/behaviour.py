@@ -7,14 +7,14 @@ from urllib.parse import unquote
 
 import msgspec
 
-from mockagent.agent.request.call import Call
+from mockagent.agent.call.call import Call
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, wire
 from mockagent.protocol.jsontext import Json, as_object, dumps
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import cards, endpoints
 from mockagent.scenario.loader import Loaded
-from mockagent.scenario.matcher import Context, Matching
+from mockagent.scenario.matcher import Conversation, Matching
 from mockagent.scenario.values import url_path
 
 
@@ -62,8 +62,8 @@ class Behaviour:
         """Those that OpenID Connect defines, which a card need not list."""
         self._modes: dict[tuple[str, str | None], list[str]] = {}
 
-    def matching(self, call: Call, context: Callable[[], Context]) -> Matching:
-        return Matching(call, call.budget if self.loaded.is_from_network else None, context)
+    def matching(self, call: Call, conversation: Callable[[], Conversation]) -> Matching:
+        return Matching(call, call.budget if self.loaded.is_from_network else None, conversation)
 
     @cached_property
     def reads_call(self) -> bool:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from mockagent.agent.request.delivery import Registration
 
 
-class Webhooks(Protocol):
+class WebhookTransport(Protocol):
     def refusal(self, url: str) -> str | None:
         """Why the guard blocks this URL, if it does."""
 
@@ -23,7 +23,7 @@ class Webhooks(Protocol):
 class Dependencies(Struct):
     loader: Loader
     limits: Limits
-    webhooks: Webhooks
+    webhooks: WebhookTransport
     grpc_port: Callable[[bool], int]
     """The port for plain or for mutual TLS, listening. Raises ScenarioError."""
     seed: int | None = None

@@ -16,10 +16,10 @@ from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2  # noqa: F401 (the first registers the detail types)
 
 from mockagent.agent.agent import Agent
+from mockagent.agent.call.call import Base, Call, Decoded
+from mockagent.agent.call.waiter import ClientGone, Waiter
 from mockagent.agent.fleet import Fleet
-from mockagent.agent.request.call import Base, Call, Decoded
 from mockagent.agent.request.reply import Reply
-from mockagent.agent.request.waiter import ClientGone, Waiter
 from mockagent.errors import ControlError, Dropped, ScenarioError
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError

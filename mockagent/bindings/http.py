@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol
 
-from mockagent.agent.request.call import Call
+from mockagent.agent.call.call import Call
 from mockagent.agent.request.reply import Reply
 from mockagent.protocol import errors, media, wire
 from mockagent.protocol.errors import A2AError, quote
@@ -13,7 +13,7 @@ from mockagent.protocol.jsontext import dumps, loads
 _JOURNALLED_TEXT = 4096
 
 
-class WebSocket(Protocol):
+class MessageSocket(Protocol):
     def send(self, message: bytes) -> None: ...
 
     def close(self, code: int, reason: str) -> None: ...
@@ -26,7 +26,7 @@ class WebSocket(Protocol):
 class Upgrade(NamedTuple):
     """Asks for the connection to become a WebSocket."""
 
-    converse: Callable[[WebSocket], None]
+    converse: Callable[[MessageSocket], None]
 
 
 def read_json(call: Call, body: bytes, max_depth: int) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.request.call import Call, Decoded
+from mockagent.agent.call.call import Call, Decoded
 from mockagent.agent.request.reply import Reply
 from mockagent.bindings import http, sse
 from mockagent.protocol import dialects, errors, wire
@@ -68,7 +68,7 @@ def _goes_in_a_stream(call: Call, error: A2AError) -> bool:
 
 def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
     interface = plain.path.rstrip("/")
-    if plain.method != "POST" or interface not in agent.current.behaviour.interfaces[wire.JSONRPC]:
+    if plain.method != "POST" or interface not in agent.served.behaviour.interfaces[wire.JSONRPC]:
         return None
     try:
         envelope, decoded = decode(http.read_json(plain, body, agent.dependencies.limits.json_depth))

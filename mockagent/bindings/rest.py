@@ -8,7 +8,7 @@ from werkzeug.datastructures import MIMEAccept
 from werkzeug.http import parse_accept_header
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.request.call import Call, Decoded
+from mockagent.agent.call.call import Call, Decoded
 from mockagent.agent.request.reply import Reply
 from mockagent.bindings import http, sse
 from mockagent.protocol import dialects, errors, wire
@@ -39,7 +39,7 @@ _ROUTES = [
 
 
 def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
-    interfaces, path = agent.current.behaviour.interfaces[wire.REST], plain.path.rstrip("/")
+    interfaces, path = agent.served.behaviour.interfaces[wire.REST], plain.path.rstrip("/")
     for prefix in sorted(interfaces, key=len, reverse=True):
         if path.startswith(prefix + "/") and (found := _find(prefix, path.removeprefix(prefix), interfaces[prefix])):
             call = plain.over(wire.REST, prefix, _decode(plain, body, found, agent.dependencies.limits.json_depth))
@@ -47,13 +47,13 @@ def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
     return None
 
 
-class _Found(NamedTuple):
+class _RouteMatch(NamedTuple):
     verbs: dict[str, str]
     in_path: Json
     dialect: Dialect = dialects.CURRENT
 
 
-def _find(interface: str, path: str, tenants: Collection[str]) -> _Found | None:
+def _find(interface: str, path: str, tenants: Collection[str]) -> _RouteMatch | None:
     """`path` is what follows the interface's own. It may start with a tenant, or with a dialect's prefix."""
     tenant = next((each for each in tenants if each and path.startswith(f"/{each}/")), None)
     if not tenant and (found := _route(path)):
@@ -79,12 +79,12 @@ def recognise(method: str, url: str) -> tuple[str, Dialect, str, Json] | None:
     return None
 
 
-def _route(path: str) -> _Found | None:
+def _route(path: str) -> _RouteMatch | None:
     matches = ((pattern.fullmatch(path), verbs) for pattern, verbs in _ROUTES)
-    return next((_Found(verbs, found.groupdict()) for found, verbs in matches if found), None)
+    return next((_RouteMatch(verbs, found.groupdict()) for found, verbs in matches if found), None)
 
 
-def _decode(call: Call, body: bytes, found: _Found, max_depth: int) -> Decoded:
+def _decode(call: Call, body: bytes, found: _RouteMatch, max_depth: int) -> Decoded:
     operation = found.verbs.get(call.method or "")
     if operation is None:
         problem = errors.method_not_allowed(call.method, list(found.verbs))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from mockagent.agent.request.call import Call
+from mockagent.agent.call.call import Call
 from mockagent.agent.request.reply import Reply
 from mockagent.bindings.http import protocol_headers
 from mockagent.protocol import wire

@@ -7,13 +7,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from mockagent.agent.agent import Agent
+from mockagent.agent.auth import admission
 from mockagent.agent.auth.schemes import Credentials
-from mockagent.agent.handlers import Needs
-from mockagent.agent.request import checks
-from mockagent.agent.request.call import Call, Decoded
-from mockagent.agent.request.waiter import ClientGone, Waiter
+from mockagent.agent.call.call import Call, Decoded
+from mockagent.agent.call.waiter import ClientGone, Waiter
+from mockagent.agent.handlers import HandlerContext
 from mockagent.bindings import http, jsonrpc
-from mockagent.bindings.http import Upgrade, WebSocket
+from mockagent.bindings.http import MessageSocket, Upgrade
 from mockagent.bindings.jsonrpc import Envelope
 from mockagent.errors import Dropped
 from mockagent.protocol import errors, websocket, wire
@@ -29,7 +29,7 @@ _ACCEPTED = Document(101, {}, b"")
 
 def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | Upgrade | None:
     interface = plain.path.rstrip("/")
-    if interface not in agent.current.behaviour.interfaces[wire.WEBSOCKET]:
+    if interface not in agent.served.behaviour.interfaces[wire.WEBSOCKET]:
         return None
     call = plain.over(wire.WEBSOCKET, interface, Decoded())
     reply = agent.handle(call, _vet)
@@ -39,19 +39,19 @@ def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | Upgrade | None:
     return Upgrade(lambda socket: _Conversation(agent, call, socket).run())
 
 
-def _vet(needs: Needs) -> Document:
-    call = needs.call
+def _vet(context: HandlerContext) -> Document:
+    call = context.call
     offered = [name.strip() for name in call.headers.get("sec-websocket-protocol", "").split(",")]
     problem = websocket.handshake_problem(call.method, call.headers)
     if problem or websocket.SUBPROTOCOL not in offered:
         raise A2AError(errors.INVALID_REQUEST, problem or f"Ask for the subprotocol {websocket.SUBPROTOCOL}.")
-    Credentials(call, needs.behaviour, needs.state.tokens).identify(needs.behaviour.requirements)
-    checks.check_version(call, needs.behaviour)
+    Credentials(call, context.behaviour, context.state.tokens).identify(context.behaviour.requirements)
+    admission.require_version(call, context.behaviour)
     return _ACCEPTED
 
 
 class _Conversation:
-    def __init__(self, agent: Agent, opening: Call, socket: WebSocket) -> None:
+    def __init__(self, agent: Agent, opening: Call, socket: MessageSocket) -> None:
         self._agent = agent
         self._opening = opening
         self._socket = socket

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 from mockagent import types
 from mockagent.check import answers
 from mockagent.check.cause import cause_in
-from mockagent.check.witness import Witness
+from mockagent.check.witness import RunObservations
 from mockagent.protocol.model import Task
 from mockagent.scenario.schema import Scenario
 
@@ -26,7 +26,7 @@ class Ran(NamedTuple):
 class Evidence(NamedTuple):
     scenario: Scenario
     message: str
-    witness: Witness
+    witness: RunObservations
     tasks: list[Task]
     findings: list[types.Finding]
 

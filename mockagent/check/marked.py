@@ -12,7 +12,7 @@ from mockagent.check import reports
 from mockagent.check.baseline import Baseline
 from mockagent.check.function import run_function
 from mockagent.check.selection import Selection, select
-from mockagent.check.staging import Stage
+from mockagent.check.staging import CheckLoader
 from mockagent.check.trial import DEFAULT_MESSAGE, DEFAULT_SECONDS, Result, Trial
 from mockagent.server.options import Options
 from mockagent.server.server import Server
@@ -31,8 +31,8 @@ class Marked(Struct, kw_only=True):
     timeout: float = DEFAULT_SECONDS
     message: str = DEFAULT_MESSAGE
 
-    def _stage(self) -> Stage:
-        return Stage(self.scenarios, self.protocol and str(self.protocol))
+    def _stage(self) -> CheckLoader:
+        return CheckLoader(self.scenarios, self.protocol and str(self.protocol))
 
     def selection(self) -> Selection:
         """Raises ValueError."""

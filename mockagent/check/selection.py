@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mockagent.check.staging import NotInVersionError, Stage
+from mockagent.check.staging import CheckLoader, NotInVersionError
 from mockagent.scenario.errors import suggest
 from mockagent.scenario.loader import Loaded
 
@@ -23,7 +23,7 @@ class Selection(NamedTuple):
 
 
 def select(
-    stage: Stage, names: Sequence[str], tags: Sequence[str], excluded: Sequence[str], with_new: bool
+    stage: CheckLoader, names: Sequence[str], tags: Sequence[str], excluded: Sequence[str], with_new: bool
 ) -> Selection:
     """Raises ValueError."""
     loader, references = stage.as_written, list(names)

@@ -19,7 +19,7 @@ class NotInVersionError(ScenarioError):
     pass
 
 
-class Stage(Loader):
+class CheckLoader(Loader):
     """It is also the server's loader, so a scenario that a fault switches to is adapted in the same way."""
 
     def __init__(self, folder: str | os.PathLike[str] | None, protocol: str | None) -> None:

@@ -10,7 +10,7 @@ from mockagent.agent.journal import report
 from mockagent.agent.journal.masking import Masker
 from mockagent.check import answers
 from mockagent.check.grade import Evidence, Grade, Ran, grade
-from mockagent.check.witness import Witness
+from mockagent.check.witness import RunObservations
 from mockagent.scenario.loader import Loaded
 from mockagent.server.server import Server
 
@@ -46,9 +46,9 @@ class Trial:
         """Raises MissingExtraError."""
         self.reference = reference
         self.scenario = loaded.scenario
-        self.witness = Witness(loaded.scenario.exercises)
+        self.witness = RunObservations(loaded.scenario.exercises)
         self._agent = server.context.fleet.create(loaded)
-        self._agent.current.state.judge.witness = self.witness.see
+        self._agent.served.state.judge.witness = self.witness.see
         self._url = server.url + self._agent.path
 
     def run(self, client: Client, message: str, with_new: bool) -> Result:
@@ -61,7 +61,7 @@ class Trial:
             outcome, reason = "fail", f"the mock itself failed: {agent.failures[0].strip().splitlines()[-1]}"
         entries = agent.journal.entries()
 
-        masker = Masker(agent.current.behaviour.secret_headers, [token])
+        masker = Masker(agent.served.behaviour.secret_headers, [token])
         exchange = [report.masked(entry, masker) for entry in entries[-_KEPT_ENTRIES:]]
 
         def shown(text: str) -> str:
@@ -101,9 +101,9 @@ def _shortened(text: str) -> str:
 
 def _token_for(agent: Agent) -> str:
     """A credential that the scenario's first scheme lets in."""
-    behaviour = agent.current.behaviour
+    behaviour = agent.served.behaviour
     required = [name for way in behaviour.requirements for name in way]
     name = next(iter(required or behaviour.scenario.credentials), "")
     if name in behaviour.oauth_schemes:
-        return agent.current.state.tokens.issue(ACCESS, Grant("check", tuple(behaviour.scopes)))
+        return agent.served.state.tokens.issue(ACCESS, Grant("check", tuple(behaviour.scopes)))
     return next(iter(behaviour.scenario.credentials.get(name, ())), DEFAULT_TOKEN)

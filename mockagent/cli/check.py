@@ -9,14 +9,14 @@ from typing import IO, Any
 import click
 from msgspec import Struct
 
-from mockagent.agent.findings import CHECKS
+from mockagent.agent.findings import FINDINGS
 from mockagent.agent.journal.masking import masked_command
 from mockagent.agent.journal.report import printable
 from mockagent.check import reports
 from mockagent.check.baseline import Baseline
 from mockagent.check.runner import run_command
 from mockagent.check.selection import Selection, select
-from mockagent.check.staging import Stage
+from mockagent.check.staging import CheckLoader
 from mockagent.check.trial import DEFAULT_MESSAGE, DEFAULT_SECONDS, Result, Trial
 from mockagent.cli.shared import BadInput, Signals, bad_input, option, scenarios_option
 from mockagent.protocol import dialects
@@ -87,7 +87,7 @@ def command(**options: Any) -> None:
     if asked.update_baseline and not asked.baseline:
         raise click.UsageError("--update-baseline needs --baseline FILE.")
     with bad_input():
-        stage = Stage(asked.scenarios, asked.protocol)
+        stage = CheckLoader(asked.scenarios, asked.protocol)
         selection = select(stage, asked.names, asked.tags, asked.excluded, asked.with_new)
         baseline = Baseline(asked.baseline, may_be_absent=asked.update_baseline)
         run = reports.Run([], baseline, asked.reproduce, baseline.typos([*stage.names(), *asked.names]))
@@ -116,7 +116,7 @@ def _trials(server: Server, selection: Selection, asked: _Asked, notes: list[str
             left_out[reference] = str(error)
     notes += [f"Left out {printable(reference)}: {why}." for reference, why in left_out.items()]
     if not asked.with_new:
-        findings = sum(check.is_new for check in CHECKS.values())
+        findings = sum(check.is_new for check in FINDINGS.values())
         scenarios = f"{len(selection.newer)} scenarios and " if selection.newer else ""
         notes.append(f"Left out {scenarios}{findings} kinds of finding that came after 0.1.0. --all adds them.")
     if not trials:

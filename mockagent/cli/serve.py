@@ -63,7 +63,7 @@ def command(**options: Any) -> None:
     with serving(**options) as server:
         print(server.url, flush=True)
         agent = server.context.fleet.default
-        name = agent.current.behaviour.scenario.name
+        name = agent.served.behaviour.scenario.name
         agent.log(f"serving {name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario")
         while not stop.wait(1):  # Windows delivers Ctrl-C only between waits
             pass

@@ -180,8 +180,8 @@ class Inference:
     def _requirements(self, schemes: Json) -> list[Json] | None:
         ways = fields.requirements_of(self._read)
         if field_of(self._served, "authentication") and not field_of(self._served, "securitySchemes"):
-            needs = " or ".join(map(_show, schemes)) or "no credentials"
-            self._remark("card", f"Guess: the old `authentication` field means {needs}.")
+            context = " or ".join(map(_show, schemes)) or "no credentials"
+            self._remark("card", f"Guess: the old `authentication` field means {context}.")
         if schemes and not ways:
             self._remark("card", "Guess: the card declares schemes but requires none, so anyone gets in.")
         for name in {name: None for way in ways for name in way if name not in schemes}:

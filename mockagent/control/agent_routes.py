@@ -33,7 +33,7 @@ def _agent(agent_id: str | None) -> Agent:
 
 @routes.get("/scenario")
 def get_scenario(agent_id: str | None = None) -> Response:
-    return json_reply(_agent(agent_id).current.behaviour.loaded.document)
+    return json_reply(_agent(agent_id).served.behaviour.loaded.document)
 
 
 @routes.put("/scenario")
@@ -50,7 +50,7 @@ def put_scenario(agent_id: str | None = None) -> Response:
 @routes.get("/card")
 def get_card(agent_id: str | None = None) -> Response:
     agent = _agent(agent_id)
-    return json_reply(Raw(agent.current.publisher.served(base_of(agent)).body))
+    return json_reply(Raw(agent.served.publisher.served(base_of(agent)).body))
 
 
 @routes.post("/reset")
@@ -81,7 +81,7 @@ def get_journal(agent_id: str | None = None) -> Response:
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
     with_new, agent = flag_parameter("all"), _agent(agent_id)
-    return json_reply({"findings": agent.findings(with_new), "dropped": agent.current.state.judge.dropped})
+    return json_reply({"findings": agent.findings(with_new), "dropped": agent.served.state.judge.dropped})
 
 
 @routes.get("/errors")

@@ -10,8 +10,8 @@ from flask import current_app, request
 from msgspec import Struct
 
 from mockagent.agent.agent import Agent
+from mockagent.agent.call.call import Base
 from mockagent.agent.fleet import Fleet
-from mockagent.agent.request.call import Base
 from mockagent.errors import ControlError
 from mockagent.protocol.errors import quote
 from mockagent.protocol.http import gunzip

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 from mockagent.agent.agent import Agent
+from mockagent.agent.call.call import Base
 from mockagent.agent.journal import report
-from mockagent.agent.journal.entry import Entry
+from mockagent.agent.journal.entry import JournalEntry
 from mockagent.agent.journal.messages import words_of
-from mockagent.agent.request.call import Base
 from mockagent.protocol import card as fields
 from mockagent.protocol import states
 from mockagent.protocol.any_card import understand
@@ -29,7 +29,7 @@ class Wanted(NamedTuple):
 
 
 def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
-    behaviour = agent.current.behaviour
+    behaviour = agent.served.behaviour
     loaded, findings = (
         behaviour.loaded,
         sorted(agent.findings(with_new=True), key=lambda each: each["level"] != "error"),
@@ -53,7 +53,7 @@ def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
             "shown": [each | {"source": report.source_of(each)} for each in findings[: wanted.findings]],
             "total": len(findings),
             "errors": sum(each["level"] == "error" for each in findings),
-            "dropped": agent.current.state.judge.dropped,
+            "dropped": agent.served.state.judge.dropped,
         },
         "tasks": _tasks(agent, wanted),
         "timeline": _timeline(agent, wanted, flags),
@@ -62,10 +62,10 @@ def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
 
 def _claims(agent: Agent, base: Base) -> list[list[str]]:
     """Each has a name, what the served card says, and what the agent does."""
-    behaviour = agent.current.behaviour
+    behaviour = agent.served.behaviour
     scenario, actual = behaviour.scenario, behaviour.scenario.actual
     try:
-        card = understand(loads(agent.current.publisher.served(base).body))
+        card = understand(loads(agent.served.publisher.served(base).body))
     except TemplateError:
         return [["card", "a card", "a template that fails"]]
     does = behaviour.actual | ({} if behaviour.extended_card is not None else {"extendedAgentCard": False})
@@ -93,7 +93,7 @@ def _in_words(value: Any) -> str:
 
 def _tasks(agent: Agent, wanted: Wanted) -> Json:
     """Oldest first. One that was just advanced stays, so that nothing moves under the pointer."""
-    every = agent.current.state.tasks.states()
+    every = agent.served.state.tasks.states()
     unfinished = [task_id for task_id, state in every.items() if state not in states.FINAL]
     kept = {*unfinished[: wanted.tasks], *wanted.advanced}
     shown = [
@@ -121,11 +121,11 @@ def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json
     }
 
 
-def _detail(entry: Entry, wanted: Wanted) -> Any:
+def _detail(entry: JournalEntry, wanted: Wanted) -> Any:
     return report.masked(entry) if entry.seq in wanted.opened else None
 
 
-def _row(entry: Entry) -> Json:
+def _row(entry: JournalEntry) -> Json:
     if entry.row is not None:
         return entry.row
     was_open, masked = entry.open, report.masked(entry)

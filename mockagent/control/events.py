@@ -7,9 +7,9 @@ from queue import SimpleQueue
 from flask import Response, request
 
 from mockagent.agent.agent import Agent
+from mockagent.agent.call.waiter import ClientGone
 from mockagent.agent.journal import report
-from mockagent.agent.journal.entry import Entry
-from mockagent.agent.request.waiter import ClientGone
+from mockagent.agent.journal.entry import JournalEntry
 from mockagent.control.replies import flag_parameter, only_parameters
 from mockagent.errors import ControlError
 from mockagent.protocol.jsontext import dumps
@@ -37,7 +37,7 @@ def follow(agent: Agent) -> Response:
         agent.journal.ignore(observer)
 
 
-def _is_first_word(entry: Entry, is_new: bool) -> bool:
+def _is_first_word(entry: JournalEntry, is_new: bool) -> bool:
     """Without `updates` an entry is sent once: a request when it is journalled, a webhook when it is answered."""
     return not entry.open if entry.operation == WEBHOOK else is_new
 
@@ -47,11 +47,11 @@ class _Feed:
         self._agent = agent
         self._updates = updates
         self._masked = masked
-        self._queue: SimpleQueue[Entry | bytes | None] = SimpleQueue()
+        self._queue: SimpleQueue[JournalEntry | bytes | None] = SimpleQueue()
         self._queued: set[int] = set()
         self._overflowed = False
 
-    def observe(self, entry: Entry | None, is_new: bool) -> None:
+    def observe(self, entry: JournalEntry | None, is_new: bool) -> None:
         if self._queue.qsize() >= _BACKLOG:
             self._overflowed = True
         elif entry is None:
@@ -76,7 +76,7 @@ class _Feed:
     def _write(self, websocket: WebSocket) -> None:
         with suppress(ClientGone):
             while (item := self._queue.get()) is not None:
-                if isinstance(item, Entry):
+                if isinstance(item, JournalEntry):
                     self._queued.discard(id(item))
                     item = dumps(report.masked(item)) if self._masked else item.encode()
                 websocket.send(item)

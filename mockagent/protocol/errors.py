@@ -8,7 +8,7 @@ from mockagent.protocol.jsontext import Json
 DOMAIN = "a2a-protocol.org"
 
 
-class Kind(NamedTuple):
+class ErrorKind(NamedTuple):
     name: str
     code: int
     http: int
@@ -19,12 +19,12 @@ class Kind(NamedTuple):
 
 _PRECONDITION = "FAILED_PRECONDITION"
 _ARGUMENT = "INVALID_ARGUMENT"
-KINDS: list[Kind] = []
+KINDS: list[ErrorKind] = []
 
 
-def _kind(name: str, code: int, http: int, status: str, reason: str = "") -> Kind:
+def _kind(name: str, code: int, http: int, status: str, reason: str = "") -> ErrorKind:
     upper_snake = "".join(f"_{letter}" if letter.isupper() else letter for letter in name)[1:].upper()
-    KINDS.append(Kind(name, code, http, status, reason or upper_snake))
+    KINDS.append(ErrorKind(name, code, http, status, reason or upper_snake))
     return KINDS[-1]
 
 
@@ -50,12 +50,12 @@ NO_INTERFACE = METHOD_NOT_FOUND._replace(status="UNIMPLEMENTED")
 """A dead interface: 404 over HTTP, and what gRPC makes of a 404."""
 
 
-def kind_of(name_or_code: str | int) -> Kind:
+def kind_of(name_or_code: str | int) -> ErrorKind:
     """The table's entry, or a stand-in for a code that A2A does not define."""
     for kind in KINDS:
         if name_or_code == kind.name or (name_or_code == kind.code and kind.code != UNAUTHENTICATED.code):
             return kind
-    return Kind("Unknown", int(name_or_code), 500, "UNKNOWN", "UNKNOWN")
+    return ErrorKind("Unknown", int(name_or_code), 500, "UNKNOWN", "UNKNOWN")
 
 
 class A2AError(Exception):
@@ -67,7 +67,13 @@ class A2AError(Exception):
     """Whether it must, or must not, refuse a stream from inside one. None leaves that to the dialect."""
 
     def __init__(
-        self, kind: Kind, message: str, *, field: str | None = None, challenges: tuple[str, ...] = (), **metadata: str
+        self,
+        kind: ErrorKind,
+        message: str,
+        *,
+        field: str | None = None,
+        challenges: tuple[str, ...] = (),
+        **metadata: str,
     ) -> None:
         super().__init__(message)
         self.kind = kind

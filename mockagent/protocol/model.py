@@ -14,11 +14,11 @@ Required = Annotated[str, Meta(min_length=1)]
 Role = Literal["ROLE_UNSPECIFIED", "ROLE_USER", "ROLE_AGENT"]
 
 
-class Wire(Struct, rename="camel", omit_defaults=True, forbid_unknown_fields=True, gc=False):
+class ProtoMessage(Struct, rename="camel", omit_defaults=True, forbid_unknown_fields=True, gc=False):
     pass
 
 
-class Part(Wire):
+class Part(ProtoMessage):
     text: str | None = None
     raw: bytes | None = None
     url: str | None = None
@@ -39,7 +39,7 @@ class Part(Wire):
         return self.raw is not None or self.url is not None
 
 
-class Message(Wire):
+class Message(ProtoMessage):
     message_id: Required
     role: Role
     parts: Annotated[list[Part], Meta(min_length=1)]
@@ -62,7 +62,7 @@ class Message(Wire):
         return [part.data for part in self.parts if part.data is not UNSET]
 
 
-class Artifact(Wire, kw_only=True):
+class Artifact(ProtoMessage, kw_only=True):
     artifact_id: str
     name: str | None = None
     description: str | None = None
@@ -71,29 +71,29 @@ class Artifact(Wire, kw_only=True):
     parts: list[Part]
 
 
-class Status(Wire):
+class TaskStatus(ProtoMessage):
     state: str
     timestamp: str
     message: Message | None = None
 
 
-class Task(Wire):
+class Task(ProtoMessage):
     id: str
     context_id: str
-    status: Status
+    status: TaskStatus
     artifacts: list[Artifact] | None = None
     history: list[Message] | None = None
     metadata: Json | None = None
 
 
-class StatusUpdate(Wire):
+class StatusUpdate(ProtoMessage):
     task_id: str
     context_id: str
-    status: Status
+    status: TaskStatus
     metadata: Json | None = None
 
 
-class ArtifactUpdate(Wire):
+class ArtifactUpdate(ProtoMessage):
     task_id: str
     context_id: str
     artifact: Artifact
@@ -102,7 +102,7 @@ class ArtifactUpdate(Wire):
     metadata: Json | None = None
 
 
-class Event(Wire):
+class Event(ProtoMessage):
     """StreamResponse, and SendMessageResponse too. Exactly one field is set."""
 
     task: Task | None = None
@@ -116,7 +116,7 @@ class Event(Wire):
         return holder.status.state if holder else None
 
 
-class TaskPage(Wire):
+class TaskPage(ProtoMessage):
     tasks: list[Task]
     next_page_token: str
     page_size: int

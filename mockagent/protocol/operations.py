@@ -7,7 +7,7 @@ from mockagent.protocol import errors, requests
 
 class Capability(NamedTuple):
     flag: str
-    refusal: errors.Kind
+    refusal: errors.ErrorKind
     instead: str
 
 

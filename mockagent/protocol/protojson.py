@@ -63,7 +63,7 @@ def _normalise(value: Any, shape: Shape, path: str) -> Any:
     return value
 
 
-class Written(NamedTuple):
+class WrittenKey(NamedTuple):
     """One key of a request, outside the user's own data."""
 
     path: str
@@ -73,12 +73,12 @@ class Written(NamedTuple):
     """None if the data model has no such field."""
 
 
-def keys_in(params: Any, shape: Shape, path: str = "") -> Iterator[Written]:
+def keys_in(params: Any, shape: Shape, path: str = "") -> Iterator[WrittenKey]:
     if shape.is_struct and isinstance(params, dict):
         for key, item in params.items():
             field = fields_of(shape.kind).get(fold(key))
             field = field if field and _is_spelling(key, field.name) else None
-            yield Written(path + key, key, item, field)
+            yield WrittenKey(path + key, key, item, field)
             if field:
                 yield from keys_in(item, field.shape, f"{path}{key}.")
     elif shape.kind is list and isinstance(params, list):

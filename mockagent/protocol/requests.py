@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json
-from mockagent.protocol.model import Event, Message, Required, Task, TaskPage, Wire
+from mockagent.protocol.model import Event, Message, ProtoMessage, Required, Task, TaskPage
 
 if TYPE_CHECKING:
     _Timestamp = datetime
@@ -22,11 +22,11 @@ Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 DEFAULT_PAGE_SIZE = 50
 
 
-class Request(Wire, kw_only=True):
+class Request(ProtoMessage, kw_only=True):
     tenant: str = ""
 
 
-class Authentication(Wire):
+class Authentication(ProtoMessage):
     scheme: Required
     credentials: str = ""
 
@@ -39,7 +39,7 @@ class PushConfig(Request):
     authentication: Authentication | None = None
 
 
-class Configuration(Wire):
+class Configuration(ProtoMessage):
     accepted_output_modes: list[str] = []
     task_push_notification_config: PushConfig | None = None
     history_length: Count | None = None
@@ -87,7 +87,7 @@ class ListPushConfigs(Request):
     page_token: str = ""
 
 
-class PushConfigPage(Wire):
+class PushConfigPage(ProtoMessage):
     configs: list[PushConfig]
     next_page_token: str
 

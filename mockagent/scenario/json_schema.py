@@ -37,7 +37,7 @@ def json_schema() -> Json:
 
 def _schema(shape: Shape, definitions: Json) -> Json:
     schema: Json
-    if written := note(shape.notes, values.Written):
+    if written := note(shape.notes, values.ValueReader):
         schema = written.schema()
     elif note(shape.notes, Nested):
         schema = {"anyOf": [{"type": "string"}, {"$ref": "#"}]}

@@ -58,7 +58,7 @@ def _is_among(pattern: Any, values: list[Any], tick: Callable[[], None]) -> bool
     return False
 
 
-class Context(NamedTuple):
+class Conversation(NamedTuple):
     """What the agent knows of the conversation that a request belongs to."""
 
     memory: Json = {}
@@ -69,13 +69,15 @@ class Context(NamedTuple):
 class Matching:
     """One request, held against any number of matchers."""
 
-    def __init__(self, call: Subject, budget: Budget | None = None, context: Callable[[], Context] = Context) -> None:
+    def __init__(
+        self, call: Subject, budget: Budget | None = None, conversation: Callable[[], Conversation] = Conversation
+    ) -> None:
         """With a budget, the matchers are a stranger's, and raise TemplateError when it is spent."""
         self.call = call
         self.groups: Groups = {}
         """Those of the regular expression of the latest matcher."""
         self._budget = budget
-        self._context = context
+        self._conversation = conversation
 
     def mismatches(self, when: When | None) -> list[str]:
         """The keys that do not hold, so that none means a match."""
@@ -99,8 +101,8 @@ class Matching:
             self._budget.check("matchers")
 
     @cached_property
-    def context(self) -> Context:
-        return self._context()
+    def conversation(self) -> Conversation:
+        return self._conversation()
 
     @cached_property
     def plain_text(self) -> str:
@@ -134,8 +136,8 @@ _TESTS: dict[str, Callable[[Any, Matching], object]] = {
     "text": _on_message(lambda wanted, message, it: plain(wanted) in it.plain_text),
     "regex": _on_message(lambda wanted, message, it: it.search(wanted, message.text)),
     "equals": _on_message(lambda wanted, message, it: plain(wanted).strip() == it.plain_text.strip()),
-    "memory": lambda wanted, it: is_subset(wanted, it.context.memory, it.tick),
-    "turn": lambda wanted, it: wanted == it.context.turn,
+    "memory": lambda wanted, it: is_subset(wanted, it.conversation.memory, it.tick),
+    "turn": lambda wanted, it: wanted == it.conversation.turn,
     "rpc_method": lambda wanted, it: wanted == it.call.rpc_method,
     "message_id": _on_message(lambda wanted, message, it: message.message_id.startswith(wanted)),
     "media_type": _on_message(lambda wanted, message, it: any(media.is_one_of([wanted], p) for p in message.parts)),

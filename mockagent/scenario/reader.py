@@ -46,7 +46,7 @@ class _Reader:
             raise Problem(place, str(error)) from None
 
     def _convert(self, value: Any, shape: Shape, place: Place) -> Any:
-        if written := note(shape.notes, values.Written):
+        if written := note(shape.notes, values.ValueReader):
             return written.read(value)
         if note(shape.notes, Nested):
             return _Reader(True).read(value, _ROOT, place) if isinstance(value, dict) else values.text(value)

@@ -25,7 +25,7 @@ DURATION_PATTERN = f"^(0|{_DURATION})$"
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
-class Written(NamedTuple):
+class ValueReader(NamedTuple):
     """Annotates a type with the function that reads it. The function raises ValueError."""
 
     read: Callable[[Any], Any]
@@ -87,9 +87,9 @@ def choose(value: Any, what: str, choices: Iterable[str], aliases: Mapping[str, 
     return spellings[fold(written)]
 
 
-def one_of(what: str, choices: Iterable[str], aliases: Mapping[str, str] | None = None) -> Written:
+def one_of(what: str, choices: Iterable[str], aliases: Mapping[str, str] | None = None) -> ValueReader:
     names = list(choices)
-    return Written(lambda value: choose(value, what, names, aliases), lambda: {"enum": names})
+    return ValueReader(lambda value: choose(value, what, names, aliases), lambda: {"enum": names})
 
 
 @lru_cache(maxsize=256)
@@ -180,14 +180,16 @@ def _string(**more: Any) -> Callable[[], Json]:
     return lambda: {"type": "string", **more}
 
 
-Duration = Annotated[str, Written(_duration, _string(pattern=DURATION_PATTERN))]
-TaskState = Annotated[str, Written(_state, lambda: {"enum": [*_STATES, *_STATES.values()]})]
-ErrorCode = Annotated[str | int, Written(_error_code, lambda: {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]})]
-Version = Annotated[str, Written(version, lambda: {"enum": [*dialects.BY_VERSION, *map(float, dialects.BY_VERSION)]})]
+Duration = Annotated[str, ValueReader(_duration, _string(pattern=DURATION_PATTERN))]
+TaskState = Annotated[str, ValueReader(_state, lambda: {"enum": [*_STATES, *_STATES.values()]})]
+ErrorCode = Annotated[str | int, ValueReader(_error_code, lambda: {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]})]
+Version = Annotated[
+    str, ValueReader(version, lambda: {"enum": [*dialects.BY_VERSION, *map(float, dialects.BY_VERSION)]})
+]
 Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_NAMES)]
 OperationName = Annotated[str, one_of("operation", operations.NAMES)]
-Regex = Annotated[str, Written(_regex, _string())]
-Base64 = Annotated[str, Written(_base64, _string(contentEncoding="base64"))]
-UrlPath = Annotated[str, Written(url_path, _string())]
-Template = Annotated[str, Written(_templated(text), lambda: {"type": ["string", "number"]})]
-TemplatedData = Annotated[Any, Written(_templated(data), dict)]
+Regex = Annotated[str, ValueReader(_regex, _string())]
+Base64 = Annotated[str, ValueReader(_base64, _string(contentEncoding="base64"))]
+UrlPath = Annotated[str, ValueReader(url_path, _string())]
+Template = Annotated[str, ValueReader(_templated(text), lambda: {"type": ["string", "number"]})]
+TemplatedData = Annotated[Any, ValueReader(_templated(data), dict)]

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.routing import BaseConverter
 from werkzeug.wsgi import get_path_info
 
-from mockagent.agent.request.waiter import ClientGone
+from mockagent.agent.call.waiter import ClientGone
 from mockagent.bindings.http import Upgrade
 from mockagent.control.api import control
 from mockagent.control.context import CONTEXT_KEY, context_of, current_context

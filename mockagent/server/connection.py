@@ -4,13 +4,13 @@ import traceback
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from mockagent.agent.request.waiter import ClientGone
+from mockagent.agent.call.waiter import ClientGone
 from mockagent.errors import ControlError, Dropped
 from mockagent.limits import Limits
 from mockagent.protocol.http import Headers
 from mockagent.server import wsgi
 from mockagent.server.client_socket import ClientSocket
-from mockagent.server.parser import Request, RequestParser
+from mockagent.server.parser import ParsedRequest, RequestParser
 from mockagent.web.environ import CLIENT_NAME_KEY, CONNECTION_KEY, Environ
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def _only_bootstrap(app: App) -> App:
     return guarded
 
 
-def _answer(client: ClientSocket, app: App, request: Request, shared: Environ) -> bool:
+def _answer(client: ClientSocket, app: App, request: ParsedRequest, shared: Environ) -> bool:
     """Whether the connection can take another request."""
     started: list[Any] = []
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.request.call import Base
+from mockagent.agent.call.call import Base
 from mockagent.control.context import ServerContext, base_at
 from mockagent.limits import Limits
 from mockagent.scenario.extras import needs_extra

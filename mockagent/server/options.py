@@ -13,7 +13,7 @@ from mockagent.limits import read_limits
 from mockagent.scenario.loader import Loader, Reference
 from mockagent.server.grpc_ports import GrpcPorts
 from mockagent.webhooks.guard import LOOPBACK, WebhookGuard, is_loopback
-from mockagent.webhooks.listener import Listener
+from mockagent.webhooks.listener import WebhookDispatcher
 from mockagent.webhooks.sender import Sender
 
 
@@ -39,7 +39,7 @@ class Parts:
     def __init__(self, scenario: Reference, options: Options, loader: Loader | None = None) -> None:
         self.limits = limits = read_limits(options.limits)
         public_url = options.public_url and _public_url(options.public_url)
-        self._webhooks = Listener(Sender(WebhookGuard(options.webhook_hosts), limits))
+        self._webhooks = WebhookDispatcher(Sender(WebhookGuard(options.webhook_hosts), limits))
         loader = loader or Loader(options.scenarios, limits)
         self.tls = None
         if options.tls:

@@ -11,7 +11,7 @@ from mockagent.errors import ControlError
 from mockagent.limits import Limits
 
 
-class Request(NamedTuple):
+class ParsedRequest(NamedTuple):
     method: str
     target: bytes
     version: str
@@ -27,7 +27,7 @@ def _header_name(raw: bytes) -> str:
 
 class RequestParser:
     def __init__(self, limits: Limits) -> None:
-        self.requests: deque[Request] = deque()
+        self.requests: deque[ParsedRequest] = deque()
         self.wants_continue = False
         self.is_mid_request = False
         self.after_upgrade = b""
@@ -111,6 +111,6 @@ class RequestParser:
         parser = self._parser
         method, version = parser.get_method().decode(), parser.get_http_version()
         keep_alive = parser.should_keep_alive() and version == "1.1"
-        self.requests.append(Request(method, self._target, version, self._headers, bytes(self._body), keep_alive))
+        self.requests.append(ParsedRequest(method, self._target, version, self._headers, bytes(self._body), keep_alive))
         self.is_mid_request = self.wants_continue = False
         self._begin()

@@ -11,7 +11,7 @@ from mockagent.protocol import wire
 from mockagent.protocol.http import Headers
 from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.times import http_date
-from mockagent.server.parser import Request
+from mockagent.server.parser import ParsedRequest
 from mockagent.web.environ import HEADERS_KEY, RAW_TARGET_KEY, Environ
 
 
@@ -35,7 +35,7 @@ def _environ_key(header: str) -> str:
     return key if header in ("content-type", "content-length") else f"HTTP_{key}"
 
 
-def request_environ(request: Request, shared: Environ) -> Environ:
+def request_environ(request: ParsedRequest, shared: Environ) -> Environ:
     path, _, query = request.target.partition(b"?")
     if not path.startswith(b"/"):  # the absolute form, as sent to a proxy
         path = b"/" + path.partition(b"://")[2].partition(b"/")[2]

@@ -10,10 +10,10 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from mockagent import types
+from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.handlers import AnsweringFunction
 from mockagent.agent.journal import report
 from mockagent.agent.journal.messages import received_in
-from mockagent.agent.request.waiter import Waiter
 from mockagent.control.context import base_at
 from mockagent.errors import ControlError, MockAgentError
 from mockagent.protocol.jsontext import Json, loads
@@ -42,10 +42,10 @@ class Local:
         self._agent.reset()
 
     def scenario(self) -> Json:
-        return copy.deepcopy(self._agent.current.behaviour.loaded.document)
+        return copy.deepcopy(self._agent.served.behaviour.loaded.document)
 
     def card(self) -> Any:
-        return loads(self._agent.current.publisher.served(base_at(self._server.context.public_url or self.url)).body)
+        return loads(self._agent.served.publisher.served(base_at(self._server.context.public_url or self.url)).body)
 
     def journal(self, operation: str | None, masked: bool = False) -> list[types.Entry]:
         return [report.masked(each) if masked else each.as_json() for each in self._agent.journal.entries(operation)]
@@ -86,7 +86,7 @@ class Local:
         return self._agent.findings(with_new)
 
     def dropped(self) -> tuple[int, int]:
-        return self._agent.journal.dropped, self._agent.current.state.judge.dropped
+        return self._agent.journal.dropped, self._agent.served.state.judge.dropped
 
     def errors(self) -> list[str]:
         return [failure for agent in self._fleet for failure in agent.failures]

@@ -9,7 +9,7 @@ from mockagent.agent.journal.masking import Masker
 from mockagent.agent.journal.report import printable
 from mockagent.protocol import protojson, requests
 from mockagent.protocol.jsontext import dumps
-from mockagent.scenario.matcher import Context, Matching
+from mockagent.scenario.matcher import Conversation, Matching
 from mockagent.scenario.schema import When
 
 
@@ -27,7 +27,9 @@ class _Subject:
 
 
 def mismatches(when: When, received: types.Received) -> list[str]:
-    return Matching(_Subject(received), None, lambda: Context(received["memory"], received["turn"])).mismatches(when)
+    return Matching(_Subject(received), None, lambda: Conversation(received["memory"], received["turn"])).mismatches(
+        when
+    )
 
 
 def explain(

@@ -7,7 +7,7 @@ from types import TracebackType
 from typing import Any, TypeVar
 
 from mockagent import types
-from mockagent.agent.findings import CHECKS
+from mockagent.agent.findings import FINDINGS
 from mockagent.agent.handlers import AnsweringFunction
 from mockagent.agent.journal.journal import operation_named
 from mockagent.agent.journal.report import describe_findings, transcript
@@ -131,7 +131,7 @@ class MockAgent:
         `all` adds the findings that came after 0.1.0.
         """
         __tracebackhide__ = True
-        ignored = {choose(name, "finding", CHECKS) for name in ([ignore] if isinstance(ignore, str) else ignore)}
+        ignored = {choose(name, "finding", FINDINGS) for name in ([ignore] if isinstance(ignore, str) else ignore)}
         found = [
             each
             for each in self._backend.findings(with_new=all)

@@ -5,7 +5,7 @@ import re
 from mockagent.agent.auth.schemes import Credentials
 from mockagent.agent.card import llms_txt, signing
 from mockagent.agent.card.publisher import as_served
-from mockagent.agent.handlers import Needs
+from mockagent.agent.handlers import HandlerContext
 from mockagent.protocol import errors, wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import Document, json_document
@@ -13,14 +13,14 @@ from mockagent.protocol.jsontext import loads
 from mockagent.protocol.times import http_date, read_http_date
 
 
-def card(needs: Needs) -> Document:
-    call, discovery, freshness = needs.call, needs.behaviour.scenario.discovery, needs.freshness
+def card(context: HandlerContext) -> Document:
+    call, discovery, freshness = context.call, context.behaviour.scenario.discovery, context.freshness
     if call.path not in discovery.card_paths:
         raise A2AError(errors.METHOD_NOT_FOUND, f"This scenario serves no card at {call.path}.")
-    _check_access(needs)
-    served = needs.publisher.served(call.base)
+    _check_access(context)
+    served = context.publisher.served(call.base)
     honest = loads(served.body)
-    if (sent := needs.as_sent(honest)) is not honest:
+    if (sent := context.as_sent(honest)) is not honest:
         served = as_served(sent)
         freshness.changed(seconds_ahead=1)  # no date can vouch for a card that a fault made
     headers = {
@@ -39,18 +39,18 @@ def card(needs: Needs) -> Document:
     return Document(200, {"Content-Type": wire.JSON, **headers}, served.body, is_json=True, card=served.body)
 
 
-def _check_access(needs: Needs) -> None:
-    if needs.behaviour.scenario.discovery.auth:
-        Credentials(needs.call, needs.behaviour, needs.state.tokens).require()
+def _check_access(context: HandlerContext) -> None:
+    if context.behaviour.scenario.discovery.auth:
+        Credentials(context.call, context.behaviour, context.state.tokens).require()
 
 
-def _key_set(needs: Needs) -> Document:
-    return json_document(200, signing.key_set() if needs.behaviour.has_keys else {"keys": []})
+def _key_set(context: HandlerContext) -> Document:
+    return json_document(200, signing.key_set() if context.behaviour.has_keys else {"keys": []})
 
 
-def _llms_txt(needs: Needs) -> Document:
-    _check_access(needs)
-    text = llms_txt.write(needs.behaviour, needs.call.base, needs.dependencies.limits)
+def _llms_txt(context: HandlerContext) -> Document:
+    _check_access(context)
+    text = llms_txt.write(context.behaviour, context.call.base, context.dependencies.limits)
     return Document(200, {"Content-Type": "text/plain; charset=utf-8"}, text.encode())
 
 

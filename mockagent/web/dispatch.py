@@ -7,9 +7,9 @@ from importlib import import_module
 from msgspec.structs import replace
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.handlers import Needs, Page
-from mockagent.agent.request.call import Call
-from mockagent.agent.variables import Turn, scope_for, variables_of
+from mockagent.agent.call.call import Call
+from mockagent.agent.call.variables import Turn, scope_for, variables_of
+from mockagent.agent.handlers import HandlerContext, Page
 from mockagent.bindings import http
 from mockagent.bindings.http import Upgrade
 from mockagent.protocol import errors, wire
@@ -48,7 +48,7 @@ def dispatch(agent: Agent, call: Call, body: bytes) -> Outgoing | Upgrade:
 
 def _page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str | None]:
     """The page at this path, and the name that the journal gives its operation."""
-    behaviour, path, reads = agent.current.behaviour, call.path.rstrip("/"), call.method in ("GET", "HEAD")
+    behaviour, path, reads = agent.served.behaviour, call.path.rstrip("/"), call.method in ("GET", "HEAD")
     is_card = reads and call.path in (*behaviour.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS)
     if route := behaviour.routes.get(call.path):
         return partial(_route, route), GET_CARD if is_card else None
@@ -62,15 +62,15 @@ def _page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str | Non
     return None, None
 
 
-def _route(route: Route, needs: Needs) -> Document:
+def _route(route: Route, context: HandlerContext) -> Document:
     return scripted_document(
-        route, scope_for(needs.call.base, needs.state.dice.fake, Turn(call=variables_of(needs.call)))
+        route, scope_for(context.call.base, context.state.seeded.fake, Turn(call=variables_of(context.call)))
     )
 
 
-def _not_found(needs: Needs) -> Document:
-    call, paths = needs.call, needs.behaviour.scenario.discovery.card_paths
+def _not_found(context: HandlerContext) -> Document:
+    call, paths = context.call, context.behaviour.scenario.discovery.card_paths
     hint = f" Its card is at {call.base.url}{paths[0][1:]}." if paths else ""
-    if call.path.rstrip("/") in needs.behaviour.interfaces[wire.JSONRPC]:
+    if call.path.rstrip("/") in context.behaviour.interfaces[wire.JSONRPC]:
         raise errors.method_not_allowed(call.method, ["POST"], hint)
     raise A2AError(errors.METHOD_NOT_FOUND, f"This agent does not answer {call.method} {quote(call.path)}.{hint}")

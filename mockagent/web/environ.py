@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
-from mockagent.agent.request.call import Base, Call
-from mockagent.agent.request.waiter import Waiter
+from mockagent.agent.call.call import Base, Call
+from mockagent.agent.call.waiter import Waiter
 
 Environ = dict[str, Any]
 

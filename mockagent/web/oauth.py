@@ -13,16 +13,16 @@ from functools import wraps
 from urllib.parse import parse_qsl, unquote_plus, urlencode
 
 from mockagent.agent.auth import schemes
-from mockagent.agent.auth.tokens import ACCESS, CODE, DEVICE, REFRESH, Grant, Kind
+from mockagent.agent.auth.tokens import ACCESS, CODE, DEVICE, REFRESH, Grant, TokenKind
 from mockagent.agent.card import signing
-from mockagent.agent.handlers import Needs
+from mockagent.agent.handlers import HandlerContext
 from mockagent.protocol import media
 from mockagent.protocol.http import REALM, Document, json_document
 from mockagent.protocol.jsontext import Json, present
 from mockagent.scenario.cards import OAUTH_PATHS
 
 Form = dict[str, str]
-Endpoint = Callable[[bytes, Needs], Document]
+Endpoint = Callable[[bytes, HandlerContext], Document]
 
 _FORM = "application/x-www-form-urlencoded"
 _NO_STORE = {"Cache-Control": "no-store", "Pragma": "no-cache"}
@@ -45,9 +45,9 @@ class _Refused(Exception):
 
 def _endpoint(serve: Endpoint) -> Endpoint:
     @wraps(serve)
-    def refusing(body: bytes, needs: Needs) -> Document:
+    def refusing(body: bytes, context: HandlerContext) -> Document:
         try:
-            return serve(body, needs)
+            return serve(body, context)
         except _Refused as refused:
             challenge = {"WWW-Authenticate": f"Basic {REALM}"} if refused.status == 401 else {}
             return json_document(refused.status, refused.fields, **_NO_STORE, **challenge)
@@ -55,9 +55,9 @@ def _endpoint(serve: Endpoint) -> Endpoint:
     return refusing
 
 
-def _form(body: bytes, needs: Needs) -> Form:
+def _form(body: bytes, context: HandlerContext) -> Form:
     fields = parse_qsl(body[:65536].decode(errors="replace"))
-    is_form = needs.call.method == "POST" and media.essence(needs.call.headers.get("content-type", "")) == _FORM
+    is_form = context.call.method == "POST" and media.essence(context.call.headers.get("content-type", "")) == _FORM
     if not is_form or len(dict(fields)) < len(fields):
         raise _Refused("invalid_request", f"POST {_FORM}, with each parameter once.")
     return dict(fields)
@@ -69,55 +69,57 @@ def _required(form: Form, name: str) -> str:
     return form[name]
 
 
-def _listed_clients(needs: Needs) -> list[str]:
+def _listed_clients(context: HandlerContext) -> list[str]:
     return [
-        each for name in needs.behaviour.oauth_schemes for each in needs.behaviour.scenario.credentials.get(name, [])
+        each
+        for name in context.behaviour.oauth_schemes
+        for each in context.behaviour.scenario.credentials.get(name, [])
     ]
 
 
-def _client(form: Form, needs: Needs, may_be_public: bool) -> str:
+def _client(form: Form, context: HandlerContext, may_be_public: bool) -> str:
     """A public client has no secret. A scenario lists one as `id:`."""
     pairs = [f"{form.get('client_id', '')}:{form.get('client_secret', '')}"]
-    if basic := schemes.basic_pair(schemes.authorization(needs.call, "Basic") or ""):
+    if basic := schemes.basic_pair(schemes.authorization(context.call, "Basic") or ""):
         if "client_secret" in form:
             raise _Refused("invalid_request", "Send the client's secret in the header or in the form, not in both.")
         pairs = [basic, unquote_plus(basic)]  # clients differ on whether they encode the two halves
     client, _, secret = pairs[0].partition(":")
-    is_allowed = not (listed := _listed_clients(needs)) or not set(pairs).isdisjoint(listed)
+    is_allowed = not (listed := _listed_clients(context)) or not set(pairs).isdisjoint(listed)
     if not 0 < len(client) <= _LONGEST_VALUE or not (secret or may_be_public) or not is_allowed:
         raise _Refused("invalid_client", "Send a client_id and client_secret that the scenario allows.")
     return client
 
 
-def _scopes(form: Form, needs: Needs) -> tuple[str, ...]:
-    offered = [*needs.behaviour.scopes, *needs.behaviour.openid_scopes]
-    asked = tuple(dict.fromkeys(form.get("scope", "").split() or needs.behaviour.scopes))
+def _scopes(form: Form, context: HandlerContext) -> tuple[str, ...]:
+    offered = [*context.behaviour.scopes, *context.behaviour.openid_scopes]
+    asked = tuple(dict.fromkeys(form.get("scope", "").split() or context.behaviour.scopes))
     if not set(asked) <= set(offered):
         raise _Refused("invalid_scope", f"The scopes are: {' '.join(offered) or 'none'}.")
     return asked
 
 
 @_endpoint
-def authorize(body: bytes, needs: Needs) -> Document:
+def authorize(body: bytes, context: HandlerContext) -> Document:
     """Section 4.1.1. A bad client or redirect is refused here, and anything else is sent back to the client."""
-    query = _form(body, needs) if needs.call.method == "POST" else dict(needs.call.query)
-    client, target, listed = _required(query, "client_id"), _required(query, "redirect_uri"), _listed_clients(needs)
+    query = _form(body, context) if context.call.method == "POST" else dict(context.call.query)
+    client, target, listed = _required(query, "client_id"), _required(query, "redirect_uri"), _listed_clients(context)
     if not re.fullmatch(r'[a-zA-Z][\w+.-]*:[!"$-~]+', target):
         raise _Refused("invalid_request", "redirect_uri must be an absolute URI with no fragment.")
     if listed and not any(each.startswith(client + ":") for each in listed):
         raise _Refused("unauthorized_client", "Send a client_id that the scenario allows.")
     try:
-        fields = {"code": _new_code(client, query, needs)}
+        fields = {"code": _new_code(client, query, context)}
     except _Refused as refused:
         fields = refused.fields
     location = target + ("&" if "?" in target else "?") + urlencode(present(**fields, state=query.get("state")))
     return Document(302, {"Location": location, **_NO_STORE}, b"")
 
 
-def _new_code(client: str, query: Form, needs: Needs) -> str:
+def _new_code(client: str, query: Form, context: HandlerContext) -> str:
     if query.get("response_type") != "code":
         raise _Refused("unsupported_response_type", "Send response_type=code.")
-    if needs.behaviour.needs_pkce or "code_challenge" in query:
+    if context.behaviour.needs_pkce or "code_challenge" in query:
         if (
             not _VERIFIER.fullmatch(query.get("code_challenge", ""))
             or query.get("code_challenge_method", "plain") not in _CHALLENGES
@@ -129,29 +131,29 @@ def _new_code(client: str, query: Form, needs: Needs) -> str:
         if key in query
     }
     code = secrets.token_hex(16)
-    return needs.state.tokens.issue(CODE, Grant(client, _scopes(query, needs), code, kept), code)
+    return context.state.tokens.issue(CODE, Grant(client, _scopes(query, context), code, kept), code)
 
 
 @_endpoint
-def device(body: bytes, needs: Needs) -> Document:
+def device(body: bytes, context: HandlerContext) -> Document:
     """RFC 8628."""
-    if needs.call.method == "GET":
+    if context.call.method == "GET":
         return Document(200, {"Content-Type": "text/plain"}, b"The mock approves every device at once.\n")
-    form = _form(body, needs)
-    code = needs.state.tokens.issue(DEVICE, Grant(_client(form, needs, may_be_public=True), _scopes(form, needs)))
-    page = needs.call.base.url + needs.call.path[1:]
+    form = _form(body, context)
+    code = context.state.tokens.issue(DEVICE, Grant(_client(form, context, may_be_public=True), _scopes(form, context)))
+    page = context.call.base.url + context.call.path[1:]
     fields = {"device_code": code, "user_code": code[:8].upper(), "verification_uri": page, "interval": 1}
     return json_document(200, fields | {"expires_in": DEVICE.seconds}, **_NO_STORE)
 
 
 @_endpoint
-def token(body: bytes, needs: Needs) -> Document:
-    form = _form(body, needs)
-    grant_type, tokens = _required(form, "grant_type"), needs.state.tokens
+def token(body: bytes, context: HandlerContext) -> Document:
+    form = _form(body, context)
+    grant_type, tokens = _required(form, "grant_type"), context.state.tokens
     if grant_type not in _GRANTS:
         raise _Refused("unsupported_grant_type", f"This server grants: {' '.join(_GRANTS)}.")
     is_for_user = grant_type != "client_credentials"
-    grant = _GRANTS[grant_type](_client(form, needs, may_be_public=is_for_user), form, needs)
+    grant = _GRANTS[grant_type](_client(form, context, may_be_public=is_for_user), form, context)
     # A refresh may ask for less than was granted, and the next may ask for all of it again.
     scopes = tuple(form.get("scope", "").split() or grant.scopes) if grant_type == "refresh_token" else grant.scopes
     issued = present(
@@ -160,23 +162,27 @@ def token(body: bytes, needs: Needs) -> Document:
         expires_in=ACCESS.seconds,
         scope=" ".join(scopes) or None,
         refresh_token=tokens.issue(REFRESH, grant._replace(request={})) if is_for_user else None,
-        id_token=_id_token(grant, needs) if is_for_user and "openid" in scopes and _gives_id_tokens(needs) else None,
+        id_token=_id_token(grant, context)
+        if is_for_user and "openid" in scopes and _gives_id_tokens(context)
+        else None,
     )
     return json_document(200, issued, **_NO_STORE)
 
 
-def _redeem(kind: Kind, value: str, client: str, needs: Needs, vet: Callable[[Grant], None] | None = None) -> Grant:
+def _redeem(
+    kind: TokenKind, value: str, client: str, context: HandlerContext, vet: Callable[[Grant], None] | None = None
+) -> Grant:
     """Each of these is good once."""
-    grant = needs.state.tokens.valid(kind, value)
+    grant = context.state.tokens.valid(kind, value)
     if grant and grant.client == client:
         if vet:
             vet(grant)
-        if needs.state.tokens.spend(kind, value):
+        if context.state.tokens.spend(kind, value):
             return grant
     raise _Refused("invalid_grant", f"The {kind.name} has expired, has been used, or was not issued to this client.")
 
 
-def _by_code(client: str, form: Form, needs: Needs) -> Grant:
+def _by_code(client: str, form: Form, context: HandlerContext) -> Grant:
     def vet(grant: Grant) -> None:
         asked, verifier = grant.request, form.get("code_verifier", "")
         if form.get("redirect_uri") != asked["redirect_uri"]:
@@ -187,40 +193,40 @@ def _by_code(client: str, form: Form, needs: Needs) -> Grant:
                 raise _Refused("invalid_grant", "The code_verifier does not fit the code_challenge.")
 
     code = _required(form, "code")
-    if needs.state.tokens.valid(CODE, code) is None:  # a code that comes twice may be stolen (section 4.1.2)
-        needs.state.tokens.revoke(lambda kind, grant: grant.login == code)
-    return _redeem(CODE, code, client, needs, vet)
+    if context.state.tokens.valid(CODE, code) is None:  # a code that comes twice may be stolen (section 4.1.2)
+        context.state.tokens.revoke(lambda kind, grant: grant.login == code)
+    return _redeem(CODE, code, client, context, vet)
 
 
-def _by_refresh(client: str, form: Form, needs: Needs) -> Grant:
+def _by_refresh(client: str, form: Form, context: HandlerContext) -> Grant:
     def vet(grant: Grant) -> None:
         if not set(form.get("scope", "").split()) <= set(grant.scopes):
             raise _Refused("invalid_scope", f"The refresh token has only: {' '.join(grant.scopes) or 'no scope'}.")
 
-    return _redeem(REFRESH, _required(form, "refresh_token"), client, needs, vet)
+    return _redeem(REFRESH, _required(form, "refresh_token"), client, context, vet)
 
 
-_GRANTS: dict[str, Callable[[str, Form, Needs], Grant]] = {
-    "client_credentials": lambda client, form, needs: Grant(client, _scopes(form, needs)),
+_GRANTS: dict[str, Callable[[str, Form, HandlerContext], Grant]] = {
+    "client_credentials": lambda client, form, context: Grant(client, _scopes(form, context)),
     "authorization_code": _by_code,
     "refresh_token": _by_refresh,
-    _DEVICE_GRANT: lambda client, form, needs: _redeem(DEVICE, _required(form, "device_code"), client, needs),
+    _DEVICE_GRANT: lambda client, form, context: _redeem(DEVICE, _required(form, "device_code"), client, context),
 }
 
 
-def _gives_id_tokens(needs: Needs) -> bool:
-    return bool(needs.behaviour.openid_scopes) and signing.is_available()
+def _gives_id_tokens(context: HandlerContext) -> bool:
+    return bool(context.behaviour.openid_scopes) and signing.is_available()
 
 
-def _id_token(grant: Grant, needs: Needs) -> str:
-    now = needs.clock.millis() // 1000
-    claims = {"iss": needs.call.base.url.rstrip("/"), "sub": "mock-user", "aud": grant.client, "iat": now}
+def _id_token(grant: Grant, context: HandlerContext) -> str:
+    now = context.clock.millis() // 1000
+    claims = {"iss": context.call.base.url.rstrip("/"), "sub": "mock-user", "aud": grant.client, "iat": now}
     return signing.jwt(present(**claims, exp=now + ACCESS.seconds, nonce=grant.request.get("nonce")))
 
 
-def metadata(body: bytes, needs: Needs) -> Document:
+def metadata(body: bytes, context: HandlerContext) -> Document:
     """OpenID Connect Discovery, and RFC 8414."""
-    issuer = needs.call.base.url.rstrip("/")
+    issuer = context.call.base.url.rstrip("/")
     fields: Json = {
         "issuer": issuer,
         "authorization_endpoint": issuer + OAUTH_PATHS["authorizationUrl"],
@@ -229,12 +235,12 @@ def metadata(body: bytes, needs: Needs) -> Document:
         "jwks_uri": issuer + signing.KEY_SET_PATH,
         "grant_types_supported": list(_GRANTS),
         "token_endpoint_auth_methods_supported": ["client_secret_basic", "client_secret_post", "none"],
-        "scopes_supported": list(dict.fromkeys([*needs.behaviour.scopes, *needs.behaviour.openid_scopes])),
+        "scopes_supported": list(dict.fromkeys([*context.behaviour.scopes, *context.behaviour.openid_scopes])),
         "response_types_supported": ["code"],
         "response_modes_supported": ["query"],
         "code_challenge_methods_supported": list(_CHALLENGES),
     }
-    if _gives_id_tokens(needs):
+    if _gives_id_tokens(context):
         fields |= {"subject_types_supported": ["public"], "id_token_signing_alg_values_supported": [signing.ALGORITHM]}
     return json_document(200, fields)
 

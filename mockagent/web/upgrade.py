@@ -9,7 +9,7 @@ from typing import Any
 
 from flask import Flask, Response, request
 
-from mockagent.agent.request.waiter import ClientGone
+from mockagent.agent.call.waiter import ClientGone
 from mockagent.protocol.websocket import GOING_AWAY, NORMAL, SUBPROTOCOL
 from mockagent.web.environ import CONNECTION_KEY
 

@@ -5,23 +5,23 @@ from functools import partial
 from mockagent.agent.request.delivery import DeliveryError, Registration, challenge, deliver
 from mockagent.protocol import wire
 from mockagent.protocol.http import Delivery
-from mockagent.webhooks.lanes import Lanes
+from mockagent.webhooks.queues import DeliveryQueues
 from mockagent.webhooks.sender import Sender
 
 
-class Listener:
+class WebhookDispatcher:
     def __init__(self, sender: Sender) -> None:
         self._sender = sender
-        self._lanes = Lanes()
+        self._queues = DeliveryQueues()
         self.refusal = sender.refusal
 
     def listen(self, registration: Registration) -> None:
-        on_news = partial(self._lanes.submit, registration.agent.id, _Webhook(registration, self._sender).drain)
+        on_news = partial(self._queues.submit, registration.agent.id, _Webhook(registration, self._sender).drain)
         registration.state.tasks.start_reading(registration.subscription, on_news)
 
     def close(self) -> None:
         self._sender.close()
-        self._lanes.close()
+        self._queues.close()
 
 
 class _Webhook:
@@ -29,7 +29,7 @@ class _Webhook:
         self._registration = registration
         self._subscription = registration.subscription
         self._sender = sender
-        self._is_unproven = registration.agent.current.behaviour.scenario.webhooks.challenge
+        self._is_unproven = registration.agent.served.behaviour.scenario.webhooks.challenge
         self._has_failed_challenge = False
 
     def drain(self) -> None:

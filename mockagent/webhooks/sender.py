@@ -20,7 +20,7 @@ from mockagent.webhooks.guard import Blocked, WebhookGuard
 _MOST_REPLY_BYTES = 65536
 
 
-class Answer(NamedTuple):
+class WebhookReply(NamedTuple):
     status: int
     body: bytes
 
@@ -40,7 +40,7 @@ class Sender:
             return str(blocked)
         return None
 
-    def send(self, method: str, url: str, headers: dict[str, str], body: bytes) -> Answer:
+    def send(self, method: str, url: str, headers: dict[str, str], body: bytes) -> WebhookReply:
         """Only a GET waits for the reply's body. Raises DeliveryError."""
         failure: Exception | None = None
         try:
@@ -57,7 +57,7 @@ class Sender:
             failure = blocked
         raise DeliveryError("Undelivered", f"no reply from the webhook: {failure}")
 
-    def _send(self, address: str, method: str, url: SplitResult, headers: dict[str, str], body: bytes) -> Answer:
+    def _send(self, address: str, method: str, url: SplitResult, headers: dict[str, str], body: bytes) -> WebhookReply:
         target = quote((url.path or "/") + (f"?{url.query}" if url.query else ""), safe="/?%&=+:@,;$!*'()")
         own = {"Host": url.netloc.rpartition("@")[2], "User-Agent": "mockagent", "Connection": "close"}
         fields = "".join(f"{name}: {value}\r\n" for name, value in (own | headers).items())
@@ -92,7 +92,7 @@ class _Reading:
         self._body = b""
         self._is_done = False
 
-    def read(self, sock: socket.socket, deadline: float) -> Answer:
+    def read(self, sock: socket.socket, deadline: float) -> WebhookReply:
         room = _MOST_REPLY_BYTES
         while not self._is_done and room > 0:
             sock.settimeout(max(deadline - realtime.monotonic(), 0.001))
@@ -107,7 +107,7 @@ class _Reading:
                 break
         if not self._status:
             raise OSError("the connection closed without a reply")
-        return Answer(self._status, self._body)
+        return WebhookReply(self._status, self._body)
 
     # httptools calls these.
 

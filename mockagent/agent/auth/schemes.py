@@ -8,7 +8,7 @@ from werkzeug.http import parse_cookie
 
 from mockagent.agent.auth.tokens import ACCESS, Tokens
 from mockagent.agent.behaviour import Behaviour
-from mockagent.agent.request.call import Call
+from mockagent.agent.call.call import Call
 from mockagent.protocol import card as fields
 from mockagent.protocol.errors import PERMISSION_DENIED, UNAUTHENTICATED, A2AError
 from mockagent.protocol.http import REALM

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 
-class Kind(NamedTuple):
+class TokenKind(NamedTuple):
     name: str
     seconds: int
 
 
-ACCESS = Kind("access token", 3600)
-REFRESH = Kind("refresh token", 30 * 86400)
-CODE = Kind("authorization code", 600)
-DEVICE = Kind("device code", 600)
+ACCESS = TokenKind("access token", 3600)
+REFRESH = TokenKind("refresh token", 30 * 86400)
+CODE = TokenKind("authorization code", 600)
+DEVICE = TokenKind("device code", 600)
 _MOST = 10_000
 
 
@@ -32,9 +32,9 @@ class Tokens:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._lock = threading.Lock()
-        self._grants: OrderedDict[tuple[Kind, str], tuple[Grant, float]] = OrderedDict()
+        self._grants: OrderedDict[tuple[TokenKind, str], tuple[Grant, float]] = OrderedDict()
 
-    def issue(self, kind: Kind, grant: Grant, token: str | None = None) -> str:
+    def issue(self, kind: TokenKind, grant: Grant, token: str | None = None) -> str:
         token = token or secrets.token_hex(16)
         with self._lock:
             self._grants[kind, token] = grant, self._now() + kind.seconds
@@ -42,16 +42,16 @@ class Tokens:
                 self._grants.popitem(last=False)
         return token
 
-    def valid(self, kind: Kind, token: str) -> Grant | None:
+    def valid(self, kind: TokenKind, token: str) -> Grant | None:
         grant, expires_at = self._grants.get((kind, token), (None, 0))
         return grant if expires_at > self._now() else None
 
-    def spend(self, kind: Kind, token: str) -> bool:
+    def spend(self, kind: TokenKind, token: str) -> bool:
         """Of two requests that spend one token, the first has it."""
         with self._lock:
             return self._grants.pop((kind, token), None) is not None
 
-    def revoke(self, is_meant: Callable[[Kind, Grant], bool]) -> int:
+    def revoke(self, is_meant: Callable[[TokenKind, Grant], bool]) -> int:
         with self._lock:
             keys = [key for key, (grant, _) in self._grants.items() if is_meant(key[0], grant)]
             for key in keys:

@@ -3,7 +3,7 @@
 import msgspec
 
 from mockagent.agent.behaviour import Behaviour
-from mockagent.agent.request.call import Base
+from mockagent.agent.call.call import Base
 from mockagent.limits import Limits
 from mockagent.protocol import card, errors, states, wire
 from mockagent.protocol.jsontext import dumps

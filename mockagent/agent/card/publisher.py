@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mockagent.agent.behaviour import Behaviour
+from mockagent.agent.call.call import Base
+from mockagent.agent.call.variables import scope_for
 from mockagent.agent.card import signing
-from mockagent.agent.clock import Clock
-from mockagent.agent.dice import stem
-from mockagent.agent.request.call import Base
-from mockagent.agent.variables import scope_for
+from mockagent.agent.sources.clock import Clock
+from mockagent.agent.sources.seeded import stem
 from mockagent.protocol import dialects, wire
 from mockagent.protocol.card import MUTUAL_TLS
 from mockagent.protocol.jsontext import Json, dumps, merge_patch, present

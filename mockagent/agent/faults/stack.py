@@ -6,7 +6,7 @@ from typing import Any
 from mockagent.agent.faults.trigger import Due
 from mockagent.protocol.http import Delivery, Document, Frame, Outgoing
 from mockagent.protocol.model import Streamed
-from mockagent.scenario.effects import Effect, Occasion, Stacking
+from mockagent.scenario.effects import AffectedRequest, Effect, Stacking
 from mockagent.scenario.faults import EFFECTS
 
 
@@ -17,9 +17,9 @@ class Stack:
         self.restarts = any(each.stacking is Stacking.RESTARTS for each in effects)
 
     @classmethod
-    def of(cls, due: Due, occasion: Occasion) -> "Stack":
+    def of(cls, due: Due, request: AffectedRequest) -> "Stack":
         settings = {name: [each for key, each in due if key == name] for name in EFFECTS}
-        return cls([effect(settings[name], occasion) for name, effect in EFFECTS.items() if settings[name]])
+        return cls([effect(settings[name], request) for name, effect in EFFECTS.items() if settings[name]])
 
     def before(self) -> Document | None:
         return next(filter(None, (effect.before() for effect in self._effects)), None)

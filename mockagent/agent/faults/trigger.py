@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from mockagent.agent.request.call import Call
+from mockagent.agent.call.call import Call
 from mockagent.scenario import faults
 from mockagent.scenario.effects import Stacking, Target
 from mockagent.scenario.matcher import Matching

@@ -9,8 +9,8 @@ than a miss, so each check keeps quiet when it cannot be sure, and after a fault
 """
 
 from mockagent.agent.findings import choices, errors, spelling, warnings  # noqa: F401 (they register checks)
-from mockagent.agent.findings.client import Seen
+from mockagent.agent.findings.client import ObservedRequest
 from mockagent.agent.findings.judge import Judge
-from mockagent.agent.findings.registry import CHECKS
+from mockagent.agent.findings.registry import FINDINGS
 
-__all__ = ["CHECKS", "Judge", "Seen"]
+__all__ = ["FINDINGS", "Judge", "ObservedRequest"]

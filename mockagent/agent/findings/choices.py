@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
-from mockagent.agent.findings.client import Client, Seen
-from mockagent.agent.findings.registry import check
+from mockagent.agent.findings.client import Client, ObservedRequest
+from mockagent.agent.findings.registry import finding
 from mockagent.protocol import errors, operations, requests, wire
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json, dumps
@@ -13,26 +13,28 @@ from mockagent.protocol.jsontext import Json, dumps
 _AN_OPERATION = re.compile(r'"jsonrpc"\s*:|/message:(send|stream)$')
 
 
-@check("message-id-reused", "warning", "4.1.4", "Give each new message an id of its own.").on_call
-def _message_id_reused(seen: Seen, client: Client) -> str | None:
+@finding("message-id-reused", "warning", "4.1.4", "Give each new message an id of its own.").on_call
+def _message_id_reused(observed: ObservedRequest, client: Client) -> str | None:
     """A retry keeps its id, and so does a message that is sent again in another form after a refusal."""
-    message = seen.call.message
-    if message is None or seen.entry.error or seen.document:
+    message = observed.call.message
+    if message is None or observed.entry.error or observed.document:
         return None
     key, content = hash(message.message_id), hash(dumps([(part.text, part.data or None) for part in message.parts]))
-    seq, earlier = client.messages.get(key) or client.messages.put(key, (seen.entry.seq, content))
+    seq, earlier = client.messages.get(key) or client.messages.put(key, (observed.entry.seq, content))
     return None if earlier == content else f"Request #{seq} had the same messageId, with other content."
 
 
-@check("message-not-from-user", "warning", "4.1.5", "Send each message with the user's role.").on_call
-def _message_not_from_user(seen: Seen, client: Client) -> str | None:
-    message = seen.call.message
+@finding("message-not-from-user", "warning", "4.1.5", "Send each message with the user's role.").on_call
+def _message_not_from_user(observed: ObservedRequest, client: Client) -> str | None:
+    message = observed.call.message
     return "The message has the agent's role." if message and message.role != "ROLE_USER" else None
 
 
-@check("invented-context-id", "warning", "3.4.1", "Leave contextId out, and use the one that the agent gives.").on_call
-def _invented_context_id(seen: Seen, client: Client) -> str | None:
-    message = seen.call.message
+@finding(
+    "invented-context-id", "warning", "3.4.1", "Leave contextId out, and use the one that the agent gives."
+).on_call
+def _invented_context_id(observed: ObservedRequest, client: Client) -> str | None:
+    message = observed.call.message
     if message and message.context_id and message.context_id not in client.contexts:
         client.contexts.put(message.context_id, None)
         if not (client.may_know_other_ids or client.contexts.has_forgotten):
@@ -40,40 +42,40 @@ def _invented_context_id(seen: Seen, client: Client) -> str | None:
     return None
 
 
-@check("invented-task-id", "error", "3.4.2", "Leave taskId out to start a task. The agent chooses its id.").on_end
-def _invented_task_id(seen: Seen, client: Client) -> str | None:
-    message = seen.call.message
-    if message and message.task_id and seen.refusal == errors.TASK_NOT_FOUND.name:
+@finding("invented-task-id", "error", "3.4.2", "Leave taskId out to start a task. The agent chooses its id.").on_end
+def _invented_task_id(observed: ObservedRequest, client: Client) -> str | None:
+    message = observed.call.message
+    if message and message.task_id and observed.refusal == errors.TASK_NOT_FOUND.name:
         if not (message.task_id in client.tasks or client.may_know_other_ids or client.tasks.has_forgotten):
             return f"This agent never gave the taskId {quote(message.task_id)}."
     return None
 
 
-@check("undeclared-tenant", "error", "8.3.2", "Leave the tenant out where the interface has none.").on_call
-def _undeclared_tenant(seen: Seen, client: Client) -> str | None:
-    call = seen.call
-    if call.request and call.request.tenant and call.dialect.has_tenants and seen.held:
-        interfaces = seen.held.interfaces(call.binding, call.dialect.version)
+@finding("undeclared-tenant", "error", "8.3.2", "Leave the tenant out where the interface has none.").on_call
+def _undeclared_tenant(observed: ObservedRequest, client: Client) -> str | None:
+    call = observed.call
+    if call.request and call.request.tenant and call.dialect.has_tenants and observed.held:
+        interfaces = observed.held.interfaces(call.binding, call.dialect.version)
         if interfaces and not any(each.get("tenant") for each in interfaces):
             return f"The request has the tenant {quote(call.request.tenant)}, which the card does not declare."
     return None
 
 
-def _path_of(interface: Json, seen: Seen) -> str | None:
+def _path_of(interface: Json, observed: ObservedRequest) -> str | None:
     """Under the agent's base URL, if it lies there."""
     with suppress(ValueError):
-        url, base = urlsplit(interface["url"]), urlsplit(seen.call.base.url)
+        url, base = urlsplit(interface["url"]), urlsplit(observed.call.base.url)
         if url.netloc == base.netloc and (url.path + "/").startswith(base.path):
             return unquote(url.path[len(base.path) - 1 :]).rstrip("/")
     return None
 
 
-@check("wrong-url", "error", "8.3.2", "Call the URL of an interface in the card.").on_end
-def _wrong_url(seen: Seen, client: Client) -> str | None:
-    call = seen.call
-    if call.binding or call.method != "POST" or seen.refusal != errors.METHOD_NOT_FOUND.name or not seen.cards:
+@finding("wrong-url", "error", "8.3.2", "Call the URL of an interface in the card.").on_end
+def _wrong_url(observed: ObservedRequest, client: Client) -> str | None:
+    call = observed.call
+    if call.binding or call.method != "POST" or observed.refusal != errors.METHOD_NOT_FOUND.name or not observed.cards:
         return None
-    paths = [_path_of(each, seen) for card in seen.cards for each in card["supportedInterfaces"]]
+    paths = [_path_of(each, observed) for card in observed.cards for each in card["supportedInterfaces"]]
     client.notes.put(("interface-order", call.path.rstrip("/")), True)
     if not paths or None in paths or not any(_AN_OPERATION.search(text) for text in (call.path, str(call.sent))):
         return None
@@ -83,34 +85,34 @@ def _wrong_url(seen: Seen, client: Client) -> str | None:
     return f"The card has no interface at {quote(call.path)}."
 
 
-@check("interface-order", "error", "8.3.2", "Take the first interface that the client supports.").on_call
-def _interface_order(seen: Seen, client: Client) -> str | None:
+@finding("interface-order", "error", "8.3.2", "Take the first interface that the client supports.").on_call
+def _interface_order(observed: ObservedRequest, client: Client) -> str | None:
     """Only a second interface of the same binding and version shows that the client could have used the first."""
-    call = seen.call
-    interfaces = seen.held.interfaces(call.binding, call.dialect.version) if seen.held else []
+    call = observed.call
+    interfaces = observed.held.interfaces(call.binding, call.dialect.version) if observed.held else []
     if len(interfaces) < 2 or call.binding == wire.GRPC:
         return None
-    first = _path_of(interfaces[0], seen)
+    first = _path_of(interfaces[0], observed)
     is_new_here = client.is_first(("interface-order", call.interface))
     if is_new_here and first not in (None, call.interface) and ("interface-order", first) not in client.notes:
         return f"The client called {quote(call.interface)} without trying {quote(first)}, which comes first."
     return None
 
 
-@check("extended-card-ignored", "warning", "3.1.11", "Go by the extended card once you have it.").on_call
-def _extended_card_ignored(seen: Seen, client: Client) -> str | None:
-    call = seen.call
-    if len(seen.cards) == 2 and call.operation and call.operation != operations.GET_EXTENDED_CARD:
-        public, extended = (card["capabilities"] for card in seen.cards)
+@finding("extended-card-ignored", "warning", "3.1.11", "Go by the extended card once you have it.").on_call
+def _extended_card_ignored(observed: ObservedRequest, client: Client) -> str | None:
+    call = observed.call
+    if len(observed.cards) == 2 and call.operation and call.operation != operations.GET_EXTENDED_CARD:
+        public, extended = (card["capabilities"] for card in observed.cards)
         for flag, _, _ in operations.capabilities_used(call.operation, call.request):
             if public.get(flag) and extended.get(flag) is False:
                 return f"{call.operation} needs {flag}, which the extended card withdraws."
     return None
 
 
-@check("webhook-token-reused", "warning", "13.2", "Make a new token for each push config.").on_end
-def _webhook_token_reused(seen: Seen, client: Client) -> str | None:
-    request, entry = seen.call.request, seen.entry
+@finding("webhook-token-reused", "warning", "13.2", "Make a new token for each push config.").on_end
+def _webhook_token_reused(observed: ObservedRequest, client: Client) -> str | None:
+    request, entry = observed.call.request, observed.entry
     options = request.configuration if isinstance(request, requests.Send) else None
     config = options.task_push_notification_config if options else request
     if not isinstance(config, requests.PushConfig) or not config.token or not entry.task_id or entry.error:

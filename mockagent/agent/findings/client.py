@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from mockagent.agent.journal.entry import Entry
-from mockagent.agent.request.call import Call
+from mockagent.agent.call.call import Call
+from mockagent.agent.journal.entry import JournalEntry
 from mockagent.protocol import card as fields
 from mockagent.protocol import media, operations, requests, states
 from mockagent.protocol.any_card import understand
@@ -89,11 +89,11 @@ def _understood(card: bytes) -> list[Json]:
     return []
 
 
-class Seen(Struct):
+class ObservedRequest(Struct):
     """One exchange, as far as it has come."""
 
     call: Call
-    entry: Entry
+    entry: JournalEntry
     held: Held | None
     """What the client had when it made the request."""
     card_mark: int
@@ -168,9 +168,9 @@ def _looks_like_an_answer(message: Message) -> bool:
     return not message.reference_task_ids and 1 <= len(text.split(maxsplit=4)) <= 4 and "?" not in text
 
 
-def _may_hold_ids(seen: Seen) -> bool:
+def _may_hold_ids(observed: ObservedRequest) -> bool:
     """Whether a fault or a route made up a reply that a client could take a task or a context from."""
-    made_up = seen.document
+    made_up = observed.document
     if made_up is None or made_up.card is not None:
         return False
     return any(word in made_up.body for word in (b"ontextId", b"askId", b'"state"'))
@@ -200,78 +200,78 @@ class Client:
     def _task(self, task_id: str) -> KnownTask:
         return self.tasks.get(task_id) or self.tasks.put(task_id, KnownTask())
 
-    def called(self, seen: Seen) -> None:
+    def called(self, observed: ObservedRequest) -> None:
         self.has_called = True
-        call, entry = seen.call, seen.entry
+        call, entry = observed.call, observed.entry
         if named := self.tasks.get(call.task_id or ""):
             named.is_named = True
         if call.message and (waiting := self.tasks.get(self.asking.get(call.message.context_id, ""))):
             if not call.task_id and not waiting.was_passed_by and _looks_like_an_answer(call.message):
                 waiting.bypassed_by = entry.seq
             waiting.was_passed_by = not call.task_id
-        if not seen.ended_millis and entry.task_id:
-            seen.attends = task = self._task(entry.task_id)
+        if not observed.ended_millis and entry.task_id:
+            observed.attends = task = self._task(entry.task_id)
             task.open_calls += 1
 
-    def ended(self, seen: Seen) -> None:
-        call, entry = seen.call, seen.entry
-        if Misleads.ALTERED in seen.misled:
+    def ended(self, observed: ObservedRequest) -> None:
+        call, entry = observed.call, observed.entry
+        if Misleads.ALTERED in observed.misled:
             self.was_misled = True
             if task := self.tasks.get(entry.task_id or ""):
                 task.state = None
-        self.may_know_other_ids |= self.was_misled or _may_hold_ids(seen)
-        if seen.attends:
-            seen.attends.open_calls -= 1
+        self.may_know_other_ids |= self.was_misled or _may_hold_ids(observed)
+        if observed.attends:
+            observed.attends.open_calls -= 1
         if call.binding and entry.task_id and (not entry.error or entry.task_id in self.tasks):
-            self._worked_on(seen, self._task(entry.task_id))
+            self._worked_on(observed, self._task(entry.task_id))
         if call.operation == operations.GET_CARD:
             self.has_asked_for_card = True
-        if seen.result is not None:
-            self.shown(seen, seen.result)
-        if Misleads.LOST not in seen.misled and not entry.error and call.method != "HEAD":
-            self._take_card(seen)
+        if observed.result is not None:
+            self.shown(observed, observed.result)
+        if Misleads.LOST not in observed.misled and not entry.error and call.method != "HEAD":
+            self._take_card(observed)
 
-    def _worked_on(self, seen: Seen, task: KnownTask) -> None:
-        call, cancels = seen.call, seen.call.operation == operations.CANCEL
-        if (call.message or cancels) and task.bypassed_by < seen.entry.seq:
+    def _worked_on(self, observed: ObservedRequest, task: KnownTask) -> None:
+        call, cancels = observed.call, observed.call.operation == operations.CANCEL
+        if (call.message or cancels) and task.bypassed_by < observed.entry.seq:
             task.bypassed_by = 0
         task.is_own |= call.message is not None
         uses_push = call.operation and operations.PUSH in operations.capabilities_used(call.operation, call.request)
-        task.is_attended |= cancels or bool(uses_push and not seen.entry.error)
+        task.is_attended |= cancels or bool(uses_push and not observed.entry.error)
 
-    def shown(self, seen: Seen, result: requests.Result) -> None:
-        if Misleads.ALTERED in seen.misled:
+    def shown(self, observed: ObservedRequest, result: requests.Result) -> None:
+        if Misleads.ALTERED in observed.misled:
             self.was_misled = self.may_know_other_ids = True
         if isinstance(result, Event):
             if holder := result.task or result.status_update:
                 task_id = holder.id if isinstance(holder, Task) else holder.task_id
-                self._shown_state(seen, task_id, holder.context_id, holder.status.state)
+                self._shown_state(observed, task_id, holder.context_id, holder.status.state)
             elif result.message:
                 self.contexts.put(result.message.context_id, None)
         else:
             for task in [result] if isinstance(result, Task) else result.tasks if isinstance(result, TaskPage) else ():
-                self._shown_state(seen, task.id, task.context_id, task.status.state)
+                self._shown_state(observed, task.id, task.context_id, task.status.state)
 
-    def _shown_state(self, seen: Seen, task_id: str, context_id: str, state: str) -> None:
+    def _shown_state(self, observed: ObservedRequest, task_id: str, context_id: str, state: str) -> None:
         task = self._task(task_id)
-        maybe_lost = Misleads.LOST in seen.misled and (state in states.SETTLED or not seen.call.streams)
-        task.seq, task.state = seen.entry.seq, None if maybe_lost or Misleads.ALTERED in seen.misled else state
+        maybe_lost = Misleads.LOST in observed.misled and (state in states.SETTLED or not observed.call.streams)
+        task.seq, task.state = observed.entry.seq, None if maybe_lost or Misleads.ALTERED in observed.misled else state
         if task.told_millis is None:
-            task.told_millis = seen.ended_millis or seen.shown_millis
+            task.told_millis = observed.ended_millis or observed.shown_millis
             self.contexts.put(context_id, None)
-        if task.state in states.FINAL and task.finished_millis is None and not seen.call.streams:
-            task.finished_millis = seen.ended_millis
+        if task.state in states.FINAL and task.finished_millis is None and not observed.call.streams:
+            task.finished_millis = observed.ended_millis
         if task.state in states.INTERRUPTED:
             self.asking.put(context_id, task_id)
         elif self.asking.get(context_id) == task_id:
             del self.asking[context_id]
 
-    def _take_card(self, seen: Seen) -> None:
-        call, entry, held, document = seen.call, seen.entry, self.held, seen.document
+    def _take_card(self, observed: ObservedRequest) -> None:
+        call, entry, held, document = observed.call, observed.entry, self.held, observed.document
         if document and document.card is not None:
-            user_agent, age = call.headers.get("user-agent"), seen.reply_header("cache-control")
-            age = "" if Misleads.ALTERED in seen.misled else age
-            fetch = Fetch(entry.seq, call.path, user_agent, seen.ended_millis, age, seen.card_mark)
+            user_agent, age = call.headers.get("user-agent"), observed.reply_header("cache-control")
+            age = "" if Misleads.ALTERED in observed.misled else age
+            fetch = Fetch(entry.seq, call.path, user_agent, observed.ended_millis, age, observed.card_mark)
             self.held = Held(document.card, held.extended if held and held.public == document.card else None, fetch)
         elif document and call.operation == operations.GET_CARD and document.status == 200:
             self.held = Held(document.body, None, None)

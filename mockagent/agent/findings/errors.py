@@ -2,8 +2,8 @@
 
 import re
 
-from mockagent.agent.findings.client import Client, Seen
-from mockagent.agent.findings.registry import check
+from mockagent.agent.findings.client import Client, ObservedRequest
+from mockagent.agent.findings.registry import finding
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, errors, media, operations, wire
 from mockagent.protocol.errors import quote
@@ -15,122 +15,132 @@ _READING_MILLIS = 1000
 """How long a client may take to read a reply that has been written."""
 
 
-@check(
+@finding(
     "undeclared-capability",
     "error",
     "3.3.4",
     "Read the card's capabilities first, and take an absent flag as false.",
     is_new=False,
 ).on_call
-def _undeclared_capability(seen: Seen, client: Client) -> str | None:
-    call = seen.call
+def _undeclared_capability(observed: ObservedRequest, client: Client) -> str | None:
+    call = observed.call
     for capability in operations.capabilities_used(call.operation, call.request) if call.operation else ():
-        if seen.cards and not any(card["capabilities"].get(capability.flag) for card in seen.cards):
+        if observed.cards and not any(card["capabilities"].get(capability.flag) for card in observed.cards):
             return f"{call.operation} needs {capability.flag}, which the card does not declare."
     return None
 
 
-@check(
+@finding(
     "missing-version",
     "error",
     "3.6.1",
     f"Send {wire.VERSION_HEADER}: {dialects.CURRENT.version} with every request.",
     is_new=False,
 ).on_call
-def _missing_version(seen: Seen, client: Client) -> str | None:
-    call = seen.call
-    is_request = call.operation or seen.refusal == errors.VERSION_NOT_SUPPORTED.name
+def _missing_version(observed: ObservedRequest, client: Client) -> str | None:
+    call = observed.call
+    is_request = call.operation or observed.refusal == errors.VERSION_NOT_SUPPORTED.name
     if is_request and call.dialect.is_stated and not call.stated_version:
         return f"{call.operation or 'The upgrade'} is protocol {call.dialect.version}, but states no version."
     return None
 
 
-@check(
+@finding(
     "missing-extension",
     "error",
     "4.4.4",
     "Support it and name it in A2A-Extensions, or do not call this agent.",
     is_new=False,
 ).on_call
-def _missing_extension(seen: Seen, client: Client) -> str | None:
-    if seen.cards and seen.call.operation:
-        for uri in fields.extensions_of(seen.cards[0]):
-            if uri not in seen.call.extensions and all(fields.extensions_of(card).get(uri) for card in seen.cards):
+def _missing_extension(observed: ObservedRequest, client: Client) -> str | None:
+    if observed.cards and observed.call.operation:
+        for uri in fields.extensions_of(observed.cards[0]):
+            if uri not in observed.call.extensions and all(
+                fields.extensions_of(card).get(uri) for card in observed.cards
+            ):
                 return f"The card requires the extension {quote(uri)}, which the request does not declare."
     return None
 
 
-@check("unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.", is_new=False).on_call
-def _unsupported_media_type(seen: Seen, client: Client) -> str | None:
-    if seen.call.message and seen.held and (modes := seen.held.input_modes):
-        for part in seen.call.message.parts:
+@finding(
+    "unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.", is_new=False
+).on_call
+def _unsupported_media_type(observed: ObservedRequest, client: Client) -> str | None:
+    if observed.call.message and observed.held and (modes := observed.held.input_modes):
+        for part in observed.call.message.parts:
             if (part.media_type or not part.is_file) and not media.accepts(modes, part):
                 return f"The card does not take {quote(media.type_of(part))}."
     return None
 
 
-@check(
+@finding(
     "missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.", is_new=False
 ).on_call
-def _missing_tenant(seen: Seen, client: Client) -> str | None:
-    call = seen.call
-    if call.request and call.dialect.has_tenants and seen.held:
-        tenants = [each.get("tenant") for each in seen.held.interfaces(call.binding, call.dialect.version)]
-        if tenants and all(tenants) and seen.tenant not in tenants:
+def _missing_tenant(observed: ObservedRequest, client: Client) -> str | None:
+    call = observed.call
+    if call.request and call.dialect.has_tenants and observed.held:
+        tenants = [each.get("tenant") for each in observed.held.interfaces(call.binding, call.dialect.version)]
+        if tenants and all(tenants) and observed.tenant not in tenants:
             return f"The interface has the tenant {quote(tenants[0])}, which the request does not carry."
     return None
 
 
-@check(
+@finding(
     "message-to-finished-task",
     "error",
     "3.1.1",
     "Leave out taskId, and keep contextId to continue the conversation.",
     is_new=False,
 ).on_call
-def _message_to_finished_task(seen: Seen, client: Client) -> str | None:
-    message = seen.call.message
+def _message_to_finished_task(observed: ObservedRequest, client: Client) -> str | None:
+    message = observed.call.message
     if message and (task := client.tasks.get(message.task_id)):
-        if task.finished_millis is not None and task.finished_millis <= seen.entry.millis:
+        if task.finished_millis is not None and task.finished_millis <= observed.entry.millis:
             return f"The client had been told that task {message.task_id} was finished."
     return None
 
 
-@check("invalid-request", "error", "5.7", "Build the request as the specification defines it.", is_new=False).on_end
-def _invalid_request(seen: Seen, client: Client) -> str | None:
-    call, error = seen.call, seen.entry.error
+@finding("invalid-request", "error", "5.7", "Build the request as the specification defines it.", is_new=False).on_end
+def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
+    call, error = observed.call, observed.entry.error
     if call.invalid:  # an id that a fault gave it may be of any type
         return None if client.was_misled and re.search(r"(?i)id$", call.invalid.field or "") else call.invalid.message
-    if not call.binding or not error or seen.is_batch:
+    if not call.binding or not error or observed.is_batch:
         return None
     message: str = error["message"]
     if error.get("field") == "tenant" or "(limit " in message:
         return None  # the first has a finding of its own, and the second is the mock's choice
     if call.request and client.was_misled:
         return None
-    if seen.refusal in _MALFORMED or (seen.refusal == errors.CONTENT_TYPE_NOT_SUPPORTED.name and call.undecodable):
+    if observed.refusal in _MALFORMED or (
+        observed.refusal == errors.CONTENT_TYPE_NOT_SUPPORTED.name and call.undecodable
+    ):
         return message
-    if seen.refusal == errors.METHOD_NOT_FOUND.name and call.operation is None and not call.extensions:
+    if observed.refusal == errors.METHOD_NOT_FOUND.name and call.operation is None and not call.extensions:
         is_optional = as_object(call.sent).get("method") == "ws/Authenticate"  # so a client may try it
         return None if is_optional else message
     return None
 
 
-@check("webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.", is_new=False).on_end
-def _webhook_not_acknowledged(seen: Seen, client: Client) -> str | None:
-    status = seen.entry.status
+@finding(
+    "webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.", is_new=False
+).on_end
+def _webhook_not_acknowledged(observed: ObservedRequest, client: Client) -> str | None:
+    status = observed.entry.status
     # One with no reply may have met a client that had ended.
-    if seen.call.operation == operations.WEBHOOK and status and not 200 <= status < 300:
-        is_excused = seen.misled & {Misleads.FORGED, Misleads.ALTERED} or _may_not_know_the_task(seen, client, status)
+    if observed.call.operation == operations.WEBHOOK and status and not 200 <= status < 300:
+        is_excused = observed.misled & {Misleads.FORGED, Misleads.ALTERED} or _may_not_know_the_task(
+            observed, client, status
+        )
         return None if is_excused else f"The webhook answered HTTP {status}."
     return None
 
 
-def _may_not_know_the_task(seen: Seen, client: Client, status: int) -> bool:
+def _may_not_know_the_task(observed: ObservedRequest, client: Client, status: int) -> bool:
     """A receiver must refuse a task id that it does not expect (4.3.3), and a delivery can overtake the reply."""
-    task = client.tasks.get(seen.entry.task_id or "")
+    task = client.tasks.get(observed.entry.task_id or "")
     if task and task.is_named:
         return False
-    if task is None or task.told_millis is None or seen.entry.millis < task.told_millis:
+    if task is None or task.told_millis is None or observed.entry.millis < task.told_millis:
         return True
-    return 400 <= status < 500 and seen.entry.millis < task.told_millis + _READING_MILLIS
+    return 400 <= status < 500 and observed.entry.millis < task.told_millis + _READING_MILLIS

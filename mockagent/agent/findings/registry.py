@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from mockagent.agent.findings.client import Client, Seen
+from mockagent.agent.findings.client import Client, ObservedRequest
 
 ADVICE = "advice"
 """In place of a section, for a finding that is the project's own advice."""
 
 Level = Literal["error", "warning"]
-Review = Callable[[Seen, Client], str | None]
+Review = Callable[[ObservedRequest, Client], str | None]
 Survey = Callable[[Client], Iterator[tuple[int, str]]]
 
 
-class Check(NamedTuple):
+class FindingKind(NamedTuple):
     """Each method is a decorator. The function returns the problem, or None."""
 
     name: str
@@ -41,12 +41,12 @@ class Check(NamedTuple):
         return survey
 
 
-CHECKS: dict[str, Check] = {}
-ON_CALL: list[tuple[Check, Review]] = []
-ON_END: list[tuple[Check, Review]] = []
-ON_READ: list[tuple[Check, Survey]] = []
+FINDINGS: dict[str, FindingKind] = {}
+ON_CALL: list[tuple[FindingKind, Review]] = []
+ON_END: list[tuple[FindingKind, Review]] = []
+ON_READ: list[tuple[FindingKind, Survey]] = []
 
 
-def check(name: str, level: Level, section: str, fix: str, is_new: bool = True) -> Check:
-    CHECKS[name] = Check(name, level, section, fix, is_new)
-    return CHECKS[name]
+def finding(name: str, level: Level, section: str, fix: str, is_new: bool = True) -> FindingKind:
+    FINDINGS[name] = FindingKind(name, level, section, fix, is_new)
+    return FINDINGS[name]

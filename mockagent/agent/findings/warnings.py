@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from mockagent.agent.findings.client import Client, Seen
-from mockagent.agent.findings.registry import ADVICE, check
+from mockagent.agent.findings.client import Client, ObservedRequest
+from mockagent.agent.findings.registry import ADVICE, finding
 from mockagent.protocol import card as fields
 from mockagent.protocol import errors, operations, states
 from mockagent.protocol.times import read_http_date
@@ -21,33 +21,35 @@ _LASTING_REFUSALS = {
 _SLACK_MILLIS = 100
 
 
-@check("card-not-read", "warning", "8.3.2", "Fetch the Agent Card before the first call.", is_new=False).on_call
-def _card_not_read(seen: Seen, client: Client) -> str | None:
+@finding("card-not-read", "warning", "8.3.2", "Fetch the Agent Card before the first call.", is_new=False).on_call
+def _card_not_read(observed: ObservedRequest, client: Client) -> str | None:
     if not client.has_called and not client.has_asked_for_card:
         return "The client called the agent without asking for its card."
     return None
 
 
-@check("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.", is_new=False).on_call
-def _stale_card(seen: Seen, client: Client) -> str | None:
-    call, fetch = seen.call, seen.held and seen.held.fetch
-    if not fetch or seen.card_mark == fetch.card_mark or client.notes.get("stale-card") is fetch:
+@finding("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.", is_new=False).on_call
+def _stale_card(observed: ObservedRequest, client: Client) -> str | None:
+    call, fetch = observed.call, observed.held and observed.held.fetch
+    if not fetch or observed.card_mark == fetch.card_mark or client.notes.get("stale-card") is fetch:
         return None
     # Following a task that is under way needs no card.
     relies_on_card = call.operation and (call.message or operations.capabilities_used(call.operation, None))
     age = re.search(r"max-age=(\d+)", fetch.cache_control)
-    if relies_on_card and age and seen.entry.millis - fetch.ended_millis >= int(age[1]) * 1000:
+    if relies_on_card and age and observed.entry.millis - fetch.ended_millis >= int(age[1]) * 1000:
         client.notes.put("stale-card", fetch)
         return f"The card fetched in #{fetch.seq} had expired, and has changed."
     return None
 
 
-@check(
+@finding(
     "card-not-revalidated", "warning", "8.6.2", "Keep the card, and send its ETag in If-None-Match.", is_new=False
 ).on_end
-def _card_not_revalidated(seen: Seen, client: Client) -> str | None:
-    call, held = seen.call, seen.held
-    if not (seen.document and held and held.fetch and call.method == "GET" and seen.document.card == held.public):
+def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | None:
+    call, held = observed.call, observed.held
+    if not (
+        observed.document and held and held.fetch and call.method == "GET" and observed.document.card == held.public
+    ):
         return None
     is_same_client = (call.path, call.headers.get("user-agent")) == (held.fetch.path, held.fetch.user_agent)
     if is_same_client and not client.was_misled and not {"if-none-match", "if-modified-since"} & set(call.headers):
@@ -56,23 +58,23 @@ def _card_not_revalidated(seen: Seen, client: Client) -> str | None:
     return None
 
 
-@check(
+@finding(
     "missing-credentials",
     "warning",
     "7.3",
     "Send the credentials that the card requires with every request.",
     is_new=False,
 ).on_end
-def _missing_credentials(seen: Seen, client: Client) -> str | None:
-    call, error = seen.call, seen.entry.error
-    if error and error.get("credentials") == "missing" and call.binding and seen.cards:
-        ways = fields.requirements_of(seen.cards[0])
+def _missing_credentials(observed: ObservedRequest, client: Client) -> str | None:
+    call, error = observed.call, observed.entry.error
+    if error and error.get("credentials") == "missing" and call.binding and observed.cards:
+        ways = fields.requirements_of(observed.cards[0])
         if (ways and all(ways)) or call.operation == operations.GET_EXTENDED_CARD:
             return f"{call.operation or 'The upgrade'} needs credentials, and had none."
     return None
 
 
-@check(
+@finding(
     "task-abandoned", "warning", "3.2.2", "Poll or subscribe until the task ends, or cancel it.", is_new=False
 ).on_read
 def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
@@ -86,7 +88,9 @@ def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
             yield task.seq, f"The last that the client saw of task {task_id} is {states.short(task.state)}."
 
 
-@check("follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.", is_new=False).on_read
+@finding(
+    "follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.", is_new=False
+).on_read
 def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
     """A client that comes back to the question later did mean to start a second task."""
     for task_id, task in client.tasks.items():
@@ -97,40 +101,40 @@ def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
             )
 
 
-@check("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.", is_new=False).on_end
-def _retry_after_ignored(seen: Seen, client: Client) -> str | None:
-    entry, key, problem = seen.entry, ("retry-after-ignored", seen.call.operation), None
+@finding("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.", is_new=False).on_end
+def _retry_after_ignored(observed: ObservedRequest, client: Client) -> str | None:
+    entry, key, problem = observed.entry, ("retry-after-ignored", observed.call.operation), None
     if told := client.notes.get(key):
         seq, subject, since, until = told
-        if since <= entry.millis < until - _SLACK_MILLIS and subject == seen.subject:
+        if since <= entry.millis < until - _SLACK_MILLIS and subject == observed.subject:
             problem = f"The client tried again {(until - entry.millis) / 1000:.1f} s sooner than #{seq} said."
-    if entry.status in (429, 503) and (until := _retry_time(seen)):
-        client.notes.put(key, (entry.seq, seen.subject, seen.ended_millis, until))
+    if entry.status in (429, 503) and (until := _retry_time(observed)):
+        client.notes.put(key, (entry.seq, observed.subject, observed.ended_millis, until))
     return problem
 
 
-def _retry_time(seen: Seen) -> float:
-    value = seen.reply_header("retry-after").strip()
+def _retry_time(observed: ObservedRequest) -> float:
+    value = observed.reply_header("retry-after").strip()
     is_seconds = re.fullmatch(r"[0-9]{1,9}", value)
-    return seen.ended_millis + int(value) * 1000 if is_seconds else (read_http_date(value) or 0) * 1000
+    return observed.ended_millis + int(value) * 1000 if is_seconds else (read_http_date(value) or 0) * 1000
 
 
-@check(
+@finding(
     "refusal-retried",
     "warning",
     ADVICE,
     "Change the request or fall back, because it will be refused again.",
     is_new=False,
 ).on_end
-def _refusal_retried(seen: Seen, client: Client) -> str | None:
-    call, entry = seen.call, seen.entry
-    if seen.refusal not in _LASTING_REFUSALS or not call.request:
+def _refusal_retried(observed: ObservedRequest, client: Client) -> str | None:
+    call, entry = observed.call, observed.entry
+    if observed.refusal not in _LASTING_REFUSALS or not call.request:
         return None
     # Fetching the card again, or changing what was refused, makes it a fair second try.
-    terms = (entry.error, call.version, call.extensions, seen.held and seen.held.fetch, seen.subject)
+    terms = (entry.error, call.version, call.extensions, observed.held and observed.held.fetch, observed.subject)
     key = ("refusal-retried", call.operation)
     seq, ended_millis, earlier_terms = client.notes.get(key, (0, 0, None))
-    client.notes.put(key, (entry.seq, seen.ended_millis, terms))
+    client.notes.put(key, (entry.seq, observed.ended_millis, terms))
     if terms == earlier_terms and ended_millis <= entry.millis:
-        return f"The client repeated request #{seq}, which was refused with {seen.refusal}."
+        return f"The client repeated request #{seq}, which was refused with {observed.refusal}."
     return None

@@ -1,6 +1,6 @@
 """One function for each operation.
 
-A handler takes a request that has passed the checks, and its `Needs`. It returns an `Outcome` or raises A2AError. It
+A handler takes a request that has passed the checks, and its `HandlerContext`. It returns an `Outcome` or raises A2AError. It
 never waits, and never sees the journal or the faults: where the answer takes time, it returns a stream or a pending
 result for the pipeline to follow. A `Page` is the same for a plain HTTP reply, such as the card.
 """
@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from mockagent.agent.behaviour import Behaviour
+from mockagent.agent.call.call import Call
 from mockagent.agent.card.publisher import Freshness, Publisher
-from mockagent.agent.clock import Clock
 from mockagent.agent.dependencies import Dependencies
-from mockagent.agent.request.call import Call
-from mockagent.agent.state import State
+from mockagent.agent.sources.clock import Clock
+from mockagent.agent.state.state import State
 from mockagent.agent.tasks import Pending, Stream, Subscription
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import Document
 from mockagent.protocol.model import Message
 from mockagent.protocol.requests import Result
-from mockagent.scenario.matcher import Context
+from mockagent.scenario.matcher import Conversation
 from mockagent.scenario.schema import Rule, Scenario, When
 
 
@@ -32,7 +32,7 @@ class AnsweringFunction(NamedTuple):
     make_rule: Callable[[Message, Scenario], Rule | None]
 
 
-class Needs(Struct, frozen=True, kw_only=True):
+class HandlerContext(Struct, frozen=True, kw_only=True):
     call: Call
     caller: str | None
     """Whose tasks it may see."""
@@ -56,8 +56,8 @@ class Outcome(Struct, frozen=True):
     """A push config to start delivering to, once the client has the reply."""
     headers: Sequence[tuple[str, str]] = ()
     """For a binding that has HTTP headers."""
-    context: Context | None = None
+    conversation: Conversation | None = None
     """What was known of a message's conversation."""
 
 
-Page = Callable[[Needs], Document]
+Page = Callable[[HandlerContext], Document]

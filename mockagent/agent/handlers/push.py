@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from mockagent.agent.handlers import Needs, Outcome
+from mockagent.agent.handlers import HandlerContext, Outcome
 from mockagent.agent.handlers.queries import cursor, read_cursor
 from mockagent.agent.tasks import Subscription
 from mockagent.protocol import errors, requests
@@ -14,7 +14,7 @@ from mockagent.protocol.errors import A2AError, quote
 _HEADER_VALUE = re.compile(r"[ -~]*")
 
 
-def vet(config: requests.PushConfig, needs: Needs, prefix: str = "") -> str | None:
+def vet(config: requests.PushConfig, context: HandlerContext, prefix: str = "") -> str | None:
     """Check a config, and return why the guard blocks its URL, if it does. This may look up a name."""
     try:
         url = urlsplit(config.url)
@@ -29,27 +29,29 @@ def vet(config: requests.PushConfig, needs: Needs, prefix: str = "") -> str | No
     for field, value in headers.items():
         if not _HEADER_VALUE.fullmatch(value):
             raise errors.invalid(prefix + field, "goes into a header, and must be printable ASCII")
-    return needs.dependencies.webhooks.refusal(config.url)
+    return context.dependencies.webhooks.refusal(config.url)
 
 
-def subscription_for(config: requests.PushConfig, task_id: str, refusal: str | None, needs: Needs) -> Subscription:
-    return Subscription(replace(config, id=config.id or needs.state.dice.new_id(), task_id=task_id), refusal)
+def subscription_for(
+    config: requests.PushConfig, task_id: str, refusal: str | None, context: HandlerContext
+) -> Subscription:
+    return Subscription(replace(config, id=config.id or context.state.seeded.new_id(), task_id=task_id), refusal)
 
 
-def create_config(request: requests.PushConfig, needs: Needs) -> Outcome:
+def create_config(request: requests.PushConfig, context: HandlerContext) -> Outcome:
     if not request.task_id:
         raise errors.invalid("taskId", "is required")
-    refusal = vet(request, needs)
-    needs.state.tasks.configs(request.task_id, needs.caller)  # an unknown task must not use up an id
-    subscription = subscription_for(request, request.task_id, refusal, needs)
-    needs.state.tasks.add_config(subscription, needs.caller)
+    refusal = vet(request, context)
+    context.state.tasks.configs(request.task_id, context.caller)  # an unknown task must not use up an id
+    subscription = subscription_for(request, request.task_id, refusal, context)
+    context.state.tasks.add_config(subscription, context.caller)
     return Outcome(subscription.config, note=refusal, subscription=subscription)
 
 
-def get_config(request: requests.PushConfigRef, needs: Needs) -> Outcome:
-    configs = needs.state.tasks.configs(request.task_id, needs.caller)
+def get_config(request: requests.PushConfigRef, context: HandlerContext) -> Outcome:
+    configs = context.state.tasks.configs(request.task_id, context.caller)
     found = [config for config in configs if config.id == request.id]
-    if needs.call.dialect.config_id_is_optional and request.id == request.task_id:
+    if context.call.dialect.config_id_is_optional and request.id == request.task_id:
         found += configs
     if not found:
         message = f"Task {request.task_id} has no push config {quote(request.id)}. List its configs to see their ids."
@@ -57,13 +59,13 @@ def get_config(request: requests.PushConfigRef, needs: Needs) -> Outcome:
     return Outcome(found[0])
 
 
-def list_configs(request: requests.ListPushConfigs, needs: Needs) -> Outcome:
+def list_configs(request: requests.ListPushConfigs, context: HandlerContext) -> Outcome:
     start = read_cursor(request.page_token) or 0
-    configs = needs.state.tasks.configs(request.task_id, needs.caller)
+    configs = context.state.tasks.configs(request.task_id, context.caller)
     end = start + (request.page_size or len(configs))
     return Outcome(requests.PushConfigPage(configs[start:end], cursor(end) if end < len(configs) else ""))
 
 
-def delete_config(request: requests.PushConfigRef, needs: Needs) -> Outcome:
-    needs.state.tasks.remove_config(request.task_id, needs.caller, request.id)
+def delete_config(request: requests.PushConfigRef, context: HandlerContext) -> Outcome:
+    context.state.tasks.remove_config(request.task_id, context.caller, request.id)
     return Outcome({})

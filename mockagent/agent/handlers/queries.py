@@ -4,39 +4,39 @@ import base64
 import re
 
 from mockagent.agent.auth.schemes import Credentials
-from mockagent.agent.handlers import Needs, Outcome
+from mockagent.agent.handlers import HandlerContext, Outcome
 from mockagent.protocol import errors, requests
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.model import TaskPage
 
 
-def get_task(request: requests.GetTask, needs: Needs) -> Outcome:
-    return Outcome(needs.state.tasks.poll(request.id, needs.caller, request.history_length))
+def get_task(request: requests.GetTask, context: HandlerContext) -> Outcome:
+    return Outcome(context.state.tasks.poll(request.id, context.caller, request.history_length))
 
 
-def cancel_task(request: requests.CancelTask, needs: Needs) -> Outcome:
-    return Outcome(needs.state.tasks.cancel(request.id, needs.caller, needs.behaviour.scenario.actual.cancel))
+def cancel_task(request: requests.CancelTask, context: HandlerContext) -> Outcome:
+    return Outcome(context.state.tasks.cancel(request.id, context.caller, context.behaviour.scenario.actual.cancel))
 
 
-def subscribe(request: requests.TaskRef, needs: Needs) -> Outcome:
-    return Outcome(needs.state.tasks.subscribe(request.id, needs.caller))
+def subscribe(request: requests.TaskRef, context: HandlerContext) -> Outcome:
+    return Outcome(context.state.tasks.subscribe(request.id, context.caller))
 
 
-def list_tasks(request: requests.ListTasks, needs: Needs) -> Outcome:
-    tasks, total, rest = needs.state.tasks.page(request, needs.caller, read_cursor(request.page_token))
+def list_tasks(request: requests.ListTasks, context: HandlerContext) -> Outcome:
+    tasks, total, rest = context.state.tasks.page(request, context.caller, read_cursor(request.page_token))
     if request.include_artifacts:
         for task in tasks:
             task.artifacts = task.artifacts or []
     return Outcome(TaskPage(tasks, "" if rest is None else cursor(rest), request.page_size, total))
 
 
-def get_extended_card(request: requests.Request, needs: Needs) -> Outcome:
-    if needs.behaviour.extended_card is None:
+def get_extended_card(request: requests.Request, context: HandlerContext) -> Outcome:
+    if context.behaviour.extended_card is None:
         message = "This agent declares an extended card but has none configured. Use the public card."
         raise A2AError(errors.EXTENDED_CARD_NOT_CONFIGURED, message)
-    Credentials(needs.call, needs.behaviour, needs.state.tokens).require()
-    caching = ("Cache-Control", f"private, max-age={needs.behaviour.scenario.discovery.max_age}")  # section 13.3
-    return Outcome(needs.publisher.build(needs.behaviour.extended_card, needs.call.base), headers=[caching])
+    Credentials(context.call, context.behaviour, context.state.tokens).require()
+    caching = ("Cache-Control", f"private, max-age={context.behaviour.scenario.discovery.max_age}")  # section 13.3
+    return Outcome(context.publisher.build(context.behaviour.extended_card, context.call.base), headers=[caching])
 
 
 def cursor(position: int) -> str:

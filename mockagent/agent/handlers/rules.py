@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mockagent.agent.handlers import Needs
+from mockagent.agent.handlers import HandlerContext
 from mockagent.agent.tasks import Standing
-from mockagent.scenario.matcher import Context
+from mockagent.scenario.matcher import Conversation
 from mockagent.scenario.patterns import Groups
 from mockagent.scenario.schema import Rule
 
@@ -21,16 +21,16 @@ class Choice(NamedTuple):
 ECHO = Choice(Rule())
 
 
-def choose(needs: Needs, standing: Standing | None, context: Context) -> Choice:
+def choose(context: HandlerContext, standing: Standing | None, conversation: Conversation) -> Choice:
     question = standing and standing.question
-    rules = (question and question.rules) or needs.behaviour.scenario.rules
-    if not rules and not needs.functions:
+    rules = (question and question.rules) or context.behaviour.scenario.rules
+    if not rules and not context.functions:
         return ECHO
-    matching = needs.behaviour.matching(needs.call, lambda: context)
-    for when, make_rule in needs.functions:
-        if needs.call.message and not matching.mismatches(when):
-            needs.call.waiter.before_waiting()
-            if made := make_rule(needs.call.message, needs.behaviour.scenario):
+    matching = context.behaviour.matching(context.call, lambda: conversation)
+    for when, make_rule in context.functions:
+        if context.call.message and not matching.mismatches(when):
+            context.call.waiter.before_waiting()
+            if made := make_rule(context.call.message, context.behaviour.scenario):
                 return Choice(made, None, "a function answered", matching.groups)
     if not rules:
         return ECHO

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from mockagent.agent.handlers import Needs, Outcome, push, queries, send
+from mockagent.agent.handlers import HandlerContext, Outcome, push, queries, send
 from mockagent.protocol import operations as names
 
-HANDLERS: dict[str | None, Callable[[Any, Needs], Outcome]] = {
+HANDLERS: dict[str | None, Callable[[Any, HandlerContext], Outcome]] = {
     names.SEND: send.send,
     names.SEND_STREAMING: send.send,
     names.GET_TASK: queries.get_task,

@@ -8,10 +8,10 @@ from mockagent import types
 from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.jsontext import Json, dumps, loads
 from mockagent.protocol.times import timestamp
-from mockagent.scenario.matcher import Context
+from mockagent.scenario.matcher import Conversation
 
 
-class Entry(Struct, gc=False, kw_only=True):
+class JournalEntry(Struct, gc=False, kw_only=True):
     """Bodies stay encoded: that is compact, and nothing can change them afterwards."""
 
     millis: int
@@ -38,7 +38,7 @@ class Entry(Struct, gc=False, kw_only=True):
     # These are not shown.
     sending: tuple[Dialect, str | None, Sequence[str]] | None = None
     """If it has a valid message: its dialect, its JSON-RPC method and its extensions."""
-    context: Context | None = None
+    conversation: Conversation | None = None
     """What the agent knew of that message's conversation."""
     row: Json | None = None
     """Its line on the dashboard, once that is made and can no longer change."""

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from mockagent import realtime
-from mockagent.agent.journal.entry import Entry
-from mockagent.agent.request.waiter import Waiter
+from mockagent.agent.call.waiter import Waiter
+from mockagent.agent.journal.entry import JournalEntry
 from mockagent.limits import Limits
 from mockagent.protocol.operations import NAMES, WEBHOOK
 from mockagent.scenario.values import choose
 
 _ENTRY_BYTES = 512
 
-Observer = Callable[[Entry | None, bool], None]
+Observer = Callable[[JournalEntry | None, bool], None]
 """Told of an entry and whether it is new, or of a reset by None. It must not block."""
 
 
@@ -30,11 +30,11 @@ class Journal:
         self._limits = limits
         self._epoch = 0
         self._lock = threading.Lock()
-        self._entries: deque[Entry] = deque()
+        self._entries: deque[JournalEntry] = deque()
         self._bytes = 0
         self._seq = 0
 
-    def add(self, entry: Entry, epoch: int, review: Callable[[], None]) -> None:
+    def add(self, entry: JournalEntry, epoch: int, review: Callable[[], None]) -> None:
         """`review` runs once the entry has its number, and before anyone is told of it."""
         size = len(entry.path) + sum(map(len, entry.headers.values())) + sum(map(len, entry.headers))
         size += _ENTRY_BYTES + len(entry.request or b"") + len(entry.response or b"")
@@ -48,14 +48,14 @@ class Journal:
             for observer in self.observers:
                 observer(entry, True)
 
-    def update(self, entry: Entry, added_bytes: int = 0) -> None:
+    def update(self, entry: JournalEntry, added_bytes: int = 0) -> None:
         with self._lock:
             if entry.size:
                 self._grow(entry, added_bytes)
                 for observer in self.observers:
                     observer(entry, False)
 
-    def _grow(self, entry: Entry, size: int) -> None:
+    def _grow(self, entry: JournalEntry, size: int) -> None:
         entry.size += size
         self._bytes += size
         while len(self._entries) > self._limits.journal_entries or self._bytes > self._limits.journal_bytes:
@@ -81,17 +81,17 @@ class Journal:
         with self._lock:
             self.observers = tuple(each for each in self.observers if each is not observer)
 
-    def entries(self, operation: str | None = None, since: int = 0) -> list[Entry]:
+    def entries(self, operation: str | None = None, since: int = 0) -> list[JournalEntry]:
         with self._lock:
             newer = list(takewhile(lambda entry: entry.seq > since, reversed(self._entries)))
         return [entry for entry in reversed(newer) if operation in (None, entry.operation)]
 
     def wait_for(
         self, waiter: Waiter, count: int, seconds: float, operation: str | None, since: int = 0
-    ) -> list[Entry]:
+    ) -> list[JournalEntry]:
         """The entries, once there are `count` or the time is up. A webhook counts when it has arrived."""
 
-        def wake(entry: Entry | None, is_new: bool) -> None:
+        def wake(entry: JournalEntry | None, is_new: bool) -> None:
             if entry and operation in (None, entry.operation):
                 waiter.wake()
 

@@ -6,7 +6,7 @@ from typing import Any, cast
 from msgspec import to_builtins
 
 from mockagent import types
-from mockagent.agent.journal.entry import Entry
+from mockagent.agent.journal.entry import JournalEntry
 from mockagent.protocol import protojson, requests
 from mockagent.protocol.jsontext import as_list, as_object, loads
 from mockagent.protocol.model import Message
@@ -16,7 +16,7 @@ def as_received(message: Message) -> types.ReceivedMessage:
     return cast(types.ReceivedMessage, to_builtins(message) | {"text": message.text})
 
 
-def received_in(entries: list[Entry]) -> Iterator[types.Received]:
+def received_in(entries: list[JournalEntry]) -> Iterator[types.Received]:
     for entry in entries:
         if entry.sending and entry.request and entry.operation:
             dialect, rpc_method, extensions = entry.sending
@@ -32,8 +32,8 @@ def received_in(entries: list[Entry]) -> Iterator[types.Received]:
                 "path": entry.path,
                 "headers": dict(entry.headers),
                 "extensions": list(extensions),
-                "turn": entry.context.turn if entry.context else 0,
-                "memory": to_builtins(entry.context.memory) if entry.context else {},
+                "turn": entry.conversation.turn if entry.conversation else 0,
+                "memory": to_builtins(entry.conversation.memory) if entry.conversation else {},
             }
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from mockagent import types
-from mockagent.agent.journal.entry import Entry
+from mockagent.agent.journal.entry import JournalEntry
 from mockagent.agent.journal.masking import Masker
 from mockagent.agent.journal.messages import words_of
 from mockagent.protocol import states
@@ -22,31 +22,31 @@ def printable(text: str, limit: int | None = None) -> str:
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
-def masked(entry: Entry, masker: Masker | None = None) -> types.Entry:
+def masked(entry: JournalEntry, masker: Masker | None = None) -> types.Entry:
     """With a one-line `summary`. A masker that is given learns the entry's secrets."""
     shown: types.Entry = (masker or Masker(entry.secret_headers)).mask({**entry.as_json(), "summary": _summary(entry)})
     shown["summary"] = printable(shown["summary"], 500)
     return shown
 
 
-def masked_about(entry: Entry, text: str) -> str:
+def masked_about(entry: JournalEntry, text: str) -> str:
     """Text that may quote the entry's request."""
     return str(
         Masker(entry.secret_headers).mask([{"headers": dict(entry.headers)}, _request_of(entry), entry.path, text])[-1]
     )
 
 
-def _request_of(entry: Entry) -> Any:
+def _request_of(entry: JournalEntry) -> Any:
     return loads(bytes(entry.request)) if entry.request else None
 
 
-def summary(entry: Entry) -> str:
+def summary(entry: JournalEntry) -> str:
     """Such as `SendMessage JSONRPC 1.0 -> 200 completed, task 1a2b3c4d`."""
     quotes_the_client = entry.error or not (entry.binding and entry.operation)
     return printable(masked_about(entry, _summary(entry)) if quotes_the_client else _summary(entry), 500)
 
 
-def _summary(entry: Entry) -> str:
+def _summary(entry: JournalEntry) -> str:
     where = f"{entry.method} {entry.path}"
     asked = [entry.operation, *((entry.binding, entry.version) if entry.binding else ())]
     if not entry.binding or not entry.operation:

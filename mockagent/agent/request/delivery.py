@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 from msgspec import Raw
 
+from mockagent.agent.call.call import Call
+from mockagent.agent.call.waiter import ClientGone
 from mockagent.agent.card import signing
-from mockagent.agent.request.call import Call
 from mockagent.agent.request.exchange import Exchange
-from mockagent.agent.request.waiter import ClientGone
-from mockagent.agent.state import State
+from mockagent.agent.state.state import State
 from mockagent.agent.tasks import Subscription
 from mockagent.protocol.http import Delivery
 from mockagent.protocol.jsontext import dumps
@@ -70,7 +70,7 @@ def deliver(registration: Registration, streamed: Streamed, headers: dict[str, s
         edited = effects.events(iter([streamed]))
         payloads = [each.rewrite(call.sent if each is streamed else dialect.notification(each)) for each in edited]
         bodies = [dumps(effects.result(payload)) for payload in payloads]
-        signs = first.current.behaviour.scenario.webhooks.sign
+        signs = first.served.behaviour.scenario.webhooks.sign
         deliveries = effects.deliveries(
             [Delivery(_signed(headers, body, agent) if signs else headers, body) for body in bodies]
         )
@@ -78,7 +78,7 @@ def deliver(registration: Registration, streamed: Streamed, headers: dict[str, s
             first.note("not sent")
         for number, delivery in enumerate(deliveries):
             exchange = Exchange(agent, call, state) if number else first
-            exchange.entry.faults, exchange.seen.misled = first.entry.faults, effects.misleads
+            exchange.entry.faults, exchange.observed.misled = first.entry.faults, effects.misleads
             _send(exchange, delivery, post)
     except ClientGone:  # its config was deleted during a delay
         first.note("not sent")

@@ -7,16 +7,16 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from mockagent import types
+from mockagent.agent.auth import admission
+from mockagent.agent.call.call import Call
+from mockagent.agent.call.variables import Turn, scope_for, variables_of
 from mockagent.agent.faults.stack import NO_EFFECTS, Stack
 from mockagent.agent.faults.trigger import target_of
-from mockagent.agent.findings import Seen
+from mockagent.agent.findings import ObservedRequest
 from mockagent.agent.journal import report
-from mockagent.agent.journal.entry import Entry
-from mockagent.agent.request import checks
-from mockagent.agent.request.call import Call
-from mockagent.agent.state import State
+from mockagent.agent.journal.entry import JournalEntry
+from mockagent.agent.state.state import State
 from mockagent.agent.tasks.content import agent_message
-from mockagent.agent.variables import Turn, scope_for, variables_of
 from mockagent.protocol.errors import INTERNAL, A2AError, was_reset
 from mockagent.protocol.http import Document
 from mockagent.protocol.jsontext import dumps, present
@@ -24,7 +24,7 @@ from mockagent.protocol.model import Event, Message
 from mockagent.scenario import templates
 from mockagent.scenario.content import Content
 from mockagent.scenario.effects import Target
-from mockagent.scenario.matcher import Context
+from mockagent.scenario.matcher import Conversation
 from mockagent.scenario.patterns import Groups
 from mockagent.scenario.scripted import ScriptedError
 
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 class Exchange:
-    """It is the `Occasion` of the effects, and the `Watcher` of a task."""
+    """It is the `AffectedRequest` of the effects, and the `Watcher` of a task."""
 
     effects = NO_EFFECTS
     _groups: Groups = {}
@@ -45,9 +45,9 @@ class Exchange:
         self.agent = agent
         self.call = call
         self.waiter = call.waiter
-        self.current = current = agent.current
-        self.state = state or current.state
-        self.entry = Entry(
+        self.served = served = agent.served
+        self.state = state or served.state
+        self.entry = JournalEntry(
             millis=agent.clock.millis(),
             operation=call.operation,
             binding=call.binding,
@@ -56,11 +56,11 @@ class Exchange:
             path=call.path,
             headers=call.headers,
             request=None if call.sent is None else Raw(dumps(call.sent)),
-            secret_headers=current.behaviour.secret_headers,
+            secret_headers=served.behaviour.secret_headers,
             task_id=call.task_id,
             sending=(call.dialect, call.rpc_method, call.extensions) if call.message and call.binding else None,
         )
-        self.seen = Seen(call, self.entry, self.state.judge.held, current.behaviour.card_mark)
+        self.observed = ObservedRequest(call, self.entry, self.state.judge.held, served.behaviour.card_mark)
 
     # Faults
 
@@ -69,36 +69,36 @@ class Exchange:
         call = self.call
         if call.binding and call.task_id:
             call = replace(call, state=self.state.tasks.state_of(call.task_id))
-        matching = self.current.behaviour.matching(call, self._context)
-        due, self._groups = self.current.trigger.due(call, matching, self.state.dice.draw, may_restart)
+        matching = self.served.behaviour.matching(call, self._context)
+        due, self._groups = self.served.trigger.due(call, matching, self.state.seeded.draw, may_restart)
         self.effects = Stack.of(due, self)
         self.entry.faults += tuple(name for name, _ in due)
-        self.seen.misled = self.effects.misleads
+        self.observed.misled = self.effects.misleads
         document = self.effects.before()
         return self.pass_faults(may_restart=False) if self.effects.restarts else document
 
     def switch(self, target: Any) -> None:
-        behaviour = self.current.behaviour
+        behaviour = self.served.behaviour
         self.agent.use(self.agent.dependencies.loader.load_switch(target, behaviour.loaded), behaviour)
-        self.current = self.agent.current._replace(state=self.state)
-        self.entry.secret_headers |= self.current.behaviour.secret_headers
-        self.seen.card_mark = self.current.behaviour.card_mark
+        self.served = self.agent.served._replace(state=self.state)
+        self.entry.secret_headers |= self.served.behaviour.secret_headers
+        self.observed.card_mark = self.served.behaviour.card_mark
 
     @property
     def target(self) -> Target:
         return target_of(self.call)
 
-    def _context(self) -> Context:
+    def _context(self) -> Conversation:
         """Faults come before the checks, so a caller that these would refuse has no conversation."""
         call, about = self.call, self.state.tasks.about(self.entry.task_id or "")
         if about and not (call.binding and call.message):
             return self.state.memory.recall(about.owner, about.context_id)._replace(turn=0)
         try:
-            caller = checks.caller_of(call, self.current.behaviour, self.state.tokens)
+            caller = admission.caller_of(call, self.served.behaviour, self.state.tokens)
         except A2AError:
-            return Context(turn=int(call.message is not None))
+            return Conversation(turn=int(call.message is not None))
         context_id = about.context_id if about else call.message.context_id if call.message else ""
-        return self.state.memory.recall(caller, context_id) if call.message else Context()
+        return self.state.memory.recall(caller, context_id) if call.message else Conversation()
 
     def scope(self) -> templates.Scope:
         call, task_id = self.call, self.entry.task_id or ""
@@ -114,10 +114,10 @@ class Exchange:
             variables_of(call),
         )
         context_id = about.context_id if about else call.message.context_id if call.message else ""
-        return scope_for(call.base, self.state.dice.fake, turn, task_id, context_id, call.budget)
+        return scope_for(call.base, self.state.seeded.fake, turn, task_id, context_id, call.budget)
 
     def agent_message(self, content: Content) -> Message:
-        return agent_message(content, self.scope(), self.state.dice.new_id)
+        return agent_message(content, self.scope(), self.state.seeded.new_id)
 
     def finish_task(self) -> None:
         self.state.tasks.run_to_end(self.entry.task_id or "")
@@ -156,14 +156,14 @@ class Exchange:
         self.entry.note = text
 
     def record_event(self, event: Event, encoded: bytes) -> None:
-        self.seen.shown_millis = self.agent.clock.millis()
-        self.state.judge.show(self.seen, event)
+        self.observed.shown_millis = self.agent.clock.millis()
+        self.state.judge.show(self.observed, event)
         if self.entry.size and self.entry.events is not None:
             self.entry.events.append(Raw(encoded))
             self.agent.journal.update(self.entry, len(encoded))
 
     def record_document(self, document: Document) -> None:
-        self.seen.document = document
+        self.observed.document = document
         body = document.body if document.is_json else dumps(document.body.decode(errors="replace"))
         self.entry.response = Raw(body) if document.body else None
 
@@ -174,7 +174,7 @@ class Exchange:
             error = A2AError(INTERNAL, f"The mock failed with {type(error).__name__}: {error}")
         basics = {"code": error.kind.code, "name": error.kind.name, "message": error.message}
         self.entry.error = cast(types.EntryError, basics | present(field=error.field) | error.metadata)
-        self.seen.refusal = None if isinstance(error, ScriptedError) else error.kind.name
+        self.observed.refusal = None if isinstance(error, ScriptedError) else error.kind.name
         return error.with_traceback(None)
 
     def publish(self) -> None:
@@ -183,8 +183,8 @@ class Exchange:
 
     def finish(self) -> None:
         entry = self.entry
-        if not self.seen.ended_millis:
-            self.seen.ended_millis = self.agent.clock.millis()
+        if not self.observed.ended_millis:
+            self.observed.ended_millis = self.agent.clock.millis()
             if entry.seq:
                 self._judge()  # first, so that whoever sees the entry closed also sees its findings
                 entry.open = False
@@ -198,6 +198,6 @@ class Exchange:
 
     def _judge(self) -> None:
         try:
-            self.state.judge.review(self.seen)
+            self.state.judge.review(self.observed)
         except Exception as error:  # a bug in a finding must surface, and must not cost the client its reply
             self.agent.report(error)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 
+from mockagent.agent.call.waiter import ClientGone
 from mockagent.agent.request.exchange import Exchange
-from mockagent.agent.request.waiter import ClientGone
 from mockagent.agent.tasks import Stream
 from mockagent.errors import Dropped
 from mockagent.protocol.errors import A2AError
@@ -41,7 +41,7 @@ class Reply:
     def extensions(self) -> str:
         """Those that both sides declare, for the reply's header."""
         asked = self._exchange.call.extensions
-        return ",".join(uri for uri in self._exchange.current.behaviour.extensions if uri in asked) if asked else ""
+        return ",".join(uri for uri in self._exchange.served.behaviour.extensions if uri in asked) if asked else ""
 
     def events(self, convert: Callable[[bytes], bytes] = bytes) -> Generator[tuple[bytes, bool], None, None]:
         """Each event, and whether it is the last. Raises A2AError, ClientGone and Dropped."""
@@ -99,7 +99,7 @@ class Reply:
                 self.result = self.result and convert(self.result)
             except Exception as error:
                 self.error = exchange.record_error(error)
-                exchange.entry.response = exchange.seen.result = None
+                exchange.entry.response = exchange.observed.result = None
             self.effects.message()
         exchange.entry.status = self.error.kind.http if self.error else 200
         if self.is_stream:

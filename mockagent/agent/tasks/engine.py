@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from mockagent.agent.clock import Clock
-from mockagent.agent.dice import Dice
+from mockagent.agent.call.variables import scope_for
+from mockagent.agent.sources.clock import Clock
+from mockagent.agent.sources.seeded import SeededSource
 from mockagent.agent.tasks import content
 from mockagent.agent.tasks.store import TaskStore
 from mockagent.agent.tasks.task import LiveTask
-from mockagent.agent.variables import scope_for
 from mockagent.protocol import model, states
 from mockagent.protocol.jsontext import Json, dumps
-from mockagent.protocol.model import ArtifactUpdate, Event, Message, Part, Status, StatusUpdate
+from mockagent.protocol.model import ArtifactUpdate, Event, Message, Part, StatusUpdate, TaskStatus
 from mockagent.protocol.times import timestamp
 from mockagent.scenario import templates
 from mockagent.scenario.content import Artifact, Content
@@ -23,10 +23,12 @@ _EVENT_BYTES = 256
 
 
 class Engine:
-    def __init__(self, store: TaskStore, clock: Clock, dice: Dice, report: Callable[[Exception], object]) -> None:
+    def __init__(
+        self, store: TaskStore, clock: Clock, seeded: SeededSource, report: Callable[[Exception], object]
+    ) -> None:
         self._store = store
         self._clock = clock
-        self._dice = dice
+        self._seeded = seeded
         self._report = report
         self._millis = 0
 
@@ -75,7 +77,7 @@ class Engine:
         except Exception as error:  # no watcher may be left hanging on a task that cannot go on
             self._report(error)
             reason = Message(
-                self._dice.new_id(), "ROLE_AGENT", [Part(text=f"The mock failed: {error}")], task.context_id, task.id
+                self._seeded.new_id(), "ROLE_AGENT", [Part(text=f"The mock failed: {error}")], task.context_id, task.id
             )
             self.change_status(task, states.FAILED, reason)
             return True
@@ -145,7 +147,7 @@ class Engine:
         task.millis = self._millis = max(self._clock.millis(), self._millis)
         task.moved_at = self._clock.now()
         task.state = state
-        task.status = Status(state, timestamp(task.millis), message)
+        task.status = TaskStatus(state, timestamp(task.millis), message)
         self._store.status_changed(task)
 
     def _retire_status_message(self, task: LiveTask) -> None:
@@ -156,17 +158,17 @@ class Engine:
             task.history.append(message)
 
     def _scope(self, task: LiveTask) -> templates.Scope:
-        return scope_for(task.base, self._dice.fake, task.turn, task.id, task.context_id, task.budget)
+        return scope_for(task.base, self._seeded.fake, task.turn, task.id, task.context_id, task.budget)
 
     def _message(self, task: LiveTask, written: Content) -> Message:
-        return content.agent_message(written, self._scope(task), self._dice.new_id)
+        return content.agent_message(written, self._scope(task), self._seeded.new_id)
 
     def _chunks(self, task: LiveTask, written: Artifact, event_metadata: Json | None) -> list[ArtifactUpdate]:
         scope = self._scope(task)
         parts = content.parts_of(written, scope) or content.echo(task.turn.message.parts if task.turn.message else [])
         previous = next(reversed(task.artifacts), None) if written.append else None
         whole = model.Artifact(
-            artifact_id=content.optional_text(written.id, scope) or previous or self._dice.new_id(),
+            artifact_id=content.optional_text(written.id, scope) or previous or self._seeded.new_id(),
             name=content.optional_text(written.name, scope),
             description=content.optional_text(written.description, scope),
             metadata=templates.render(written.metadata, scope),

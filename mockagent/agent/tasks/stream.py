@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from mockagent.agent.request.waiter import Waiter
+from mockagent.agent.call.waiter import Waiter
 from mockagent.protocol.model import Event, Streamed, Task
 
 
@@ -20,7 +20,7 @@ class Pending(NamedTuple):
     settle: Callable[[Watcher], Event]
 
 
-class Log(NamedTuple):
+class EventLog(NamedTuple):
     """A task's events from some moment on, counted from 1."""
 
     event: Callable[[Watcher, int], Event]
@@ -33,7 +33,7 @@ class Log(NamedTuple):
 class Stream:
     """An opening event and then, for a task, its log from that moment on."""
 
-    def __init__(self, opening: Event, log: Log | None = None) -> None:
+    def __init__(self, opening: Event, log: EventLog | None = None) -> None:
         self.ended = False
         self._opening = opening
         self._log = log

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mockagent.agent.request.waiter import Waiter
+from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.tasks.task import LiveTask
 from mockagent.protocol.model import Event
 from mockagent.protocol.requests import PushConfig

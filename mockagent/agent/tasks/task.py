@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from mockagent.agent.request.call import Base
-from mockagent.agent.request.waiter import Waiter
-from mockagent.agent.variables import Turn
+from mockagent.agent.call.call import Base
+from mockagent.agent.call.variables import Turn
+from mockagent.agent.call.waiter import Waiter
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json
-from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Status, Task
+from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Task, TaskStatus
 from mockagent.scenario.budget import Budget
 from mockagent.scenario.schema import Step
 
@@ -41,10 +41,10 @@ class About(NamedTuple):
 class LiveTask:
     """Read and changed only under the lock of `Tasks`."""
 
-    first_status: Status
+    first_status: TaskStatus
     retired: Message | None = None
     """The latest status message to have joined the history."""
-    status: Status
+    status: TaskStatus
     state: str
     turn: Turn
     """That of the latest message to start or resume it."""

@@ -7,15 +7,15 @@ from functools import partial
 
 from msgspec import Struct
 
-from mockagent.agent.clock import Clock
-from mockagent.agent.dice import Dice
-from mockagent.agent.request.call import Base
+from mockagent.agent.call.call import Base
+from mockagent.agent.call.variables import Turn
+from mockagent.agent.sources.clock import Clock
+from mockagent.agent.sources.seeded import SeededSource
 from mockagent.agent.tasks.engine import Engine
 from mockagent.agent.tasks.store import Key, TaskStore
-from mockagent.agent.tasks.stream import Log, Pending, Stream, Watcher
+from mockagent.agent.tasks.stream import EventLog, Pending, Stream, Watcher
 from mockagent.agent.tasks.subscription import Subscription
 from mockagent.agent.tasks.task import About, LiveTask, Standing
-from mockagent.agent.variables import Turn
 from mockagent.errors import ControlError
 from mockagent.limits import Limits
 from mockagent.protocol import errors, states
@@ -62,12 +62,14 @@ class Moved(Exception):
 
 
 class Tasks:
-    def __init__(self, limits: Limits, clock: Clock, dice: Dice, report: Callable[[Exception], object]) -> None:
+    def __init__(
+        self, limits: Limits, clock: Clock, seeded: SeededSource, report: Callable[[Exception], object]
+    ) -> None:
         self._lock = threading.RLock()
         self._limits = limits
         self._clock = clock
         self._store = TaskStore(limits)
-        self._engine = Engine(self._store, clock, dice, report)
+        self._engine = Engine(self._store, clock, seeded, report)
         self._closed = False
 
     def close(self) -> None:
@@ -309,7 +311,7 @@ class Tasks:
             keeps_open = task.keeps_open.get(start + number)
             return state in ends_at if keeps_open is None else not keeps_open
 
-        return Stream(opening, Log(event, lambda number: self._snapshot_after(task, start + number), ends))
+        return Stream(opening, EventLog(event, lambda number: self._snapshot_after(task, start + number), ends))
 
     def _snapshot_after(self, task: LiveTask, events: int) -> Task:
         with self._lock:

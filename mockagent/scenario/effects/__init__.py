@@ -48,7 +48,7 @@ class Misleads(Enum):
     FORGED = "it has cause to refuse a delivery"
 
 
-class Occasion(Protocol):
+class AffectedRequest(Protocol):
     """What an effect can do to the request that it acts on."""
 
     @property
@@ -85,10 +85,10 @@ class Effect(Generic[S]):
     is_for_webhooks: ClassVar[bool] = False
     """Whether its fault matches webhook deliveries without naming them."""
 
-    def __init__(self, due: list[S], occasion: Occasion) -> None:
+    def __init__(self, due: list[S], request: AffectedRequest) -> None:
         self.due = due
         """The settings of each fault of this kind that acts on the request, in the scenario's order."""
-        self.occasion = occasion
+        self.request = request
 
     @staticmethod
     def check(settings: S, place: Place) -> None:

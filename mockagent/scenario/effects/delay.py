@@ -27,15 +27,15 @@ class DelayEffect(Effect[Delay]):
         return settings.before is not None or target.streams
 
     def before(self) -> None:
-        self.occasion.sleep_until(self.occasion.now() + sum(v.seconds(delay.before or "0") for delay in self.due))
+        self.request.sleep_until(self.request.now() + sum(v.seconds(delay.before or "0") for delay in self.due))
 
     def events(self, events: Iterator[Streamed]) -> Iterator[Streamed]:
         for streamed in events:
             # Counted from before the event leaves, so that a test which has read it can move the clock at once.
-            deadline = self.occasion.now() + sum(v.seconds(delay.each or "0") for delay in self.due)
+            deadline = self.request.now() + sum(v.seconds(delay.each or "0") for delay in self.due)
             yield streamed
             if not streamed.is_last:
-                self.occasion.sleep_until(deadline)
+                self.request.sleep_until(deadline)
 
 
 DelayKey = Annotated[Delay, DelayEffect]

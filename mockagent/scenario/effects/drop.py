@@ -82,16 +82,16 @@ class DropEffect(Effect[Drop]):
 
     def _drop(self) -> None:
         """It returns only for a clean close."""
-        drop, occasion = self.due[0], self.occasion
-        occasion.note(f"dropped: {drop.how}")
+        drop, request = self.due[0], self.request
+        request.note(f"dropped: {drop.how}")
         if drop.task == "finishes":
-            occasion.finish_task()
+            request.finish_task()
         try:
             if drop.how == "stall":
                 with suppress(A2AError):  # a reset ends it
-                    occasion.sleep_until(None)
+                    request.sleep_until(None)
         finally:
-            occasion.finish()
+            request.finish()
         if drop.how != "close":
             raise Dropped(drop.how)
 

@@ -44,7 +44,7 @@ class ErrorEffect(Effect[Error]):
 
     def _error(self) -> A2AError:
         settings = self.due[0]
-        error = scripted_error(settings, self.occasion.scope())
+        error = scripted_error(settings, self.request.scope())
         error.as_event = settings.sent_as == "event" if settings.sent_as else None
         return error
 

@@ -30,7 +30,9 @@ def _place(value: Any) -> str | int:
     return v.choose(value, "event", _PLACES, v.STATE_ALIASES)
 
 
-At = Annotated[str | int, v.Written(_place, lambda: {"anyOf": [{"enum": _PLACES}, {"type": "integer", "minimum": 1}]})]
+At = Annotated[
+    str | int, v.ValueReader(_place, lambda: {"anyOf": [{"enum": _PLACES}, {"type": "integer", "minimum": 1}]})
+]
 
 
 class Insertion(Model):
@@ -95,7 +97,7 @@ class EventsEffect(Effect[list[Edit]]):
 
     def _edited(self, streamed: Streamed, edits: list[Edit]) -> list[Streamed]:
         """Insertions keep the order of their edits. `omit` wins, patches add up, and the last `repeat` counts."""
-        patches = [edit.patch for edit in edits if edit.patch and Can.JSON in self.occasion.target.can]
+        patches = [edit.patch for edit in edits if edit.patch and Can.JSON in self.request.target.can]
         own = replace(streamed, rewrite=partial(self._patched, patches)) if patches else streamed
         times = 0 if any(edit.omit for edit in edits) else next((e.repeat for e in reversed(edits) if e.repeat), 1)
         before = [self._inserted(edit.before, streamed, 1) for edit in edits if edit.before]
@@ -108,16 +110,16 @@ class EventsEffect(Effect[list[Edit]]):
         if isinstance(inserted, str):
             return replace(beside, event=Event(task=snapshot(back))) if snapshot else None
         if inserted.message:
-            return replace(beside, event=Event(message=self.occasion.agent_message(inserted.message)))
-        if Can.JSON not in self.occasion.target.can:
+            return replace(beside, event=Event(message=self.request.agent_message(inserted.message)))
+        if Can.JSON not in self.request.target.can:
             return None
-        return replace(beside, rewrite=lambda _: templates.render(inserted.result, self.occasion.scope()))
+        return replace(beside, rewrite=lambda _: templates.render(inserted.result, self.request.scope()))
 
     def _patched(self, patches: list[Patch], on_the_wire: Any) -> Any:
         result = to_builtins(on_the_wire)
         wrapper = next(iter(result)) if len(result) == 1 else None  # a bare event has several fields
         for patch in patches:
-            rendered = templates.render(patch, self.occasion.scope())
+            rendered = templates.render(patch, self.request.scope())
             result = merge_patch(result, {wrapper: rendered} if wrapper else rendered)
         return result
 

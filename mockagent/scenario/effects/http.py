@@ -23,7 +23,7 @@ class HttpEffect(Effect[HttpReply]):
         return Can.HTTP in target.can
 
     def before(self) -> Document:
-        return scripted_document(self.due[0], self.occasion.scope())
+        return scripted_document(self.due[0], self.request.scope())
 
 
 HttpKey = Annotated[HttpReply, HttpEffect, doc("This reply in place of the real one.")]

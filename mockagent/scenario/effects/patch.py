@@ -21,7 +21,7 @@ class PatchEffect(Effect[Json]):
     def result(self, result: Any) -> Any:
         result = to_builtins(result)
         for patch in self.due:
-            result = merge_patch(result, templates.render(patch, self.occasion.scope()))
+            result = merge_patch(result, templates.render(patch, self.request.scope()))
         return result
 
 

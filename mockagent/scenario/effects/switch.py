@@ -10,7 +10,7 @@ class SwitchEffect(Effect[Any]):
     stacking = Stacking.RESTARTS
 
     def before(self) -> None:
-        self.occasion.switch(self.due[0])
+        self.request.switch(self.due[0])
 
 
 SwitchKey = Annotated[Any, SwitchEffect, Nested(), doc("Change to this scenario just before the request.")]

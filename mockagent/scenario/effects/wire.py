@@ -10,7 +10,7 @@ from mockagent.protocol.jsontext import dumps, loads, merge_patch
 from mockagent.protocol.wire import Can
 from mockagent.scenario import templates
 from mockagent.scenario import values as v
-from mockagent.scenario.effects import Effect, Misleads, Occasion, Target
+from mockagent.scenario.effects import AffectedRequest, Effect, Misleads, Target
 from mockagent.scenario.errors import Place, Problem
 from mockagent.scenario.keys import Model, Patch, doc
 from mockagent.scenario.scripted import check_header_names
@@ -24,8 +24,8 @@ class Wire(Model):
 
 
 class WireEffect(Effect[Wire]):
-    def __init__(self, due: list[Wire], occasion: Occasion) -> None:
-        super().__init__(due, occasion)
+    def __init__(self, due: list[Wire], request: AffectedRequest) -> None:
+        super().__init__(due, request)
         self.misleads = Misleads.ALTERED if any(each.headers or each.envelope for each in due) else None
         self._framing = next((each.framing for each in reversed(due) if each.framing), None)
 
@@ -42,7 +42,7 @@ class WireEffect(Effect[Wire]):
 
     def envelope(self, envelope: bytes) -> bytes:
         for patch in (each.envelope for each in self.due if each.envelope):
-            rendered = templates.render(patch, self.occasion.scope())
+            rendered = templates.render(patch, self.request.scope())
             envelope = dumps(
                 merge_patch(loads(envelope), rendered) | {key: rendered[key] for key in rendered if key == "id"}
             )
@@ -65,7 +65,7 @@ class WireEffect(Effect[Wire]):
             reply = reply._replace(body=body)
         for each in self.due:
             changes |= {
-                name: value and templates.render_text(value, self.occasion.scope())
+                name: value and templates.render_text(value, self.request.scope())
                 for name, value in each.headers.items()
             }
         latest = {name.lower(): (name, value) for name, value in changes.items()}

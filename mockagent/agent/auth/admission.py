@@ -5,7 +5,7 @@ from contextlib import suppress
 from mockagent.agent.auth.schemes import Credentials
 from mockagent.agent.auth.tokens import Tokens
 from mockagent.agent.behaviour import Behaviour
-from mockagent.agent.request.call import Call
+from mockagent.agent.call.call import Call
 from mockagent.protocol import dialects, errors, media, operations, requests, wire
 from mockagent.protocol.errors import A2AError, quote
 
@@ -17,10 +17,10 @@ def admit(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
     if tenants is None:
         raise A2AError(errors.NO_INTERFACE, f"This agent does not answer {call.binding} here. Use another interface.")
     caller = caller_of(call, behaviour, tokens)
-    check_version(call, behaviour)
-    _check_capabilities(call, behaviour)
+    require_version(call, behaviour)
+    _require_capabilities(call, behaviour)
     if behaviour.required_extensions:
-        _check_extensions(call, behaviour)
+        _require_extensions(call, behaviour)
     if call.invalid:
         raise call.invalid
     # An interface with no tenant admits any, and protocol 0.3 has none.
@@ -40,7 +40,7 @@ def caller_of(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
     return caller
 
 
-def check_version(call: Call, behaviour: Behaviour) -> None:
+def require_version(call: Call, behaviour: Behaviour) -> None:
     asked, written = call.version, call.dialect.version
     spoken = behaviour.spoken[call.binding or wire.JSONRPC]
     goes_by_method = behaviour.scenario.actual.version_header == "ignored"
@@ -65,7 +65,7 @@ def check_version(call: Call, behaviour: Behaviour) -> None:
     raise A2AError(errors.VERSION_NOT_SUPPORTED, f"{problem} {advice}", supportedVersions=",".join(spoken))
 
 
-def _check_capabilities(call: Call, behaviour: Behaviour) -> None:
+def _require_capabilities(call: Call, behaviour: Behaviour) -> None:
     for flag, refusal, instead in operations.capabilities_used(call.operation or "", call.request):
         if not behaviour.actual[flag]:
             why = "although its card declares it" if behaviour.claimed[flag] else "and its card does not declare it"
@@ -73,14 +73,14 @@ def _check_capabilities(call: Call, behaviour: Behaviour) -> None:
             raise A2AError(refusal, message, capability=flag)
 
 
-def _check_extensions(call: Call, behaviour: Behaviour) -> None:
+def _require_extensions(call: Call, behaviour: Behaviour) -> None:
     if missing := ",".join(uri for uri in behaviour.required_extensions if uri not in call.extensions):
         header = call.dialect.extensions_header
         message = f"This agent requires an extension that the request does not declare. Send {header}: {missing}"
         raise A2AError(errors.EXTENSION_REQUIRED, message, extensions=missing)
 
 
-def check_media_types(request: requests.Send, behaviour: Behaviour, skill: str | None) -> None:
+def require_media_types(request: requests.Send, behaviour: Behaviour, skill: str | None) -> None:
     who = f'The skill "{skill}"' if skill else "This agent"
     taken = behaviour.modes("Input", skill)
     for index, part in enumerate(request.message.parts):

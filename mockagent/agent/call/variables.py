@@ -2,7 +2,7 @@
 
 from msgspec import Struct, to_builtins
 
-from mockagent.agent.request.call import Base, Call
+from mockagent.agent.call.call import Base, Call
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Message
 from mockagent.scenario.budget import Budget

@@ -6,10 +6,10 @@ from collections import OrderedDict
 from mockagent.limits import Limits
 from mockagent.protocol.jsontext import Json, dumps, merge_patch
 from mockagent.scenario.errors import TemplateError
-from mockagent.scenario.matcher import Context
+from mockagent.scenario.matcher import Conversation
 
 _NOTHING: tuple[Json, int, int] = ({}, 0, 0)
-_FIRST_TURN = Context({}, 1)
+_FIRST_TURN = Conversation({}, 1)
 
 
 class Memory:
@@ -22,10 +22,10 @@ class Memory:
         """Its memory, its turns and its bytes, by a hash, because a client chooses the length of a contextId."""
         self._bytes = 0
 
-    def recall(self, caller: str | None, context_id: str) -> Context:
+    def recall(self, caller: str | None, context_id: str) -> Conversation:
         """For the next message."""
         known = self._contexts.get(hash((caller, context_id)))
-        return Context(known[0], known[1] + 1) if known else _FIRST_TURN
+        return Conversation(known[0], known[1] + 1) if known else _FIRST_TURN
 
     def merged(self, memory: Json, patch: Json) -> Json:
         """Raises TemplateError."""

@@ -12,7 +12,7 @@ def stem(seed: int) -> str:
     return f"{seed}/default"
 
 
-class Dice:
+class SeededSource:
     def __init__(self, seed: int, identity: str) -> None:
         """Agents with one seed have the same chance and text. `identity` sets their ids apart."""
         self._identity = identity

@@ -13,7 +13,7 @@ class ClientGone(Exception):
     """Nobody is left to answer."""
 
 
-class Connection(Protocol):
+class PeerConnection(Protocol):
     before_waiting: Callable[[], None]
 
     def has_left(self) -> bool: ...
@@ -22,7 +22,7 @@ class Connection(Protocol):
 class Waiter:
     __slots__ = ("_connection", "_wakeups", "closed")
 
-    def __init__(self, connection: Connection | None = None) -> None:
+    def __init__(self, connection: PeerConnection | None = None) -> None:
         self._connection = connection
         self._wakeups: SimpleQueue[None] = SimpleQueue()
         self.closed = False

@@ -3,23 +3,23 @@
 from collections.abc import Callable
 
 from mockagent.agent.auth.tokens import Tokens
-from mockagent.agent.clock import Clock
-from mockagent.agent.dice import Dice
+from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.findings import Judge
-from mockagent.agent.memory import Memory
-from mockagent.agent.request.waiter import Waiter
+from mockagent.agent.sources.clock import Clock
+from mockagent.agent.sources.seeded import SeededSource
+from mockagent.agent.state.memory import Memory
 from mockagent.agent.tasks import Tasks
 from mockagent.limits import Limits
 
 
 class State:
     def __init__(
-        self, epoch: int, dice: Dice, limits: Limits, clock: Clock, report: Callable[[Exception], object]
+        self, epoch: int, seeded: SeededSource, limits: Limits, clock: Clock, report: Callable[[Exception], object]
     ) -> None:
         self.epoch = epoch
         """How many resets came before. The journal takes no entry from an earlier epoch."""
-        self.dice = dice
-        self.tasks = Tasks(limits, clock, self.dice, report)
+        self.seeded = seeded
+        self.tasks = Tasks(limits, clock, self.seeded, report)
         self.memory = Memory(limits)
         self.tokens = Tokens(clock.now)
         self.judge = Judge(limits, is_after_reset=epoch > 0)

@@ -9,7 +9,7 @@ MOST_AT_ONCE = 256
 Job = Callable[[], None]
 
 
-class Lanes:
+class DeliveryQueues:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._queues: dict[Hashable, deque[Job]] = {}

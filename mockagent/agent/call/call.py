@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from mockagent.agent.request.waiter import Waiter
+from mockagent.agent.call.waiter import Waiter
 from mockagent.protocol import dialects, protojson, requests, wire
 from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
