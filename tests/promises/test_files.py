@@ -14,7 +14,7 @@ from mockagent import MockAgent
 from tests.helpers import http, send, states, url_of
 
 FORMAT_1 = Path(__file__).parent / "format1"
-FILES = [path for path in sorted(FORMAT_1.iterdir()) if ".expected" not in path.name]
+FILES = [path for path in sorted(Path(__file__).parent.glob("format1*/*")) if ".expected" not in path.name]
 HEADERS = ("content-type", "cache-control", "retry-after", "www-authenticate", "a2a-extensions")
 KEYS_OF_FORMAT_1 = """
     name description tags extends seed card extendedCard versions interfaces actual credentials discovery routes
@@ -23,6 +23,10 @@ KEYS_OF_FORMAT_1 = """
     artifact wait hold text data raw filename mediaType metadata parts id chunks append lastChunk regex messageId
     extension operation version headers request state body skip times probability delay http drop sse webhook
     switch before each afterEvents as afterBytes how task newline comments multiline fields chunkBytes padTo
+"""
+KEYS_ADDED_BY_0_2_0 = """
+    exercises cancel versionHeader webhooks challenge equals memory turn rpcMethod remember taskMetadata eventMetadata
+    keepOpen extensions referenceTaskIds events at omit repeat after result wire envelope gzip framing
 """
 
 
@@ -74,4 +78,4 @@ def test_its_webhook_fault_keeps_its_meaning(webhook_receiver):
 
 def test_the_files_use_every_key_of_format_1():
     used = set(re.findall(r'"(\w+)":', json.dumps([expected_of(file)["document"] for file in FILES])))
-    assert set(KEYS_OF_FORMAT_1.split()) - used == set()
+    assert {*KEYS_OF_FORMAT_1.split(), *KEYS_ADDED_BY_0_2_0.split()} - used == set()

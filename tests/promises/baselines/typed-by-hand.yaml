@@ -1,0 +1,4 @@
+---
+# Typed by hand.
+"emissar":   PASS  # as it should
+bearer: gave_up
