@@ -17,13 +17,13 @@ class Part(TypedDict, total=False):
     metadata: dict[str, Any]
 
 
-class _Message(TypedDict):
+class _RequiredMessageKeys(TypedDict):
     messageId: str
     role: str
     parts: list[Part]
 
 
-class Message(_Message, total=False):
+class Message(_RequiredMessageKeys, total=False):
     contextId: str
     taskId: str
     metadata: dict[str, Any]
@@ -37,34 +37,34 @@ class ReceivedMessage(Message):
     text: str
 
 
-class _Artifact(TypedDict):
+class _RequiredArtifactKeys(TypedDict):
     artifactId: str
     parts: list[Part]
 
 
-class Artifact(_Artifact, total=False):
+class Artifact(_RequiredArtifactKeys, total=False):
     name: str
     description: str
     metadata: dict[str, Any]
     extensions: list[str]
 
 
-class _Status(TypedDict):
+class _RequiredStatusKeys(TypedDict):
     state: str
     timestamp: str
 
 
-class Status(_Status, total=False):
+class Status(_RequiredStatusKeys, total=False):
     message: Message
 
 
-class _Task(TypedDict):
+class _RequiredTaskKeys(TypedDict):
     id: str
     contextId: str
     status: Status
 
 
-class Task(_Task, total=False):
+class Task(_RequiredTaskKeys, total=False):
     artifacts: list[Artifact]
     history: list[Message]
     metadata: dict[str, Any]
@@ -81,13 +81,13 @@ class Finding(TypedDict):
     seq: int
 
 
-class _EntryError(TypedDict):
+class _RequiredEntryErrorKeys(TypedDict):
     code: int | None
     name: str
     message: str
 
 
-class EntryError(_EntryError, total=False):
+class EntryError(_RequiredEntryErrorKeys, total=False):
     field: str
     taskId: str
     capability: str
@@ -97,7 +97,7 @@ class EntryError(_EntryError, total=False):
     supportedVersions: str
 
 
-class _Entry(TypedDict):
+class _RequiredEntryKeys(TypedDict):
     seq: int
     time: str
     operation: str | None
@@ -119,10 +119,12 @@ class _Entry(TypedDict):
     open: bool
 
 
-class Entry(_Entry, total=False):
-    """One request and its reply. Only a masked one has a summary."""
+class Entry(_RequiredEntryKeys, total=False):
+    """One request and its reply. Only a masked one has these three."""
 
     summary: str
+    said: str
+    answered: str
 
 
 class Received(TypedDict):
@@ -148,7 +150,7 @@ class Flags(TypedDict):
     extendedAgentCard: bool
 
 
-class Agent(TypedDict):
+class AgentSummary(TypedDict):
     id: str
     url: str
     scenario: str
@@ -156,3 +158,6 @@ class Agent(TypedDict):
     claimed: Flags
     actual: Flags
     idleSeconds: float
+
+
+Agent = AgentSummary

@@ -3,19 +3,21 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
 from msgspec import to_builtins
 
-from mockagent.agent.call.call import Base, Call, Decoded
+from mockagent.agent.call.call import Base, Call, Caller, Decoded, HttpFields
 from mockagent.agent.call.waiter import ClientGone, Waiter
+from mockagent.bindings.jsonrpc import Envelope
 from mockagent.errors import ControlError
-from mockagent.protocol.errors import A2AError
 from mockagent.server.options import Options, Parts
 from tests.example_client import apply
 from tests.helpers import answer, http, send, send_params, state, states, stream
 
+TASK_NOT_FOUND = -32001
+NOT_CANCELABLE = -32002
+UNSUPPORTED_OPERATION = -32004
 FINAL = {"completed", "failed", "canceled", "rejected"}
 CHUNKS = {"artifact": {"text": "abcdef", "chunks": 3}}
 SCENARIOS = [
@@ -53,19 +55,25 @@ class TaskEngine(RuleBasedStateMachine):
         return to_builtins(self.agent.tasks())
 
     def call(self, operation, params):
-        """The reply, or None if the request would have had to wait."""
-        base, headers = Base("http://a/", "a", 80), {"a2a-version": "1.0"}
-        plain = Call(method="POST", path="/", base=base, headers=headers, query={}, waiter=ImpatientWaiter())
+        """The first JSON-RPC reply and the rest of them, or None for both if the request would have had to wait."""
+        base = Base("http://a/", "a", 80)
+        fields = HttpFields(method="POST", path="/", base=base, headers={"a2a-version": "1.0"}, query={})
+        plain = Call(http=fields, caller=Caller(ImpatientWaiter()))
         try:
-            return self.agent.handle(plain.over("JSONRPC", "", Decoded(operation=operation, sent=params)))
+            reply = self.agent.handle(plain.over("JSONRPC", "", Decoded(operation=operation, sent=params)))
         except ClientGone:
-            return None
+            return None, None
+        replies = (json.loads(message.body) for message in reply.as_messages(Envelope()))
+        return next(replies), replies
 
     def check_refusal(self, reply, task_id, if_finished):
-        expected = (
-            "TaskNotFound" if task_id not in self.seen else if_finished if state(self.seen[task_id]) in FINAL else None
-        )
-        assert (reply and reply.error and reply.error.kind.name) == expected
+        expected = None
+        if task_id not in self.seen:
+            expected = TASK_NOT_FOUND
+        elif state(self.seen[task_id]) in FINAL:
+            expected = if_finished
+        first = reply[0] or {}
+        assert first.get("error", {}).get("code") == expected
 
     @rule(target=task_ids, now=st.booleans())
     def send(self, now):
@@ -77,7 +85,7 @@ class TaskEngine(RuleBasedStateMachine):
     @rule(task_id=task_ids, now=st.booleans())
     def follow_up(self, task_id, now):
         self.check_refusal(
-            self.call("SendMessage", send_params(now=now, taskId=task_id)), task_id, "UnsupportedOperation"
+            self.call("SendMessage", send_params(now=now, taskId=task_id)), task_id, UNSUPPORTED_OPERATION
         )
 
     @rule(task_id=task_ids)
@@ -86,22 +94,22 @@ class TaskEngine(RuleBasedStateMachine):
 
     @rule(task_id=task_ids)
     def cancel(self, task_id):
-        self.check_refusal(self.call("CancelTask", {"id": task_id}), task_id, "TaskNotCancelable")
+        self.check_refusal(self.call("CancelTask", {"id": task_id}), task_id, NOT_CANCELABLE)
 
     @rule(task_id=task_ids)
     def subscribe(self, task_id):
         reply = self.call("SubscribeToTask", {"id": task_id})
-        self.check_refusal(reply, task_id, "UnsupportedOperation")
-        if reply.is_stream:
-            events = (json.loads(each) for each in reply.messages())
-            self.subscribers.append([events, next(events)["task"]])
+        self.check_refusal(reply, task_id, UNSUPPORTED_OPERATION)
+        first, rest = reply
+        if "result" in first:
+            self.subscribers.append([rest, first["result"]["task"]])
 
     @rule(most=st.integers(1, 9))
     def read_streams(self, most):
         for subscriber in self.subscribers[:]:
             try:
                 for _ in range(most):
-                    (event,) = next(subscriber[0]).values()
+                    (event,) = next(subscriber[0])["result"].values()
                     subscriber[1] = apply(subscriber[1], event)
             except (ClientGone, StopIteration):  # it has caught up, so its snapshot and events must add up to the task
                 self.subscribers.remove(subscriber)
@@ -128,8 +136,7 @@ class TaskEngine(RuleBasedStateMachine):
         self.agent.reset()
         for events, task in self.subscribers:
             if state(task) not in FINAL:
-                with pytest.raises(A2AError, match="reset"):
-                    next(events)
+                assert "reset" in next(events)["error"]["message"]
         self.seen, self.subscribers = {}, []
         assert self.agent.tasks() == []
         assert self.agent.journal.entries() == []
@@ -141,11 +148,11 @@ class TaskEngine(RuleBasedStateMachine):
             assert now[task_id] == before if state(before) in FINAL else answer(now[task_id]).startswith(answer(before))
         assert all(answer(task) == "abcdef" for task in now.values() if state(task) in ("completed", "failed"))
         self.seen = now
-        listed = json.loads(self.call("ListTasks", {"pageSize": 100}).result)["tasks"]
+        listed = self.call("ListTasks", {"pageSize": 100})[0]["result"]["tasks"]
         times = [task["status"]["timestamp"] for task in listed]
         assert times == sorted(times, reverse=True)
         assert sorted(task["id"] for task in listed) == sorted(now)
-        assert list(self.agent.failures) == []
+        assert list(self.agent.log.failures) == []
 
 
 TestTaskEngine = TaskEngine.TestCase

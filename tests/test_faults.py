@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from mockagent import MockAgent, ScenarioError
-from mockagent.agent.call.call import Base, Call, Decoded
+from mockagent.agent.call.call import Base, Call, Caller, Decoded, HttpFields
 from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.faults.trigger import Trigger
 from mockagent.scenario.loader import Loader
@@ -304,7 +304,8 @@ def test_skip_and_times_and_the_loser_keeps_its_times(start):
 
 def test_times_is_exact_when_two_requests_are_counted_at_once():
     trigger = Trigger(Loader().load({"faults": [{"times": 1, "probability": 1, "http": 503}]}).scenario.faults)
-    plain = Call(method="POST", path="/", base=Base("http://a/", "a", 80), headers={}, query={}, waiter=Waiter())
+    fields = HttpFields(method="POST", path="/", base=Base("http://a/", "a", 80), headers={}, query={})
+    plain = Call(http=fields, caller=Caller(Waiter()))
     call = plain.over("JSONRPC", "", Decoded(operation="ListTasks", sent={}))
     both = threading.Barrier(2, timeout=0.2)
 
@@ -316,7 +317,8 @@ def test_times_is_exact_when_two_requests_are_counted_at_once():
 
     with ThreadPoolExecutor(2) as pool:
         assert sorted(
-            len(due) for due, _ in (pool.map(trigger.due, [call] * 2, [Matching(call)] * 2, [draw] * 2, [True] * 2))
+            len(due)
+            for due, _ in (pool.map(trigger.due, [call] * 2, [Matching(call.subject())] * 2, [draw] * 2, [True] * 2))
         ) == [0, 1]
 
 

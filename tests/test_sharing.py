@@ -37,7 +37,7 @@ def test_a_deleted_agent_frees_its_tasks_and_journal_at_once():
         gc.disable()
         try:
             send(url)
-            tasks = weakref.ref(agent.served.state.tasks)
+            tasks = weakref.ref(agent._state.tasks)
             http.delete(server.url + "_mock/agents/" + agent.id)
             assert tasks() is None
         finally:

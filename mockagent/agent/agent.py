@@ -1,28 +1,24 @@
 """One agent: its way in, and what a test can do to it."""
 
-import threading
-import traceback
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import quote as url_quote
 
 from mockagent import realtime, types
+from mockagent.agent.auth.tokens import ACCESS, Grant
 from mockagent.agent.behaviour import Behaviour
-from mockagent.agent.call.call import Call
-from mockagent.agent.card.publisher import Freshness, Publisher
+from mockagent.agent.call.call import Base, Call
 from mockagent.agent.dependencies import Dependencies
-from mockagent.agent.faults.trigger import Trigger
+from mockagent.agent.findings import ObservedRequest
 from mockagent.agent.handlers import AnsweringFunction, Page
 from mockagent.agent.journal.journal import Journal
-from mockagent.agent.journal.report import printable
-from mockagent.agent.request import pipeline
+from mockagent.agent.journal.log import AgentLog
+from mockagent.agent.request.parts import AgentParts
+from mockagent.agent.request.pipeline import Pipeline
 from mockagent.agent.request.reply import Reply
 from mockagent.agent.sources.clock import Clock
-from mockagent.agent.sources.seeded import SeededSource
-from mockagent.agent.state.served import ServedScenario
+from mockagent.agent.state.served import ScenarioHolder
 from mockagent.agent.state.state import State
 from mockagent.protocol.model import Task
-from mockagent.scenario.errors import TemplateError
 from mockagent.scenario.loader import Loaded
 
 DEFAULT_ID = "default"
@@ -36,88 +32,109 @@ class Agent:
         self.dependencies = dependencies
         self.clock = Clock()
         self.journal = Journal(dependencies.limits)
-        self.freshness = Freshness(self.clock)
-        self.failures: deque[str] = deque(maxlen=20)
-        """Errors inside the mock. A reset keeps them, so that none can pass unseen."""
+        self.log = AgentLog(agent_id, dependencies.log)
         self.used_at = realtime.monotonic()
-        self.functions: Sequence[AnsweringFunction] = ()
         self.closed = False
-        self._starting = loaded
-        self._lock = threading.Lock()
-        self.served = self._prepare(loaded, self._new_state(0))
+        self._scenarios = ScenarioHolder(
+            loaded,
+            agent_id=agent_id,
+            agent_path=self.path,
+            dependencies=dependencies,
+            clock=self.clock,
+            report_failure=self.log.failure,
+        )
+        self._pipeline = Pipeline(
+            AgentParts(agent_id, dependencies, self.clock, self.journal, self.log, self._scenarios)
+        )
 
     def handle(self, call: Call, page: Page | None = None) -> Reply:
         """Perform the call's operation or, if one is given, serve that page. Raises ClientGone, and nothing else."""
-        return pipeline.handle(self, call, page)
+        return self._pipeline.handle(call, page)
 
-    def _seed_of(self, loaded: Loaded) -> int:
-        return loaded.scenario.seed if self.dependencies.seed is None else self.dependencies.seed
+    # Its scenario
 
-    def _new_state(self, epoch: int) -> State:
-        seeded = SeededSource(self._seed_of(self._starting), self.id + self.dependencies.id_salt)
-        return State(epoch, seeded, self.dependencies.limits, self.clock, self.report)
+    @property
+    def behaviour(self) -> Behaviour:
+        return self._scenarios.served.behaviour
 
-    def _prepare(self, loaded: Loaded, state: State) -> ServedScenario:
-        behaviour, seed = Behaviour(loaded), self._seed_of(loaded)
-        publisher = Publisher(behaviour, seed, self.path, self.dependencies.grpc_port)
-        state.seeded.reseed(seed)
-        return ServedScenario(state, behaviour, publisher, Trigger(loaded.scenario.faults))
+    def card(self, base: Base) -> bytes:
+        """As it is served, before any fault. Raises TemplateError."""
+        return self._scenarios.served.publisher.served(base).body
 
-    def use(self, loaded: Loaded, only_from: Behaviour | None = None) -> None:
-        """Tasks, streams and the journal stay. Of two requests that trigger one switch, the first makes it."""
-        with self._lock:
-            if only_from in (None, self.served.behaviour):
-                self.served = self._prepare(loaded, self.served.state)
-                self.freshness.changed()
+    @property
+    def last_card_base(self) -> Base | None:
+        """Where its card was last fetched."""
+        return self._scenarios.freshness.last_base
+
+    def use(self, loaded: Loaded) -> None:
+        """Tasks, streams and the journal stay."""
+        self._scenarios.switch(loaded)
+
+    def answer_with(self, functions: Sequence[AnsweringFunction]) -> None:
+        self._pipeline.functions = functions
 
     def reset(self) -> None:
-        with self._lock:
-            old = self.served.state
-            fresh = self._prepare(self._starting, self._new_state(old.epoch + 1))
-            old.close()
-            self.journal.clear(fresh.state.epoch)
-            self.served = fresh
-            self.freshness.changed()
+        self._scenarios.reset(on_new_epoch=self.journal.clear)
+
+    # Its state
+
+    @property
+    def _state(self) -> State:
+        return self._scenarios.served.state
+
+    def tasks(self, only_unfinished: bool = False) -> list[Task]:
+        return self._state.tasks.snapshots(only_unfinished)
+
+    def task_states(self) -> dict[str, str]:
+        """By id, oldest first."""
+        return self._state.tasks.states()
+
+    def advance(self, task_id: str) -> Task:
+        return self._state.tasks.advance(task_id)
+
+    def advance_time(self, seconds: float) -> None:
+        self.clock.advance(seconds)
+        self._state.wake_all()
+
+    def issue_token(self, grant: Grant) -> str:
+        return self._state.tokens.issue(ACCESS, grant)
+
+    def expire_tokens(self) -> int:
+        return self._state.tokens.expire_all()
+
+    # What it has seen of its client
+
+    def findings(self, with_new: bool) -> list[types.Finding]:
+        return self._state.judge.findings(with_new)
+
+    @property
+    def dropped_findings(self) -> int:
+        return self._state.judge.dropped
+
+    def card_was_listed(self) -> None:
+        self._state.judge.card_was_listed()
+
+    def observe_requests(self, observer: Callable[[ObservedRequest], None]) -> None:
+        """Until the next reset."""
+        self._state.judge.observer = observer
+
+    # Its life
+
+    def touch(self) -> None:
+        """It is in use, and so not one to drop for being idle."""
+        self.used_at = realtime.monotonic()
+
+    @property
+    def has_waiting_requests(self) -> bool:
+        return bool(self._state.waiting)
 
     def close(self) -> None:
         self.closed = True
-        self.served.state.close()
+        self._state.close()
         self.clock.close()
 
     def discard(self) -> None:
         """Close it, and free what it holds now: it is full of cycles, which could keep that for long."""
         self.close()
         self.journal.clear(epoch=-1)
-        self.served = self.served._replace(state=self._new_state(0))
-        self.served.state.close()
-
-    def touch(self) -> None:
-        """It is in use, and so not one to drop for being idle."""
-        self.used_at = realtime.monotonic()
-
-    def tasks(self, only_unfinished: bool = False) -> list[Task]:
-        return self.served.state.tasks.snapshots(only_unfinished)
-
-    def findings(self, with_new: bool) -> list[types.Finding]:
-        return self.served.state.judge.findings(with_new)
-
-    def advance(self, task_id: str) -> Task:
-        return self.served.state.tasks.advance(task_id)
-
-    def advance_time(self, seconds: float) -> None:
-        self.clock.advance(seconds)
-        self.served.state.wake_all()
-
-    def expire_tokens(self) -> int:
-        return self.served.state.tokens.expire_all()
-
-    def report(self, error: Exception) -> None:
-        """Keep an error that is the mock's or its scenario's, and not the client's."""
-        is_authors = isinstance(error, TemplateError)
-        self.failures.append(str(error) if is_authors else "".join(traceback.format_exception(error)))
-        for line in self.failures[-1].splitlines():
-            self.log(f"error in the mock: {printable(line, 500)}")
-
-    def log(self, line: str) -> None:
-        if self.dependencies.log:
-            self.dependencies.log(f"[{self.id}] {line}")
+        self._scenarios.release_state()

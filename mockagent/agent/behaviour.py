@@ -62,13 +62,9 @@ class Behaviour:
         """Those that OpenID Connect defines, which a card need not list."""
         self._modes: dict[tuple[str, str | None], list[str]] = {}
 
-    def matching(self, call: Call, conversation: Callable[[], Conversation]) -> Matching:
-        return Matching(call, call.budget if self.loaded.is_from_network else None, conversation)
-
-    @cached_property
-    def reads_call(self) -> bool:
-        """Whether a rule's template may use `call`. Only then need a task keep its request."""
-        return b"call" in dumps(self.scenario.rules)
+    def matching(self, call: Call, conversation: Callable[[], Conversation], state: str | None = None) -> Matching:
+        budget = call.budget if self.loaded.is_from_network else None
+        return Matching(call.subject(state), budget, conversation)
 
     @cached_property
     def needs_pkce(self) -> bool:

@@ -1,29 +1,41 @@
 """What a server hands to its agents: settings, and everything that touches the outside."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
 from mockagent.limits import Limits
 from mockagent.scenario.loader import Loader
 
-if TYPE_CHECKING:
-    from mockagent.agent.request.delivery import Registration
+
+class WebhookReply(NamedTuple):
+    status: int
+    body: bytes
 
 
-class WebhookTransport(Protocol):
+class DeliveryError(Exception):
+    """A webhook got no HTTP reply."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+class WebhookSender(Protocol):
     def refusal(self, url: str) -> str | None:
         """Why the guard blocks this URL, if it does."""
 
-    def listen(self, registration: "Registration") -> None:
-        """Deliver a push config's events from now on, on another thread."""
+    def send(self, method: str, url: str, headers: dict[str, str], body: bytes) -> WebhookReply:
+        """Raises DeliveryError."""
 
 
-class Dependencies(Struct):
+class Dependencies(Struct, kw_only=True):
     loader: Loader
     limits: Limits
-    webhooks: WebhookTransport
+    webhooks: WebhookSender
+    run_in_background: Callable[[str, Callable[[], None]], None]
+    """Runs a delivery on another thread, out of the share of the agent with this id."""
     grpc_port: Callable[[bool], int]
     """The port for plain or for mutual TLS, listening. Raises ScenarioError."""
     seed: int | None = None

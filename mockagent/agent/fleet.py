@@ -62,9 +62,9 @@ class Fleet:
         limits = self.dependencies.limits
         agent = Agent(agent_id, loaded, self.dependencies)
         if agent_id in self._listed:
-            agent.served.state.judge.card_was_listed()
+            agent.card_was_listed()
         if len(self._isolated) >= limits.agents:
-            unwatched = (each for each in self._isolated.values() if not each.served.state.waiting)
+            unwatched = (each for each in self._isolated.values() if not each.has_waiting_requests)
             idlest = min(unwatched, key=lambda each: each.used_at, default=None)
             if idlest is None or realtime.monotonic() - idlest.used_at < limits.agent_idle_seconds:
                 remedies = "DELETE _mock/agents/ID removes one, and DELETE _mock/agents all."
@@ -76,7 +76,7 @@ class Fleet:
 
     def card_was_listed(self, agent_id: str) -> None:
         if agent := self.default if agent_id == DEFAULT_ID else self._isolated.get(agent_id):
-            agent.served.state.judge.card_was_listed()
+            agent.card_was_listed()
         else:
             self._listed.add(agent_id)
 

@@ -16,7 +16,7 @@ from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2  # noqa: F401 (the first registers the detail types)
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.call.call import Base, Call, Decoded
+from mockagent.agent.call.call import Base, Call, Caller, Decoded, HttpFields
 from mockagent.agent.call.waiter import ClientGone, Waiter
 from mockagent.agent.fleet import Fleet
 from mockagent.agent.request.reply import Reply
@@ -26,6 +26,8 @@ from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.operations import OPERATIONS
 
+_LONGEST_MESSAGE = 1000
+"""An error travels in the trailers, which are small."""
 _SERVICE = a2a_pb2.DESCRIPTOR.services_by_name["A2AService"]
 
 
@@ -59,26 +61,23 @@ class GrpcServer:
 
     def _handler(self, operation: str) -> Any:
         method = _SERVICE.methods_by_name[operation]
-        request_type, reply_type = map(message_factory.GetMessageClass, (method.input_type, method.output_type))
-
-        def as_proto(result: bytes) -> bytes:
-            try:
-                encoded = bytes(json_format.Parse(result, reply_type(), ignore_unknown_fields=True).SerializeToString())
-                reply_type.FromString(encoded)  # some versions write a deeper message than they can read
-                return encoded
-            except (json_format.ParseError, DecodeError) as error:
-                raise A2AError(errors.INTERNAL, f"The reply does not fit protobuf: {str(error)[-200:]}") from None
+        request_type = message_factory.GetMessageClass(method.input_type)
+        codec = _ProtobufCodec(message_factory.GetMessageClass(method.output_type))
 
         def replies(request: bytes, context: Any) -> Iterator[bytes]:
             try:
-                with closing(self._handle(operation, request_type, request, context).messages(as_proto)) as results:
-                    yield from results
+                reply = self._handle(operation, request_type, request, context)
+                with closing(reply.as_messages(codec)) as messages:
+                    for message in messages:
+                        if message.error:
+                            _abort(context, message.error, message.body)
+                        yield message.body
             except ClientGone:
                 pass
             except Dropped:  # a stall that a reset has ended
                 context.cancel()
-            except A2AError as error:
-                _abort(context, error)
+            except A2AError as no_such_agent:
+                _abort(context, no_such_agent, codec.error(no_such_agent))
 
         if OPERATIONS[operation].streams:
             return grpc.unary_stream_rpc_method_handler(replies)
@@ -91,16 +90,11 @@ class GrpcServer:
         except (DecodeError, json_format.Error, ValueError) as error:
             problem = A2AError(errors.INVALID_REQUEST, f"The request is no valid {request_type.__name__}: {error}")
         agent, tenant = self._route(sent.get("tenant", ""))
-        plain = Call(
-            method=None,
-            path=f"/{_SERVICE.full_name}/{operation}",
-            base=self._base(agent),
-            headers=_headers(context),
-            query={},
-            waiter=Waiter(),
-            client_name=b"".join(context.auth_context().get("x509_common_name", [])).decode() or None,
-        )
-        if not context.add_callback(plain.waiter.close):
+        path = f"/{_SERVICE.full_name}/{operation}"
+        http = HttpFields(method=None, path=path, base=self._base(agent), headers=_headers(context), query={})
+        certificate_name = b"".join(context.auth_context().get("x509_common_name", [])).decode()
+        plain = Call(http=http, caller=Caller(Waiter(), certificate_name or None))
+        if not context.add_callback(plain.caller.waiter.close):
             raise ClientGone
         own_tenant = tenant if "tenant" in sent else None
         call = plain.over(wire.GRPC, "", Decoded(operation=operation, sent=sent, problem=problem, tenant=own_tenant))
@@ -108,7 +102,8 @@ class GrpcServer:
         if not context.add_callback(reply.close):  # only gRPC knows when the reply has left
             reply.close()
             raise ClientGone
-        if active := reply.extensions:
+        if reply.extensions:
+            active = ",".join(reply.extensions)
             context.send_initial_metadata([(call.dialect.extensions_header.lower(), active)])
         return reply
 
@@ -130,10 +125,31 @@ def _headers(context: Any) -> Json:
     return headers
 
 
-def _abort(context: Any, error: A2AError) -> None:
-    code, message = grpc.StatusCode[error.kind.status], error.message[:1000]  # trailers are small
-    status = {"code": code.value[0], "message": message, "details": error.details()}
-    trailers = [("grpc-status-details-bin", json_format.ParseDict(status, status_pb2.Status()).SerializeToString())]
-    challenges = [("www-authenticate", each.encode("ascii", "replace")) for each in error.challenges]
-    context.set_trailing_metadata(trailers + challenges)
-    context.abort(code, message)
+class _ProtobufCodec:
+    has_envelope = False
+
+    def __init__(self, reply_type: Any) -> None:
+        self._reply_type = reply_type
+
+    def result(self, result: bytes) -> bytes:
+        try:
+            message = json_format.Parse(result, self._reply_type(), ignore_unknown_fields=True)
+            encoded = bytes(message.SerializeToString())
+            self._reply_type.FromString(encoded)  # some versions write a deeper message than they can read
+        except (json_format.ParseError, DecodeError) as error:
+            raise A2AError(errors.INTERNAL, f"The reply does not fit protobuf: {str(error)[-200:]}") from None
+        return encoded
+
+    def error(self, error: A2AError) -> bytes:
+        """A google.rpc.Status."""
+        number, _ = grpc.StatusCode[error.kind.status].value
+        status = {"code": number, "message": error.message[:_LONGEST_MESSAGE], "details": error.details()}
+        return bytes(json_format.ParseDict(status, status_pb2.Status()).SerializeToString())
+
+
+def _abort(context: Any, error: A2AError, encoded_status: bytes) -> None:
+    """It raises, which is how gRPC ends a call with an error."""
+    trailers = [("grpc-status-details-bin", encoded_status)]
+    trailers += [("www-authenticate", challenge.encode("ascii", "replace")) for challenge in error.challenges]
+    context.set_trailing_metadata(trailers)
+    context.abort(grpc.StatusCode[error.kind.status], error.message[:_LONGEST_MESSAGE])

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol
 
 from mockagent.agent.call.call import Call
-from mockagent.agent.request.reply import Reply
+from mockagent.agent.request.codec import Answer, BodyKind, HttpHead
 from mockagent.protocol import errors, media, wire
 from mockagent.protocol.errors import A2AError, quote
-from mockagent.protocol.http import Headers, Outgoing
+from mockagent.protocol.http import Headers
 from mockagent.protocol.jsontext import dumps, loads
 
 _JOURNALLED_TEXT = 4096
@@ -30,7 +30,7 @@ class Upgrade(NamedTuple):
 
 
 def read_json(call: Call, body: bytes, max_depth: int) -> Any:
-    content_type = call.headers.get("content-type")
+    content_type = call.http.headers.get("content-type")
     if content_type and not media.is_json(content_type):
         message = f"The request's Content-Type is {quote(content_type)}. Send {wire.JSON}."
         raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message)
@@ -49,20 +49,41 @@ def as_text(body: bytes) -> str | None:
     return body[:_JOURNALLED_TEXT].decode(errors="replace") or None
 
 
-def protocol_headers(call: Call, reply: Reply, content_type: str) -> Headers:
+def reply_headers(call: Call, answer: Answer, content_type: str) -> Headers:
     headers = [("Content-Type", content_type)]
-    if reply.error:
-        headers += [("WWW-Authenticate", challenge) for challenge in reply.error.challenges]
-        headers += [("Allow", ", ".join(reply.error.allowed))] * bool(reply.error.allowed)
-    elif active := reply.extensions:
-        headers.append((call.dialect.extensions_header, active))
-    return [*headers, *reply.headers]
+    if answer.error:
+        headers += [("WWW-Authenticate", challenge) for challenge in answer.error.challenges]
+        if answer.error.allowed:
+            headers.append(("Allow", ", ".join(answer.error.allowed)))
+    if answer.extensions:
+        headers.append((call.dialect.extensions_header, ",".join(answer.extensions)))
+    headers += answer.headers
+    return headers
 
 
-def document_reply(call: Call, reply: Reply) -> Outgoing:
-    """For a reply that is a document or an error."""
-    if error := reply.error:
-        headers = protocol_headers(call, reply, wire.JSON)
-        return reply.over_http(Outgoing(error.kind.http, headers, dumps(error.as_status())))
-    assert reply.document
-    return reply.over_http(Outgoing(reply.document.status, list(reply.document.headers.items()), reply.document.body))
+def stream_head(call: Call, answer: Answer) -> HttpHead:
+    """For Server-Sent Events."""
+    headers = reply_headers(call, answer, wire.SSE)
+    headers.append(("Cache-Control", "no-store"))
+    headers.append(("X-Accel-Buffering", "no"))
+    return HttpHead(200, headers, BodyKind.EVENTS)
+
+
+class PageCodec:
+    """For a request that is no operation, such as for the card. Its answer is a document or an error."""
+
+    has_envelope = False
+    error_event_name = None
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+
+    def head(self, answer: Answer) -> HttpHead:
+        assert answer.error
+        return HttpHead(answer.error.kind.http, reply_headers(self._call, answer, wire.JSON))
+
+    def result(self, result: bytes) -> bytes:
+        return result
+
+    def error(self, error: A2AError) -> bytes:
+        return dumps(error.as_status())

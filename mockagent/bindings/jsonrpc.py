@@ -1,89 +1,112 @@
 """The JSON-RPC binding (section 9)."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.call.call import Call, Decoded
-from mockagent.agent.request.reply import Reply
-from mockagent.bindings import http, sse
+from mockagent.agent.request.codec import Answer, BodyKind, HttpHead
+from mockagent.bindings import http
 from mockagent.protocol import dialects, errors, wire
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.http import Outgoing
 from mockagent.protocol.jsontext import dumps
 from mockagent.scenario.errors import suggest
 
-_AT_THE_DOOR = (errors.UNAUTHENTICATED, errors.PERMISSION_DENIED, errors.NO_INTERFACE)
+_ERRORS_WITH_A_STATUS = (errors.UNAUTHENTICATED, errors.PERMISSION_DENIED, errors.NO_INTERFACE)
+"""Any other error travels under HTTP 200."""
 _NOTIFICATION = 'a request with no "id" is a notification, and gets no result'
 
 
+def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
+    interface = plain.http.path.rstrip("/")
+    if plain.http.method != "POST" or interface not in agent.behaviour.interfaces[wire.JSONRPC]:
+        return None
+    try:
+        envelope, decoded = decode(http.read_json(plain, body, agent.dependencies.limits.json_depth))
+    except A2AError as problem:
+        envelope = Envelope()
+        decoded = Decoded(sent=http.as_text(body), problem=problem)
+    call = plain.over(wire.JSONRPC, interface, decoded)
+    return agent.handle(call).over_http(_JsonRpcCodec(call, envelope))
+
+
 class Envelope(NamedTuple):
-    """One request's JSON-RPC wrapping."""
+    """One request's JSON-RPC wrapping. It is the whole codec of a WebSocket."""
 
     id: bytes = b"null"
     is_notification: bool = False
-    finish: Callable[[bytes], bytes] = bytes
-    """What the faults do to each reply."""
+    has_envelope: bool = True
 
     def result(self, result: bytes) -> bytes:
-        return self.finish(b'{"jsonrpc":"2.0","id":%b,"result":%b}' % (self.id, result))
+        return b'{"jsonrpc":"2.0","id":%b,"result":%b}' % (self.id, result)
 
     def error(self, error: A2AError) -> bytes:
-        return self.finish(b'{"jsonrpc":"2.0","id":%b,"error":%b}' % (self.id, dumps(error.as_jsonrpc())))
-
-    def for_reply(self, reply: Reply) -> "Envelope":
-        return Envelope(self.id, self.is_notification, reply.effects.envelope)
+        return b'{"jsonrpc":"2.0","id":%b,"error":%b}' % (self.id, dumps(error.as_jsonrpc()))
 
 
 def decode(request: Any) -> tuple[Envelope, Decoded]:
     if not isinstance(request, dict):
         return Envelope(), _invalid(request, "must be one JSON object, because A2A has no batches")
-    identifier, method, params = request.get("id"), request.get("method"), request.get("params")
-    if isinstance(identifier, bool | dict | list):
+    rpc_id = request.get("id")
+    if isinstance(rpc_id, bool | dict | list):
         return Envelope(), _invalid(request, 'must have a string or a number as its "id"')
     if request.get("jsonrpc") != "2.0":
-        return Envelope(dumps(identifier)), _invalid(request, 'must have "jsonrpc": "2.0"')
+        return Envelope(dumps(rpc_id)), _invalid(request, 'must have "jsonrpc": "2.0"')
+    method = request.get("method")
     if not isinstance(method, str):
-        return Envelope(dumps(identifier)), _invalid(request, 'must have a string as its "method"')
-    envelope, dialect = Envelope(dumps(identifier), "id" not in request), dialects.BY_METHOD.get(method)
+        return Envelope(dumps(rpc_id)), _invalid(request, 'must have a string as its "method"')
+
+    envelope = Envelope(dumps(rpc_id), is_notification="id" not in request)
+    dialect = dialects.BY_METHOD.get(method)
     if dialect is None:
-        known = [each for each in dialects.BY_METHOD if ("/" in each) == ("/" in method)]
-        problem = A2AError(errors.METHOD_NOT_FOUND, f"There is no method {quote(method)}. {suggest(method, known)}")
-        return envelope, Decoded(sent=request, problem=problem, rpc_method=method, rpc_id=identifier)
-    operation, sent = dialect.methods[method], {} if params is None else params
-    return envelope, Decoded(dialect=dialect, operation=operation, sent=sent, rpc_method=method, rpc_id=identifier)
+        return envelope, Decoded(sent=request, problem=_unknown_method(method), rpc_method=method, rpc_id=rpc_id)
+    params = request.get("params")
+    if params is None:
+        params = {}
+    operation = dialect.methods[method]
+    return envelope, Decoded(dialect=dialect, operation=operation, sent=params, rpc_method=method, rpc_id=rpc_id)
 
 
 def _invalid(request: Any, problem: str) -> Decoded:
     return Decoded(sent=request, problem=A2AError(errors.INVALID_REQUEST, f"A JSON-RPC request {problem}."))
 
 
-def _goes_in_a_stream(call: Call, error: A2AError) -> bool:
-    if error.as_event is not None:
-        return error.as_event
-    is_spoken = error.kind not in (errors.METHOD_NOT_FOUND, errors.VERSION_NOT_SUPPORTED)
-    is_wanted = call.dialect.refuses_stream_with_event and wire.SSE in call.headers.get("accept", "")
-    return call.streams and is_spoken and is_wanted
+def _unknown_method(method: str) -> A2AError:
+    has_slash = "/" in method
+    of_the_same_style = [known for known in dialects.BY_METHOD if ("/" in known) == has_slash]
+    advice = suggest(method, of_the_same_style)
+    return A2AError(errors.METHOD_NOT_FOUND, f"There is no method {quote(method)}. {advice}")
 
 
-def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
-    interface = plain.path.rstrip("/")
-    if plain.method != "POST" or interface not in agent.served.behaviour.interfaces[wire.JSONRPC]:
-        return None
-    try:
-        envelope, decoded = decode(http.read_json(plain, body, agent.dependencies.limits.json_depth))
-    except A2AError as problem:
-        envelope, decoded = Envelope(), Decoded(sent=http.as_text(body), problem=problem)
-    call = plain.over(wire.JSONRPC, interface, decoded)
-    reply = agent.handle(call)
-    if reply.document:
-        return http.document_reply(call, reply)
-    envelope = envelope.for_reply(reply)
-    error, headers = reply.error, http.protocol_headers(call, reply, wire.JSON)
-    if error and error.kind in _AT_THE_DOOR:
-        return reply.over_http(Outgoing(error.kind.http, headers, envelope.error(error)))
-    if envelope.is_notification:
-        return reply.over_http(Outgoing(204, [], b""), _NOTIFICATION)
-    if reply.is_stream or (error and _goes_in_a_stream(call, error)):
-        return sse.stream_reply(call, reply, sse.Codec(envelope.result, envelope.error, None))
-    return reply.over_http(Outgoing(200, headers, envelope.error(error) if error else envelope.result(reply.result)))
+class _JsonRpcCodec:
+    has_envelope = True
+    error_event_name = None
+
+    def __init__(self, call: Call, envelope: Envelope) -> None:
+        self._call = call
+        self._envelope = envelope
+
+    def head(self, answer: Answer) -> HttpHead:
+        error = answer.error
+        if error and error.kind in _ERRORS_WITH_A_STATUS:
+            return HttpHead(error.kind.http, http.reply_headers(self._call, answer, wire.JSON))
+        if self._envelope.is_notification:
+            return HttpHead(204, [], BodyKind.NONE, _NOTIFICATION)
+        if answer.stream or (error and self._goes_in_a_stream(error)):
+            return http.stream_head(self._call, answer)
+        return HttpHead(200, http.reply_headers(self._call, answer, wire.JSON))
+
+    def _goes_in_a_stream(self, error: A2AError) -> bool:
+        call = self._call
+        if error.as_event is not None:
+            return error.as_event
+        if error.kind in (errors.METHOD_NOT_FOUND, errors.VERSION_NOT_SUPPORTED):
+            return False  # the agent does not speak the request's dialect
+        accepts_events = wire.SSE in call.http.headers.get("accept", "")
+        return call.streams and call.dialect.refuses_stream_with_event and accepts_events
+
+    def result(self, result: bytes) -> bytes:
+        return self._envelope.result(result)
+
+    def error(self, error: A2AError) -> bytes:
+        return self._envelope.error(error)

@@ -9,8 +9,8 @@ from werkzeug.http import parse_accept_header
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.call.call import Call, Decoded
-from mockagent.agent.request.reply import Reply
-from mockagent.bindings import http, sse
+from mockagent.agent.request.codec import Answer, HttpHead
+from mockagent.bindings import http
 from mockagent.protocol import dialects, errors, wire
 from mockagent.protocol import operations as op
 from mockagent.protocol.dialects import Dialect
@@ -39,11 +39,11 @@ _ROUTES = [
 
 
 def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
-    interfaces, path = agent.served.behaviour.interfaces[wire.REST], plain.path.rstrip("/")
+    interfaces, path = agent.behaviour.interfaces[wire.REST], plain.http.path.rstrip("/")
     for prefix in sorted(interfaces, key=len, reverse=True):
         if path.startswith(prefix + "/") and (found := _find(prefix, path.removeprefix(prefix), interfaces[prefix])):
             call = plain.over(wire.REST, prefix, _decode(plain, body, found, agent.dependencies.limits.json_depth))
-            return _encode(call, agent.handle(call))
+            return agent.handle(call).over_http(_RestCodec(call))
     return None
 
 
@@ -85,40 +85,46 @@ def _route(path: str) -> _RouteMatch | None:
 
 
 def _decode(call: Call, body: bytes, found: _RouteMatch, max_depth: int) -> Decoded:
-    operation = found.verbs.get(call.method or "")
+    operation = found.verbs.get(call.http.method or "")
     if operation is None:
-        problem = errors.method_not_allowed(call.method, list(found.verbs))
+        problem = errors.method_not_allowed(call.http.method, list(found.verbs))
         return Decoded(dialect=found.dialect, problem=problem)
-    if call.method == "POST" and body.strip():  # some clients label an empty body as JSON
+    if call.http.method == "POST" and body.strip():  # some clients label an empty body as JSON
         try:
             params = http.read_json(call, body, max_depth)
         except A2AError as problem:
             return Decoded(dialect=found.dialect, operation=operation, sent=http.as_text(body), problem=problem)
     else:
         fields = fields_of(op.OPERATIONS[operation].request)
-        params = {key: value for key, value in call.query.items() if fold(key) in fields and value}
-    in_query = {key: call.query[key] for key in found.dialect.query_fields if key in call.query}
+        params = {key: value for key, value in call.http.query.items() if fold(key) in fields and value}
+    in_query = {key: call.http.query[key] for key in found.dialect.query_fields if key in call.http.query}
     sent = params | in_query | found.in_path if isinstance(params, dict) else params
     return Decoded(dialect=found.dialect, operation=operation, sent=sent)
 
 
-def _encode(call: Call, reply: Reply) -> Outgoing:
-    def encode_error(error: A2AError) -> bytes:
-        return dumps(call.dialect.status(error))
+class _RestCodec:
+    has_envelope = False
+    error_event_name = b"error"
 
-    error = reply.error
-    if reply.document:
-        return http.document_reply(call, reply)
-    if reply.is_stream or (error and error.as_event):
-        return sse.stream_reply(call, reply, sse.Codec(bytes, encode_error, b"error"))
-    headers = http.protocol_headers(call, reply, _content_type(call))
-    if error is None:
-        return reply.over_http(Outgoing(200, headers, reply.result))
-    return reply.over_http(Outgoing(error.kind.http, headers, encode_error(error)))
+    def __init__(self, call: Call) -> None:
+        self._call = call
+
+    def head(self, answer: Answer) -> HttpHead:
+        error = answer.error
+        if answer.stream or (error and error.as_event):
+            return http.stream_head(self._call, answer)
+        status = error.kind.http if error else 200
+        return HttpHead(status, http.reply_headers(self._call, answer, _content_type(self._call)))
+
+    def result(self, result: bytes) -> bytes:
+        return result
+
+    def error(self, error: A2AError) -> bytes:
+        return dumps(self._call.dialect.status(error))
 
 
 def _content_type(call: Call) -> str:
     offered = call.dialect.rest_types
-    accepted = parse_accept_header(call.headers.get("accept", "*/*"), MIMEAccept)
+    accepted = parse_accept_header(call.http.headers.get("accept", "*/*"), MIMEAccept)
     plain = MIMEAccept([(kind.partition(";")[0], quality) for kind, quality in accepted])  # a charset changes nothing
     return next((each for each in offered if plain.quality(each)), offered[0])

@@ -12,6 +12,7 @@ from mockagent.agent.auth.schemes import Credentials
 from mockagent.agent.call.call import Call, Decoded
 from mockagent.agent.call.waiter import ClientGone, Waiter
 from mockagent.agent.handlers import HandlerContext
+from mockagent.agent.request.reply import SWITCHING_PROTOCOLS
 from mockagent.bindings import http, jsonrpc
 from mockagent.bindings.http import MessageSocket, Upgrade
 from mockagent.bindings.jsonrpc import Envelope
@@ -21,28 +22,26 @@ from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import Document, Outgoing
 from mockagent.protocol.jsontext import Json, as_object, dumps
 from mockagent.scenario.budget import Budget
-from mockagent.scenario.effects import Misleads
 
 MOST_AT_ONCE = 256
-_ACCEPTED = Document(101, {}, b"")
+_ACCEPTED = Document(SWITCHING_PROTOCOLS, {}, b"")
 
 
 def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | Upgrade | None:
-    interface = plain.path.rstrip("/")
-    if interface not in agent.served.behaviour.interfaces[wire.WEBSOCKET]:
+    interface = plain.http.path.rstrip("/")
+    if interface not in agent.behaviour.interfaces[wire.WEBSOCKET]:
         return None
     call = plain.over(wire.WEBSOCKET, interface, Decoded())
     reply = agent.handle(call, _vet)
-    # An upgrade that goes through is not journalled: its messages are.
-    if reply.document is not _ACCEPTED or Misleads.LOST in reply.effects.misleads:
-        return http.document_reply(call, reply)
-    return Upgrade(lambda socket: _Conversation(agent, call, socket).run())
+    if not reply.accept_upgrade():
+        return reply.over_http(http.PageCodec(call))
+    return Upgrade(lambda socket: _Session(agent, call, socket).run())
 
 
 def _vet(context: HandlerContext) -> Document:
     call = context.call
-    offered = [name.strip() for name in call.headers.get("sec-websocket-protocol", "").split(",")]
-    problem = websocket.handshake_problem(call.method, call.headers)
+    offered = [name.strip() for name in call.http.headers.get("sec-websocket-protocol", "").split(",")]
+    problem = websocket.handshake_problem(call.http.method, call.http.headers)
     if problem or websocket.SUBPROTOCOL not in offered:
         raise A2AError(errors.INVALID_REQUEST, problem or f"Ask for the subprotocol {websocket.SUBPROTOCOL}.")
     Credentials(call, context.behaviour, context.state.tokens).identify(context.behaviour.requirements)
@@ -50,7 +49,7 @@ def _vet(context: HandlerContext) -> Document:
     return _ACCEPTED
 
 
-class _Conversation:
+class _Session:
     def __init__(self, agent: Agent, opening: Call, socket: MessageSocket) -> None:
         self._agent = agent
         self._opening = opening
@@ -69,13 +68,14 @@ class _Conversation:
                     self._receive(message.encode())
         finally:
             for _, call in self._running.values():
-                call.waiter.close()
+                call.caller.waiter.close()
             for thread in self._running:
                 thread.join()
 
     def _receive(self, text: bytes) -> None:
         self._running = {thread: work for thread, work in self._running.items() if thread.is_alive()}
-        plain, envelope = replace(self._opening, method=None, waiter=Waiter(), budget=Budget()), Envelope()
+        plain = self._new_call()
+        envelope = Envelope()
         decoded = Decoded(sent=http.as_text(text))
         try:
             request = http.parse_json(text, self._agent.dependencies.limits.json_depth)
@@ -90,19 +90,29 @@ class _Conversation:
         except A2AError as problem:
             decoded = replace(decoded, problem=problem, rpc_method=None)
         call = plain.over(wire.WEBSOCKET, plain.interface, decoded)
-        if call.undecodable and not call.is_unknown_method:  # a fault may make that one wait
+        if call.payload.undecodable and not call.is_unknown_method:  # a fault may make that one wait
             self._answer(envelope, call)
         else:
             thread = threading.Thread(target=self._answer, args=(envelope, call), name="mockagent-ws", daemon=True)
             thread.start()
             self._running[thread] = envelope, call
 
+    def _new_call(self) -> Call:
+        """Each message has the headers of the upgrade, and waits on its own."""
+        opening = self._opening
+        return replace(
+            opening,
+            http=replace(opening.http, method=None),
+            caller=replace(opening.caller, waiter=Waiter()),
+            budget=Budget(),
+        )
+
     def _notice(self, notification: Json) -> None:
         if notification["method"] == "ws/CancelStream":
             wanted = dumps(as_object(notification.get("params")).get("id"))
             for envelope, call in self._running.values():
                 if envelope.id == wanted and call.streams:
-                    call.waiter.close()
+                    call.caller.waiter.close()
 
     def _with_service_params(self, call: Call, given: Any) -> Call:
         if given is None:
@@ -115,24 +125,27 @@ class _Conversation:
         version = self._opening.version or ""
         if wire.major_minor(params.get(wire.VERSION_KEY, version)) != version:
             raise A2AError(errors.VERSION_NOT_SUPPORTED, f"This connection speaks {version}, and cannot change.")
-        query = {key: value for key, value in call.query.items() if key.lower() not in params}
-        return replace(call, headers={**call.headers, **params}, query=query)
+        query = {key: value for key, value in call.http.query.items() if key.lower() not in params}
+        headers = {**call.http.headers, **params}
+        return replace(call, http=replace(call.http, headers=headers, query=query))
 
     def _answer(self, envelope: Envelope, call: Call) -> None:
-        with suppress(ClientGone):
-            try:
-                with (
-                    suppress(ClientGone),
-                    closing(self._agent.handle(call)) as reply,
-                    closing(reply.messages()) as results,
-                ):
-                    envelope = envelope.for_reply(reply)
-                    for result in results:
-                        self._socket.send(envelope.result(result))
-            except A2AError as error:
-                self._socket.send(envelope.error(error))
-            except Dropped as dropped:
-                self._socket.drop(dropped.how)
-            else:
-                if call.streams:
-                    self._socket.send(b'{"jsonrpc":"2.0","method":"ws/StreamEnd","params":{"id":%b}}' % envelope.id)
+        try:
+            has_failed = self._send_reply(envelope, call)
+        except ClientGone:  # it has left, or has only canceled this stream
+            has_failed = False
+        except Dropped as dropped:
+            self._socket.drop(dropped.how)
+            return
+        if call.streams and not has_failed:
+            with suppress(ClientGone):
+                self._socket.send(b'{"jsonrpc":"2.0","method":"ws/StreamEnd","params":{"id":%b}}' % envelope.id)
+
+    def _send_reply(self, envelope: Envelope, call: Call) -> bool:
+        """Whether it ended with an error."""
+        with closing(self._agent.handle(call)) as reply, closing(reply.as_messages(envelope)) as messages:
+            for message in messages:
+                self._socket.send(message.body)
+                if message.error:
+                    return True
+        return False

@@ -2,6 +2,6 @@
 
 `selection` picks the scenarios, and `staging` adapts each to the run. A `Trial` is one of them on an agent of its own.
 The client is a command (`process`) or a function (`function`), and either ends as a `Ran`. `grade` weighs that against
-what the `RunObservations` saw at the agent, and says only what the run showed. `baseline` turns grades into an exit code, and
+what the agent saw, and says only what the run showed. `baseline` turns grades into an exit code, and
 `reports` shows them.
 """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mockagent import realtime, types
 from mockagent.agent.agent import Agent
-from mockagent.agent.auth.tokens import ACCESS, Grant
+from mockagent.agent.auth.tokens import Grant
 from mockagent.agent.journal import report
 from mockagent.agent.journal.masking import Masker
 from mockagent.check import answers
@@ -48,7 +48,7 @@ class Trial:
         self.scenario = loaded.scenario
         self.witness = RunObservations(loaded.scenario.exercises)
         self._agent = server.context.fleet.create(loaded)
-        self._agent.served.state.judge.witness = self.witness.see
+        self._agent.observe_requests(self.witness.see)
         self._url = server.url + self._agent.path
 
     def run(self, client: Client, message: str, with_new: bool) -> Result:
@@ -57,11 +57,11 @@ class Trial:
         seconds = round(realtime.monotonic() - began, 3)
         evidence = Evidence(self.scenario, message, self.witness, agent.tasks(), agent.findings(with_new))
         outcome, reason = grade(ran, evidence)
-        if agent.failures:
-            outcome, reason = "fail", f"the mock itself failed: {agent.failures[0].strip().splitlines()[-1]}"
+        if agent.log.failures:
+            outcome, reason = "fail", f"the mock itself failed: {agent.log.failures[0].strip().splitlines()[-1]}"
         entries = agent.journal.entries()
 
-        masker = Masker(agent.served.behaviour.secret_headers, [token])
+        masker = Masker(agent.behaviour.secret_headers, [token])
         exchange = [report.masked(entry, masker) for entry in entries[-_KEPT_ENTRIES:]]
 
         def shown(text: str) -> str:
@@ -101,9 +101,9 @@ def _shortened(text: str) -> str:
 
 def _token_for(agent: Agent) -> str:
     """A credential that the scenario's first scheme lets in."""
-    behaviour = agent.served.behaviour
+    behaviour = agent.behaviour
     required = [name for way in behaviour.requirements for name in way]
     name = next(iter(required or behaviour.scenario.credentials), "")
     if name in behaviour.oauth_schemes:
-        return agent.served.state.tokens.issue(ACCESS, Grant("check", tuple(behaviour.scopes)))
+        return agent.issue_token(Grant("check", tuple(behaviour.scopes)))
     return next(iter(behaviour.scenario.credentials.get(name, ())), DEFAULT_TOKEN)

@@ -23,7 +23,7 @@ class RunObservations:
     def see(self, observed: ObservedRequest) -> None:
         call, entry = observed.call, observed.entry
         self.was_contacted = True
-        self.fetched_keys |= call.path == KEY_SET_PATH
+        self.fetched_keys |= call.http.path == KEY_SET_PATH
         self.met_point = (
             self.met_point or self._points is None or any(_meets(point, observed) for point in self._points)
         )
@@ -46,4 +46,4 @@ def _meets(point: Point, observed: ObservedRequest) -> bool:
     if point == "send":
         has_task = entry.task_id and not call.task_id
         return bool(call.binding and call.message and (has_task or entry.events is not None or observed.result))
-    return not isinstance(point, str) and not matcher.Matching(call).mismatches(point)
+    return not isinstance(point, str) and not matcher.Matching(call.subject()).mismatches(point)

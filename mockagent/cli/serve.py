@@ -63,8 +63,8 @@ def command(**options: Any) -> None:
     with serving(**options) as server:
         print(server.url, flush=True)
         agent = server.context.fleet.default
-        name = agent.served.behaviour.scenario.name
-        agent.log(f"serving {name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario")
+        name = agent.behaviour.scenario.name
+        agent.log.line(f"serving {name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario")
         while not stop.wait(1):  # Windows delivers Ctrl-C only between waits
             pass
 

@@ -33,7 +33,7 @@ def _agent(agent_id: str | None) -> Agent:
 
 @routes.get("/scenario")
 def get_scenario(agent_id: str | None = None) -> Response:
-    return json_reply(_agent(agent_id).served.behaviour.loaded.document)
+    return json_reply(_agent(agent_id).behaviour.loaded.document)
 
 
 @routes.put("/scenario")
@@ -43,14 +43,14 @@ def put_scenario(agent_id: str | None = None) -> Response:
     agent = _agent(agent_id)
     agent.use(loaded)
     for warning in loaded.warnings:
-        agent.log(f"warning: {report.printable(warning)}")
+        agent.log.line(f"warning: {report.printable(warning)}")
     return json_reply(loaded.document)
 
 
 @routes.get("/card")
 def get_card(agent_id: str | None = None) -> Response:
     agent = _agent(agent_id)
-    return json_reply(Raw(agent.served.publisher.served(base_of(agent)).body))
+    return json_reply(Raw(agent.card(base_of(agent))))
 
 
 @routes.post("/reset")
@@ -81,12 +81,12 @@ def get_journal(agent_id: str | None = None) -> Response:
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
     with_new, agent = flag_parameter("all"), _agent(agent_id)
-    return json_reply({"findings": agent.findings(with_new), "dropped": agent.served.state.judge.dropped})
+    return json_reply({"findings": agent.findings(with_new), "dropped": agent.dropped_findings})
 
 
 @routes.get("/errors")
 def get_errors(agent_id: str | None = None) -> Response:
-    return json_reply({"errors": list(_agent(agent_id).failures)})
+    return json_reply({"errors": list(_agent(agent_id).log.failures)})
 
 
 @routes.get("/tasks")

@@ -6,7 +6,6 @@ from mockagent.agent.agent import Agent
 from mockagent.agent.call.call import Base
 from mockagent.agent.journal import report
 from mockagent.agent.journal.entry import JournalEntry
-from mockagent.agent.journal.messages import words_of
 from mockagent.protocol import card as fields
 from mockagent.protocol import states
 from mockagent.protocol.any_card import understand
@@ -29,7 +28,7 @@ class Wanted(NamedTuple):
 
 
 def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
-    behaviour = agent.served.behaviour
+    behaviour = agent.behaviour
     loaded, findings = (
         behaviour.loaded,
         sorted(agent.findings(with_new=True), key=lambda each: each["level"] != "error"),
@@ -53,7 +52,7 @@ def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
             "shown": [each | {"source": report.source_of(each)} for each in findings[: wanted.findings]],
             "total": len(findings),
             "errors": sum(each["level"] == "error" for each in findings),
-            "dropped": agent.served.state.judge.dropped,
+            "dropped": agent.dropped_findings,
         },
         "tasks": _tasks(agent, wanted),
         "timeline": _timeline(agent, wanted, flags),
@@ -62,10 +61,10 @@ def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
 
 def _claims(agent: Agent, base: Base) -> list[list[str]]:
     """Each has a name, what the served card says, and what the agent does."""
-    behaviour = agent.served.behaviour
+    behaviour = agent.behaviour
     scenario, actual = behaviour.scenario, behaviour.scenario.actual
     try:
-        card = understand(loads(agent.served.publisher.served(base).body))
+        card = understand(loads(agent.card(base)))
     except TemplateError:
         return [["card", "a card", "a template that fails"]]
     does = behaviour.actual | ({} if behaviour.extended_card is not None else {"extendedAgentCard": False})
@@ -93,7 +92,7 @@ def _in_words(value: Any) -> str:
 
 def _tasks(agent: Agent, wanted: Wanted) -> Json:
     """Oldest first. One that was just advanced stays, so that nothing moves under the pointer."""
-    every = agent.served.state.tasks.states()
+    every = agent.task_states()
     unfinished = [task_id for task_id, state in every.items() if state not in states.FINAL]
     kept = {*unfinished[: wanted.tasks], *wanted.advanced}
     shown = [
@@ -129,7 +128,9 @@ def _row(entry: JournalEntry) -> Json:
     if entry.row is not None:
         return entry.row
     was_open, masked = entry.open, report.masked(entry)
-    said, answered = (text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT) for text in words_of(masked))
+    said, answered = (
+        text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT) for text in (masked["said"], masked["answered"])
+    )
     operation, _, outcome = masked["summary"].partition(" -> ")
     row = {
         "seq": entry.seq,

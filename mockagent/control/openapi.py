@@ -36,7 +36,9 @@ def _ref(name: str) -> Json:
 
 def _schemas() -> Json:
     shared = [types.Agent, types.Entry, types.Finding, types.Received, types.Task]
-    return msgspec.json.schema_components(shared, ref_template="#/components/schemas/{name}")[1] | {
+    _, schemas = msgspec.json.schema_components(shared, ref_template="#/components/schemas/{name}")
+    schemas["Agent"] = schemas.pop(types.Agent.__name__) | {"title": "Agent"}
+    return schemas | {
         "Error": _object(error=_object(message=TEXT)),
         "Scenario": _object(name=TEXT)
         | {"description": "`mockagent schema` prints the whole format.", "additionalProperties": True},

@@ -69,7 +69,7 @@ def query() -> Response:
     for agent in _agents():
         base = base_of(agent)
         with suppress(TemplateError):
-            card = loads(agent.served.publisher.served(base).body)
+            card = loads(agent.card(base))
             understood = understand(card)
             if all(FILTERS[name](understood, value) for name, value in wanted):
                 current_context().fleet.card_was_listed(agent.id)

@@ -54,7 +54,7 @@ def list_scenarios() -> Response:
 
 
 def _describe(agent: Agent) -> types.Agent:
-    behaviour = agent.served.behaviour
+    behaviour = agent.behaviour
     return {
         "id": agent.id,
         "url": base_of(agent).url,
@@ -62,7 +62,7 @@ def _describe(agent: Agent) -> types.Agent:
         "description": behaviour.scenario.description,
         "claimed": cast(types.Flags, behaviour.claimed),
         "actual": cast(types.Flags, behaviour.actual),
-        "idleSeconds": 0 if agent.served.state.waiting else round(realtime.monotonic() - agent.used_at, 3),
+        "idleSeconds": 0 if agent.has_waiting_requests else round(realtime.monotonic() - agent.used_at, 3),
     }
 
 

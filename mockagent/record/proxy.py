@@ -21,7 +21,7 @@ from mockagent.protocol.jsontext import Json, as_object, dumps, fold, loads
 from mockagent.record.calls import card_base
 from mockagent.record.recorded import MOST_BYTES, Recorded, decoded, headers_from
 from mockagent.server.listener import Listener
-from mockagent.server.response import respond
+from mockagent.server.response import VerbatimResponse
 from mockagent.web.environ import CONNECTION_KEY, RAW_TARGET_KEY, Environ, headers_of
 from mockagent.webhooks.guard import is_loopback
 
@@ -73,7 +73,7 @@ class Proxy:
         if self._log:
             line = f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']} -> {reply.status}"
             self._log(printable(Masker().mask(line), 300))
-        return respond(reply, start_response)
+        return VerbatimResponse(reply, [])(environ, start_response)
 
     def _upstream(self, target: str) -> str | None:
         path = target.partition("?")[0]

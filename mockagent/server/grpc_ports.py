@@ -62,7 +62,7 @@ class GrpcPorts:
     def _base(self, agent: Agent) -> Base:
         """A gRPC call has no Host header, so its URLs are those of the card that was last fetched."""
         context = self._context()
-        return agent.freshness.last_base or base_at((context.public_url or context.own_url) + agent.path)
+        return agent.last_card_base or base_at((context.public_url or context.own_url) + agent.path)
 
     def close(self) -> None:
         with self._lock:

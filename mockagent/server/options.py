@@ -13,12 +13,14 @@ from mockagent.limits import read_limits
 from mockagent.scenario.loader import Loader, Reference
 from mockagent.server.grpc_ports import GrpcPorts
 from mockagent.webhooks.guard import LOOPBACK, WebhookGuard, is_loopback
-from mockagent.webhooks.listener import WebhookDispatcher
+from mockagent.webhooks.queues import DeliveryQueues
 from mockagent.webhooks.sender import Sender
+
+DEFAULT_HOST = "127.0.0.1"
 
 
 class Options(Struct, kw_only=True):
-    host: str = "127.0.0.1"
+    host: str = DEFAULT_HOST
     port: int = 0
     scenarios: str | os.PathLike[str] | None = None
     public_url: str | None = None
@@ -39,7 +41,8 @@ class Parts:
     def __init__(self, scenario: Reference, options: Options, loader: Loader | None = None) -> None:
         self.limits = limits = read_limits(options.limits)
         public_url = options.public_url and _public_url(options.public_url)
-        self._webhooks = WebhookDispatcher(Sender(WebhookGuard(options.webhook_hosts), limits))
+        self._webhooks = Sender(WebhookGuard(options.webhook_hosts), limits)
+        self._deliveries = DeliveryQueues()
         loader = loader or Loader(options.scenarios, limits)
         self.tls = None
         if options.tls:
@@ -48,7 +51,14 @@ class Parts:
             self.tls = Authority(options.host, urlsplit(public_url or "").hostname or "")
         self._grpc = GrpcPorts(lambda: self.context, options.host, options.grpc_port, limits, self.tls)
         dependencies = Dependencies(
-            loader, limits, self._webhooks, self._grpc.port, options.seed, options.log, options.id_salt
+            loader=loader,
+            limits=limits,
+            webhooks=self._webhooks,
+            run_in_background=self._deliveries.submit,
+            grpc_port=self._grpc.port,
+            seed=options.seed,
+            log=options.log,
+            id_salt=options.id_salt,
         )
         try:
             fleet = Fleet(loader.load(scenario), dependencies)
@@ -63,6 +73,7 @@ class Parts:
         self.context.fleet.close()
         self._grpc.close()
         self._webhooks.close()
+        self._deliveries.close()
 
 
 def _public_url(url: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from mockagent import types
-from mockagent.agent.handlers import AnsweringFunction
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import Reference
+from mockagent.testing.answers import RegisteredFunction
 
 
 class Backend(Protocol):
@@ -33,7 +33,10 @@ class Backend(Protocol):
 
     def received(self) -> list[types.Received]: ...
 
-    def answer_with(self, functions: Sequence[AnsweringFunction]) -> None: ...
+    def answer_with(self, functions: Sequence[RegisteredFunction]) -> None: ...
+
+    def running_functions(self) -> list[str]:
+        """A sentence for each `answers` function that has not returned."""
 
     def expire_tokens(self) -> None: ...
 
@@ -46,4 +49,5 @@ class Backend(Protocol):
 
     def errors(self) -> list[str]: ...
 
-    def close(self) -> None: ...
+    def close(self) -> list[str]:
+        """Returns the errors inside the mock, which may no longer be readable afterwards."""

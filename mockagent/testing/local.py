@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from mockagent import types
 from mockagent.agent.call.waiter import Waiter
-from mockagent.agent.handlers import AnsweringFunction
 from mockagent.agent.journal import report
 from mockagent.agent.journal.messages import received_in
 from mockagent.control.context import base_at
@@ -20,6 +19,7 @@ from mockagent.protocol.jsontext import Json, loads
 from mockagent.scenario.loader import Reference
 from mockagent.server.options import Options
 from mockagent.server.server import Server
+from mockagent.testing.answers import FunctionRunner, RegisteredFunction
 
 
 class Local:
@@ -33,6 +33,7 @@ class Local:
             self._server = Server(scenario, options)
         self._fleet = self._server.context.fleet
         self._agent = self._fleet.default
+        self._runner = FunctionRunner()
         self.url = self._server.url
 
     def use(self, scenario: Reference) -> None:
@@ -42,10 +43,10 @@ class Local:
         self._agent.reset()
 
     def scenario(self) -> Json:
-        return copy.deepcopy(self._agent.served.behaviour.loaded.document)
+        return copy.deepcopy(self._agent.behaviour.loaded.document)
 
     def card(self) -> Any:
-        return loads(self._agent.served.publisher.served(base_at(self._server.context.public_url or self.url)).body)
+        return loads(self._agent.card(base_at(self._server.context.public_url or self.url)))
 
     def journal(self, operation: str | None, masked: bool = False) -> list[types.Entry]:
         return [report.masked(each) if masked else each.as_json() for each in self._agent.journal.entries(operation)]
@@ -71,8 +72,11 @@ class Local:
     def received(self) -> list[types.Received]:
         return list(received_in(self._agent.journal.entries()))
 
-    def answer_with(self, functions: Sequence[AnsweringFunction]) -> None:
-        self._agent.functions = functions
+    def answer_with(self, functions: Sequence[RegisteredFunction]) -> None:
+        self._agent.answer_with([self._runner.adopt(function) for function in functions])
+
+    def running_functions(self) -> list[str]:
+        return self._runner.still_running()
 
     def expire_tokens(self) -> None:
         self._agent.expire_tokens()
@@ -86,10 +90,12 @@ class Local:
         return self._agent.findings(with_new)
 
     def dropped(self) -> tuple[int, int]:
-        return self._agent.journal.dropped, self._agent.served.state.judge.dropped
+        return self._agent.journal.dropped, self._agent.dropped_findings
 
     def errors(self) -> list[str]:
-        return [failure for agent in self._fleet for failure in agent.failures]
+        return [failure for agent in self._fleet for failure in agent.log.failures]
 
-    def close(self) -> None:
+    def close(self) -> list[str]:
+        self._runner.stop()
         self._server.close()
+        return self.errors()

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from mockagent import types
+from mockagent.agent.call.call import MatchSubject
 from mockagent.agent.journal.masking import Masker
 from mockagent.agent.journal.report import printable
 from mockagent.protocol import protojson, requests
@@ -13,23 +14,21 @@ from mockagent.scenario.matcher import Conversation, Matching
 from mockagent.scenario.schema import When
 
 
-class _Subject:
-    state = None
-
-    def __init__(self, received: types.Received) -> None:
-        self.operation, self.binding, self.version = received["operation"], received["binding"], received["version"]
-        self.path, self.headers, self.extensions = received["path"], received["headers"], received["extensions"]
-        self.rpc_method, self._params = received["rpcMethod"], received["request"]
-        self.message = protojson.parse(self._params, requests.Send)[0].message
-
-    def canonical_params(self) -> Any:
-        return self._params
-
-
 def mismatches(when: When, received: types.Received) -> list[str]:
-    return Matching(_Subject(received), None, lambda: Conversation(received["memory"], received["turn"])).mismatches(
-        when
+    request, _ = protojson.parse(received["request"], requests.Send)
+    subject = MatchSubject(
+        operation=received["operation"],
+        binding=received["binding"],
+        version=received["version"],
+        path=received["path"],
+        headers=received["headers"],
+        extensions=received["extensions"],
+        message=request.message,
+        rpc_method=received["rpcMethod"],
+        canonical_params=lambda: received["request"],
     )
+    conversation = Conversation(received["memory"], received["turn"])
+    return Matching(subject, None, lambda: conversation).mismatches(when)
 
 
 def explain(

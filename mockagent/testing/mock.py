@@ -2,13 +2,12 @@
 
 import os
 import ssl
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import TracebackType
 from typing import Any, TypeVar
 
 from mockagent import types
 from mockagent.agent.findings import FINDINGS
-from mockagent.agent.handlers import AnsweringFunction
 from mockagent.agent.journal.journal import operation_named
 from mockagent.agent.journal.report import describe_findings, transcript
 from mockagent.errors import MockAgentError
@@ -17,11 +16,12 @@ from mockagent.protocol.card import api_key_names
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Loader, Reference
 from mockagent.scenario.values import choose
-from mockagent.server.options import Options
+from mockagent.server.options import DEFAULT_HOST, Options
 from mockagent.testing import matching
-from mockagent.testing.answers import Function, as_rule_maker
+from mockagent.testing.answers import Function, RegisteredFunction, running_loop
 from mockagent.testing.backend import Backend
 from mockagent.testing.local import Local
+from mockagent.webhooks.guard import LOOPBACK
 
 F = TypeVar("F", bound=Function)
 
@@ -32,14 +32,47 @@ class MockAgent:
     `scenario` is a name, a path or a dict. The options are those of `mockagent serve`.
     """
 
-    def __init__(self, scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> None:
-        settings = Options(**options)
-        self._open: Callable[[], Backend] = lambda: Local(
-            scenario, settings, self._started.url if self._started else None
+    def __init__(
+        self,
+        scenario: Reference = DEFAULT_SCENARIO,
+        *,
+        host: str = DEFAULT_HOST,
+        port: int = 0,
+        scenarios: str | os.PathLike[str] | None = None,
+        public_url: str | None = None,
+        seed: int | None = None,
+        control_token: str | None = None,
+        webhook_hosts: str = LOOPBACK,
+        grpc_port: int = 0,
+        tls: bool = False,
+        limits: Mapping[str, object] | None = None,
+        log: Callable[[str], object] | None = None,
+        id_salt: str = "",
+    ) -> None:
+        """`id_salt` is not public: the pytest plugin sets it."""
+        self._scenario = scenario
+        self._options = Options(
+            host=host,
+            port=port,
+            scenarios=scenarios,
+            public_url=public_url,
+            seed=seed,
+            control_token=control_token,
+            webhook_hosts=webhook_hosts,
+            grpc_port=grpc_port,
+            tls=tls,
+            limits=limits or {},
+            log=log,
+            id_salt=id_salt,
         )
-        self._functions: Sequence[AnsweringFunction] = ()
+        self._connect: Callable[[], Backend] | None = None
+        """Set for an agent on a running server."""
+        self._functions: Sequence[RegisteredFunction] = ()
         self._started: Backend | None = None
         self._running = False
+        self._earlier_errors: list[str] = []
+        """Those from before the latest `stop`."""
+        self._has_left_with_block = False
 
     @classmethod
     def connect(
@@ -55,21 +88,32 @@ class MockAgent:
         from mockagent.testing.remote import Remote
 
         agent = cls(scenario)
-        agent._open = lambda: Remote(url, scenario, control_token, scenarios, ssl_context)
+        agent._connect = lambda: Remote(url, scenario, control_token, scenarios, ssl_context)
         return agent
 
     def start(self) -> "MockAgent":
         """After `stop`, an agent in this process comes back on the same port if that is free, with fresh state."""
-        if not self._running:
-            self._started = self._open()
-            self._running = True
-            self._started.answer_with(self._functions)
+        if self._running:
+            return self
+        self._started = self._open()
+        self._running = True
+        self._started.answer_with(self._functions)
+        if self._has_left_with_block:  # that raised the earlier errors
+            self._has_left_with_block = False
+            self._earlier_errors = []
         return self
 
+    def _open(self) -> Backend:
+        if self._connect:
+            return self._connect()
+        earlier_url = self._started.url if self._started else None
+        return Local(self._scenario, self._options, earlier_url)
+
     def stop(self) -> None:
+        """It does not wait for an `answers` function."""
         if self._running:
             self._running = False
-            self._backend.close()
+            self._earlier_errors += self._backend.close()
 
     def __enter__(self) -> "MockAgent":
         return self.start()
@@ -78,8 +122,9 @@ class MockAgent:
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         try:
-            failures = self.errors if error is None and self._running else []
+            failures = self.errors if error is None else []
         finally:
+            self._has_left_with_block = True
             self.stop()
         if failures:
             raise MockAgentError("The mock failed inside:\n" + "\n".join(failures))
@@ -112,8 +157,10 @@ class MockAgent:
 
     @property
     def errors(self) -> list[str]:
-        """Errors inside the mock or its scenario's templates."""
-        return self._backend.errors()
+        """Errors inside the mock or its scenario's templates. They stay through a reset and a restart."""
+        if self._started and not self._running:
+            return list(self._earlier_errors)
+        return self._earlier_errors + self._backend.errors()
 
     @property
     def findings(self) -> list[types.Finding]:
@@ -173,7 +220,7 @@ class MockAgent:
         matcher = Loader().load_when(when)
 
         def register(function: F) -> F:
-            functions = (*self._functions, AnsweringFunction(matcher, as_rule_maker(function)))
+            functions = (*self._functions, RegisteredFunction(matcher, function, running_loop()))
             if self._started:
                 self._started.answer_with(functions)
             self._functions = functions
@@ -218,7 +265,10 @@ class MockAgent:
 
     def report(self) -> str:
         """The exchange so far and its findings, for people, with credentials masked."""
-        entries, findings = self._backend.dropped()
-        lines = [transcript(self._backend.journal(None, masked=True), entries), describe_findings(self.all_findings)]
-        lines += [f"({findings} more findings were only counted: see the limit findings)"] * bool(findings)
+        dropped_entries, dropped_findings = self._backend.dropped()
+        lines = [transcript(self._backend.journal(None, masked=True), dropped_entries)]
+        lines += self._backend.running_functions()
+        lines.append(describe_findings(self.all_findings))
+        if dropped_findings:
+            lines.append(f"({dropped_findings} more findings were only counted: see the limit findings)")
         return "\n".join(lines).rstrip()

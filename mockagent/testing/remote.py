@@ -11,11 +11,11 @@ from urllib.parse import quote, urlencode
 import urllib3
 
 from mockagent import types
-from mockagent.agent.handlers import AnsweringFunction
 from mockagent.errors import MockAgentError, ScenarioError
 from mockagent.protocol.jsontext import Json, dumps, loads, present
 from mockagent.scenario import catalogue
 from mockagent.scenario.loader import Loader, Reference
+from mockagent.testing.answers import RegisteredFunction
 
 _PATIENCE = 30
 
@@ -104,9 +104,12 @@ class Remote:
     def received(self) -> list[types.Received]:
         return list(self._ask("GET", self._control + "received")["received"])
 
-    def answer_with(self, functions: Sequence[AnsweringFunction]) -> None:
+    def answer_with(self, functions: Sequence[RegisteredFunction]) -> None:
         if functions:
             raise MockAgentError("answers needs an agent in this process. On a server, put rules into the scenario")
+
+    def running_functions(self) -> list[str]:
+        return []
 
     def expire_tokens(self) -> None:
         self._ask("POST", self._control + "tokens/expire")
@@ -130,7 +133,10 @@ class Remote:
     def errors(self) -> list[str]:
         return list(self._ask("GET", self._control + "errors")["errors"])
 
-    def close(self) -> None:
-        with suppress(MockAgentError):  # a server that is gone has nothing left to delete
+    def close(self) -> list[str]:
+        errors = []
+        with suppress(MockAgentError):  # a server that is gone has nothing left to read or to delete
+            errors = self.errors()
             self._ask("DELETE", f"_mock/agents/{self._id}")
         self._pool.clear()
+        return errors

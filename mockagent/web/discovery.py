@@ -15,10 +15,10 @@ from mockagent.protocol.times import http_date, read_http_date
 
 def card(context: HandlerContext) -> Document:
     call, discovery, freshness = context.call, context.behaviour.scenario.discovery, context.freshness
-    if call.path not in discovery.card_paths:
-        raise A2AError(errors.METHOD_NOT_FOUND, f"This scenario serves no card at {call.path}.")
+    if call.http.path not in discovery.card_paths:
+        raise A2AError(errors.METHOD_NOT_FOUND, f"This scenario serves no card at {call.http.path}.")
     _check_access(context)
-    served = context.publisher.served(call.base)
+    served = context.publisher.served(call.http.base)
     honest = loads(served.body)
     if (sent := context.as_sent(honest)) is not honest:
         served = as_served(sent)
@@ -27,13 +27,15 @@ def card(context: HandlerContext) -> Document:
         "Cache-Control": f"{'private, ' * discovery.auth}max-age={discovery.max_age}",
         "ETag": served.etag,
         "Vary": "Origin",  # or a browser would reuse a copy that has no CORS headers
-        "Last-Modified": http_date(freshness.fetched(call.base)),
+        "Last-Modified": http_date(freshness.fetched(call.http.base)),
     }
-    if "if-none-match" in call.headers:  # it overrides If-Modified-Since (RFC 9110, 13.1.3)
+    if "if-none-match" in call.http.headers:  # it overrides If-Modified-Since (RFC 9110, 13.1.3)
         # The comparison is weak, and some clients leave the quotes out.
-        is_current = not {"*", served.etag.strip('"')}.isdisjoint(re.split(r'[\s,"]+', call.headers["if-none-match"]))
+        is_current = not {"*", served.etag.strip('"')}.isdisjoint(
+            re.split(r'[\s,"]+', call.http.headers["if-none-match"])
+        )
     else:
-        is_current = (read_http_date(call.headers.get("if-modified-since", "")) or 0) >= freshness.valid_from
+        is_current = (read_http_date(call.http.headers.get("if-modified-since", "")) or 0) >= freshness.valid_from
     if is_current:
         return Document(304, headers, b"", card=served.body)
     return Document(200, {"Content-Type": wire.JSON, **headers}, served.body, is_json=True, card=served.body)
@@ -50,7 +52,7 @@ def _key_set(context: HandlerContext) -> Document:
 
 def _llms_txt(context: HandlerContext) -> Document:
     _check_access(context)
-    text = llms_txt.write(context.behaviour, context.call.base, context.dependencies.limits)
+    text = llms_txt.write(context.behaviour, context.call.http.base, context.dependencies.limits)
     return Document(200, {"Content-Type": "text/plain; charset=utf-8"}, text.encode())
 
 

@@ -7,8 +7,8 @@ from importlib import import_module
 from msgspec.structs import replace
 
 from mockagent.agent.agent import Agent
-from mockagent.agent.call.call import Call
-from mockagent.agent.call.variables import Turn, scope_for, variables_of
+from mockagent.agent.call.call import Call, Payload
+from mockagent.agent.call.variables import Turn, call_variable, scope_for
 from mockagent.agent.handlers import HandlerContext, Page
 from mockagent.bindings import http
 from mockagent.bindings.http import Upgrade
@@ -34,7 +34,7 @@ def _binding(name: str) -> Serve:
 
 def dispatch(agent: Agent, call: Call, body: bytes) -> Outgoing | Upgrade:
     """A JSON-RPC POST comes first, then routes, then the agent's own pages, and then the other bindings."""
-    if call.method == "POST" and (reply := _binding(wire.JSONRPC)(agent, call, body)):
+    if call.http.method == "POST" and (reply := _binding(wire.JSONRPC)(agent, call, body)):
         return reply
     page, operation = _page(agent, call, body)
     if page is None:
@@ -42,15 +42,15 @@ def dispatch(agent: Agent, call: Call, body: bytes) -> Outgoing | Upgrade:
             if reply := _binding(name)(agent, call, body):
                 return reply
     version = (wire.major_minor(call.stated_version) or None) if operation == GET_CARD else None
-    call = replace(call, operation=operation, version=version, sent=http.as_text(body))
-    return http.document_reply(call, agent.handle(call, page or _not_found))
+    call = replace(call, operation=operation, version=version, payload=Payload(sent=http.as_text(body)))
+    return agent.handle(call, page or _not_found).over_http(http.PageCodec(call))
 
 
 def _page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str | None]:
     """The page at this path, and the name that the journal gives its operation."""
-    behaviour, path, reads = agent.served.behaviour, call.path.rstrip("/"), call.method in ("GET", "HEAD")
-    is_card = reads and call.path in (*behaviour.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS)
-    if route := behaviour.routes.get(call.path):
+    behaviour, path, reads = agent.behaviour, call.http.path.rstrip("/"), call.http.method in ("GET", "HEAD")
+    is_card = reads and call.http.path in (*behaviour.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS)
+    if route := behaviour.routes.get(call.http.path):
         return partial(_route, route), GET_CARD if is_card else None
     if is_card:
         return discovery.card, GET_CARD
@@ -64,13 +64,15 @@ def _page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str | Non
 
 def _route(route: Route, context: HandlerContext) -> Document:
     return scripted_document(
-        route, scope_for(context.call.base, context.state.seeded.fake, Turn(call=variables_of(context.call)))
+        route, scope_for(context.call.http.base, context.state.seeded.fake, Turn(call=call_variable(context.call)))
     )
 
 
 def _not_found(context: HandlerContext) -> Document:
     call, paths = context.call, context.behaviour.scenario.discovery.card_paths
-    hint = f" Its card is at {call.base.url}{paths[0][1:]}." if paths else ""
-    if call.path.rstrip("/") in context.behaviour.interfaces[wire.JSONRPC]:
-        raise errors.method_not_allowed(call.method, ["POST"], hint)
-    raise A2AError(errors.METHOD_NOT_FOUND, f"This agent does not answer {call.method} {quote(call.path)}.{hint}")
+    hint = f" Its card is at {call.http.base.url}{paths[0][1:]}." if paths else ""
+    if call.http.path.rstrip("/") in context.behaviour.interfaces[wire.JSONRPC]:
+        raise errors.method_not_allowed(call.http.method, ["POST"], hint)
+    raise A2AError(
+        errors.METHOD_NOT_FOUND, f"This agent does not answer {call.http.method} {quote(call.http.path)}.{hint}"
+    )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
-from mockagent.agent.call.call import Base, Call
+from mockagent.agent.call.call import Base, Call, Caller, HttpFields
 from mockagent.agent.call.waiter import Waiter
 
 Environ = dict[str, Any]
@@ -30,13 +30,11 @@ def headers_of(environ: Environ) -> Mapping[str, str]:
 
 
 def call_from(environ: Environ, path: str, base: Base) -> Call:
-    query = environ.get("QUERY_STRING")
-    return Call(
+    http = HttpFields(
         method=environ["REQUEST_METHOD"],
         path=path,
         base=base,
         headers=headers_of(environ),
-        query=dict(parse_qsl(query)) if query else {},
-        waiter=waiter_of(environ),
-        client_name=environ.get(CLIENT_NAME_KEY),
+        query=dict(parse_qsl(environ.get("QUERY_STRING", ""))),
     )
+    return Call(http=http, caller=Caller(waiter_of(environ), environ.get(CLIENT_NAME_KEY)))

@@ -57,7 +57,9 @@ def _endpoint(serve: Endpoint) -> Endpoint:
 
 def _form(body: bytes, context: HandlerContext) -> Form:
     fields = parse_qsl(body[:65536].decode(errors="replace"))
-    is_form = context.call.method == "POST" and media.essence(context.call.headers.get("content-type", "")) == _FORM
+    is_form = (
+        context.call.http.method == "POST" and media.essence(context.call.http.headers.get("content-type", "")) == _FORM
+    )
     if not is_form or len(dict(fields)) < len(fields):
         raise _Refused("invalid_request", f"POST {_FORM}, with each parameter once.")
     return dict(fields)
@@ -102,7 +104,7 @@ def _scopes(form: Form, context: HandlerContext) -> tuple[str, ...]:
 @_endpoint
 def authorize(body: bytes, context: HandlerContext) -> Document:
     """Section 4.1.1. A bad client or redirect is refused here, and anything else is sent back to the client."""
-    query = _form(body, context) if context.call.method == "POST" else dict(context.call.query)
+    query = _form(body, context) if context.call.http.method == "POST" else dict(context.call.http.query)
     client, target, listed = _required(query, "client_id"), _required(query, "redirect_uri"), _listed_clients(context)
     if not re.fullmatch(r'[a-zA-Z][\w+.-]*:[!"$-~]+', target):
         raise _Refused("invalid_request", "redirect_uri must be an absolute URI with no fragment.")
@@ -137,11 +139,11 @@ def _new_code(client: str, query: Form, context: HandlerContext) -> str:
 @_endpoint
 def device(body: bytes, context: HandlerContext) -> Document:
     """RFC 8628."""
-    if context.call.method == "GET":
+    if context.call.http.method == "GET":
         return Document(200, {"Content-Type": "text/plain"}, b"The mock approves every device at once.\n")
     form = _form(body, context)
     code = context.state.tokens.issue(DEVICE, Grant(_client(form, context, may_be_public=True), _scopes(form, context)))
-    page = context.call.base.url + context.call.path[1:]
+    page = context.call.http.base.url + context.call.http.path[1:]
     fields = {"device_code": code, "user_code": code[:8].upper(), "verification_uri": page, "interval": 1}
     return json_document(200, fields | {"expires_in": DEVICE.seconds}, **_NO_STORE)
 
@@ -220,13 +222,13 @@ def _gives_id_tokens(context: HandlerContext) -> bool:
 
 def _id_token(grant: Grant, context: HandlerContext) -> str:
     now = context.clock.millis() // 1000
-    claims = {"iss": context.call.base.url.rstrip("/"), "sub": "mock-user", "aud": grant.client, "iat": now}
+    claims = {"iss": context.call.http.base.url.rstrip("/"), "sub": "mock-user", "aud": grant.client, "iat": now}
     return signing.jwt(present(**claims, exp=now + ACCESS.seconds, nonce=grant.request.get("nonce")))
 
 
 def metadata(body: bytes, context: HandlerContext) -> Document:
     """OpenID Connect Discovery, and RFC 8414."""
-    issuer = context.call.base.url.rstrip("/")
+    issuer = context.call.http.base.url.rstrip("/")
     fields: Json = {
         "issuer": issuer,
         "authorization_endpoint": issuer + OAUTH_PATHS["authorizationUrl"],

@@ -1,6 +1,5 @@
 """Upgrading a request to a WebSocket with flask-sock, for the binding and the control API alike."""
 
-import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,11 +10,11 @@ from flask import Flask, Response, request
 
 from mockagent.agent.call.waiter import ClientGone
 from mockagent.protocol.websocket import GOING_AWAY, NORMAL, SUBPROTOCOL
+from mockagent.web import websocket_internals
 from mockagent.web.environ import CONNECTION_KEY
 
 # simple-websocket can miss its own wake-up when it closes, so `messages` also looks for itself.
 _LOOK_SECONDS = 0.5
-_MOST_QUEUED = 4
 _CONVERSE_KEY = "mockagent.converse"
 
 
@@ -35,8 +34,7 @@ class WebSocket:
     def close(self, code: int, reason: str) -> None:
         with self._lock, suppress(ClientGone):
             self._guarded(self._server.close, code, reason)
-        self._server.connected = False  # even if the close frame could not be sent
-        self._server.event.set()
+        websocket_internals.wake_the_receiver(self._server)
 
     def drop(self, how: str) -> None:
         """End the connection as a fault asks: only `close` sends a close frame."""
@@ -45,7 +43,7 @@ class WebSocket:
         elif self._connection:
             self._connection.abort(how == "reset")
         else:
-            self._server.sock.shutdown(socket.SHUT_RDWR)
+            websocket_internals.shut_the_socket(self._server)
 
     def messages(self, seconds: float = _LOOK_SECONDS) -> Iterator[str | bytes | None]:
         """Until the connection closes, with None whenever `seconds` pass in silence."""
@@ -61,17 +59,6 @@ class WebSocket:
             return action(*args)
         except (ConnectionClosed, LocalProtocolError, OSError):
             raise ClientGone from None
-
-
-def _held_back(server: Any, receive: Callable[[int], bytes]) -> Callable[[int], bytes]:
-    """simple-websocket reads as fast as the client sends, and queues without bound what is not yet taken."""
-
-    def receive_when_there_is_room(size: int) -> bytes:
-        while len(server.input_buffer) >= _MOST_QUEUED and server.connected:
-            threading.Event().wait(0.005)
-        return receive(size)
-
-    return receive_when_there_is_room
 
 
 @lru_cache(maxsize=8)
@@ -90,17 +77,16 @@ def _run(server: Any) -> None:
     connection = request.environ.get(CONNECTION_KEY)
     websocket = WebSocket(server, connection)
     if connection:
-        server.sock.recv = _held_back(server, server.sock.recv)
+        websocket_internals.bound_the_queue(server)
         connection.farewell = lambda: websocket.close(GOING_AWAY, "the mock is stopping")
     try:
         request.environ[_CONVERSE_KEY](websocket)
     finally:
         websocket.close(NORMAL, "")
         # Let the peer's close frame arrive first, or it sees a reset and reports code 1006.
-        server.thread.join(_LOOK_SECONDS)
-        with suppress(OSError):
-            server.sock.shutdown(socket.SHUT_RDWR)
-        server.thread.join()
+        websocket_internals.join_the_reader(server, _LOOK_SECONDS)
+        websocket_internals.shut_the_socket(server)
+        websocket_internals.join_the_reader(server)
 
 
 def upgrade(converse: Callable[[WebSocket], None], max_message_bytes: int) -> Response:
@@ -115,6 +101,6 @@ def upgrade(converse: Callable[[WebSocket], None], max_message_bytes: int) -> Re
     app = _socket_app(max_message_bytes)
     try:
         with app.request_context(environ):
-            return app.full_dispatch_request()
+            return app.make_response(app.dispatch_request())
     except (RemoteProtocolError, UnicodeError) as error:
         return Response(f"Bad WebSocket handshake: {error}\n", 400, mimetype="text/plain")

@@ -7,22 +7,16 @@ which a test may have patched into every HTTP client of the process.
 import socket
 import threading
 from contextlib import suppress
-from typing import NamedTuple
 from urllib.parse import SplitResult, quote, urlsplit
 
 import httptools
 
 from mockagent import realtime
-from mockagent.agent.request.delivery import DeliveryError
+from mockagent.agent.dependencies import DeliveryError, WebhookReply
 from mockagent.limits import Limits
 from mockagent.webhooks.guard import Blocked, WebhookGuard
 
 _MOST_REPLY_BYTES = 65536
-
-
-class WebhookReply(NamedTuple):
-    status: int
-    body: bytes
 
 
 class Sender:

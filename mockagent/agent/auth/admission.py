@@ -16,20 +16,20 @@ def admit(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
     tenants = behaviour.interfaces[call.binding or wire.JSONRPC].get(call.interface)
     if tenants is None:
         raise A2AError(errors.NO_INTERFACE, f"This agent does not answer {call.binding} here. Use another interface.")
-    caller = caller_of(call, behaviour, tokens)
+    caller = identity_of(call, behaviour, tokens)
     require_version(call, behaviour)
     _require_capabilities(call, behaviour)
     if behaviour.required_extensions:
         _require_extensions(call, behaviour)
-    if call.invalid:
-        raise call.invalid
+    if call.payload.invalid:
+        raise call.payload.invalid
     # An interface with no tenant admits any, and protocol 0.3 has none.
     if "" not in tenants and call.request and call.request.tenant not in tenants and call.dialect.has_tenants:
         raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(tenants)))}, as the card says")
     return caller
 
 
-def caller_of(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
+def identity_of(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
     """Raises 401 or 403."""
     caller = None
     if behaviour.requirements:

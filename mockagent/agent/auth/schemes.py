@@ -66,7 +66,7 @@ class Credentials(NamedTuple):
 
 def authorization(call: Call, scheme: str) -> str | None:
     """The value of an Authorization header of this scheme."""
-    given, _, value = call.headers.get("authorization", "").partition(" ")
+    given, _, value = call.http.headers.get("authorization", "").partition(" ")
     return (value.strip() or None) if given.lower() == scheme.lower() else None
 
 
@@ -93,9 +93,9 @@ def _listed(given: Credentials, name: str, value: str | None, challenge: str, ad
 def _api_key(given: Credentials, name: str, settings: Json, scopes: list[str]) -> Attempt:
     call, location, key = given.call, settings["location"], settings["name"]
     if location == "cookie":
-        value = parse_cookie(call.headers.get("cookie", "")).get(key)
+        value = parse_cookie(call.http.headers.get("cookie", "")).get(key)
     else:
-        value = call.query.get(key) if location == "query" else call.headers.get(key.lower())
+        value = call.http.query.get(key) if location == "query" else call.http.headers.get(key.lower())
     challenge = f'ApiKey {REALM}, in="{location}", name="{key}"'
     place = "query parameter" if location == "query" else location
     return _listed(given, name, value, challenge, f"an API key in the {place} {key}")
@@ -131,7 +131,7 @@ def _oauth(given: Credentials, name: str, settings: Json, scopes: list[str]) -> 
 
 def _mutual_tls(given: Credentials, name: str, settings: Json, scopes: list[str]) -> Attempt:
     advice = "a TLS client certificate (start the mock with --tls, and get one from _mock/client.pem)"
-    return _listed(given, name, given.call.client_name, f"MutualTLS {REALM}", advice)
+    return _listed(given, name, given.call.caller.certificate_name, f"MutualTLS {REALM}", advice)
 
 
 _KINDS: dict[str, Callable[[Credentials, str, Json, list[str]], Attempt]] = {

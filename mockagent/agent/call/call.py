@@ -1,6 +1,6 @@
 """One request, as it is handed to the agent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -23,6 +23,26 @@ class Base(NamedTuple):
     port: int
 
 
+class HttpFields(Struct, frozen=True, kw_only=True):
+    """What HTTP says of a request. The other bindings have their own kind of each, but no method."""
+
+    method: str | None
+    path: str
+    """Under the agent's base URL."""
+    base: Base
+    headers: Mapping[str, str]
+    """With their names in lower case."""
+    query: Mapping[str, str]
+
+
+class Caller(Struct, frozen=True):
+    """The other end of the connection."""
+
+    waiter: Waiter
+    certificate_name: str | None = None
+    """The common name of its TLS certificate."""
+
+
 class Decoded(Struct, frozen=True, kw_only=True):
     """What a binding has read from a request's bytes."""
 
@@ -36,30 +56,12 @@ class Decoded(Struct, frozen=True, kw_only=True):
     """Replaces the one in the params, where a binding routes by that."""
 
 
-class Call(Struct, frozen=True, kw_only=True):
-    """The first eight fields describe any request. `over` gives the call for one that came over a binding."""
+class Payload(Struct, kw_only=True):
+    """What a request asks for, from the client's own JSON to a typed request."""
 
-    method: str | None
-    path: str
-    base: Base
-    headers: Mapping[str, str]
-    query: Mapping[str, str]
-    waiter: Waiter
-    client_name: str | None = None
-    """The common name of the client's TLS certificate."""
-    budget: Budget = field(default_factory=Budget)
-    operation: str | None = None
-    binding: str | None = None
     rpc_method: str | None = None
     """The JSON-RPC method, as the client wrote it."""
     rpc_id: Any = None
-    interface: str = ""
-    """The path of the interface that it came in on, with no closing slash."""
-    version: str | None = None
-    """The version that the client asked for."""
-    dialect: Dialect = dialects.CURRENT
-    """The version that the request is written in."""
-    extensions: Sequence[str] = ()
     sent: Any = None
     """The params or body, as the client wrote them."""
     params: Any = None
@@ -70,62 +72,142 @@ class Call(Struct, frozen=True, kw_only=True):
     message: Message | None = None
     task_id: str | None = None
     """The task that it names."""
-    state: str | None = None
-    """The state that a webhook reports."""
     undecodable: A2AError | None = None
-    """Why this is no operation at all. It is answered before any other check."""
+    """Why this is no operation at all. It is answered before admission."""
     invalid: A2AError | None = None
-    """What is wrong with the params. It waits for its turn among the checks."""
+    """What is wrong with the params. It waits for its turn in admission."""
+
+    def canonical_params(self) -> Any:
+        if self.request is not None:
+            return protojson.normalise(self.params, type(self.request))
+        if self.params is not None:
+            return self.params
+        return self.sent
+
+
+class MatchSubject(Struct, frozen=True, kw_only=True):
+    """What a `when` matcher can see of a request."""
+
+    operation: str | None
+    binding: str | None
+    version: str | None
+    path: str
+    headers: Mapping[str, str]
+    extensions: Sequence[str]
+    message: Message | None
+    rpc_method: str | None
+    canonical_params: Callable[[], Any]
+    state: str | None = None
+
+
+class Call(Struct, frozen=True, kw_only=True):
+    """`http` and `caller` describe any request. `over` fills in the rest, for one that came over a binding."""
+
+    http: HttpFields
+    caller: Caller
+    payload: Payload = field(default_factory=Payload)
+    budget: Budget = field(default_factory=Budget)
+
+    operation: str | None = None
+    binding: str | None = None
+    interface: str = ""
+    """The path of the interface that it came in on, with no closing slash."""
+    version: str | None = None
+    """The version that the client asked for."""
+    dialect: Dialect = dialects.CURRENT
+    """The version that the request is written in."""
+    extensions: Sequence[str] = ()
 
     def over(self, binding: str, interface: str, decoded: Decoded) -> "Call":
-        params = request = invalid = None
-        is_canonical = True
-        if decoded.operation and not decoded.problem:
-            try:
-                params = decoded.dialect.request(decoded.operation, decoded.sent)
-                params = params if decoded.tenant is None else params | {"tenant": decoded.tenant}
-                request, is_canonical = protojson.parse(params, OPERATIONS[decoded.operation].request)
-            except A2AError as error:
-                invalid = error.with_traceback(None)
-        message = request.message if isinstance(request, requests.Send) else None
-        named = request.id if isinstance(request, requests.TaskRef) else getattr(message or request, "task_id", None)
         return replace(
             self,
+            payload=_payload_of(decoded),
             operation=decoded.operation,
             binding=binding,
             interface=interface,
-            rpc_method=decoded.rpc_method,
-            rpc_id=decoded.rpc_id,
             version=wire.major_minor(self.stated_version) or dialects.UNSTATED.version,
             dialect=decoded.dialect,
             extensions=self._declared_extensions(decoded.dialect),
-            sent=decoded.sent,
-            params=params,
-            request=request,
-            is_canonical=is_canonical,
-            message=message,
-            task_id=named or None,
-            undecodable=decoded.problem,
-            invalid=invalid,
         )
 
     def _declared_extensions(self, dialect: Dialect) -> list[str]:
-        listed = ",".join([wire.service_parameter(key, self.headers, self.query) for key in dialect.extensions_keys])
-        return [uri for each in listed.split(",") if (uri := each.strip())]
+        uris = []
+        for key in dialect.extensions_keys:
+            listed = wire.service_parameter(key, self.http.headers, self.http.query)
+            uris += [uri.strip() for uri in listed.split(",") if uri.strip()]
+        return uris
+
+    @property
+    def request(self) -> requests.Request | None:
+        return self.payload.request
+
+    @property
+    def message(self) -> Message | None:
+        return self.payload.message
+
+    @property
+    def task_id(self) -> str | None:
+        return self.payload.task_id
 
     @property
     def stated_version(self) -> str:
-        return wire.service_parameter(wire.VERSION_KEY, self.headers, self.query)
+        return wire.service_parameter(wire.VERSION_KEY, self.http.headers, self.http.query)
 
     @property
     def is_unknown_method(self) -> bool:
-        return self.rpc_method is not None and self.operation is None
+        return self.payload.rpc_method is not None and self.operation is None
 
     @property
     def streams(self) -> bool:
         return self.operation in OPERATIONS and OPERATIONS[self.operation].streams
 
-    def canonical_params(self) -> Any:
-        if self.request is None:
-            return self.sent if self.params is None else self.params
-        return protojson.normalise(self.params, type(self.request))
+    def subject(self, state: str | None = None) -> MatchSubject:
+        """`state` is the one that a webhook reports, or that of the task that the request names."""
+        return MatchSubject(
+            operation=self.operation,
+            binding=self.binding,
+            version=self.version,
+            path=self.http.path,
+            headers=self.http.headers,
+            extensions=self.extensions,
+            message=self.payload.message,
+            rpc_method=self.payload.rpc_method,
+            canonical_params=self.payload.canonical_params,
+            state=state,
+        )
+
+
+def _payload_of(decoded: Decoded) -> Payload:
+    payload = Payload(
+        rpc_method=decoded.rpc_method,
+        rpc_id=decoded.rpc_id,
+        sent=decoded.sent,
+        undecodable=decoded.problem,
+    )
+    if decoded.problem or not decoded.operation:
+        return payload
+
+    try:
+        payload.params = decoded.dialect.request(decoded.operation, decoded.sent)
+        if decoded.tenant is not None:
+            payload.params = payload.params | {"tenant": decoded.tenant}
+        request, payload.is_canonical = protojson.parse(payload.params, OPERATIONS[decoded.operation].request)
+    except A2AError as error:
+        payload.invalid = error.with_traceback(None)
+        return payload
+
+    payload.request = request
+    payload.task_id = _task_named_by(request) or None
+    if isinstance(request, requests.Send):
+        payload.message = request.message
+    return payload
+
+
+def _task_named_by(request: requests.Request) -> str:
+    if isinstance(request, requests.Send):
+        return request.message.task_id
+    if isinstance(request, requests.TaskRef):
+        return request.id
+    if isinstance(request, requests.PushConfig | requests.PushConfigRef | requests.ListPushConfigs):
+        return request.task_id
+    return ""

@@ -13,7 +13,7 @@ from mockagent.scenario.templates import Scope
 _NO_CALL: Json = {"id": None, "method": None, "params": None, "headers": {}, "query": {}}
 
 
-class Turn(Struct, frozen=True, gc=False):
+class Turn(Struct, frozen=True, gc=False, kw_only=True):
     """A message, with what the agent knew when it answered."""
 
     message: Message | None = None
@@ -26,30 +26,42 @@ class Turn(Struct, frozen=True, gc=False):
 _NO_TURN = Turn()
 
 
-def variables_of(call: Call) -> Json:
-    method = call.rpc_method or call.method or call.operation
-    params = call.sent.get("params") if call.is_unknown_method else call.sent
+def call_variable(call: Call) -> Json:
+    """`call`, as a template sees it."""
+    params = call.payload.sent
+    if call.is_unknown_method:  # what was sent is then the whole envelope
+        params = params.get("params")
     return {
-        "id": call.rpc_id,
-        "method": method,
+        "id": call.payload.rpc_id,
+        "method": call.payload.rpc_method or call.http.method or call.operation,
         "params": params,
-        "headers": dict(call.headers),
-        "query": dict(call.query),
+        "headers": call.http.headers,
+        "query": call.http.query,
+    }
+
+
+def _input_variable(message: Message | None) -> Json:
+    if message is None:
+        return {"text": "", "data": None, "parts": [], "messageId": "", "metadata": {}}
+    return {
+        "text": message.text,
+        "data": next(iter(message.data), None),
+        "parts": to_builtins(message.parts),
+        "messageId": message.message_id,
+        "metadata": message.metadata or {},
     }
 
 
 def scope_for(
-    base: Base, fake: Fake, turn: Turn = _NO_TURN, task_id: str = "", context_id: str = "", budget: Budget | None = None
+    base: Base,
+    fake: Fake,
+    turn: Turn = _NO_TURN,
+    task_id: str = "",
+    context_id: str = "",
+    budget: Budget | None = None,
 ) -> Scope:
-    message = turn.message
     return {
-        "input": {
-            "text": message.text if message else "",
-            "data": next(iter(message.data), None) if message else None,
-            "parts": to_builtins(message.parts) if message else [],
-            "messageId": message.message_id if message else "",
-            "metadata": (message and message.metadata) or {},
-        },
+        "input": _input_variable(turn.message),
         "task": {"id": task_id, "contextId": context_id},
         "context": {"id": context_id, "turn": turn.number},
         "memory": turn.memory or {},

@@ -16,7 +16,7 @@ Due = list[tuple[str, Any]]
 
 
 def target_of(call: Call) -> Target:
-    return faults.target_of(call.operation, call.binding, is_unknown_method=call.undecodable is not None)
+    return faults.target_of(call.operation, call.binding, is_unknown_method=call.payload.undecodable is not None)
 
 
 class _Counted:
@@ -31,7 +31,7 @@ class _Counted:
     def matches(self, call: Call, matching: Matching) -> bool:
         when = self.fault.when
         # A method that the agent does not know is met only by a fault that names it.
-        is_meant = bool(when and when.rpc_method) if call.undecodable else call.operation in self.operations
+        is_meant = bool(when and when.rpc_method) if call.payload.undecodable else call.operation in self.operations
         return is_meant and self.effect.can_act(self.settings, target_of(call)) and not matching.mismatches(when)
 
     def count(self, draw: Callable[[], float]) -> bool:

@@ -64,7 +64,7 @@ def _undeclared_tenant(observed: ObservedRequest, client: Client) -> str | None:
 def _path_of(interface: Json, observed: ObservedRequest) -> str | None:
     """Under the agent's base URL, if it lies there."""
     with suppress(ValueError):
-        url, base = urlsplit(interface["url"]), urlsplit(observed.call.base.url)
+        url, base = urlsplit(interface["url"]), urlsplit(observed.call.http.base.url)
         if url.netloc == base.netloc and (url.path + "/").startswith(base.path):
             return unquote(url.path[len(base.path) - 1 :]).rstrip("/")
     return None
@@ -73,16 +73,25 @@ def _path_of(interface: Json, observed: ObservedRequest) -> str | None:
 @finding("wrong-url", "error", "8.3.2", "Call the URL of an interface in the card.").on_end
 def _wrong_url(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
-    if call.binding or call.method != "POST" or observed.refusal != errors.METHOD_NOT_FOUND.name or not observed.cards:
+    if (
+        call.binding
+        or call.http.method != "POST"
+        or observed.refusal != errors.METHOD_NOT_FOUND.name
+        or not observed.cards
+    ):
         return None
     paths = [_path_of(each, observed) for card in observed.cards for each in card["supportedInterfaces"]]
-    client.notes.put(("interface-order", call.path.rstrip("/")), True)
-    if not paths or None in paths or not any(_AN_OPERATION.search(text) for text in (call.path, str(call.sent))):
+    client.notes.put(("interface-order", call.http.path.rstrip("/")), True)
+    if (
+        not paths
+        or None in paths
+        or not any(_AN_OPERATION.search(text) for text in (call.http.path, str(call.payload.sent)))
+    ):
         return None
     # A card may list an interface that is down.
-    if any(re.fullmatch(re.escape(path or "") + r"(/?|(/[^/]+)?/message:\w+)", call.path) for path in paths):
+    if any(re.fullmatch(re.escape(path or "") + r"(/?|(/[^/]+)?/message:\w+)", call.http.path) for path in paths):
         return None
-    return f"The card has no interface at {quote(call.path)}."
+    return f"The card has no interface at {quote(call.http.path)}."
 
 
 @finding("interface-order", "error", "8.3.2", "Take the first interface that the client supports.").on_call

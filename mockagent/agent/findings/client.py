@@ -124,16 +124,16 @@ class ObservedRequest(Struct):
             if isinstance(request, requests.Send)
             else request
         )
-        return hash((call.operation, call.binding, call.dialect.version, call.path, dumps(asked)))
+        return hash((call.operation, call.binding, call.dialect.version, call.http.path, dumps(asked)))
 
     @property
     def tenant(self) -> Any:
         """As the client wrote it, and so with whatever a binding routes by."""
-        return as_object(self.call.sent).get("tenant")
+        return as_object(self.call.payload.sent).get("tenant")
 
     @property
     def is_batch(self) -> bool:
-        return self.call.operation is None and isinstance(self.call.sent, list) and bool(self.call.sent)
+        return self.call.operation is None and isinstance(self.call.payload.sent, list) and bool(self.call.payload.sent)
 
     def reply_header(self, name: str) -> str:
         headers = self.document.headers if self.document else {}
@@ -228,7 +228,7 @@ class Client:
             self.has_asked_for_card = True
         if observed.result is not None:
             self.shown(observed, observed.result)
-        if Misleads.LOST not in observed.misled and not entry.error and call.method != "HEAD":
+        if Misleads.LOST not in observed.misled and not entry.error and call.http.method != "HEAD":
             self._take_card(observed)
 
     def _worked_on(self, observed: ObservedRequest, task: KnownTask) -> None:
@@ -269,9 +269,9 @@ class Client:
     def _take_card(self, observed: ObservedRequest) -> None:
         call, entry, held, document = observed.call, observed.entry, self.held, observed.document
         if document and document.card is not None:
-            user_agent, age = call.headers.get("user-agent"), observed.reply_header("cache-control")
+            user_agent, age = call.http.headers.get("user-agent"), observed.reply_header("cache-control")
             age = "" if Misleads.ALTERED in observed.misled else age
-            fetch = Fetch(entry.seq, call.path, user_agent, observed.ended_millis, age, observed.card_mark)
+            fetch = Fetch(entry.seq, call.http.path, user_agent, observed.ended_millis, age, observed.card_mark)
             self.held = Held(document.card, held.extended if held and held.public == document.card else None, fetch)
         elif document and call.operation == operations.GET_CARD and document.status == 200:
             self.held = Held(document.body, None, None)

@@ -103,8 +103,12 @@ def _message_to_finished_task(observed: ObservedRequest, client: Client) -> str 
 @finding("invalid-request", "error", "5.7", "Build the request as the specification defines it.", is_new=False).on_end
 def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
     call, error = observed.call, observed.entry.error
-    if call.invalid:  # an id that a fault gave it may be of any type
-        return None if client.was_misled and re.search(r"(?i)id$", call.invalid.field or "") else call.invalid.message
+    if call.payload.invalid:  # an id that a fault gave it may be of any type
+        return (
+            None
+            if client.was_misled and re.search(r"(?i)id$", call.payload.invalid.field or "")
+            else call.payload.invalid.message
+        )
     if not call.binding or not error or observed.is_batch:
         return None
     message: str = error["message"]
@@ -113,11 +117,11 @@ def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
     if call.request and client.was_misled:
         return None
     if observed.refusal in _MALFORMED or (
-        observed.refusal == errors.CONTENT_TYPE_NOT_SUPPORTED.name and call.undecodable
+        observed.refusal == errors.CONTENT_TYPE_NOT_SUPPORTED.name and call.payload.undecodable
     ):
         return message
     if observed.refusal == errors.METHOD_NOT_FOUND.name and call.operation is None and not call.extensions:
-        is_optional = as_object(call.sent).get("method") == "ws/Authenticate"  # so a client may try it
+        is_optional = as_object(call.payload.sent).get("method") == "ws/Authenticate"  # so a client may try it
         return None if is_optional else message
     return None
 

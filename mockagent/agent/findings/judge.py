@@ -13,7 +13,7 @@ from mockagent.protocol.model import Event
 
 class Judge:
     def __init__(self, limits: Limits, is_after_reset: bool) -> None:
-        self.witness: Callable[[ObservedRequest], None] | None = None
+        self.observer: Callable[[ObservedRequest], None] | None = None
         """Is shown each exchange that is reviewed."""
         self.dropped = 0
         """The findings that were only counted, because their kind had reached the limit."""
@@ -36,8 +36,8 @@ class Judge:
             if observed.ended_millis:
                 self._run(ON_END, observed)
                 self._client.ended(observed)
-            if self.witness:
-                self.witness(observed)
+            if self.observer:
+                self.observer(observed)
 
     def card_was_listed(self) -> None:
         """The client may have taken the card from the registry."""

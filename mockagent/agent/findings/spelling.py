@@ -14,8 +14,13 @@ from mockagent.protocol.wire import Can
 def _keys(observed: ObservedRequest) -> Iterator[protojson.WrittenKey]:
     """Only where the client wrote the JSON itself, in a version that needs no translation."""
     call = observed.call
-    if call.request and call.params is call.sent and call.dialect.is_stated and _can(observed, Can.JSON):
-        yield from protojson.keys_in(call.sent, shape_of(type(call.request)))
+    if (
+        call.request
+        and call.payload.params is call.payload.sent
+        and call.dialect.is_stated
+        and _can(observed, Can.JSON)
+    ):
+        yield from protojson.keys_in(call.payload.sent, shape_of(type(call.request)))
 
 
 def _can(observed: ObservedRequest, feature: Can) -> bool:
@@ -24,7 +29,7 @@ def _can(observed: ObservedRequest, feature: Can) -> bool:
 
 @finding("snake-case-field", "error", "5.5", "Write field names in camelCase.").on_call
 def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
-    for path, key, _, field in () if observed.call.is_canonical else _keys(observed):
+    for path, key, _, field in () if observed.call.payload.is_canonical else _keys(observed):
         if field and key != field.name:
             return f"The field {path} has its proto name, where JSON has {field.name}."
     return None
@@ -32,7 +37,7 @@ def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
 
 @finding("enum-as-number", "error", "5.5", "Write an enum value by its name.").on_call
 def _enum_as_number(observed: ObservedRequest, client: Client) -> str | None:
-    for path, _, value, field in () if observed.call.is_canonical else _keys(observed):
+    for path, _, value, field in () if observed.call.payload.is_canonical else _keys(observed):
         if field and field.shape.kind is Literal and value is not None and value not in field.shape.args:
             return f"The field {path} is {quote(value)}."
     return None
@@ -54,7 +59,7 @@ def _timestamp_not_utc(observed: ObservedRequest, client: Client) -> str | None:
 @finding("field-of-older-version", "warning", "4", "Write the whole request in the version that it states.").on_call
 def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | None:
     former = observed.call.dialect.former_fields
-    for path, key, value, field in () if observed.call.is_canonical else _keys(observed):
+    for path, key, value, field in () if observed.call.payload.is_canonical else _keys(observed):
         if field is None and key in former and value is not None:
             return f"Protocol {observed.call.dialect.version} has no field {path}, and ignores it. {former[key]}."
     return None
@@ -64,7 +69,9 @@ def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | 
     "missing-kind", "warning", ADVICE, "Protocol 0.3 requires it, and a stricter agent refuses the request."
 ).on_call
 def _missing_kind(observed: ObservedRequest, client: Client) -> str | None:
-    field = observed.call.request and observed.call.dialect.omission(observed.call.operation, observed.call.sent)
+    field = observed.call.request and observed.call.dialect.omission(
+        observed.call.operation, observed.call.payload.sent
+    )
     return f"The request has no {field}." if field else None
 
 
@@ -79,7 +86,11 @@ def _version_with_patch(observed: ObservedRequest, client: Client) -> str | None
 @finding("missing-content-type", "warning", "9.1", f"Send Content-Type: {wire.JSON} with a JSON body.").on_call
 def _missing_content_type(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
-    if "content-type" not in call.headers and call.method == "POST" and (call.message or _can(observed, Can.ENVELOPE)):
+    if (
+        "content-type" not in call.http.headers
+        and call.http.method == "POST"
+        and (call.message or _can(observed, Can.ENVELOPE))
+    ):
         return "The request has a body and no Content-Type."
     return None
 
@@ -91,7 +102,7 @@ def _extensions_not_in_header(observed: ObservedRequest, client: Client) -> str 
     if (
         call.extensions
         and _can(observed, Can.HTTP)
-        and not any(key in call.headers for key in call.dialect.extensions_keys)
+        and not any(key in call.http.headers for key in call.dialect.extensions_keys)
     ):
         return "The extensions are declared in the query."
     return None

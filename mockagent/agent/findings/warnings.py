@@ -48,11 +48,15 @@ def _stale_card(observed: ObservedRequest, client: Client) -> str | None:
 def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | None:
     call, held = observed.call, observed.held
     if not (
-        observed.document and held and held.fetch and call.method == "GET" and observed.document.card == held.public
+        observed.document
+        and held
+        and held.fetch
+        and call.http.method == "GET"
+        and observed.document.card == held.public
     ):
         return None
-    is_same_client = (call.path, call.headers.get("user-agent")) == (held.fetch.path, held.fetch.user_agent)
-    if is_same_client and not client.was_misled and not {"if-none-match", "if-modified-since"} & set(call.headers):
+    is_same_client = (call.http.path, call.http.headers.get("user-agent")) == (held.fetch.path, held.fetch.user_agent)
+    if is_same_client and not client.was_misled and not {"if-none-match", "if-modified-since"} & set(call.http.headers):
         if client.is_first("card-not-revalidated"):
             return f"The client downloaded the unchanged card again, after #{held.fetch.seq}."
     return None

@@ -1,7 +1,7 @@
 """One function for each operation.
 
-A handler takes a request that has passed the checks, and its `HandlerContext`. It returns an `Outcome` or raises A2AError. It
-never waits, and never sees the journal or the faults: where the answer takes time, it returns a stream or a pending
+A handler takes a request that has been admitted, and its `HandlerContext`. It returns an `Outcome` or raises A2AError.
+It never waits, and never sees the journal or the faults: where the answer takes time, it returns a stream or a pending
 result for the pipeline to follow. A `Page` is the same for a plain HTTP reply, such as the card.
 """
 
@@ -34,7 +34,7 @@ class AnsweringFunction(NamedTuple):
 
 class HandlerContext(Struct, frozen=True, kw_only=True):
     call: Call
-    caller: str | None
+    owner: str | None
     """Whose tasks it may see."""
     state: State
     behaviour: Behaviour

@@ -42,14 +42,14 @@ def create_config(request: requests.PushConfig, context: HandlerContext) -> Outc
     if not request.task_id:
         raise errors.invalid("taskId", "is required")
     refusal = vet(request, context)
-    context.state.tasks.configs(request.task_id, context.caller)  # an unknown task must not use up an id
+    context.state.tasks.configs(request.task_id, context.owner)  # an unknown task must not use up an id
     subscription = subscription_for(request, request.task_id, refusal, context)
-    context.state.tasks.add_config(subscription, context.caller)
+    context.state.tasks.add_config(subscription, context.owner)
     return Outcome(subscription.config, note=refusal, subscription=subscription)
 
 
 def get_config(request: requests.PushConfigRef, context: HandlerContext) -> Outcome:
-    configs = context.state.tasks.configs(request.task_id, context.caller)
+    configs = context.state.tasks.configs(request.task_id, context.owner)
     found = [config for config in configs if config.id == request.id]
     if context.call.dialect.config_id_is_optional and request.id == request.task_id:
         found += configs
@@ -61,11 +61,11 @@ def get_config(request: requests.PushConfigRef, context: HandlerContext) -> Outc
 
 def list_configs(request: requests.ListPushConfigs, context: HandlerContext) -> Outcome:
     start = read_cursor(request.page_token) or 0
-    configs = context.state.tasks.configs(request.task_id, context.caller)
+    configs = context.state.tasks.configs(request.task_id, context.owner)
     end = start + (request.page_size or len(configs))
     return Outcome(requests.PushConfigPage(configs[start:end], cursor(end) if end < len(configs) else ""))
 
 
 def delete_config(request: requests.PushConfigRef, context: HandlerContext) -> Outcome:
-    context.state.tasks.remove_config(request.task_id, context.caller, request.id)
+    context.state.tasks.remove_config(request.task_id, context.owner, request.id)
     return Outcome({})

@@ -11,19 +11,19 @@ from mockagent.protocol.model import TaskPage
 
 
 def get_task(request: requests.GetTask, context: HandlerContext) -> Outcome:
-    return Outcome(context.state.tasks.poll(request.id, context.caller, request.history_length))
+    return Outcome(context.state.tasks.poll(request.id, context.owner, request.history_length))
 
 
 def cancel_task(request: requests.CancelTask, context: HandlerContext) -> Outcome:
-    return Outcome(context.state.tasks.cancel(request.id, context.caller, context.behaviour.scenario.actual.cancel))
+    return Outcome(context.state.tasks.cancel(request.id, context.owner, context.behaviour.scenario.actual.cancel))
 
 
 def subscribe(request: requests.TaskRef, context: HandlerContext) -> Outcome:
-    return Outcome(context.state.tasks.subscribe(request.id, context.caller))
+    return Outcome(context.state.tasks.subscribe(request.id, context.owner))
 
 
 def list_tasks(request: requests.ListTasks, context: HandlerContext) -> Outcome:
-    tasks, total, rest = context.state.tasks.page(request, context.caller, read_cursor(request.page_token))
+    tasks, total, rest = context.state.tasks.page(request, context.owner, read_cursor(request.page_token))
     if request.include_artifacts:
         for task in tasks:
             task.artifacts = task.artifacts or []
@@ -36,7 +36,7 @@ def get_extended_card(request: requests.Request, context: HandlerContext) -> Out
         raise A2AError(errors.EXTENDED_CARD_NOT_CONFIGURED, message)
     Credentials(context.call, context.behaviour, context.state.tokens).require()
     caching = ("Cache-Control", f"private, max-age={context.behaviour.scenario.discovery.max_age}")  # section 13.3
-    return Outcome(context.publisher.build(context.behaviour.extended_card, context.call.base), headers=[caching])
+    return Outcome(context.publisher.build(context.behaviour.extended_card, context.call.http.base), headers=[caching])
 
 
 def cursor(position: int) -> str:

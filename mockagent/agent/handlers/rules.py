@@ -29,7 +29,7 @@ def choose(context: HandlerContext, standing: Standing | None, conversation: Con
     matching = context.behaviour.matching(context.call, lambda: conversation)
     for when, make_rule in context.functions:
         if context.call.message and not matching.mismatches(when):
-            context.call.waiter.before_waiting()
+            context.call.caller.waiter.before_waiting()
             if made := make_rule(context.call.message, context.behaviour.scenario):
                 return Choice(made, None, "a function answered", matching.groups)
     if not rules:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from mockagent.agent.auth import admission
 from mockagent.agent.auth.schemes import Credentials
-from mockagent.agent.call.variables import Turn, scope_for, variables_of
+from mockagent.agent.call.variables import Turn, call_variable, scope_for
 from mockagent.agent.handlers import HandlerContext, Outcome, push, rules
 from mockagent.agent.handlers.rules import Choice
 from mockagent.agent.tasks import Follow, Moved, Plan, Standing, Stream, content
@@ -24,12 +24,12 @@ def send(request: requests.Send, context: HandlerContext) -> Outcome:
     refusal = push.vet(config, context, "configuration.taskPushNotificationConfig.") if config else None
     while True:
         try:
-            return _Answer(request, context, refusal).give()
+            return _SendAttempt(request, context, refusal).give()
         except Moved:  # another request got to the task first
             continue
 
 
-class _Answer:
+class _SendAttempt:
     """One try at answering a message, from how its task and its context stand now."""
 
     def __init__(self, request: requests.Send, context: HandlerContext, webhook_refusal: str | None) -> None:
@@ -37,13 +37,13 @@ class _Answer:
         self._message = message = request.message
         self._standing: Standing | None = None
         if message.task_id:
-            self._standing = context.state.tasks.standing(message.task_id, context.caller)
+            self._standing = context.state.tasks.standing(message.task_id, context.owner)
         self._task_id = message.task_id
         self._context_id = self._standing.context_id if self._standing else message.context_id
 
     def give(self) -> Outcome:
         context, standing = self._context, self._standing
-        conversation = context.state.memory.recall(context.caller, self._context_id)
+        conversation = context.state.memory.recall(context.owner, self._context_id)
         # Rules answer a new message, and a follow-up to a task that has run out of steps.
         needs_rule = not self._task_id or bool(standing and standing.needs_rule)
         choice = rules.choose(context, standing, conversation) if needs_rule else rules.ECHO
@@ -53,12 +53,14 @@ class _Answer:
             if not (self._task_id or rule.error or rule.reply):
                 self._task_id = context.state.seeded.new_id()
             self._context_id = self._context_id or context.state.seeded.new_id()
-            call = (
-                variables_of(context.call)
-                if choice is not rules.ECHO and (context.functions or context.behaviour.reads_call)
-                else None
+            turn = Turn(
+                message=self._message,
+                number=conversation.turn,
+                memory=conversation.memory,
+                groups=choice.groups,
+                call=call_variable(context.call),
             )
-            turn, remembered = Turn(self._message, conversation.turn, conversation.memory, choice.groups, call), None
+            remembered = None
             if rule.remember:
                 remembered = templates.render(rule.remember, self._scope(turn))
                 turn = replace(turn, memory=context.state.memory.merged(conversation.memory, remembered))
@@ -67,12 +69,14 @@ class _Answer:
             )
         except A2AError as error:
             return Outcome(error, rule=choice.number, note=choice.note, conversation=conversation)
-        context.state.memory.add_turn(context.caller, self._context_id, remembered)
+        context.state.memory.add_turn(context.owner, self._context_id, remembered)
         return replace(outcome, conversation=conversation)
 
     def _scope(self, turn: Turn) -> templates.Scope:
         call = self._context.call
-        return scope_for(call.base, self._context.state.seeded.fake, turn, self._task_id, self._context_id, call.budget)
+        return scope_for(
+            call.http.base, self._context.state.seeded.fake, turn, self._task_id, self._context_id, call.budget
+        )
 
     def _check(self, skill: str | None) -> None:
         context, message, standing = self._context, self._message, self._standing
@@ -98,7 +102,7 @@ class _Answer:
         assert rule.reply
         reply = Event(message=content.agent_message(rule.reply, self._scope(turn), context.state.seeded.new_id))
         if self._standing and reply.message:
-            context.state.tasks.record(self._task_id, context.caller, self._standing, self._message, reply.message)
+            context.state.tasks.record(self._task_id, context.owner, self._standing, self._message, reply.message)
         return Outcome(Stream(reply) if context.call.streams else reply, None, choice.number, choice.note)
 
     def _run(self, choice: Choice, turn: Turn, skill: str | None, has_new_steps: bool) -> Outcome:
@@ -111,8 +115,8 @@ class _Answer:
             metadata=metadata,
             task_id=self._task_id,
             context_id=self._context_id,
-            owner=context.caller,
-            base=context.call.base,
+            owner=context.owner,
+            base=context.call.http.base,
             standing=self._standing,
             steps=(ECHO_STEPS if rule.steps is None else rule.steps) if has_new_steps else None,
             skill=skill,

@@ -5,27 +5,37 @@ from collections.abc import Mapping, Sequence
 from msgspec import Raw, Struct
 
 from mockagent import types
-from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.jsontext import Json, dumps, loads
+from mockagent.protocol.model import Artifact, Event, Message
 from mockagent.protocol.times import timestamp
 from mockagent.scenario.matcher import Conversation
 
 
+class ReceivedSend(Struct, frozen=True, gc=False):
+    """A valid message, with the rest of its request."""
+
+    message: Message
+    params: Json
+    """In their 1.0 form."""
+    extensions: Sequence[str]
+
+
 class JournalEntry(Struct, gc=False, kw_only=True):
-    """Bodies stay encoded: that is compact, and nothing can change them afterwards."""
+    """`request`, `response` and `events` are the bytes on the wire, for showing. Readers use the typed values."""
 
     millis: int
     operation: str | None
     binding: str | None
     version: str | None
     method: str | None
+    rpc_method: str | None
     path: str
     headers: Mapping[str, str]
-    request: Raw | None
     secret_headers: frozenset[str]
     task_id: str | None
     seq: int = 0
     """Zero until the entry is in the journal."""
+    request: Raw | None = None
     status: int | None = None
     response: Raw | None = None
     events: list[Raw] | None = None
@@ -36,14 +46,43 @@ class JournalEntry(Struct, gc=False, kw_only=True):
     open: bool = True
     reply_headers: Sequence[tuple[str, str]] = ()
     # These are not shown.
-    sending: tuple[Dialect, str | None, Sequence[str]] | None = None
-    """If it has a valid message: its dialect, its JSON-RPC method and its extensions."""
+    received: ReceivedSend | None = None
+    results: list[Event] = []
+    """Each task, message or update that the agent answered with, before any fault changed its JSON."""
     conversation: Conversation | None = None
     """What the agent knew of that message's conversation."""
     row: Json | None = None
     """Its line on the dashboard, once that is made and can no longer change."""
     size: int = 0
     """The bytes that the journal counts for it, and zero once it has been dropped."""
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether it is in the journal."""
+        return self.size > 0
+
+    @property
+    def state(self) -> str | None:
+        """The task's state, if the last result showed it."""
+        return self.results[-1].state if self.results else None
+
+    @property
+    def said(self) -> str:
+        """The text of the client's message."""
+        return self.received.message.text if self.received else ""
+
+    @property
+    def answered(self) -> str:
+        """All the text that the agent answered with. Chunks are joined, and a space stands between the rest."""
+        pieces: list[str] = []
+        for result in self.results:
+            text = " ".join(_texts_in(result))
+            is_appended = result.artifact_update and result.artifact_update.append
+            if text and pieces and not is_appended:
+                pieces.append(" ")
+            if text:
+                pieces.append(text)
+        return "".join(pieces)
 
     def encode(self) -> bytes:
         shown: types.Entry = {
@@ -72,3 +111,16 @@ class JournalEntry(Struct, gc=False, kw_only=True):
     def as_json(self) -> types.Entry:
         entry: types.Entry = loads(self.encode())
         return entry
+
+
+def _texts_in(event: Event) -> list[str]:
+    holders: list[Message | Artifact | None] = [event.message]
+    if event.artifact_update:
+        holders.append(event.artifact_update.artifact)
+    if event.status_update:
+        holders.append(event.status_update.status.message)
+    if event.task:
+        holders += event.task.artifacts or []
+        holders.append(event.task.status.message)
+    texts = ["".join(part.text or "" for part in holder.parts) for holder in holders if holder]
+    return [text for text in texts if text]

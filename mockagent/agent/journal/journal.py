@@ -50,7 +50,7 @@ class Journal:
 
     def update(self, entry: JournalEntry, added_bytes: int = 0) -> None:
         with self._lock:
-            if entry.size:
+            if entry.is_kept:
                 self._grow(entry, added_bytes)
                 for observer in self.observers:
                     observer(entry, False)

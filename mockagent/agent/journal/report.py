@@ -1,16 +1,12 @@
 """Journal entries for people: without credentials, and with a client's text made harmless."""
 
-import re
 from typing import Any
 
 from mockagent import types
 from mockagent.agent.journal.entry import JournalEntry
 from mockagent.agent.journal.masking import Masker
-from mockagent.agent.journal.messages import words_of
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps, loads
-
-_STATE = re.compile(rb'"state":"([\w-]{1,40})"')
 
 
 def printable(text: str, limit: int | None = None) -> str:
@@ -23,8 +19,10 @@ def printable(text: str, limit: int | None = None) -> str:
 
 
 def masked(entry: JournalEntry, masker: Masker | None = None) -> types.Entry:
-    """With a one-line `summary`. A masker that is given learns the entry's secrets."""
-    shown: types.Entry = (masker or Masker(entry.secret_headers)).mask({**entry.as_json(), "summary": _summary(entry)})
+    """With a one-line `summary`, `said` and `answered`. A masker that is given learns the entry's secrets."""
+    masker = masker or Masker(entry.secret_headers)
+    in_words = {"summary": _summary(entry), "said": entry.said, "answered": entry.answered}
+    shown: types.Entry = masker.mask({**entry.as_json(), **in_words})
     shown["summary"] = printable(shown["summary"], 500)
     return shown
 
@@ -52,9 +50,8 @@ def _summary(entry: JournalEntry) -> str:
     if not entry.binding or not entry.operation:
         asked.append(where)
     told = []
-    last = entry.events[-1] if entry.events else entry.response
-    if entry.task_id and last and (state := _STATE.search(last)):
-        told.append(states.short(state[1].decode()))
+    if entry.state:
+        told.append(states.short(entry.state))
     if entry.events is not None:
         told.append(f"{len(entry.events)} event{'s' * (len(entry.events) != 1)}")
     if entry.task_id:
@@ -77,8 +74,9 @@ def transcript(entries: list[types.Entry], dropped: int = 0, limit: int = 30) ->
     lines += [f"({len(entries) - limit} earlier entries are left out)"] * (len(entries) > limit)
     for entry in entries[-limit:]:
         lines.append(f"#{entry['seq']} {entry['summary']}")
-        words = zip(("client", "agent"), words_of(entry), strict=True)
-        lines += [f"    {who}: {printable(text, 1000)}" for who, text in words if text]
+        for who, text in (("client", entry.get("said")), ("agent", entry.get("answered"))):
+            if text:
+                lines.append(f"    {who}: {printable(text, 1000)}")
         events = entry["events"] or []
         bodies = [(">", entry["request"]), ("<", entry["response"]), *(("<", event) for event in events[-10:])]
         lines += [f"    {arrow} {printable(dumps(body).decode(), 400)}" for arrow, body in bodies if body]

@@ -1,10 +1,12 @@
 """The way of one request through the agent.
 
-    Call -> faults -> checks -> handler -> Reply -> faults -> bytes
-       \\--------------- one journal entry ---------------/
+    Call -> faults -> admission -> handler -> Answer -> faults -> codec -> bytes
+       \\------------------------ one journal entry ------------------------/
 
-A binding decodes bytes into a frozen `Call`. `pipeline` takes it through the fault stage, the checks and its handler,
-and returns a `Reply`, which the binding encodes. The `Exchange` is private to this package: it writes the journal
-entry, tells the judge, and does all the waiting. An entry is in the journal before its request waits and before its
-reply leaves, and closing the reply closes the entry. `delivery` is the same way for a webhook.
+A binding decodes bytes into a frozen `Call`. `pipeline` takes it in: through the fault stage, admission and its
+handler. It returns a `Reply`, which is the one way out: the binding hands it a codec, and gets bytes.
+
+Three objects last as long as the request, and each has one job. The `EntryWriter` keeps its journal entry, the
+`FaultStage` finds its effects, and `Waiting` does all its waiting. An entry is in the journal before its request waits
+and before its reply leaves. `webhook` is the same way for a delivery.
 """

@@ -1,88 +1,95 @@
-"""From a `Call` to a `Reply`."""
+"""The way in: from a `Call` to a `Reply`."""
 
-from functools import partial
-from typing import TYPE_CHECKING
-
-from msgspec import Raw
+from collections.abc import Sequence
 
 from mockagent.agent.auth import admission
 from mockagent.agent.call.call import Call
 from mockagent.agent.call.waiter import ClientGone
-from mockagent.agent.handlers import HandlerContext, Outcome, Page
+from mockagent.agent.handlers import AnsweringFunction, HandlerContext, Page
 from mockagent.agent.handlers.table import HANDLERS
-from mockagent.agent.request.delivery import Registration
-from mockagent.agent.request.exchange import Exchange
-from mockagent.agent.request.reply import Reply
+from mockagent.agent.request.codec import Answer
+from mockagent.agent.request.entry_writer import EntryWriter
+from mockagent.agent.request.fault_stage import FaultStage
+from mockagent.agent.request.parts import AgentParts
+from mockagent.agent.request.reply import CLIENT_LEFT, Reply
+from mockagent.agent.request.waiting import Waiting
+from mockagent.agent.request.webhook import Webhook
 from mockagent.agent.tasks import Pending, Stream
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import Document
-from mockagent.protocol.jsontext import dumps
-
-if TYPE_CHECKING:
-    from mockagent.agent.agent import Agent
 
 
-def handle(agent: "Agent", call: Call, page: Page | None) -> Reply:
-    exchange = Exchange(agent, call)
-    try:
-        if call.undecodable and not call.is_unknown_method:
-            raise call.undecodable
-        document = exchange.pass_faults() if exchange.served.behaviour.scenario.faults else None
-        if document is None and call.undecodable:
-            raise call.undecodable
-        if document is None and page:
-            document = page(_context(exchange, None))
-        return _document_reply(exchange, document) if document else _perform(exchange)
-    except ClientGone:
-        exchange.note("the client left")
-        exchange.finish()
-        raise
-    except Exception as error:
-        return Reply(exchange, error=exchange.record_error(error))
+class Pipeline:
+    def __init__(self, parts: AgentParts) -> None:
+        self.functions: Sequence[AnsweringFunction] = ()
+        self._parts = parts
+
+    def handle(self, call: Call, page: Page | None) -> Reply:
+        """Raises ClientGone, and nothing else."""
+        served = self._parts.scenarios.served
+        writer = EntryWriter(call, served, self._parts)
+        waiting = Waiting(call.caller.waiter, served.state, self._parts.clock, writer.publish)
+        faults = FaultStage(call, served, self._parts, writer, waiting)
+        try:
+            document = _pass_faults(call, faults)
+            if document is None and page:
+                document = page(self._context(call, faults, owner=None))
+            if document:
+                writer.record_document(document)
+                answer = Answer(document=document)
+            else:
+                answer = self._perform(call, faults, writer, waiting)
+        except ClientGone:
+            writer.entry.note = CLIENT_LEFT
+            writer.close()
+            raise
+        except Exception as error:
+            answer = Answer(error=writer.record_error(error))
+        return Reply(call, answer, faults.effects, writer, waiting)
+
+    def _perform(self, call: Call, faults: FaultStage, writer: EntryWriter, waiting: Waiting) -> Answer:
+        served = faults.served
+        owner = admission.admit(call, served.behaviour, served.state.tokens)
+        handler = HANDLERS[call.operation]
+        outcome = handler(call.request, self._context(call, faults, owner))
+        writer.record_outcome(outcome)
+        if outcome.subscription:
+            waiting.deferred_job = Webhook(outcome.subscription, call, served.state, self._parts).start
+
+        value = outcome.value
+        if isinstance(value, A2AError):
+            raise value
+        extensions = [uri for uri in served.behaviour.extensions if uri in call.extensions]
+        if isinstance(value, Stream):
+            writer.entry.events = []
+            return Answer(stream=value, extensions=extensions)
+        if isinstance(value, Pending):
+            value = value.settle(waiting)
+        return Answer(result=value, extensions=extensions, headers=outcome.headers)
+
+    def _context(self, call: Call, faults: FaultStage, owner: str | None) -> HandlerContext:
+        served = faults.served
+        return HandlerContext(
+            call=call,
+            owner=owner,
+            state=served.state,
+            behaviour=served.behaviour,
+            publisher=served.publisher,
+            freshness=self._parts.scenarios.freshness,
+            clock=self._parts.clock,
+            dependencies=self._parts.dependencies,
+            functions=self.functions,
+            as_sent=faults.effects.result,
+        )
 
 
-def _context(exchange: Exchange, caller: str | None) -> HandlerContext:
-    agent, (state, behaviour, publisher, _) = exchange.agent, exchange.served
-    return HandlerContext(
-        call=exchange.call,
-        caller=caller,
-        state=state,
-        behaviour=behaviour,
-        publisher=publisher,
-        freshness=agent.freshness,
-        clock=agent.clock,
-        dependencies=agent.dependencies,
-        functions=agent.functions,
-        as_sent=exchange.effects.result,
-    )
-
-
-def _document_reply(exchange: Exchange, document: Document) -> Reply:
-    exchange.record_document(document)
-    return Reply(exchange, document=document)
-
-
-def _perform(exchange: Exchange) -> Reply:
-    call = exchange.call
-    caller = admission.admit(call, exchange.served.behaviour, exchange.state.tokens)
-    outcome = HANDLERS[call.operation](call.request, _context(exchange, caller))
-    _take_note(exchange, outcome)
-    value = outcome.value
-    if isinstance(value, A2AError):
-        raise value
-    if isinstance(value, Stream):
-        exchange.entry.events = []
-        return Reply(exchange, stream=value)
-    result = value.settle(exchange) if isinstance(value, Pending) else value
-    encoded = dumps(exchange.effects.result(call.dialect.result(call.operation or "", result)))
-    exchange.entry.response, exchange.observed.result = Raw(encoded), result
-    return Reply(exchange, result=encoded, headers=outcome.headers)
-
-
-def _take_note(exchange: Exchange, outcome: Outcome) -> None:
-    entry = exchange.entry
-    entry.task_id, entry.rule, entry.note = outcome.task_id or entry.task_id, outcome.rule, outcome.note
-    entry.conversation = outcome.conversation
-    if outcome.subscription:
-        registration = Registration(exchange.agent, exchange.state, exchange.call, outcome.subscription)
-        exchange.after_reply = partial(exchange.agent.dependencies.webhooks.listen, registration)
+def _pass_faults(call: Call, faults: FaultStage) -> Document | None:
+    """Of the requests that are no operation, only one with an unknown method can meet a fault."""
+    undecodable = call.payload.undecodable
+    if undecodable and not call.is_unknown_method:
+        raise undecodable
+    task_state = faults.served.state.tasks.state_of(call.task_id) if call.task_id else None
+    document = faults.run(task_state)
+    if undecodable and document is None:
+        raise undecodable
+    return document

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from mockagent.agent.call.variables import scope_for
 from mockagent.agent.sources.clock import Clock
 from mockagent.agent.sources.seeded import SeededSource
-from mockagent.agent.tasks import content
+from mockagent.agent.tasks import content, moves
 from mockagent.agent.tasks.store import TaskStore
 from mockagent.agent.tasks.task import LiveTask
 from mockagent.protocol import model, states
@@ -58,7 +58,7 @@ class Engine:
     def step(self, task: LiveTask, skip_pauses: bool = False) -> bool:
         """Publish the task's next event, if it has one now."""
         try:
-            while task.state not in states.SETTLED and not task.gone:
+            while task.can_step:
                 if task.chunks:
                     self._publish_chunk(task, task.chunks.pop())
                     return True
@@ -102,7 +102,7 @@ class Engine:
 
     def deadline(self, task: LiveTask) -> float | None:
         """When the `wait` that the task stands at is over."""
-        if task.state in states.SETTLED or task.gone or not task.steps or not task.steps[-1].wait:
+        if not task.can_step or not task.steps or not task.steps[-1].wait:
             return None
         return task.moved_at + seconds(task.steps[-1].wait)
 
@@ -121,7 +121,7 @@ class Engine:
 
     def advance(self, task: LiveTask) -> None:
         """Release the next hold, or else run through the next status."""
-        if task.state in states.INTERRUPTED:
+        if moves.resumes(task.state, moves.Cause.ADVANCE):
             self.resume(task)
         if sum(step.hold for step in task.steps) > task.released_holds:
             task.released_holds += 1

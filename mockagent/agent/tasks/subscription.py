@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from mockagent.agent.call.waiter import Waiter
-from mockagent.agent.tasks.task import LiveTask
 from mockagent.protocol.model import Event
 from mockagent.protocol.requests import PushConfig
 
@@ -11,7 +10,6 @@ from mockagent.protocol.requests import PushConfig
 class Subscription:
     """Only `config`, `refusal` and `waiter` may be read outside the lock of `Tasks`."""
 
-    task: LiveTask
     position: int
     opening: Event | None = None
     taken = 0

@@ -1,21 +1,19 @@
 """One task: its state, its ordered event log, and the steps that it has yet to run."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from mockagent.agent.call.call import Base
 from mockagent.agent.call.variables import Turn
 from mockagent.agent.call.waiter import Waiter
-from mockagent.protocol import states
+from mockagent.agent.tasks import moves
+from mockagent.agent.tasks.subscription import Subscription
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Task, TaskStatus
 from mockagent.scenario.budget import Budget
 from mockagent.scenario.schema import Step
-
-if TYPE_CHECKING:
-    from mockagent.agent.tasks.subscription import Subscription
 
 
 class Standing(NamedTuple):
@@ -32,7 +30,9 @@ class Standing(NamedTuple):
     """The step that interrupted it, if that has rules of its own."""
 
 
-class About(NamedTuple):
+class TaskFacts(NamedTuple):
+    """What templates and matchers need to know of a task."""
+
     context_id: str
     owner: str | None
     turn: Turn
@@ -56,6 +56,8 @@ class LiveTask:
     """Rises with each status change in the agent. ListTasks sorts and pages by it."""
     indexed_as: tuple[int, str] | None = None
     size = 0
+    turn_size = 0
+    """The part of `size` that its turn takes."""
     moved_at = 0.0
     """When the previous step ended, which is when a `wait` starts."""
     released_holds = 0
@@ -85,10 +87,15 @@ class LiveTask:
         self.subscriptions: dict[str, Subscription] = {}
 
     def standing(self) -> Standing:
-        asks = self.state in states.INTERRUPTED
-        final_state = self.state if self.state in states.FINAL else None
-        asked_at, question = (len(self.log), self.question) if asks else (None, None)
-        return Standing(self.context_id, self.skill, final_state, asked_at, asks and not self.steps, question)
+        final_state = None if moves.allows(self.state, moves.Cause.MESSAGE) else self.state
+        standing = Standing(self.context_id, self.skill, final_state, asked_at=None, needs_rule=False, question=None)
+        if moves.resumes(self.state, moves.Cause.MESSAGE):
+            return standing._replace(asked_at=len(self.log), needs_rule=not self.steps, question=self.question)
+        return standing
+
+    @property
+    def can_step(self) -> bool:
+        return not self.gone and moves.allows(self.state, moves.Cause.STEP)
 
     def snapshot(self, history_length: int | None = None, with_artifacts: bool = True) -> Task:
         artifacts = [replace(each, parts=each.parts[:]) for each in self.artifacts.values()] if with_artifacts else None

@@ -11,11 +11,13 @@ from mockagent.agent.call.call import Base
 from mockagent.agent.call.variables import Turn
 from mockagent.agent.sources.clock import Clock
 from mockagent.agent.sources.seeded import SeededSource
+from mockagent.agent.tasks import moves
 from mockagent.agent.tasks.engine import Engine
+from mockagent.agent.tasks.moves import Cause
 from mockagent.agent.tasks.store import Key, TaskStore
 from mockagent.agent.tasks.stream import EventLog, Pending, Stream, Watcher
 from mockagent.agent.tasks.subscription import Subscription
-from mockagent.agent.tasks.task import About, LiveTask, Standing
+from mockagent.agent.tasks.task import LiveTask, Standing, TaskFacts
 from mockagent.errors import ControlError
 from mockagent.limits import Limits
 from mockagent.protocol import errors, states
@@ -134,17 +136,25 @@ class Tasks:
     def _start(self, plan: Plan) -> LiveTask:
         task = LiveTask(plan.task_id, plan.context_id, plan.owner, plan.base)
         assert plan.turn
-        task.turn = plan.turn
         self._engine.start(task, plan.message, plan.steps or ())
+        self._set_turn(task, plan.turn)
         return task
+
+    def _set_turn(self, task: LiveTask, turn: Turn) -> None:
+        """A task keeps its latest request and the memory of that moment, for its templates."""
+        task.turn = turn
+        in_history = len(dumps(turn.message))
+        size = max(len(dumps((turn.call, turn.memory))) - in_history, 0)
+        self._store.grow(task, size - task.turn_size)
+        task.turn_size = size
 
     def _resume(self, plan: Plan, standing: Standing) -> LiveTask:
         task = self._as_planned(plan.task_id, plan.owner, standing)
         if plan.subscription:
             self._check_room(task, plan.subscription.config)
         self._engine.record(task, plan.message)
-        if task.state in states.INTERRUPTED:
-            task.turn = plan.turn or task.turn
+        if moves.resumes(task.state, Cause.MESSAGE):
+            self._set_turn(task, plan.turn or task.turn)
             self._engine.resume(task, plan.steps)
         return task
 
@@ -159,20 +169,20 @@ class Tasks:
     def cancel(self, task_id: str, owner: str | None, how: str) -> Task:
         with self._lock:
             task = self._find(task_id, owner)
-            if task.state in states.FINAL:
+            if not moves.allows(task.state, Cause.CANCEL):
                 message = f"Task {task.id} is already {task.state}. Read its outcome with GetTask."
                 raise A2AError(errors.TASK_NOT_CANCELABLE, message, taskId=task.id)
             if how == "refused":
                 message = f"Task {task.id} cannot be canceled. Follow it to its end, or leave it."
                 raise A2AError(errors.TASK_NOT_CANCELABLE, message, taskId=task.id)
             if how != "ignored":
-                self._engine.change_status(task, states.CANCELED)
+                self._engine.change_status(task, moves.MOVES[task.state][Cause.CANCEL])
             return task.snapshot()
 
     def subscribe(self, task_id: str, owner: str | None) -> Stream:
         with self._lock:
             task = self._find(task_id, owner)
-            if task.state in states.FINAL:
+            if not moves.allows(task.state, Cause.SUBSCRIBE):
                 message = f"Task {task.id} is {task.state} and has no more events. Read it with GetTask."
                 raise A2AError(errors.UNSUPPORTED_OPERATION, message, taskId=task.id)
             return self._stream(Event(task=task.snapshot()), task, states.FINAL)
@@ -194,11 +204,11 @@ class Tasks:
         with self._lock:
             return [task.snapshot() for task in self._store if not (only_unfinished and task.state in states.FINAL)]
 
-    def about(self, task_id: str) -> About | None:
+    def facts(self, task_id: str) -> TaskFacts | None:
         """For templates and matchers."""
         with self._lock:
             task = self._store.get(task_id)
-            return About(task.context_id, task.owner, task.turn) if task else None
+            return TaskFacts(task.context_id, task.owner, task.turn) if task else None
 
     def states(self) -> dict[str, str]:
         """Of every task, oldest first."""
@@ -215,7 +225,7 @@ class Tasks:
             task = self._store.get(task_id)
             if task is None:
                 raise ControlError(404, f"there is no task {quote(task_id)}. _mock/tasks lists them")
-            if task.state in states.FINAL:
+            if not moves.allows(task.state, Cause.ADVANCE):
                 raise ControlError(409, f"task {task_id} is already {states.short(task.state)}")
             self._engine.advance(task)
             self._drive(task)
@@ -250,7 +260,7 @@ class Tasks:
 
     def _attach(self, task: LiveTask, subscription: Subscription) -> None:
         self._detach(task, subscription.config.id)
-        subscription.task, subscription.position = task, len(task.log)
+        subscription.position = len(task.log)
         task.subscriptions[subscription.config.id] = subscription
         self._store.grow(task, len(dumps(subscription.config)))
 
@@ -259,19 +269,26 @@ class Tasks:
             subscription.close()
             self._store.grow(task, -len(dumps(subscription.config)))
 
+    def _task_of(self, subscription: Subscription) -> LiveTask | None:
+        """None once the config is deleted, or its task is gone."""
+        if subscription.waiter.closed:
+            return None
+        return self._store.get(subscription.config.task_id)
+
     def start_reading(self, subscription: Subscription, on_news: Callable[[], None]) -> None:
         """From now on the config watches its task, unless the guard blocks it."""
         with self._lock:
-            if not subscription.waiter.closed:
+            if task := self._task_of(subscription):
                 subscription.on_news, subscription.watching = on_news, subscription.refusal is None
-                self._drive(subscription.task)
+                self._drive(task)
                 subscription.announce()
 
     def take(self, subscription: Subscription) -> Streamed | None:
         """The next event to deliver. After None, `on_news` is called again when there is one."""
         with self._lock:
-            task, event = subscription.task, subscription.opening
-            if subscription.waiter.closed or (event is None and subscription.position == len(task.log)):
+            task = self._task_of(subscription)
+            event = subscription.opening
+            if task is None or (event is None and subscription.position == len(task.log)):
                 subscription.is_being_read = False
                 return None
             if event is None:
