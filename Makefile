@@ -71,7 +71,7 @@ bench: $(VENV)/.has-test $(VENV)/.has-bench tests/bench/node_modules/.ready
 
 # The property tests, with a fresh seed and 10,000 examples each.
 fuzz: $(VENV)/.has-test
-	$(PYTEST) -n auto --maxprocesses 4 --timeout 1800 --hypothesis-profile fuzz -m hypothesis tests/test_properties.py tests/test_clone.py tests/test_masking.py tests/test_stream_edits.py
+	$(PYTEST) -n auto --maxprocesses 4 --timeout 1800 --hypothesis-profile fuzz -m hypothesis --ignore tests/agent/test_concurrency.py
 
 clean:
 	rm -rf $(VENV) .cache dist tests/suites/js/node_modules tests/bench/node_modules

@@ -127,3 +127,7 @@ def serving(*args, command=MOCKAGENT, env=None, **options):
             yield process
         finally:
             process.terminate()
+
+
+def isolated(server, scenario):
+    return http.post(server.url + "_mock/agents", json=scenario).raise_for_status().json()["url"]

@@ -18,10 +18,14 @@ def bound_the_queue(server: Any) -> None:
 
     def receive_when_there_is_room(size: int) -> Any:
         while len(server.input_buffer) >= MOST_QUEUED and server.connected:
-            threading.Event().wait(_ROOM_LOOK_SECONDS)
+            _wait_a_moment()
         return receive(size)
 
     server.sock.recv = receive_when_there_is_room
+
+
+def _wait_a_moment() -> None:
+    threading.Event().wait(_ROOM_LOOK_SECONDS)
 
 
 def wake_the_receiver(server: Any) -> None:

@@ -2,7 +2,14 @@
 
 import pytest
 
-from tests.helpers import http, post, refusal, rpc, send_params, streamed
+from tests.helpers import (
+    http,
+    post,
+    refusal,
+    rpc,
+    send_params,
+    streamed,
+)
 
 NO_VERSION = {"A2A-Version": ""}
 OLD_MESSAGE = {"kind": "message", "messageId": "m", "role": "user", "parts": [{"kind": "text", "text": "hi"}]}
@@ -106,3 +113,39 @@ def test_rest_is_protojson_with_its_own_spellings(start):
     missing = http.get(url + "tasks/nope").json()
     assert missing["code"] == -32001
     assert missing["error"]["status"] == "NOT_FOUND"
+
+
+@pytest.mark.parametrize(("name", "codes"), [("legacy-v03", [-32009, -32009]), ("legacy-v03-sdk", [-32601, -32001])])
+def test_an_agent_that_ignores_the_version_header_goes_by_the_method(start, name, codes):
+    agent = start(name)
+    assert [refusal(agent, method, {"id": "a"})["code"] for method in ("GetTask", "tasks/get")] == codes
+
+
+def test_the_old_extensions_header_means_nothing_in_a_new_request(start):
+    old = {"X-A2A-Extensions": "https://example.com/extensions/receipts/v1"}
+    assert refusal(start("required-extension"), "ListTasks", headers=old)["code"] == -32008
+
+
+@pytest.mark.parametrize("key", ["configId", "config_id"])
+def test_the_old_http_binding_follows_its_proto_file(start, key):
+    url = start("legacy-v03", rules=[{"steps": [{"artifact": {"parts": [{"text": "a", "metadata": {"n": 1}}]}}]}]).url
+    message = {"messageId": "m", "role": "ROLE_USER", "content": [{"text": "a"}]}
+    task = http.post(
+        url + "rest/v1/message:send", json={"message": message, "configuration": {"blocking": True}}
+    ).json()["task"]
+    assert task["artifacts"][0]["parts"] == [{"text": "a"}]
+    path = f"rest/v1/tasks/{task['id']}/pushNotificationConfigs?{key}=mine"
+    assert http.post(url + path, json={"pushNotificationConfig": {"url": url}}).json()["name"].endswith("/mine")
+
+
+def test_each_old_webhook_shows_the_task_as_it_was_then(start, webhook_receiver):
+    agent = start(
+        "legacy-v03", rules=[{"steps": [{"status": "working", "text": "On it"}, {"artifact": {"chunks": 2}}]}]
+    )
+    message = {"messageId": "m", "role": "user", "parts": [{"text": "ab"}]}
+    params = {"message": message, "configuration": {"pushNotificationConfig": {"url": webhook_receiver.url}}}
+    rpc(agent, "message/send", params, {"A2A-Version": "0.3"})
+    tasks = [each["body"] for each in webhook_receiver.wait_for(5)]
+    assert [task["status"]["state"] for task in tasks] == ["submitted", "working", "working", "working", "completed"]
+    assert [len(task["artifacts"][0]["parts"]) if "artifacts" in task else 0 for task in tasks] == [0, 0, 1, 2, 2]
+    assert [len(task["history"]) for task in tasks] == [1, 1, 1, 1, 2]

@@ -1,5 +1,6 @@
 """The task engine under any order of operations, and under many clients at once."""
 
+import inspect
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,11 +10,13 @@ from msgspec import to_builtins
 
 from mockagent.agent.call.call import Base, Call, Caller, Decoded, HttpFields
 from mockagent.agent.call.waiter import ClientGone, Waiter
+from mockagent.agent.tasks.store import TaskStore
+from mockagent.agent.tasks.task import LiveTask
 from mockagent.bindings.jsonrpc import Envelope
 from mockagent.errors import ControlError
 from mockagent.server.options import Options, Parts
 from tests.example_client import apply
-from tests.helpers import answer, http, send, send_params, state, states, stream
+from tests.helpers import answer, http, poll, refusal, rpc, send, send_params, state, states, stream
 
 TASK_NOT_FOUND = -32001
 NOT_CANCELABLE = -32002
@@ -185,3 +188,51 @@ def test_64_clients_on_isolated_agents_see_exactly_their_own_events(start):
         assert list(pool.map(client, range(64))) == [list(range(1, 10))] * 64
     assert server.calls() == []
     assert server.errors == []
+
+
+def test_a_task_is_touched_only_under_the_lock(start, webhook_receiver, monkeypatch):
+    agent = start(rules=[{"steps": ["working", "input-required", "hold", CHUNKS]}], faults=[{"delay": "0"}])
+    lock = agent._backend._agent._state.tasks._lock
+    unguarded = set()
+
+    def is_free():
+        was_free = lock.acquire(blocking=False)
+        if was_free:
+            lock.release()
+        return was_free
+
+    def guarded(name, method):
+        def guard(*arguments, **options):
+            if other_thread.submit(is_free).result():
+                unguarded.add(name)
+            return method(*arguments, **options)
+
+        return guard
+
+    with ThreadPoolExecutor(1) as other_thread, monkeypatch.context() as patch:
+        for holder in (LiveTask, TaskStore):
+            for name, method in list(vars(holder).items()):
+                if inspect.isfunction(method):
+                    patch.setattr(holder, name, guarded(name, method))
+        task = send(agent, configuration={"taskPushNotificationConfig": {"url": webhook_receiver.url}})
+        with stream(agent, params=send_params(taskId=task["id"])) as events:
+            agent.advance(next(events)["task"]["id"])
+            assert state(list(events)[-1]) == "completed"
+        poll(agent, task)
+        rpc(agent, "ListTasks")
+        rpc(agent, "CancelTask", {"id": send(agent)["id"]})
+        webhook_receiver.wait_for(8)
+        agent.stop()
+    assert unguarded == set()
+
+
+def test_a_message_is_planned_again_if_its_task_moved_meanwhile(start):
+    agent = start(rules=[{"steps": ["input-required"]}])
+    task = send(agent)
+
+    @agent.answers()
+    def cancel_meanwhile(message):
+        rpc(agent, "CancelTask", {"id": task["id"]})
+
+    assert refusal(agent, "SendMessage", send_params(taskId=task["id"]))["code"] == UNSUPPORTED_OPERATION
+    assert len(agent.tasks[0]["history"]) == 1

@@ -89,3 +89,9 @@ def test_botnet_does_what_it_declares(start):
     assert f"at most {most} characters" in guide
     assert rpc(agent, "SendMessage", send_params("é\n" * (most // 2)))["task"]
     assert refusal(agent, "SendMessage", send_params("a" * (most + 1)))["code"] == -32602
+
+
+def test_the_registry_opens_no_port(start):
+    (found, _) = http.get(start().url + "registry?binding=GRPC").json()["agents"]
+    assert found["card"]["supportedInterfaces"][0]["url"] == "127.0.0.1:0"
+    assert http.get(found["url"] + CARD).json()["supportedInterfaces"][0]["url"] != "127.0.0.1:0"

@@ -75,3 +75,19 @@ def test_interfaces_move_die_and_are_only_advertised(start):
     for name in ("preferred-interface-down", "rpc-on-subpath"):
         agent.use(name)
         assert http.post(agent.url, json={}).status_code == 404
+
+
+@pytest.mark.parametrize(("path", "status"), [("rest/rest/", 404), ("rest//", 404), ("rest/acme/", 200)])
+def test_a_badly_joined_url_is_no_tenant(start, path, status):
+    assert http.post(f"{start().url}{path}message:send", json=send_params(), headers=V1).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("accept", "given"),
+    [("application/json; charset=utf-8", "json"), ("*/*, application/a2a+json;q=0", "json"), ("text/html", "a2a+json")],
+)
+def test_accept(start, accept, given):
+    assert (
+        http.get(start().url + "rest/tasks", headers=V1 | {"Accept": accept}).headers["Content-Type"]
+        == "application/" + given
+    )

@@ -14,6 +14,9 @@ from mockagent.server.options import Options
 from mockagent.server.server import Server
 from tests.helpers import V1, envelope, http, send
 
+OPENID = {"securitySchemes": {"id": {"openIdConnectSecurityScheme": {}}}, "securityRequirements": [{"id": []}]}
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
 BACK = "http://127.0.0.1:1/back?keep=1"
 VERIFIER = secrets.token_urlsafe(48)
 CODE_FLOW = {"type": "oauth2", "flows": {"authorizationCode": {"pkceRequired": True, "scopes": {"a": "", "b": ""}}}}
@@ -139,3 +142,35 @@ def test_a_receiver_that_does_not_echo_gets_no_delivery(start):
     send(agent, configuration={"taskPushNotificationConfig": {"url": silent.url + "hook"}})
     assert {entry["error"]["name"] for entry in agent.wait_for("Webhook", 4)} == {"Unverified"}
     assert [entry["method"] for entry in silent.calls()] == ["GET"]
+
+
+def test_openid_is_a_scope_of_openid_connect_alone(start):
+    form = {"grant_type": "client_credentials", "scope": "openid"}
+    granted, refused = (
+        http.post(each.url + "oauth/token", data=form, auth=("a", "b"))
+        for each in (start(card=OPENID), start("oauth2"))
+    )
+    assert granted.json()["scope"] == "openid"
+    assert granted.headers["Pragma"] == "no-cache"
+    assert refused.json()["error"] == "invalid_scope"
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        ("grant_type=client_credentials&scope=tasks&scope=profile", FORM),
+        ("grant_type=client_credentials&client_id=a&client_secret=b", FORM),
+        ("grant_type=client_credentials", {"Content-Type": "application/json"}),
+    ],
+)
+def test_a_malformed_token_request_is_refused(start, body, headers):
+    reply = http.post(start("oauth2").url + "oauth/token", content=body, headers=headers, auth=("a", "b"))
+    assert reply.json()["error"] == "invalid_request"
+
+
+def test_the_metadata_of_an_issuer_with_a_path(start):
+    root = start().url
+    assert (
+        http.get(root + ".well-known/oauth-authorization-server/agents/oauth2").json()["issuer"]
+        == root + "agents/oauth2"
+    )

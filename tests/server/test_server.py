@@ -3,13 +3,26 @@
 import gc
 import os
 import select
+import socket
 import threading
 
 import pytest
 from flask import Flask, request, session, url_for
 
 from mockagent import MockAgent, create_app
-from tests.helpers import CARD, V1, connect, envelope, exchange_bytes, raw_request, read_all, send, send_params
+from tests.helpers import (
+    CARD,
+    V1,
+    connect,
+    envelope,
+    exchange_bytes,
+    http,
+    post,
+    raw_request,
+    read_all,
+    send,
+    send_params,
+)
 
 
 def test_pipelined_requests_share_a_connection(start):
@@ -144,3 +157,23 @@ def test_a_request_that_blocks_without_warning_holds_up_no_other():
         assert not select.select([blocked], [], [], 0)[0]
         released.set()
         assert b'"totalSize":0' in read_all(blocked)
+
+
+def test_http_details(start):
+    agent = start()
+    refused = http.get(agent.url)
+    assert refused.status_code == 405
+    assert refused.headers["Allow"] == "POST"
+    assert exchange_bytes(agent, b"GET /llms.txt HTTP/1.1\r\n\r\n").startswith(b"HTTP/1.1 400")
+    extended = post(agent, "GetExtendedAgentCard", headers={"Authorization": "Bearer a"})
+    assert extended.headers["Cache-Control"] == "private, max-age=60"
+
+
+@pytest.mark.parametrize("method", ["SendMessage", "SendStreamingMessage"])
+def test_a_client_that_half_closes_gets_the_whole_reply(start, method):
+    with connect(start(rules=[{"steps": [{"wait": "50ms"}, {"wait": "50ms"}]}])) as sock:
+        sock.sendall(raw_request(method, send_params()))
+        sock.shutdown(socket.SHUT_WR)
+        reply = read_all(sock)
+    assert reply.startswith(b"HTTP/1.1 200")
+    assert b"TASK_STATE_COMPLETED" in reply

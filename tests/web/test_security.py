@@ -1,16 +1,29 @@
 """OAuth2, OpenID Connect, TLS, cards behind credentials and signed cards."""
 
+import base64
 import ssl
 
 import httpx
 import jwt
 import pytest
+import rfc8785
 from a2a.client import A2ACardResolver
 from a2a.utils.signing import InvalidSignaturesError, create_signature_verifier
+from joserfc import jwk, jws
 
 from mockagent import MockAgent
 from mockagent.protocol import canonical
-from tests.helpers import CARD, V1, connect, envelope, http, poll, post, send, state
+from tests.helpers import (
+    CARD,
+    V1,
+    connect,
+    envelope,
+    http,
+    poll,
+    post,
+    send,
+    state,
+)
 
 GRANT = {"grant_type": "client_credentials"}
 
@@ -142,3 +155,15 @@ def test_required_and_optional_fields_keep_their_defaults_in_what_is_signed():
     card = {"description": "", "capabilities": {"streaming": False, "extensions": []}, "skills": [], "signatures": []}
     expected = {"description": "", "capabilities": {"streaming": False}, "skills": []}
     assert canonical.by_the_specification(card) == expected
+
+
+def test_a_signature_covers_an_empty_message_but_not_an_empty_optional_map(start):
+    schemes = {"old": {"oauth2SecurityScheme": {"flows": {"implicit": {}}}}}
+    card = {"capabilities": {"extensions": [{"uri": "urn:a", "params": {}}]}, "securitySchemes": schemes}
+    agent = start("signed-card", card=card)
+    served = agent.card
+    signature = served.pop("signatures")[0]
+    del served["securitySchemes"]["old"]["oauth2SecurityScheme"]["flows"]["implicit"]["scopes"]
+    payload = base64.urlsafe_b64encode(rfc8785.dumps(served)).decode().rstrip("=")
+    keys = jwk.KeySet.import_key_set(http.get(agent.url + ".well-known/jwks.json").json())
+    assert jws.deserialize_compact(f"{signature['protected']}.{payload}.{signature['signature']}", keys)

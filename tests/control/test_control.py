@@ -7,7 +7,17 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from mockagent import create_app
-from tests.helpers import CARD, http, poll, send, state, states, stream
+from tests.helpers import (
+    CARD,
+    http,
+    poll,
+    send,
+    state,
+    states,
+    stream,
+)
+
+ORIGIN = {"Origin": "http://localhost:3000"}
 
 HELD = [{"steps": ["working", "hold", "artifact"]}]
 
@@ -201,3 +211,18 @@ def test_openapi_lists_exactly_the_routes_that_exist(start):
     assert documented == {
         (verb, rule.rule.translate(braces)) for rule in rules for verb in rule.methods - {"HEAD", "OPTIONS"}
     }
+
+
+@pytest.mark.parametrize("path", [CARD, "agents/nobody/" + CARD, "nothing", "_mock/health"])
+def test_an_echoed_origin_comes_with_vary(start, path):
+    headers = http.get(start().url + path, headers=ORIGIN).headers
+    assert headers["Access-Control-Allow-Origin"] == ORIGIN["Origin"]
+    assert headers["Vary"] == "Origin"
+
+
+@pytest.mark.parametrize(
+    ("path", "end"), [("_mock", ""), ("agents/full/_mock", "#full"), ("agents/full/_mock/", "#full")]
+)
+def test_the_way_to_the_dashboard_follows_the_public_url(start, path, end):
+    agent = start(options={"public_url": "https://mock.example/a2a/"})
+    assert http.get(agent.url + path).headers["Location"] == "https://mock.example/a2a/_mock/" + end

@@ -1,6 +1,7 @@
 """Reading scenario files as people write them."""
 
 import json
+import re
 
 import jsonschema
 import pytest
@@ -9,7 +10,7 @@ import yaml
 from mockagent import ScenarioError
 from mockagent.scenario.json_schema import json_schema
 from mockagent.scenario.loader import Loader
-from tests.helpers import ROOT
+from tests.helpers import ROOT, cli
 
 CLEAN = """\
 card:
@@ -160,3 +161,25 @@ def test_built_in_files_fit_the_json_schema_and_read_back_as_themselves(path):
 def test_the_json_schema_is_valid_and_catches_a_typo():
     jsonschema.Draft202012Validator.check_schema(json_schema())
     assert not jsonschema.Draft202012Validator(json_schema()).is_valid({"rules": [{"replay": "a"}]})
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "mine.yaml: is empty"),
+        ("# nothing yet\n", "mine.yaml: is empty"),
+        ("card:\n  securitySchemes:\n    a: {type: oauth2, flows: {implicit: {}, password: {}}}", "mine.yaml:3: card"),
+    ],
+)
+def test_a_doubtful_file_loads_with_a_warning(tmp_path, text, words):
+    (tmp_path / "mine.yaml").write_text(text)
+    result = cli("validate", tmp_path / "mine.yaml")
+    assert result.returncode == 0
+    assert re.match(f"warning: .*{words}", result.stderr)
+
+
+@pytest.mark.parametrize("comment", ["// mine", "/* mine */", "# mine"])
+@pytest.mark.parametrize("form", ['%s\n{\n\t"seed": 1,\n\t"name": "a" "b"\n}', '{\n%s\n\t"seed": "1" "a"\n}'])
+def test_a_comment_in_json_is_named(comment, form):
+    with pytest.raises(ScenarioError, match="allows no comments"):
+        Loader().load_body((form % comment).encode())

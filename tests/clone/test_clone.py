@@ -10,7 +10,7 @@ from mockagent import MockAgent
 from mockagent.clone.fetch import CloneError, Found, find_card
 from mockagent.clone.write import scenario_text
 from mockagent.scenario.loader import Loader
-from tests.helpers import CARD, cli, http, post, refusal, send, send_params, state
+from tests.helpers import CARD, cli, envelope, http, post, refusal, send, send_params, state
 from tests.peers import ask_officially
 from tests.strategies import json_like
 
@@ -151,3 +151,13 @@ def test_endpoints_in_odd_places_point_at_the_mock_too(clone, oddity):
     card = {"name": "A", "capabilities": {}, "skills": [], **oddity}
     agent, _ = clone(card)
     assert agent.card == json.loads(json.dumps(card).replace(REAL + "/", agent.url))
+
+
+@pytest.mark.parametrize("rest", ["runtimes/arn%3Acloud%2Fdemo/invocations/?qualifier=DEFAULT", "a%20b/.c?x={{y}}"])
+def test_a_clone_keeps_and_serves_an_encoded_path_and_a_query(start, tmp_path, rest):
+    card = {"name": "a", "skills": [], "url": "https://agents.example/" + rest, "protocolVersion": "0.3.0"}
+    (tmp_path / "card.json").write_text(json.dumps(card))
+    (tmp_path / "clone.yaml").write_text(cli("clone", tmp_path / "card.json").stdout)
+    agent = start(tmp_path / "clone.yaml")
+    assert agent.card["url"] == agent.url + rest
+    assert http.post(agent.card["url"], json=envelope("tasks/get", {"id": "a"})).json()["error"]["code"] == -32001

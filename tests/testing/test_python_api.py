@@ -176,3 +176,70 @@ def test_an_outage_ends_on_the_same_port_with_fresh_state(start):
         send(url)
     assert (agent.start().url, agent.tasks) == (url, [])
     assert state(send(url)) == "completed"
+
+
+async def test_leaving_the_block_cancels_an_async_function():
+    was_called = asyncio.Event()
+    was_cancelled = asyncio.Event()
+    async with httpx.AsyncClient(trust_env=False) as client:
+        with MockAgent() as agent:
+
+            @agent.answers()
+            async def never(message):
+                was_called.set()
+                try:
+                    await asyncio.Event().wait()
+                finally:
+                    was_cancelled.set()
+
+            body = envelope("SendMessage", send_params())
+            request = asyncio.create_task(client.post(agent.url, json=body, headers=V1))
+            await was_called.wait()
+        await was_cancelled.wait()
+        await asyncio.gather(request, return_exceptions=True)
+    assert agent.errors == []
+
+
+def test_a_test_whose_function_never_returns_ends_and_names_it(pytester):
+    pytester.makepyfile("""
+        import threading
+        import httpx
+
+        def test_stuck(mock_agent):
+            was_called = threading.Event()
+
+            @mock_agent.answers()
+            def waits_for_ever(message):
+                was_called.set()
+                threading.Event().wait()
+
+            message = {"messageId": "1", "role": "ROLE_USER", "parts": [{"text": "a"}]}
+            try:
+                url = mock_agent.url + "rest/message:send"
+                impatient = httpx.Timeout(20, read=0.001)
+                httpx.post(url, json={"message": message}, headers={"A2A-Version": "1.0"}, timeout=impatient)
+            finally:
+                was_called.wait()
+    """)
+    result = pytester.runpytest_subprocess(timeout=60)
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["The answers function *waits_for_ever has not returned."])
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize("is_connected", [False, True])
+def test_an_error_inside_the_mock_outlasts_a_stop(start, is_connected, restarts):
+    scenario = {"rules": [{"reply": "{{ 1 / 0 }}"}]}
+    agent = MockAgent.connect(start().url, scenario) if is_connected else MockAgent(scenario)
+
+    def stage_an_outage():
+        with agent:
+            post(agent, "SendMessage", send_params())
+            agent.stop()
+            if restarts:
+                agent.start()
+
+    with pytest.raises(MockAgentError, match="ZeroDivisionError"):
+        stage_an_outage()
+    with agent:  # the error was raised, and is not raised again
+        assert agent.errors == []

@@ -7,7 +7,16 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.helpers import CARD, cli, http, send, serving, stream
+from mockagent.check import process
+from tests.helpers import (
+    CARD,
+    cli,
+    connect,
+    http,
+    send,
+    serving,
+    stream,
+)
 
 
 def test_serve_prints_its_url_logs_each_request_and_stops_on_sigterm():
@@ -88,3 +97,27 @@ main.get_command(None, "serve")
 print([name for name in ("faker", "grpc", "urllib3", "flask_sock", "joserfc") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_what_windows_needs(tmp_path, monkeypatch):
+    (tmp_path / "mine.yaml").write_text("description: 日本 → ok", "utf-8")
+    assert "\\u65e5" in cli("list", "--scenarios", tmp_path, env={"PYTHONIOENCODING": "cp1252"}).stdout
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.which", lambda name: name + ".cmd")
+        patch.setattr("sys.platform", "win32")
+        command = process.resolved(["npx", "a"])
+    assert command == ["npx.cmd", "a"]
+
+
+def test_a_log_that_nobody_reads_holds_up_nothing():
+    with serving(stderr=subprocess.PIPE) as server, connect(server) as sock:
+        request = b"GET /%b HTTP/1.1\r\nHost: localhost\r\n\r\n" % (b"a" * 400)
+        for _ in range(2500):
+            sock.sendall(request)
+            assert sock.recv(65536).startswith(b"HTTP/1.1 404")
+        assert any("lines were dropped" in line for line in server.stderr)
+        for _ in range(500):
+            sock.sendall(request)
+            sock.recv(65536)
+        server.terminate()
+        assert server.wait(20) == 0

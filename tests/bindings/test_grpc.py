@@ -4,9 +4,11 @@ import sys
 
 import grpc
 import pytest
+from a2a.types import a2a_pb2, a2a_pb2_grpc
+from google.protobuf.json_format import ParseDict
 
 from mockagent import ScenarioError
-from tests.helpers import http
+from tests.helpers import http, send_params
 
 METHOD = "/lf.a2a.v1.A2AService/ListTasks"
 VERSION = [("a2a-version", "1.0")]
@@ -58,3 +60,17 @@ def test_without_the_extra_a_scenario_says_what_to_install(start, monkeypatch):
 def test_too_large_a_message(start):
     with grpc.insecure_channel(address(start("grpc", {"limits": {"body-bytes": 100}}))) as channel:
         assert [status_of(channel, b"\0" * 101), status_of(channel)] == ["RESOURCE_EXHAUSTED", "OK"]
+
+
+def test_the_journal_tells_what_a_grpc_client_got(start):
+    deep = 1
+    for _ in range(60):
+        deep = {"a": deep}
+    agent = start("grpc", rules=[{"reply": {"data": deep}}])
+    with grpc.insecure_channel(agent.card["supportedInterfaces"][0]["url"]) as channel:
+        request = ParseDict(send_params(), a2a_pb2.SendMessageRequest())
+        with pytest.raises(grpc.RpcError, match="does not fit protobuf") as caught:
+            a2a_pb2_grpc.A2AServiceStub(channel).SendMessage(request, metadata=[("a2a-version", "1.0")])
+    (entry,) = agent.calls()
+    assert caught.value.code() == grpc.StatusCode.INTERNAL
+    assert [entry["status"], entry["error"]["name"], entry["response"]] == [500, "Internal", None]

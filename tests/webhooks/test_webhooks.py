@@ -1,12 +1,21 @@
 """Webhook delivery on loopback, and the guard as a pure decision."""
 
 import socket
+from contextlib import ExitStack
 
 import pytest
 
 from mockagent import WebhookReceiver
 from mockagent.webhooks.guard import Blocked, WebhookGuard
-from tests.helpers import refusal, rpc, send, send_params, state, states
+from tests.helpers import (
+    isolated,
+    refusal,
+    rpc,
+    send,
+    send_params,
+    state,
+    states,
+)
 
 NAMES = {"app": ["172.18.0.3"], "public.test": ["203.0.113.9"], "mixed": ["10.0.0.1", "169.254.0.9"], "nowhere": []}
 
@@ -115,3 +124,17 @@ def test_the_guard_allows(allowed, host, addresses):
 def test_the_guard_blocks(allowed, host, words):
     with pytest.raises(Blocked, match=words):
         WebhookGuard(allowed, NAMES.__getitem__).addresses(f"http://{host}/")
+
+
+def test_hung_receivers_hold_up_no_other_agent(start, webhook_receiver, monkeypatch):
+    monkeypatch.setattr("mockagent.webhooks.queues.MOST_AT_ONCE", 2)
+    server = start(options={"limits": {"webhook-seconds": 100}})
+    with ExitStack() as stack:
+        silent = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        for _ in range(3):
+            send(
+                server,
+                configuration={"taskPushNotificationConfig": {"url": f"http://127.0.0.1:{silent.getsockname()[1]}"}},
+            )
+        send(isolated(server, "full"), configuration={"taskPushNotificationConfig": {"url": webhook_receiver.url}})
+        assert len(webhook_receiver.wait_for(4, 20)) == 4
