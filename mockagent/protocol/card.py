@@ -23,7 +23,7 @@ class CardPart(Struct, rename="camel"):
     pass
 
 
-class Interface(CardPart):
+class AgentInterface(CardPart):
     url: Text
     protocol_binding: Text
     protocol_version: Text
@@ -53,7 +53,7 @@ class ScopeList(CardPart):
     list: ScopeNames  # an alias, because this field hides the builtin from Python 3.14 on
 
 
-class Requirement(CardPart):
+class SecurityRequirement(CardPart):
     schemes: dict[str, ScopeList]
 
 
@@ -131,7 +131,7 @@ class Skill(CardPart):
     examples: list[str]
     input_modes: list[str]
     output_modes: list[str]
-    security_requirements: list[Requirement]
+    security_requirements: list[SecurityRequirement]
 
 
 class Signature(CardPart):
@@ -143,13 +143,13 @@ class Signature(CardPart):
 class AgentCard(CardPart):
     name: Text
     description: Text
-    supported_interfaces: Annotated[list[Interface], KEPT]
+    supported_interfaces: Annotated[list[AgentInterface], KEPT]
     provider: Provider
     version: Text
     documentation_url: Text
     capabilities: Annotated[Capabilities, KEPT]
     security_schemes: dict[str, Scheme]
-    security_requirements: list[Requirement]
+    security_requirements: list[SecurityRequirement]
     default_input_modes: Texts
     default_output_modes: Texts
     skills: Annotated[list[Skill], KEPT]
@@ -160,11 +160,15 @@ class AgentCard(CardPart):
 def modes_of(card: Json, direction: Literal["Input", "Output"], skill: str | None = None) -> list[str]:
     """The modes of one skill or, with none named, the default modes and every skill's."""
     default: list[str] = card.get(f"default{direction}Modes", [])
-    own = {each.get("id"): each.get(f"{direction.lower()}Modes", []) for each in card.get("skills", [])}
+    key = f"{direction.lower()}Modes"
+    skills = card.get("skills", [])
     if skill is not None:
-        return own.get(skill) or default
-    skills = (each.get(f"{direction.lower()}Modes", []) for each in card.get("skills", []))
-    return list(dict.fromkeys(default + [mode for modes in skills for mode in modes]))
+        modes_by_skill = {each.get("id"): each.get(key, []) for each in skills}
+        return modes_by_skill.get(skill) or default
+    modes = list(default)
+    for each in skills:
+        modes += each.get(key, [])
+    return list(dict.fromkeys(modes))
 
 
 def extensions_of(card: Json) -> dict[str, bool]:
@@ -175,19 +179,29 @@ def extensions_of(card: Json) -> dict[str, bool]:
 
 def requirements_of(holder: Json) -> list[dict[str, list[str]]]:
     """The ways into a card or skill, each as the scopes that it needs by scheme name."""
-    return [
-        {name: (scopes or {}).get("list", []) for name, scopes in each.get("schemes", {}).items()}
-        for each in holder.get("securityRequirements", [])
-    ]
+    return [_scopes_by_scheme(requirement) for requirement in holder.get("securityRequirements", [])]
+
+
+def _scopes_by_scheme(requirement: Json) -> dict[str, list[str]]:
+    schemes = requirement.get("schemes", {})
+    return {name: (scopes or {}).get("list", []) for name, scopes in schemes.items()}
 
 
 def api_key_names(card: Json) -> frozenset[str]:
     """In lower case, from a card of any version."""
-    schemes = map(as_object, as_object(card.get("securitySchemes")).values())
-    names = (as_object(each.get(API_KEY, each)).get("name") for each in schemes)
-    return frozenset(name.lower() for name in names if isinstance(name, str))
+    schemes = as_object(card.get("securitySchemes"))
+    names = set()
+    for scheme in map(as_object, schemes.values()):
+        settings = as_object(scheme.get(API_KEY, scheme))
+        name = settings.get("name")
+        if isinstance(name, str):
+            names.add(name.lower())
+    return frozenset(names)
 
 
 def scheme_parts(scheme: Json) -> tuple[str, Json]:
     """Which of the five kinds a security scheme is, and its settings."""
-    return next(((kind, scheme[kind]) for kind in Scheme.__struct_encode_fields__ if kind in scheme), ("", {}))
+    for kind in Scheme.__struct_encode_fields__:
+        if kind in scheme:
+            return kind, scheme[kind]
+    return "", {}

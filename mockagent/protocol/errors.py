@@ -1,5 +1,6 @@
 """The one error table (sections 5.4 and 9.5), and the forms that an error takes on the wire."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,9 +24,11 @@ KINDS: list[ErrorKind] = []
 
 
 def _kind(name: str, code: int, http: int, status: str, reason: str = "") -> ErrorKind:
-    upper_snake = "".join(f"_{letter}" if letter.isupper() else letter for letter in name)[1:].upper()
-    KINDS.append(ErrorKind(name, code, http, status, reason or upper_snake))
-    return KINDS[-1]
+    words = re.findall("[A-Z][a-z]*", name)
+    default_reason = "_".join(words).upper()
+    kind = ErrorKind(name, code, http, status, reason or default_reason)
+    KINDS.append(kind)
+    return kind
 
 
 TASK_NOT_FOUND = _kind("TaskNotFound", -32001, 404, "NOT_FOUND")
@@ -53,7 +56,9 @@ NO_INTERFACE = METHOD_NOT_FOUND._replace(status="UNIMPLEMENTED")
 def kind_of(name_or_code: str | int) -> ErrorKind:
     """The table's entry, or a stand-in for a code that A2A does not define."""
     for kind in KINDS:
-        if name_or_code == kind.name or (name_or_code == kind.code and kind.code != UNAUTHENTICATED.code):
+        if name_or_code == kind.name:
+            return kind
+        if name_or_code == kind.code and kind.code != UNAUTHENTICATED.code:
             return kind
     return ErrorKind("Unknown", int(name_or_code), 500, "UNKNOWN", "UNKNOWN")
 
@@ -97,8 +102,13 @@ class A2AError(Exception):
 
     def as_status(self) -> Json:
         """The body of an HTTP+JSON error (section 11.6)."""
-        status = {"code": self.kind.http, "status": self.kind.status, "message": self.message}
-        return {"error": {**status, "details": self.details()}}
+        status = {
+            "code": self.kind.http,
+            "status": self.kind.status,
+            "message": self.message,
+            "details": self.details(),
+        }
+        return {"error": status}
 
 
 def invalid(field: str, problem: str) -> A2AError:
@@ -123,4 +133,6 @@ def was_reset() -> A2AError:
 def quote(value: object, limit: int = 80) -> str:
     """A client's value, short enough for a message."""
     text = str(value)
-    return f'"{text}"' if len(text) <= limit else f'"{text[:limit]}..."'
+    if len(text) > limit:
+        return f'"{text[:limit]}..."'
+    return f'"{text}"'

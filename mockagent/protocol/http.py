@@ -60,7 +60,9 @@ class Frame(NamedTuple):
     is_last: bool
 
     def plain(self) -> bytes:
-        return (b"event: %b\n" % self.name if self.name else b"") + b"data: %b\n\n" % self.data
+        if self.name:
+            return b"event: %b\ndata: %b\n\n" % (self.name, self.data)
+        return b"data: %b\n\n" % self.data
 
 
 class Delivery(NamedTuple):

@@ -11,7 +11,8 @@ Json = dict[str, Any]
 dumps = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
-_DEPTH_CHANGE = [(byte in b"[{") - (byte in b"]}") for byte in range(256)]
+_BRACKETS = {"[": 1, "{": 1, "]": -1, "}": -1}
+_DEPTH_CHANGE = [_BRACKETS.get(chr(byte), 0) for byte in range(256)]
 
 
 def loads(text: bytes, max_depth: int | None = None) -> Any:
@@ -28,16 +29,20 @@ def nests_deeper(text: bytes, depth: int) -> bool:
     """Measured on the text, so that nothing is built from a document that is refused."""
     if text.count(b"{") + text.count(b"[") <= depth:
         return False
-    structure = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
-    outside_strings = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
-    return any(map(depth.__lt__, accumulate(map(_DEPTH_CHANGE.__getitem__, outside_strings))))
+    without_escapes = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+    structure = without_escapes.translate(None, _NOT_STRUCTURE)
+    between_quotes = structure.replace(b'""', b"").split(b'"')
+    outside_strings = b"".join(between_quotes[::2])
+    # Bound methods keep the loop over a large body in C.
+    depths = accumulate(map(_DEPTH_CHANGE.__getitem__, outside_strings))
+    return any(map(depth.__lt__, depths))
 
 
 def merge_patch(target: Any, patch: Any) -> Any:
     """RFC 7386. Neither argument is changed."""
     if not isinstance(patch, dict):
         return patch
-    merged = dict(target) if isinstance(target, dict) else {}
+    merged = dict(as_object(target))
     for key, value in patch.items():
         if value is None:
             merged.pop(key, None)
@@ -67,4 +72,8 @@ def fold(name: str) -> str:
 def field_of(holder: Any, *names: str) -> Any:
     """The first of these fields that is there, however its name is spelt."""
     folded = {fold(key): item for key, item in as_object(holder).items()}
-    return next((folded[fold(name)] for name in names if folded.get(fold(name)) is not None), None)
+    for name in names:
+        value = folded.get(fold(name))
+        if value is not None:
+            return value
+    return None

@@ -11,6 +11,7 @@ DEFAULT_MODES = (TEXT, wire.JSON)
 # Modes from before they had to be media types. `file` stands for any file part.
 _OLD_MODES = {"text": "text/*", "json": wire.JSON, "data": wire.JSON, "*": "*/*"}
 _FILE = "file"
+_NOT_FILES = ("text/*", *DEFAULT_MODES)
 
 
 def essence(mode: str) -> str:
@@ -30,33 +31,62 @@ def type_of(part: Part) -> str:
         return TEXT
     if not part.is_file:
         return wire.JSON
+    return _guess_file_type(part)
+
+
+def _guess_file_type(part: Part) -> str:
     import mimetypes
 
-    name = part.filename or (part.url or "").partition("#")[0].partition("?")[0]
-    return mimetypes.guess_type("file." + name.rpartition(".")[2])[0] or UNKNOWN
+    name = part.filename
+    if not name and part.url:
+        without_fragment = part.url.partition("#")[0]
+        name = without_fragment.partition("?")[0]
+    extension = name.rpartition(".")[2]
+    guessed, _ = mimetypes.guess_type(f"file.{extension}")
+    return guessed or UNKNOWN
 
 
 def overlap(first: str, second: str) -> bool:
     """Whether two modes, either of which may be a wildcard, name a common media type."""
-    first, second = essence(first), essence(second)
-    if _FILE in (first, second):
-        other = second if first == _FILE else first
-        return other not in ("text/*", *DEFAULT_MODES)
-    pairs = zip(first.partition("/")[::2], second.partition("/")[::2], strict=True)
-    return all(left == right or "*" in (left, right) for left, right in pairs)
+    first = essence(first)
+    second = essence(second)
+    if first == _FILE:
+        return second not in _NOT_FILES
+    if second == _FILE:
+        return first not in _NOT_FILES
+    first_type, _, first_subtype = first.partition("/")
+    second_type, _, second_subtype = second.partition("/")
+    return _agree(first_type, second_type) and _agree(first_subtype, second_subtype)
+
+
+def _agree(first: str, second: str) -> bool:
+    return first == second or "*" in (first, second)
 
 
 def any_overlap(firsts: Iterable[str], seconds: Sequence[str]) -> bool:
-    return any(overlap(first, second) for first in firsts for second in seconds)
+    for first in firsts:
+        for second in seconds:
+            if overlap(first, second):
+                return True
+    return False
 
 
 def accepts(modes: Sequence[str], part: Part) -> bool:
     """Text with no type passes for any kind of text. A 0.3 text part has no way to state one."""
-    return is_one_of(modes, part) or (part.text is not None and not part.media_type and any_overlap(["text/*"], modes))
+    if is_one_of(modes, part):
+        return True
+    is_untyped_text = part.text is not None and not part.media_type
+    return is_untyped_text and any_overlap(["text/*"], modes)
 
 
 def is_one_of(modes: Sequence[str], part: Part) -> bool:
     media_type = type_of(part)
     if media_type in modes:
         return True
-    return any(part.is_file if essence(mode) == _FILE else overlap(mode, media_type) for mode in modes)
+    for mode in modes:
+        if essence(mode) == _FILE:
+            if part.is_file:
+                return True
+        elif overlap(mode, media_type):
+            return True
+    return False

@@ -112,8 +112,11 @@ class Event(ProtoMessage):
 
     @property
     def state(self) -> str | None:
-        holder = self.task or self.status_update
-        return holder.status.state if holder else None
+        if self.task:
+            return self.task.status.state
+        if self.status_update:
+            return self.status_update.status.state
+        return None
 
 
 class TaskPage(ProtoMessage):

@@ -23,13 +23,20 @@ def upgrade_scheme(scheme: Json) -> Json:
     kind = kinds.get(fold(str(scheme.get("type"))))
     if kind is None:
         return scheme
-    settings = {"location" if key == "in" else key: item for key, item in scheme.items() if key != "type"}
+    settings = {}
+    for key, item in scheme.items():
+        if key == "in":
+            settings["location"] = item
+        elif key != "type":
+            settings[key] = item
     return {kind: scheme.get(kind, settings)}
 
 
 def upgrade_requirement(requirement: Json) -> Json:
     """`{oauth: [read]}` as a 1.0 requirement."""
-    return requirement if isinstance(requirement.get("schemes"), dict) else {"schemes": requirement}
+    if isinstance(requirement.get("schemes"), dict):
+        return requirement
+    return {"schemes": requirement}
 
 
 def upgrade_security(holder: Json) -> Json:
@@ -37,26 +44,38 @@ def upgrade_security(holder: Json) -> Json:
     if not isinstance(holder.get("security"), list):
         return holder
     rest = {key: item for key, item in holder.items() if key != "security"}
-    return rest if "securityrequirements" in map(fold, rest) else {**rest, "securityRequirements": holder["security"]}
+    if _spelling_in(rest, "securityRequirements") is None:
+        rest["securityRequirements"] = holder["security"]
+    return rest
 
 
 def upgrade_card(written: Json) -> Json:
     """A card with its extended-card flag among the capabilities."""
     result = dict(upgrade_security(written))
     for key in written:
-        if fold(key) in map(fold, EXTENDED_CARD_FLAGS):
-            name = next((name for name in result if fold(name) == "capabilities"), "capabilities")
-            flag, capabilities = result.pop(key), result.get(name) or {}
-            if isinstance(capabilities, dict) and "extendedagentcard" not in map(fold, capabilities):
-                result[name] = {**capabilities, "extendedAgentCard": flag}
+        if fold(key) not in map(fold, EXTENDED_CARD_FLAGS):
+            continue
+        flag = result.pop(key)
+        capabilities_key = _spelling_in(result, "capabilities") or "capabilities"
+        capabilities = result.get(capabilities_key) or {}
+        if isinstance(capabilities, dict) and _spelling_in(capabilities, "extendedAgentCard") is None:
+            result[capabilities_key] = {**capabilities, "extendedAgentCard": flag}
     return result
+
+
+def _spelling_in(holder: Json, name: str) -> str | None:
+    """The key under which `holder` has a field, if it has it."""
+    for key in holder:
+        if fold(key) == fold(name):
+            return key
+    return None
 
 
 _UPGRADES = {
     card.AgentCard: upgrade_card,
     card.Skill: upgrade_security,
     card.Scheme: upgrade_scheme,
-    card.Requirement: upgrade_requirement,
+    card.SecurityRequirement: upgrade_requirement,
 }
 SHORT_FORMS = {card.Extension: "uri", card.Skill: "id", card.ScopeList: "list"}
 """The key that a bare value stands for."""
@@ -65,5 +84,8 @@ SHORT_FORMS = {card.Extension: "uri", card.Skill: "id", card.ScopeList: "list"}
 def upgraded(value: Any, struct: Any) -> Any:
     """One object of a card in its 1.0 spelling. What it holds is left as it is."""
     if isinstance(value, dict):
-        return _UPGRADES[struct](value) if struct in _UPGRADES else value
-    return {SHORT_FORMS[struct]: value} if struct in SHORT_FORMS and value is not None else value
+        if struct in _UPGRADES:
+            return _UPGRADES[struct](value)
+    elif value is not None and struct in SHORT_FORMS:
+        return {SHORT_FORMS[struct]: value}
+    return value

@@ -62,9 +62,10 @@ NAMES = (*OPERATIONS, GET_CARD, WEBHOOK, GET_TOKEN)
 
 def capabilities_used(operation: str, request: requests.Request | None) -> list[Capability]:
     """The operation's own capability, and push if a send carries a push config."""
-    own = OPERATIONS[operation].capability
-    used = [own] if own else []
-    configuration = request.configuration if isinstance(request, requests.Send) else None
-    if configuration and configuration.task_push_notification_config:
-        used.append(PUSH)
+    used = []
+    if own := OPERATIONS[operation].capability:
+        used.append(own)
+    if isinstance(request, requests.Send) and request.configuration:
+        if request.configuration.task_push_notification_config:
+            used.append(PUSH)
     return used

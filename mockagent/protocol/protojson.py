@@ -46,8 +46,10 @@ def _normalise(value: Any, shape: Shape, path: str) -> Any:
         fields = fields_of(shape.kind)
         result = {}
         for key, item in value.items():
-            field = fields.get(fold(key))
-            if field and _is_spelling(key, field.name) and (item is not None or field.shape.kind is Any):
+            field = _field_named(key, fields)
+            if field is None:
+                continue
+            if item is not None or field.shape.kind is Any:
                 result[field.name] = _normalise(item, field.shape, f"{path}.{field.name}")
         return result
     if shape.kind is list and isinstance(value, list):
@@ -59,7 +61,8 @@ def _normalise(value: Any, shape: Shape, path: str) -> Any:
     if shape.kind is bool and value in ("true", "false"):
         return value == "true"
     if shape.kind is bytes and isinstance(value, str):
-        return value.translate(_URL_SAFE) + "=" * (-len(value) % 4)
+        missing = -len(value) % 4
+        return value.translate(_URL_SAFE).ljust(len(value) + missing, "=")
     return value
 
 
@@ -76,8 +79,7 @@ class WrittenKey(NamedTuple):
 def keys_in(params: Any, shape: Shape, path: str = "") -> Iterator[WrittenKey]:
     if shape.is_struct and isinstance(params, dict):
         for key, item in params.items():
-            field = fields_of(shape.kind).get(fold(key))
-            field = field if field and _is_spelling(key, field.name) else None
+            field = _field_named(key, fields_of(shape.kind))
             yield WrittenKey(path + key, key, item, field)
             if field:
                 yield from keys_in(item, field.shape, f"{path}{key}.")
@@ -86,9 +88,18 @@ def keys_in(params: Any, shape: Shape, path: str = "") -> Iterator[WrittenKey]:
             yield from keys_in(item, shape.args[0], path)
 
 
-def _is_spelling(key: str, name: str) -> bool:
+def _field_named(key: str, fields: dict[str, Field]) -> Field | None:
     """ProtoJSON knows a field by its JSON name and its proto name, and by no other."""
-    return key == name or key == re.sub("[A-Z]", lambda letter: "_" + letter[0].lower(), name)
+    field = fields.get(fold(key))
+    if field is None:
+        return None
+    if key == field.name or key == _proto_name(field.name):
+        return field
+    return None
+
+
+def _proto_name(json_name: str) -> str:
+    return re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), json_name)
 
 
 def _enum(value: Any, names: tuple[str, ...], field: str) -> str:

@@ -30,9 +30,11 @@ class Field(NamedTuple):
 def shape_of(annotation: Any) -> Shape:
     notes: tuple[Any, ...] = ()
     while True:
-        origin, args = get_origin(annotation), get_args(annotation)
+        origin = get_origin(annotation)
+        args = get_args(annotation)
         if origin is Annotated:
-            annotation, notes = args[0], notes + args[1:]
+            annotation = args[0]
+            notes += args[1:]
         elif origin in (Union, UnionType):
             annotation = next(arg for arg in args if arg not in (NoneType, msgspec.UnsetType))
         elif origin in (list, dict):

@@ -31,4 +31,13 @@ def short(state: str) -> str:
     return state.removeprefix("TASK_STATE_").lower().replace("_", "-")
 
 
-BY_ANY_NAME = {name: state for state in STATES for name in (state, short(state))} | {OLD_CANCELED: CANCELED}
+def _by_any_name() -> dict[str, str]:
+    by_name = {}
+    for state in STATES:
+        by_name[state] = state
+        by_name[short(state)] = state
+    by_name[OLD_CANCELED] = CANCELED
+    return by_name
+
+
+BY_ANY_NAME = _by_any_name()

@@ -24,8 +24,12 @@ def http_date(second: int) -> str:
 
 def read_http_date(text: str) -> float | None:
     """Seconds since the epoch, or None for anything that is no date."""
+    if len(text) >= 40:
+        return None
     try:
-        parts = parsedate_tz(text) if len(text) < 40 else None
-        return parts and mktime_tz(parts)
+        parts = parsedate_tz(text)
+        if parts is None:
+            return None
+        return mktime_tz(parts)
     except (ValueError, OverflowError, IndexError):
         return None

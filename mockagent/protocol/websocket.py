@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 
 SUBPROTOCOL = "a2a.v1"
-NORMAL, GOING_AWAY, UNSUPPORTED_DATA, TRY_AGAIN_LATER = 1000, 1001, 1003, 1013
+NORMAL = 1000
+GOING_AWAY = 1001
+UNSUPPORTED_DATA = 1003
+TRY_AGAIN_LATER = 1013
 
 
 def handshake_problem(method: str | None, headers: Mapping[str, str]) -> str | None:
@@ -12,4 +15,6 @@ def handshake_problem(method: str | None, headers: Mapping[str, str]) -> str | N
         return "This URL takes a WebSocket. Connect with a WebSocket client."
     if "upgrade" not in headers.get("connection", "").lower() or not headers.get("sec-websocket-key"):
         return "A WebSocket handshake needs the headers Connection: Upgrade and Sec-WebSocket-Key."
-    return None if headers.get("sec-websocket-version") == "13" else "Send Sec-WebSocket-Version: 13."
+    if headers.get("sec-websocket-version") != "13":
+        return "Send Sec-WebSocket-Version: 13."
+    return None

@@ -31,15 +31,38 @@ class Binding(NamedTuple):
     alias: str | None = None
 
 
-JSONRPC, REST, WEBSOCKET, GRPC = "JSONRPC", "HTTP+JSON", "WEBSOCKET", "GRPC"
+JSONRPC = "JSONRPC"
+REST = "HTTP+JSON"
+WEBSOCKET = "WEBSOCKET"
+GRPC = "GRPC"
 _WEBSOCKET_URI = "https://a2a-protocol.org/bindings/experimental-websocket/v1"
 BINDINGS = {
     JSONRPC: Binding("jsonrpc", "/", Can.HTTP | Can.JSON | Can.BREAK | Can.ENVELOPE),
     REST: Binding("rest", "/rest", Can.HTTP | Can.JSON | Can.BREAK, alias="rest"),
-    WEBSOCKET: Binding("websocket", "/ws", Can.JSON | Can.BREAK | Can.ENVELOPE, "ws", _WEBSOCKET_URI, "ws"),
+    WEBSOCKET: Binding(
+        "websocket",
+        "/ws",
+        Can.JSON | Can.BREAK | Can.ENVELOPE,
+        scheme="ws",
+        card_name=_WEBSOCKET_URI,
+        alias="ws",
+    ),
     GRPC: Binding("grpc", "/", Can.NOTHING, scheme=""),  # its library keeps the socket to itself
 }
-BINDING_NAMES = {word: name for name, each in BINDINGS.items() for word in (name, each.card_name, each.alias) if word}
+
+
+def _binding_names() -> dict[str, str]:
+    names = {}
+    for name, binding in BINDINGS.items():
+        names[name] = name
+        if binding.card_name:
+            names[binding.card_name] = name
+        if binding.alias:
+            names[binding.alias] = name
+    return names
+
+
+BINDING_NAMES = _binding_names()
 """Each binding, by every name that it goes by."""
 
 VERSION_HEADER = "A2A-Version"
@@ -64,4 +87,7 @@ def service_parameter(key: str, headers: Mapping[str, str], query: Mapping[str, 
     """A header, or the query parameter that may stand in for it (section 3.6.1)."""
     if key in headers or not query:
         return headers.get(key, "")
-    return next((value for name, value in query.items() if name.lower() == key), "")
+    for name, value in query.items():
+        if name.lower() == key:
+            return value
+    return ""

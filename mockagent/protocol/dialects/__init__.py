@@ -17,15 +17,36 @@ CURRENT: Dialect = v1.V1
 UNSTATED: Dialect = v03.JSONRPC
 """That of a request which states no version (section 3.6.2)."""
 
-BY_VERSION = {each.version: next(first for first in DIALECTS if first.version == each.version) for each in DIALECTS}
-BY_METHOD = {method: each for each in reversed(DIALECTS) for method in each.methods}
-BY_REST_PREFIX = {each.rest_prefix: each for each in DIALECTS if each.rest_prefix}
-SPOKEN_OVER = {name: [each.version for each in DIALECTS if name in each.bindings] for name in wire.BINDINGS}
+
+def _first_by_version() -> dict[str, Dialect]:
+    by_version: dict[str, Dialect] = {}
+    for dialect in DIALECTS:
+        by_version.setdefault(dialect.version, dialect)
+    return by_version
+
+
+def _first_by_method() -> dict[str, Dialect]:
+    by_method: dict[str, Dialect] = {}
+    for dialect in reversed(DIALECTS):
+        by_method |= dict.fromkeys(dialect.methods, dialect)
+    return by_method
+
+
+def _versions_over(binding: str) -> list[str]:
+    return [dialect.version for dialect in DIALECTS if binding in dialect.bindings]
+
+
+BY_VERSION = _first_by_version()
+BY_METHOD = _first_by_method()
+BY_REST_PREFIX = {dialect.rest_prefix: dialect for dialect in DIALECTS if dialect.rest_prefix}
+SPOKEN_OVER = {binding: _versions_over(binding) for binding in wire.BINDINGS}
 
 
 def nearest(version: str) -> str:
     """The version that stands in for one that is not served."""
-    return (UNSTATED if version.startswith("0") else CURRENT).version
+    if version.startswith("0"):
+        return UNSTATED.version
+    return CURRENT.version
 
 
 def card_for(versions: Sequence[str], card: Json) -> Json:

@@ -29,7 +29,12 @@ METHODS = {
 }
 _ROLES = {"user": "ROLE_USER", "agent": "ROLE_AGENT"}
 _OLD_ROLES = {new: old for old, new in _ROLES.items()}
-_WRAPPERS = {"task": "task", "message": "message", "status-update": "statusUpdate", "artifact-update": "artifactUpdate"}
+_WRAPPERS = {
+    "task": "task",
+    "message": "message",
+    "status-update": "statusUpdate",
+    "artifact-update": "artifactUpdate",
+}
 _FILE_FIELDS = {"raw": "bytes", "url": "uri", "filename": "name", "mediaType": "mimeType"}
 
 
@@ -46,20 +51,45 @@ def config_in(config: Any, task_id: Any = None) -> Any:
     """A 0.3 config with no id of its own goes by its task's."""
     if not isinstance(config, dict):
         return config
-    login = as_object(config.get("authentication"))
-    scheme = next(iter(as_list(login.get("schemes"))), None)
-    authentication = {"scheme": scheme, "credentials": login.get("credentials")} if login else None
-    return config | {"id": config.get("id") or task_id, "taskId": task_id, "authentication": authentication}
+    return config | {
+        "id": config.get("id") or task_id,
+        "taskId": task_id,
+        "authentication": _authentication_in(as_object(config.get("authentication"))),
+    }
+
+
+def _authentication_in(authentication: Json) -> Json | None:
+    if not authentication:
+        return None
+    schemes = as_list(authentication.get("schemes"))
+    first_scheme = schemes[0] if schemes else None
+    return {"scheme": first_scheme, "credentials": authentication.get("credentials")}
 
 
 def config_out(config: Json) -> Json:
     bare = {key: item for key, item in config.items() if key not in ("taskId", "tenant")}
-    return changed(bare, authentication=lambda it: present(schemes=[it["scheme"]], credentials=it.get("credentials")))
+    return changed(bare, authentication=_authentication_out)
+
+
+def _authentication_out(authentication: Json) -> Json:
+    return present(schemes=[authentication["scheme"]], credentials=authentication.get("credentials"))
 
 
 def data_out(data: Any) -> Json:
     """0.3 data is always an object."""
-    return data if isinstance(data, dict) else {"value": data}
+    if isinstance(data, dict):
+        return data
+    return {"value": data}
+
+
+def _kind_of_part(part: Json) -> Any:
+    """The kind that it states, or else the one that its content shows."""
+    if part.get("kind"):
+        return part["kind"]
+    for kind in ("text", "file", "data"):
+        if kind in part:
+            return kind
+    return None
 
 
 class Dialect03(Dialect, ABC):
@@ -77,12 +107,10 @@ class Dialect03(Dialect, ABC):
 
     def result(self, operation: str, result: Result) -> Any:
         if isinstance(result, Event):
-            return self.event(result, True)
-        return (
-            self._task(to_builtins(result))
-            if isinstance(result, Task)
-            else self._result(operation, to_builtins(result))
-        )
+            return self.event(result, is_last=True)
+        if isinstance(result, Task):
+            return self._task(to_builtins(result))
+        return self._result(operation, to_builtins(result))
 
     def notification(self, streamed: Streamed) -> Any:
         """The whole task, as JSON-RPC spells it."""
@@ -94,22 +122,33 @@ class Dialect03(Dialect, ABC):
         return streamed.event.state or streamed.snapshot(0).status.state
 
     def read_event(self, result: Json, is_task: bool) -> Json | None:
-        def holder(old: Json) -> Json:
-            return old | {
-                "parts": [self._read_part(as_object(part)) for part in as_list(old.get("parts", old.get("content")))]
-            }
-
-        def status(old: Json) -> Json:
-            return changed(present(**old), state=states.BY_ANY_NAME.get, message=holder)
-
         wrapper = _WRAPPERS.get(result.get("kind", ""))
-        event = super().read_event({wrapper: result} if wrapper else result, is_task and not wrapper) or {}
-        return {
-            name: holder(inner)
-            if name == "message"
-            else changed(present(**inner), status=status, artifact=holder, artifacts=each(holder))
-            for name, inner in event.items()
-        } or None
+        if wrapper:
+            result = {wrapper: result}
+            is_task = False
+        event = super().read_event(result, is_task)
+        if not event:
+            return None
+        return {name: self._read_payload(name, payload) for name, payload in event.items()}
+
+    def _read_payload(self, wrapper: str, payload: Json) -> Json:
+        if wrapper == "message":
+            return self._read_content(payload)
+        return changed(
+            present(**payload),
+            status=self._read_status,
+            artifact=self._read_content,
+            artifacts=each(self._read_content),
+        )
+
+    def _read_status(self, status: Json) -> Json:
+        return changed(present(**status), state=states.BY_ANY_NAME.get, message=self._read_content)
+
+    def _read_content(self, holder: Json) -> Json:
+        """A message or an artifact."""
+        old_parts = as_list(holder.get("parts", holder.get("content")))
+        parts = [self._read_part(as_object(part)) for part in old_parts]
+        return holder | {"parts": parts}
 
     @abstractmethod
     def _read_part(self, part: Json) -> Json: ...
@@ -134,10 +173,12 @@ class JsonRpc03(Dialect03):
         message = as_object(params).get("message")
         if operation not in op.SENDS or not isinstance(message, dict):
             return None
-        holders = {"message": message} | {
-            f"message.parts[{n}]": it for n, it in enumerate(as_list(message.get("parts")))
-        }
-        return next((f"{path}.kind" for path, holder in holders.items() if "kind" not in as_object(holder)), None)
+        if "kind" not in message:
+            return "message.kind"
+        for index, part in enumerate(as_list(message.get("parts"))):
+            if "kind" not in as_object(part):
+                return f"message.parts[{index}].kind"
+        return None
 
     def request(self, operation: str, params: Any) -> Any:
         if not isinstance(params, dict):
@@ -152,7 +193,8 @@ class JsonRpc03(Dialect03):
         if operation in (op.GET_CONFIG, op.LIST_CONFIGS, op.DELETE_CONFIG):
             if not params.get("id"):
                 raise invalid("id", "is required")
-            return {"taskId": params["id"], "id": params.get("pushNotificationConfigId") or params["id"]}
+            config_id = params.get("pushNotificationConfigId") or params["id"]
+            return {"taskId": params["id"], "id": config_id}
         return params
 
     def _message_in(self, message: Any) -> Any:
@@ -166,12 +208,16 @@ class JsonRpc03(Dialect03):
 
     def _part_in(self, part: Any, index: int) -> Json:
         part = as_object(part)
-        kind = part.get("kind") or next((key for key in ("text", "file", "data") if key in part), None)
+        kind = _kind_of_part(part)
+        metadata = part.get("metadata")
+        if kind == "text":
+            return present(text=part.get("text"), metadata=metadata)
+        if kind == "data" and isinstance(part.get("data"), dict):
+            return present(data=part["data"], metadata=metadata)
         file = as_object(part.get("file"))
-        if kind == "text" or (kind == "data" and isinstance(part.get("data"), dict)):
-            return present(**{kind: part.get(kind)}, metadata=part.get("metadata"))
         if kind == "file" and ("bytes" in file or "uri" in file):
-            return present(**{new: file.get(old) for new, old in _FILE_FIELDS.items()}, metadata=part.get("metadata"))
+            renamed = {new: file.get(old) for new, old in _FILE_FIELDS.items()}
+            return present(**renamed, metadata=metadata)
         problem = 'must be of kind "text", "data" with an object, or "file" with bytes or a uri'
         raise invalid(f"message.parts[{index}]", problem)
 
@@ -181,15 +227,19 @@ class JsonRpc03(Dialect03):
     def _configuration_in(self, options: Any) -> Any:
         if not isinstance(options, dict):
             return options
-        config = config_in(options.get("pushNotificationConfig"))
-        return options | {"returnImmediately": options.get("blocking") is False, "taskPushNotificationConfig": config}
+        return options | {
+            "returnImmediately": options.get("blocking") is False,
+            "taskPushNotificationConfig": config_in(options.get("pushNotificationConfig")),
+        }
 
     def _result(self, operation: str, result: Json) -> Any:
         if operation in (op.CREATE_CONFIG, op.GET_CONFIG):
             return self._config(result)
         if operation == op.LIST_CONFIGS:
-            return each(self._config)(result["configs"])
-        return None if operation == op.DELETE_CONFIG else result
+            return [self._config(config) for config in result["configs"]]
+        if operation == op.DELETE_CONFIG:
+            return None
+        return result
 
     def event(self, event: Event, is_last: bool) -> Any:
         ((name, inner),) = to_builtins(event).items()
@@ -197,10 +247,17 @@ class JsonRpc03(Dialect03):
             return {"kind": "status-update", **changed(inner, status=self._status), "final": is_last}
         if name == "artifactUpdate":
             return {"kind": "artifact-update", **changed(inner, artifact=self._artifact)}
-        return self._task(inner) if name == "task" else self._message(inner)
+        if name == "task":
+            return self._task(inner)
+        return self._message(inner)
 
     def _task(self, task: Json) -> Json:
-        old = changed(task, status=self._status, artifacts=each(self._artifact), history=each(self._message))
+        old = changed(
+            task,
+            status=self._status,
+            artifacts=each(self._artifact),
+            history=each(self._message),
+        )
         return {"kind": "task", **old}
 
     def _status(self, status: Json) -> Json:
@@ -210,7 +267,8 @@ class JsonRpc03(Dialect03):
         return changed(artifact, parts=each(self._part))
 
     def _message(self, message: Json) -> Json:
-        return {"kind": "message", **changed(message, role=_OLD_ROLES.get, parts=each(self._part))}
+        old = changed(message, role=_OLD_ROLES.get, parts=each(self._part))
+        return {"kind": "message", **old}
 
     def _part(self, part: Json) -> Json:
         if "text" in part:

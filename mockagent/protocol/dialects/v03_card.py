@@ -14,35 +14,59 @@ def card_for(versions: Sequence[str], current: Json) -> Json:
     capabilities = current["capabilities"]
     if VERSION not in versions:
         return current | {"capabilities": _without(capabilities, HISTORY_FLAG)}
-    old = [each for each in current["supportedInterfaces"] if each.get("protocolVersion") == VERSION]
-    entries = [{"url": each.get("url"), "transport": each.get("protocolBinding")} for each in old]
     keeps_current = set(versions) != {VERSION}
-
-    def with_old_security(holder: Json) -> Json:
-        kept = holder if keeps_current else _without(holder, "securityRequirements")
-        return kept | ({"security": card.requirements_of(holder)} if "securityRequirements" in holder else {})
-
-    result = with_old_security(current) | present(
+    result = _with_old_security(current, keeps_current) | present(
         protocolVersion=FULL_VERSION,
-        url=entries[0]["url"] if entries else None,
-        preferredTransport=entries[0]["transport"] if entries else None,
-        additionalInterfaces=entries if len(entries) > 1 else None,
-        skills=[with_old_security(skill) for skill in current["skills"]],
+        **_old_interface_fields(current),
+        skills=[_with_old_security(skill, keeps_current) for skill in current["skills"]],
         **{EXTENDED_CARD_FLAGS[0]: capabilities.get("extendedAgentCard")},
     )
     if "securitySchemes" in current:
-        schemes = current["securitySchemes"].items()
-        result["securitySchemes"] = {
-            name: (each if keeps_current else {}) | _old_scheme(each) for name, each in schemes
-        }
+        result["securitySchemes"] = _old_schemes(current["securitySchemes"], keeps_current)
+    if not keeps_current:
+        del result["supportedInterfaces"]
+        result["capabilities"] = _without(capabilities, "extendedAgentCard")
+    return result
+
+
+def _old_interface_fields(current: Json) -> Json:
+    entries = [
+        {"url": interface.get("url"), "transport": interface.get("protocolBinding")}
+        for interface in current["supportedInterfaces"]
+        if interface.get("protocolVersion") == VERSION
+    ]
+    if not entries:
+        return {}
+    preferred = entries[0]
+    fields: Json = {"url": preferred["url"], "preferredTransport": preferred["transport"]}
+    if len(entries) > 1:
+        fields["additionalInterfaces"] = entries
+    return fields
+
+
+def _with_old_security(holder: Json, keeps_current: bool) -> Json:
+    """A card or a skill."""
+    result = dict(holder)
+    if "securityRequirements" in holder:
+        result["security"] = card.requirements_of(holder)
+        if not keeps_current:
+            del result["securityRequirements"]
+    return result
+
+
+def _old_schemes(schemes: Json, keeps_current: bool) -> Json:
     if keeps_current:
-        return result
-    return _without(result, "supportedInterfaces") | {"capabilities": _without(capabilities, "extendedAgentCard")}
+        return {name: scheme | _old_scheme(scheme) for name, scheme in schemes.items()}
+    return {name: _old_scheme(scheme) for name, scheme in schemes.items()}
 
 
 def _old_scheme(scheme: Json) -> Json:
     kind, settings = card.scheme_parts(scheme)
-    return {"type": SCHEME_TYPES[kind], **{"in" if key == "location" else key: item for key, item in settings.items()}}
+    old = {"type": SCHEME_TYPES[kind]}
+    for key, item in settings.items():
+        old_key = "in" if key == "location" else key
+        old[old_key] = item
+    return old
 
 
 def _without(holder: Json, unwanted: str) -> Json:

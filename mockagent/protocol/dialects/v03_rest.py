@@ -14,6 +14,13 @@ from mockagent.protocol.model import Event
 _FILE_FIELDS = {"raw": "fileWithBytes", "url": "fileWithUri", "filename": "name", "mediaType": "mimeType"}
 
 
+def _history_length_in(length: Any) -> Any:
+    """In 0.3's proto, a history length of zero is the same as none."""
+    if length in (0, "0"):
+        return None
+    return length
+
+
 class Rest03(Dialect03):
     bindings = (wire.REST,)
     rest_prefix = "v1"
@@ -27,23 +34,29 @@ class Rest03(Dialect03):
             message = self._message_in(field_of(params, "message", "request"))
             return changed(params, configuration=self._configuration_in) | {"message": message}
         if operation == op.CREATE_CONFIG:
-            # Clients send the whole request, its `config`, or just the config inside that.
-            wrapper = field_of(params, "config") or params
-            config = as_object(field_of(wrapper, "pushNotificationConfig") or wrapper)
-            return config_in({**config, "id": field_of(params, "configId") or config.get("id")}, params.get("taskId"))
-        # In 0.3's proto, a history length of zero is the same as none.
-        return changed(params, historyLength=lambda length: None if length in (0, "0") else length)
+            return self._config_in(params)
+        return changed(params, historyLength=_history_length_in)
+
+    def _config_in(self, params: Json) -> Any:
+        # Clients send the whole request, its `config`, or just the config inside that.
+        wrapper = field_of(params, "config") or params
+        config = as_object(field_of(wrapper, "pushNotificationConfig") or wrapper)
+        config_id = field_of(params, "configId") or config.get("id")
+        return config_in(config | {"id": config_id}, params.get("taskId"))
 
     def _message_in(self, message: Any) -> Any:
         if not isinstance(message, dict):
             return message
         if not as_list(message.get("content")):
             raise invalid("message.content", "must list the parts, in protocol 0.3 over HTTP+JSON")
-        return message | {"parts": [self._read_part(as_object(part)) for part in message["content"]]}
+        parts = [self._read_part(as_object(part)) for part in message["content"]]
+        return message | {"parts": parts}
 
     def _read_part(self, part: Json) -> Json:
         file = {new: field_of(part.get("file"), old) for new, old in _FILE_FIELDS.items()}
-        data = None if part.get("data") is None else field_of(part["data"], "data") or {}
+        data = None
+        if part.get("data") is not None:
+            data = field_of(part["data"], "data") or {}
         return present(text=part.get("text"), data=data, metadata=part.get("metadata"), **file)
 
     def _configuration_in(self, options: Any) -> Any:
@@ -58,10 +71,12 @@ class Rest03(Dialect03):
 
     def _result(self, operation: str, result: Json) -> Any:
         if operation == op.LIST_TASKS:
-            return each(self._task)(result["tasks"])
+            return [self._task(task) for task in result["tasks"]]
         if operation in (op.CREATE_CONFIG, op.GET_CONFIG):
             return self._config(result)
-        return changed(result, configs=each(self._config)) if operation == op.LIST_CONFIGS else result
+        if operation == op.LIST_CONFIGS:
+            return changed(result, configs=each(self._config))
+        return result
 
     def event(self, event: Event, is_last: bool) -> Any:
         return changed(
@@ -78,18 +93,26 @@ class Rest03(Dialect03):
         return old | error.as_status()
 
     def _task(self, task: Json) -> Json:
-        return changed(task, status=self._status, artifacts=each(self._artifact), history=each(self._message))
+        return changed(
+            task,
+            status=self._status,
+            artifacts=each(self._artifact),
+            history=each(self._message),
+        )
 
     def _status(self, status: Json) -> Json:
-        spelling = {"state": states.OLD_CANCELED} if status["state"] == states.CANCELED else {}
-        return changed(status, message=self._message) | spelling
+        old = changed(status, message=self._message)
+        if status["state"] == states.CANCELED:
+            old["state"] = states.OLD_CANCELED
+        return old
 
     def _artifact(self, artifact: Json) -> Json:
         return changed(artifact, parts=each(self._part))
 
     def _message(self, message: Json) -> Json:
         kept = {key: item for key, item in message.items() if key not in ("parts", "referenceTaskIds")}
-        return kept | {"content": each(self._part)(message["parts"])}
+        content = [self._part(part) for part in message["parts"]]
+        return kept | {"content": content}
 
     def _part(self, part: Json) -> Json:
         """The proto file of 0.3.0 gives a part no metadata, and its clients refuse a field that they do not know."""

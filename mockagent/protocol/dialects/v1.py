@@ -72,9 +72,13 @@ class Dialect:
     def read_event(self, result: Json, is_task: bool) -> Json | None:
         """The way back, for a recording: a real result as a 1.0 event, unchecked. `is_task` if it has no wrapper."""
         if is_task or "status" in result:
-            return {"task": result} if isinstance(result.get("status"), dict) else None
-        wrappers = Event.__struct_encode_fields__
-        return next(({key: result[key]} for key in wrappers if isinstance(result.get(key), dict)), None)
+            if isinstance(result.get("status"), dict):
+                return {"task": result}
+            return None
+        for wrapper in Event.__struct_encode_fields__:
+            if isinstance(result.get(wrapper), dict):
+                return {wrapper: result[wrapper]}
+        return None
 
     def status(self, error: A2AError) -> Json:
         """The body of an HTTP+JSON error."""
