@@ -1,4 +1,4 @@
-"""Scenarios: from a file, a dict or a request body to one checked value.
+"""Scenarios: from a file, a dict or a request body to one validated value.
 
     bytes -> source (a tree, with lines) -> reader (canonical JSON) -> loader (extends) -> Scenario -> consistency
 

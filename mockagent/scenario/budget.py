@@ -20,7 +20,8 @@ class Budget:
 
     def check(self, what: str = "templates", elsewhere: float = 0) -> None:
         """Raises TemplateError. `elsewhere` is time that another process has spent."""
-        before, self._mark = self._mark, realtime.cpu()
-        self.left -= self._mark - before + elsewhere
+        now = realtime.cpu()
+        self.left -= now - self._mark + elsewhere
+        self._mark = now
         if self.left < 0:
             raise TemplateError(f"the scenario's {what} took more than their limit of {SECONDS:g} s. Simplify them")

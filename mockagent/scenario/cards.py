@@ -61,9 +61,12 @@ def _completed(card: Json) -> Json:
     for number, skill in enumerate(card["skills"], 1):
         identifier = skill.get("id", skill.get("name", f"skill-{number}"))
         name = skill.get("name", identifier)
-        skills.append({"id": identifier, "name": name, "description": name, "tags": [identifier], **skill})
-    schemes = {name: _with_urls(scheme) for name, scheme in card.get("securitySchemes", {}).items()}
-    return card | {"skills": skills} | ({"securitySchemes": schemes} if schemes else {})
+        defaults = {"id": identifier, "name": name, "description": name, "tags": [identifier]}
+        skills.append(defaults | skill)
+    completed = card | {"skills": skills}
+    if schemes := card.get("securitySchemes"):
+        completed["securitySchemes"] = {name: _with_urls(scheme) for name, scheme in schemes.items()}
+    return completed
 
 
 def _with_urls(scheme: Json) -> Json:
@@ -73,16 +76,23 @@ def _with_urls(scheme: Json) -> Json:
         return scheme | {kind: _pointed(settings, ("openIdConnectUrl",))}
     if kind != fields.OAUTH2:
         return scheme
-    flows = settings.get("flows") or {"clientCredentials": {}}
-    whole: Json = {
-        name: {"scopes": {}} | _pointed(flows[name], urls) for name, urls in _FLOW_URLS.items() if name in flows
-    }
-    return scheme | {kind: _pointed(settings, ()) | {"flows": flows | whole}}
+    flows = dict(settings.get("flows") or {"clientCredentials": {}})
+    for name, required_urls in _FLOW_URLS.items():
+        if name in flows:
+            flows[name] = {"scopes": {}} | _pointed(flows[name], required_urls)
+    completed = _pointed(settings, ()) | {"flows": flows}
+    return scheme | {kind: completed}
 
 
 def _pointed(settings: Json, required: tuple[str, ...]) -> Json:
-    given = {key: OAUTH_PATHS[key] for key in required} | settings
-    return given | {key: BASE_URL + given[key][1:] for key in OAUTH_PATHS if given.get(key, "").startswith("/")}
+    """With the required URLs filled in, and each bare path put under the base URL."""
+    defaults: Json = {key: OAUTH_PATHS[key] for key in required}
+    pointed = defaults | settings
+    for key in OAUTH_PATHS:
+        url = pointed.get(key, "")
+        if url.startswith("/"):
+            pointed[key] = BASE_URL + url.removeprefix("/")
+    return pointed
 
 
 def oauth_paths(schemes: Json) -> dict[str, str]:
@@ -91,7 +101,17 @@ def oauth_paths(schemes: Json) -> dict[str, str]:
     for kind, settings in map(fields.scheme_parts, schemes.values()):
         if kind in (fields.OAUTH2, fields.OPENID):
             paths |= {path: key for key, path in OAUTH_PATHS.items()}
-            for holder in (settings, *map(as_object, as_object(settings.get("flows")).values())):
-                found = {key: _OWN_URL.fullmatch(str(holder.get(key))) for key in OAUTH_PATHS}
-                paths |= {"/" + own[1].strip("/"): key for key, own in found.items() if own}
+            paths |= _own_paths(settings)
+            for flow in as_object(settings.get("flows")).values():
+                paths |= _own_paths(as_object(flow))
+    return paths
+
+
+def _own_paths(holder: Json) -> dict[str, str]:
+    """Those of a scheme's or a flow's URLs that point at the mock."""
+    paths = {}
+    for key in OAUTH_PATHS:
+        if own_url := _OWN_URL.fullmatch(str(holder.get(key))):
+            path = "/" + own_url[1].strip("/")
+            paths[path] = key
     return paths

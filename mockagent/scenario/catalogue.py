@@ -8,7 +8,9 @@ SUFFIXES = (".yaml", ".yml", ".json")
 _NAME = re.compile(r"\w[\w .+-]{0,99}")
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the built-in scenarios inside the package. A checkout has them beside it.
-BUILT_IN = _PACKAGE / "_scenarios" if (_PACKAGE / "_scenarios").is_dir() else _PACKAGE.parent / "scenarios"
+BUILT_IN = _PACKAGE / "_scenarios"
+if not BUILT_IN.is_dir():
+    BUILT_IN = _PACKAGE.parent / "scenarios"
 
 
 def is_path(reference: str) -> bool:
@@ -17,11 +19,21 @@ def is_path(reference: str) -> bool:
 
 def find(name: str, folders: Iterable[Path]) -> Iterator[Path]:
     """The files of that name, the nearest first. A name can reach nothing outside the folders."""
-    if _NAME.fullmatch(name) and len(name.encode()) < 200:
-        for folder in folders:
-            yield from (path for suffix in SUFFIXES if (path := folder / f"{name}{suffix}").is_file())
+    if not _NAME.fullmatch(name) or len(name.encode()) >= 200:
+        return
+    for folder in folders:
+        for suffix in SUFFIXES:
+            path = folder / f"{name}{suffix}"
+            if path.is_file():
+                yield path
 
 
 def names(folders: Iterable[Path]) -> list[str]:
-    files = (path for folder in folders if folder.is_dir() for path in folder.iterdir())
-    return sorted({path.stem for path in files if path.suffix in SUFFIXES and _NAME.fullmatch(path.stem)})
+    stems = set()
+    for folder in folders:
+        if not folder.is_dir():
+            continue
+        for path in folder.iterdir():
+            if path.suffix in SUFFIXES and _NAME.fullmatch(path.stem):
+                stems.add(path.stem)
+    return sorted(stems)

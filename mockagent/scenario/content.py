@@ -9,7 +9,7 @@ from mockagent.scenario.errors import Place, Problem, exactly_one
 from mockagent.scenario.keys import Choices, Model, doc
 
 
-class Part(Model):
+class PartContent(Model):
     """One of text, data, raw and url."""
 
     SHORT = "text"
@@ -24,13 +24,15 @@ class Part(Model):
     @property
     def contents(self) -> list[str]:
         given = [name for name in ("text", "raw", "url") if getattr(self, name) is not None]
-        return given if self.data is UNSET else [*given, "data"]
+        if self.data is not UNSET:
+            given.append("data")
+        return given
 
 
-class Content(Part):
+class Content(PartContent):
     """One part written in place, or several under `parts`."""
 
-    parts: Annotated[list[Part], Choices] | None = None
+    parts: Annotated[list[PartContent], Choices] | None = None
     extensions: Annotated[list[str], doc("The URIs of the extensions that it uses.")] = []
     reference_task_ids: list[v.Template] = []
 
@@ -39,7 +41,7 @@ class Content(Part):
         return bool(self.parts or self.contents)
 
 
-class Artifact(Content):
+class ArtifactContent(Content):
     """An artifact. With no content, it echoes the input."""
 
     id: Annotated[v.Template, doc("Sent unchecked.")] | None = None
@@ -50,17 +52,20 @@ class Artifact(Content):
     last_chunk: Annotated[bool, doc("Sent unchecked.")] | None = None
 
 
-def check_content(content: Content, place: Place, needed: bool) -> None:
+def validate_content(content: Content, place: Place, needed: bool) -> None:
     kinds = ("text", "data", "raw", "url")
-    given = content.contents + (["parts"] if content.parts else [])
+    given = list(content.contents)
+    if content.parts:
+        given.append("parts")
     if given or needed:
         exactly_one(given, (*kinds, "parts"), place)
     if not content.contents and (content.filename or content.media_type):
         raise Problem(place, "filename and mediaType belong beside a part's text, data, raw or url")
-    if content.reference_task_ids and isinstance(content, Artifact):
-        raise Problem((*place, "referenceTaskIds"), "belongs to a message, and an artifact has none. Use metadata")
-    if (content.extensions or content.reference_task_ids) and not given and not isinstance(content, Artifact):
+    if isinstance(content, ArtifactContent):
+        if content.reference_task_ids:
+            raise Problem((*place, "referenceTaskIds"), "belongs to a message, and an artifact has none. Use metadata")
+    elif not given and (content.extensions or content.reference_task_ids):
         raise Problem(place, "extensions and referenceTaskIds belong to a message. Give it text, or other content")
-    parts: list[Part] = content.parts or []
+    parts: list[PartContent] = content.parts or []
     for index, part in enumerate(parts):
         exactly_one(part.contents, kinds, (*place, "parts", index))

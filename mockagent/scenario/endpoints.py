@@ -18,16 +18,23 @@ class Endpoint(NamedTuple):
 
 def _endpoint(interface: Interface) -> Endpoint:
     binding = interface.binding or wire.JSONRPC
-    return Endpoint(binding, interface.path or wire.BINDINGS[binding].default_path, interface.tenant, interface.url)
+    path = interface.path or wire.BINDINGS[binding].default_path
+    return Endpoint(binding, path, interface.tenant, interface.url)
 
 
 def advertised(scenario: Scenario) -> list[Endpoint]:
-    return [_endpoint(each) for each in scenario.interfaces or _DEFAULT_INTERFACES]
+    interfaces = scenario.interfaces or _DEFAULT_INTERFACES
+    return [_endpoint(interface) for interface in interfaces]
 
 
 def served(scenario: Scenario) -> list[Endpoint]:
-    listed, alive = advertised(scenario), scenario.actual.interfaces
+    listed = advertised(scenario)
+    alive = scenario.actual.interfaces
     if alive is None:
         return listed
-    unlisted = [binding for binding in alive if all(each.binding != binding for each in listed)]
-    return [each for each in listed if each.binding in alive] + [_endpoint(Interface(binding=b)) for b in unlisted]
+    endpoints = [endpoint for endpoint in listed if endpoint.binding in alive]
+    listed_bindings = {endpoint.binding for endpoint in listed}
+    for binding in alive:
+        if binding not in listed_bindings:
+            endpoints.append(_endpoint(Interface(binding=binding)))
+    return endpoints

@@ -26,27 +26,45 @@ class Problem(Exception):
         """The key under `place` whose line is meant."""
 
     def describe(self) -> str:
-        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.place)
-        return f"{place.removeprefix('.')}: {self}" if place else str(self)
+        if not self.place:
+            return str(self)
+        path = "".join(map(_step_as_text, self.place))
+        return f"{path.removeprefix('.')}: {self}"
+
+
+def _step_as_text(step: str | int) -> str:
+    if isinstance(step, int):
+        return f"[{step}]"
+    return f".{step}"
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     import difflib
 
-    by_fold, word = {fold(choice): choice for choice in choices}, fold(word[:100])
-    shuffled = [choice for choice in by_fold if sorted(choice) == sorted(word) and choice[0] == word[0]]
-    near = shuffled or difflib.get_close_matches(word, by_fold, 1, cutoff)
-    return by_fold[near[0]] if near else None
+    by_fold = {fold(choice): choice for choice in choices}
+    word = fold(word[:100])
+    for folded, choice in by_fold.items():
+        if sorted(folded) == sorted(word) and folded[0] == word[0]:  # the same letters, shuffled
+            return choice
+    near = difflib.get_close_matches(word, by_fold, n=1, cutoff=cutoff)
+    if not near:
+        return None
+    return by_fold[near[0]]
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     if near := closest(word, choices):
         return f'Did you mean "{near}"?'
-    return f"Use one of: {', '.join(choices)}." if choices else "There is none to choose from."
+    if not choices:
+        return "There is none to choose from."
+    return f"Use one of: {', '.join(choices)}."
 
 
 def exactly_one(given: list[str], choices: Iterable[str], place: Place) -> None:
-    if len(given) != 1:
-        found = f"has {' and '.join(given)}" if given else "is incomplete"
-        raise Problem(place, f"{found}. Give exactly one of: {', '.join(choices)}")
+    if len(given) == 1:
+        return
+    advice = f"Give exactly one of: {', '.join(choices)}"
+    if not given:
+        raise Problem(place, f"is incomplete. {advice}")
+    raise Problem(place, f"has {' and '.join(given)}. {advice}")

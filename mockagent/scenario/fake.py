@@ -51,35 +51,57 @@ def generators() -> dict[str, Any]:
 
         faker = Factory.create()
     faker.random = _Lent()
-    return {
-        name: provider
-        for provider in reversed(faker.get_providers())
-        for name in dir(provider)
-        if not name.startswith("_") and name not in _WITHHELD and callable(getattr(type(provider), name, None))
-    }
+    providers = {}
+    for provider in reversed(faker.get_providers()):
+        for name in dir(provider):
+            if name.startswith("_") or name in _WITHHELD:
+                continue
+            if callable(getattr(type(provider), name, None)):
+                providers[name] = provider
+    return providers
 
 
 def weight(value: Any, most: int) -> int:
     """About the length of its text. Counting stops past `most`."""
-    total, pending = 0, [value]
+    total = 0
+    pending = [value]
     while pending and total <= most:
         item = pending.pop()
-        total += len(item) if isinstance(item, str | list | tuple | dict) else 1
-        if isinstance(item, list | tuple | dict):
-            pending += [*item, *item.values()] if isinstance(item, dict) else item
+        if isinstance(item, str):
+            total += len(item)
+        elif isinstance(item, list | tuple | dict):
+            total += len(item)
+            pending.extend(item)
+            if isinstance(item, dict):
+                pending.extend(item.values())
+        else:
+            total += 1
     return total
 
 
-def _check_size(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-    given = [*args, *(value for key, value in kwargs.items() if key not in _RANGE_ARGUMENTS)]
+def _validate_size(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    given = list(args)
+    given += [value for key, value in kwargs.items() if key not in _RANGE_ARGUMENTS]
     numbers = [max(abs(value), 1) for value in given if isinstance(value, int | float)]
-    size = 1 if name in _RANGE_GENERATORS else math.prod(numbers)
+    size: float = 1
+    if name not in _RANGE_GENERATORS:
+        size = math.prod(numbers)
     if size > _LARGEST_SIZE:
         raise TemplateError(f"fake.{name} was asked for more than {_LARGEST_SIZE} items")
-    choices = (item for value in given if isinstance(value, list | tuple | dict) for item in value)
-    longest = max((weight(item, MIB) for item in choices), default=1)
-    if size * longest * (_USUAL_LENGTHS.get(name, 1) if len(numbers) == 1 else 1) > _LARGEST_OUTPUT:
+    output = size * _longest_choice(given)
+    if len(numbers) == 1:
+        output *= _USUAL_LENGTHS.get(name, 1)
+    if output > _LARGEST_OUTPUT:
         raise TemplateError(f"fake.{name} would produce more than a template's limit of 1 MiB. Ask for less")
+
+
+def _longest_choice(arguments: list[Any]) -> int:
+    """The weight of the heaviest item in any argument that is a collection."""
+    choices: list[Any] = []
+    for argument in arguments:
+        if isinstance(argument, list | tuple | dict):
+            choices.extend(argument)
+    return max((weight(choice, MIB) for choice in choices), default=1)
 
 
 class Fake:
@@ -92,9 +114,11 @@ class Fake:
             raise ValueError(f"fake.{name} is not offered")
 
         def generate(*args: Any, **kwargs: Any) -> Any:
-            _check_size(name, args, kwargs)
-            self._random = self._random or random.Random(self._seed)
+            _validate_size(name, args, kwargs)
+            if self._random is None:
+                self._random = random.Random(self._seed)
             _drawing.set((self._random, check_time))
-            return getattr(generators()[name], name)(*args, **kwargs)
+            provider = generators()[name]
+            return getattr(provider, name)(*args, **kwargs)
 
         return generate

@@ -10,13 +10,21 @@ from mockagent.scenario import endpoints
 from mockagent.scenario.effects import Effect, Target
 from mockagent.scenario.errors import Place, Problem, exactly_one
 from mockagent.scenario.keys import note
-from mockagent.scenario.schema import Fault, Scenario
+from mockagent.scenario.schema import Fault, Scenario, When
 
-EFFECTS: dict[str, type[Effect[Any]]] = {
-    field.name: effect for field in fields_of(Fault).values() if (effect := note(field.shape.notes, type))
-}
+
+def _effects_by_key() -> dict[str, type[Effect[Any]]]:
+    effects = {}
+    for field in fields_of(Fault).values():
+        if effect := note(field.shape.notes, type):
+            effects[field.name] = effect
+    return effects
+
+
+EFFECTS = _effects_by_key()
 """By their keys, in the order in which they act."""
 
+_ALWAYS = When()
 _PAGE = Target(Can.HTTP | Can.BREAK)
 _OTHER_TARGETS: dict[str | None, Target] = {
     GET_CARD: Target(_PAGE.can | Can.JSON),
@@ -38,37 +46,59 @@ def effects_in(fault: Fault) -> list[str]:
 
 def operations_of(fault: Fault) -> list[str | None]:
     """The card, webhooks and tokens are affected only by name, and other pages (None) only by path."""
-    if fault.when and fault.when.operation:
-        return list(fault.when.operation)
-    if EFFECTS[effects_in(fault)[0]].is_for_webhooks or (fault.when and fault.when.state):
+    when = fault.when or _ALWAYS
+    if when.operation:
+        return list(when.operation)
+    name = effects_in(fault)[0]
+    if EFFECTS[name].is_for_webhooks or when.state:
         return [WEBHOOK]
-    return [*OPERATIONS, *([None] if fault.when and fault.when.path else [])]
+    if when.path:
+        return [*OPERATIONS, None]
+    return list(OPERATIONS)
 
 
-def check(fault: Fault, scenario: Scenario, place: Place) -> None:
+def validate(fault: Fault, scenario: Scenario, place: Place) -> None:
     """Refuse a fault with bad settings, or one that could never fire on a binding or an operation that it names."""
     exactly_one(effects_in(fault), EFFECTS, place)
     (name,) = effects_in(fault)
-    EFFECTS[name].check(getattr(fault, name), (*place, name))
-    named_bindings = (fault.when and fault.when.binding) or []
-    bindings = (
-        named_bindings or list(dict.fromkeys(each.binding for each in endpoints.served(scenario))) or [wire.JSONRPC]
-    )
-    wanted = operations_of(fault)
+    EFFECTS[name].validate(getattr(fault, name), (*place, name))
+    _validate_reach(fault, scenario, (*place, name))
+    if fault.when and fault.when.state:
+        if not set(operations_of(fault)) <= {WEBHOOK, *OPERATIONS}:
+            raise Problem((*place, "when", "state"), f"applies only to {WEBHOOK}, and to operations that name a task")
 
-    def acts(some_operations: list[str | None], some_bindings: list[str]) -> bool:
-        targets = (target_of(operation, binding) for operation in some_operations for binding in some_bindings)
-        return any(EFFECTS[name].can_act(getattr(fault, name), target) for target in targets)
 
+def _validate_reach(fault: Fault, scenario: Scenario, place: Place) -> None:
+    when = fault.when or _ALWAYS
+    bindings = when.binding or _served_bindings(scenario)
+    operations = operations_of(fault)
+    a2a_operations: list[str | None] = [operation for operation in operations if operation in OPERATIONS]
     advice = "docs/faults.md lists what each effect can act on"
-    for binding in named_bindings:
-        if not acts([each for each in wanted if each in OPERATIONS] or wanted, [binding]):
-            raise Problem((*place, name), f"{binding} cannot express this effect on these requests. {advice}")
-    for operation in (fault.when and fault.when.operation) or []:
-        if not acts([operation], bindings):
-            over = "" if operation in (GET_CARD, WEBHOOK, GET_TOKEN) else f" over {' or '.join(bindings)}"
-            raise Problem((*place, name), f"{operation}{over} cannot express this effect. {advice}")
-    if not acts(wanted, bindings):
-        raise Problem((*place, name), f"{' and '.join(bindings)} cannot express this effect. {advice}")
-    if fault.when and fault.when.state and not set(wanted) <= {WEBHOOK, *OPERATIONS}:
-        raise Problem((*place, "when", "state"), f"applies only to {WEBHOOK}, and to operations that name a task")
+    for binding in when.binding or ():
+        if not _can_act_on_any(fault, a2a_operations or operations, [binding]):
+            raise Problem(place, f"{binding} cannot express this effect on these requests. {advice}")
+    for operation in when.operation or ():
+        if not _can_act_on_any(fault, [operation], bindings):
+            subject = operation
+            if operation not in (GET_CARD, WEBHOOK, GET_TOKEN):
+                subject += f" over {' or '.join(bindings)}"
+            raise Problem(place, f"{subject} cannot express this effect. {advice}")
+    if not _can_act_on_any(fault, operations, bindings):
+        raise Problem(place, f"{' and '.join(bindings)} cannot express this effect. {advice}")
+
+
+def _served_bindings(scenario: Scenario) -> list[str]:
+    bindings = [endpoint.binding for endpoint in endpoints.served(scenario)]
+    if not bindings:
+        return [wire.JSONRPC]
+    return list(dict.fromkeys(bindings))
+
+
+def _can_act_on_any(fault: Fault, operations: list[str | None], bindings: list[str]) -> bool:
+    (name,) = effects_in(fault)
+    settings = getattr(fault, name)
+    for operation in operations:
+        for binding in bindings:
+            if EFFECTS[name].can_act(settings, target_of(operation, binding)):
+                return True
+    return False

@@ -1,6 +1,6 @@
 """The scenario format as JSON Schema, for editors.
 
-It describes the usual spellings. The loader takes more, and checks what a schema cannot.
+It describes the usual spellings. The loader takes more, and validates what a schema cannot.
 """
 
 from typing import Any, Literal
@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from mockagent.protocol import card, older_cards
 from mockagent.protocol.jsontext import Json, fold, present
-from mockagent.protocol.shapes import Shape, fields_of
+from mockagent.protocol.shapes import Shape
 from mockagent.scenario import reader, values
 from mockagent.scenario.keys import Like, Nested, Words, note
 from mockagent.scenario.schema import Scenario
@@ -36,22 +36,7 @@ def json_schema() -> Json:
 
 
 def _schema(shape: Shape, definitions: Json) -> Json:
-    schema: Json
-    if written := note(shape.notes, values.ValueReader):
-        schema = written.schema()
-    elif note(shape.notes, Nested):
-        schema = {"anyOf": [{"type": "string"}, {"$ref": "#"}]}
-    elif like := note(shape.notes, Like):
-        schema = _struct(like.struct, definitions)
-    elif shape.is_struct:
-        schema = _struct(shape.kind, definitions)
-    elif shape.kind is list:
-        item = _schema(shape.args[0], definitions)
-        schema = {"anyOf": [{"type": "array", "items": item}, item]}
-    elif shape.kind is dict:
-        schema = {"type": "object", "additionalProperties": _nullable(_schema(shape.args[0], definitions))}
-    else:
-        schema = {"enum": list(shape.args)} if shape.kind is Literal else _SCALARS[shape.kind]
+    schema = _bare_schema(shape, definitions)
     if words := note(shape.notes, Words):
         schema = {"anyOf": [{"enum": list(words.words)}, schema]}
     for meta in shape.notes:
@@ -60,27 +45,58 @@ def _schema(shape: Shape, definitions: Json) -> Json:
     return schema
 
 
+def _bare_schema(shape: Shape, definitions: Json) -> Json:
+    """Without the words that may stand for it, its description and its bounds."""
+    value_reader: values.ValueReader | None = note(shape.notes, values.ValueReader)
+    if value_reader:
+        return value_reader.schema()
+    if note(shape.notes, Nested):
+        return {"anyOf": [{"type": "string"}, {"$ref": "#"}]}
+    if like := note(shape.notes, Like):
+        return _struct(like.struct, definitions)
+    if shape.is_struct:
+        return _struct(shape.kind, definitions)
+    if shape.kind is list:
+        item = _schema(shape.args[0], definitions)
+        return {"anyOf": [{"type": "array", "items": item}, item]}
+    if shape.kind is dict:
+        item = _schema(shape.args[0], definitions)
+        return {"type": "object", "additionalProperties": _nullable(item)}
+    if shape.kind is Literal:
+        return {"enum": list(shape.args)}
+    return _SCALARS[shape.kind]
+
+
 def _nullable(schema: Json) -> Json:
     """Null removes an inherited key."""
     bare = {key: item for key, item in schema.items() if key != "description"}
-    return present(description=schema.get("description"), anyOf=[*bare.get("anyOf", [bare]), {"type": "null"}])
+    forms = bare.get("anyOf", [bare])
+    return present(description=schema.get("description"), anyOf=[*forms, {"type": "null"}])
 
 
 def _struct(struct: Any, definitions: Json) -> Json:
-    is_card = issubclass(struct, card.CardPart)
-    name = f"Card{struct.__name__}" if is_card else struct.__name__
+    name = struct.__name__
+    if issubclass(struct, card.CardPart):
+        name = f"Card{name}"
     if name not in definitions:
         definitions[name] = {}  # rules nest
-        fields = reader.card_fields(struct) if is_card else fields_of(struct)
-        properties = {field.name: _nullable(_schema(field.shape, definitions)) for field in fields.values()}
-        mapping: Json = {"type": "object", "properties": properties}
-        if not is_card:
-            mapping |= {"patternProperties": {r"^(x-|\$schema$)": {}}, "additionalProperties": False}
-        forms = [mapping]
-        if short := getattr(struct, "SHORT", None) or older_cards.SHORT_FORMS.get(struct):
-            forms.append(_schema(fields[fold(short)].shape, definitions))
-        if words := getattr(struct, "WORDS", None):
-            forms.append({"enum": list(words)})
-        body = {"anyOf": forms} if len(forms) > 1 else mapping
-        definitions[name] = present(description=struct.__doc__) | body
+        definitions[name] = present(description=struct.__doc__) | _definition(struct, definitions)
     return {"$ref": f"#/$defs/{name}"}
+
+
+def _definition(struct: Any, definitions: Json) -> Json:
+    fields = reader.writable_fields(struct)
+    properties = {field.name: _nullable(_schema(field.shape, definitions)) for field in fields.values()}
+    mapping: Json = {"type": "object", "properties": properties}
+    if not issubclass(struct, card.CardPart):
+        mapping["patternProperties"] = {r"^(x-|\$schema$)": {}}
+        mapping["additionalProperties"] = False
+    forms = [mapping]
+    short_key = getattr(struct, "SHORT", None) or older_cards.SHORT_FORMS.get(struct)
+    if short_key:
+        forms.append(_schema(fields[fold(short_key)].shape, definitions))
+    if words := getattr(struct, "WORDS", None):
+        forms.append({"enum": list(words)})
+    if len(forms) == 1:
+        return mapping
+    return {"anyOf": forms}

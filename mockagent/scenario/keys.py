@@ -44,4 +44,7 @@ Patch = dict[str, v.TemplatedData]
 
 def note(notes: tuple[Any, ...], kind: type) -> Any:
     """The first annotation of a kind."""
-    return next((each for each in notes if isinstance(each, kind)), None)
+    for annotation in notes:
+        if isinstance(annotation, kind):
+            return annotation
+    return None

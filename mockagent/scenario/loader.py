@@ -1,9 +1,9 @@
-"""The one way in for a scenario: find it, read it, apply `extends` and check it."""
+"""The one way in for a scenario: find it, read it, apply `extends` and validate it."""
 
 import functools
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from mockagent.limits import Limits
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json, dumps
 from mockagent.scenario import catalogue, consistency, values
-from mockagent.scenario.errors import Problem, UnknownScenarioError, closest
+from mockagent.scenario.errors import Place, Problem, UnknownScenarioError, closest
 from mockagent.scenario.reader import read_document
 from mockagent.scenario.schema import Rule, Scenario, When
 from mockagent.scenario.source import Source
@@ -71,7 +71,9 @@ class Loader:
     def __init__(self, folder: str | os.PathLike[str] | None = None, limits: Limits | None = None) -> None:
         if folder is not None and not Path(folder).is_dir():
             raise ScenarioError(f"{folder}: no such folder of scenarios")
-        self.folders = (catalogue.BUILT_IN,) if folder is None else (Path(folder).absolute(), catalogue.BUILT_IN)
+        self.folders: tuple[Path, ...] = (catalogue.BUILT_IN,)
+        if folder is not None:
+            self.folders = (Path(folder).absolute(), catalogue.BUILT_IN)
         self._limits = limits or Limits()
 
     def is_built_in(self, name: str) -> bool:
@@ -85,8 +87,12 @@ class Loader:
         summaries: list[Json] = []
         for name in self.names():
             try:
-                found = self.load_name(name).scenario
-                details = {"description": found.description.strip(), "tags": found.tags, "expect": found.expect}
+                scenario = self.load_name(name).scenario
+                details = {
+                    "description": scenario.description.strip(),
+                    "tags": scenario.tags,
+                    "expect": scenario.expect,
+                }
             except ScenarioError as error:
                 details = {"description": "", "tags": [], "expect": None, "error": str(error)}
             summaries.append({"name": name, **details})
@@ -119,7 +125,9 @@ class Loader:
         tree = source.tree
         if tree is None:
             raise ScenarioError('the body is empty. Send a name, {"name": "full"} or a whole scenario')
-        name = tree["name"] if isinstance(tree, dict) and list(tree) == ["name"] else tree
+        name = tree
+        if isinstance(tree, dict) and list(tree) == ["name"]:
+            name = tree["name"]
         if isinstance(name, str):
             return self.load_name(name.strip())
         with values.from_network():
@@ -127,31 +135,36 @@ class Loader:
 
     def load_when(self, when: Mapping[str, Any]) -> When:
         """A matcher that a program gives."""
-        return self._piece({"when": when}, "when", lambda rule: None).when or When()
+        rule = self._read_rule({"when": when}, "when", ("rules", 0, "when"))
+        return rule.when or When()
 
     def load_rule(self, body: Mapping[str, Any], scenario: Scenario) -> Rule:
         """A rule that a program gives, for an agent that runs `scenario`."""
-        return self._piece(body, "answer", lambda rule: consistency.check(replace(scenario, rules=[rule])))
+        return self._read_rule(body, "answer", ("rules", 0), scenario)
 
-    def _piece(self, rule: Mapping[str, Any], label: str, check: Callable[[Rule], None]) -> Rule:
-        source = Source(label, {"rules": [rule]}, self._limits)
+    def _read_rule(self, body: Mapping[str, Any], label: str, root: Place, scenario: Scenario | None = None) -> Rule:
+        """Errors leave out `root`, which the program did not write. With a scenario, the rule must fit it."""
+        source = Source(label, {"rules": [body]}, self._limits)
         try:
-            read = msgspec.convert(read_document(source.tree)["rules"][0], Rule)
-            check(read)
+            document = read_document(source.tree)
+            rule = msgspec.convert(document["rules"][0], Rule)
+            if scenario is not None:
+                consistency.validate(replace(scenario, rules=[rule]))
         except Problem as problem:
-            raise source.error(Problem(problem.place[3 if label == "when" else 2 :], str(problem))) from None
-        return read
+            place = problem.place[len(root) :]
+            raise source.error(Problem(place, str(problem))) from None
+        return rule
 
     def load_switch(self, target: str | Json, holder: Loaded) -> Loaded:
         """What a `switch` fault names. It can reach no more than the scenario that holds it."""
         return self._load_target(target, holder, set())
 
-    def _load_target(self, target: str | Json, holder: Loaded, checked: set[bytes]) -> Loaded:
+    def _load_target(self, target: str | Json, holder: Loaded, validated: set[bytes]) -> Loaded:
         origin = holder.origin._replace(chain=())
         if isinstance(target, dict):
-            return self._finish(Source("inline scenario", target, self._limits), origin, holder.scenario.name, checked)
-        path = self._find(target, origin)
-        return self._finish(*self._open(path, ()), path.stem, checked)
+            source = Source("inline scenario", target, self._limits)
+            return self._finish(source, origin, holder.scenario.name, validated)
+        return self._load_file(self._find(target, origin), validated)
 
     def _find(self, reference: str, origin: _Origin) -> Path:
         if catalogue.is_path(reference):
@@ -161,13 +174,19 @@ class Loader:
                     "Give a scenario's name, or send the file's content"
                 )
             return origin.folder / reference.replace("\\", "/")
-        found = list(catalogue.find(reference, origin.nearby + self.folders))
-        if not found:
-            near = closest(reference, catalogue.names(origin.nearby + self.folders))
-            hint = f'Did you mean "{near}"? ' if near else ""
+        folders = origin.nearby + self.folders
+        paths = list(catalogue.find(reference, folders))
+        if not paths:
+            hint = ""
+            if near := closest(reference, catalogue.names(folders)):
+                hint = f'Did you mean "{near}"? '
             raise UnknownScenarioError(f"unknown scenario {quote(reference)}. {hint}`mockagent list` shows all.")
         # A file may extend the built-in scenario whose name it takes.
-        return next((path for path in found if path.resolve() not in origin.chain[-1:]), found[0])
+        referrer = origin.chain[-1] if origin.chain else None
+        for path in paths:
+            if path.resolve() != referrer:
+                return path
+        return paths[0]
 
     def _open(self, path: Path, chain: tuple[Path, ...]) -> tuple[Source, _Origin]:
         try:
@@ -175,22 +194,35 @@ class Loader:
                 content = file.read(self._limits.scenario_bytes + 1)
         except (OSError, ValueError) as error:
             raise UnknownScenarioError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
-        folder = path.parent
-        source = (_remembered if len(content) <= _SMALL_FILE else Source)(str(path), content, self._limits)
-        return source, _Origin(folder, (folder,), (*chain, path.resolve()))
+        if len(content) <= _SMALL_FILE:
+            source = _remembered(str(path), content, self._limits)
+        else:
+            source = Source(str(path), content, self._limits)
+        origin = _Origin(path.parent, nearby=(path.parent,), chain=(*chain, path.resolve()))
+        return source, origin
 
-    def _load_file(self, path: Path) -> Loaded:
-        return self._finish(*self._open(path, ()), name=path.stem)
+    def _load_file(self, path: Path, validated: set[bytes] | None = None) -> Loaded:
+        source, origin = self._open(path, chain=())
+        return self._finish(source, origin, path.stem, validated)
 
     def _finish(
-        self, source: Source, origin: _Origin, name: str = "scenario", checked: set[bytes] | None = None
+        self,
+        source: Source,
+        origin: _Origin,
+        name: str = "scenario",
+        validated: set[bytes] | None = None,
     ) -> Loaded:
+        """`validated` holds the targets of `switch` faults that this load has already met."""
+        if validated is None:
+            validated = set()
         layers, origin = self._ancestry(source, origin)
-        document = {"name": name} | read_document(functools.reduce(_inherit, [each for _, each in reversed(layers)]))
+        oldest_first = [document for _, document in reversed(layers)]
+        merged = functools.reduce(_inherit, oldest_first)
+        document = {"name": name} | read_document(merged)
         loaded = Loaded(msgspec.convert(document, Scenario), document, origin)
         try:
-            consistency.check(loaded.scenario)
-            self._check_switches(loaded, set() if checked is None else checked)
+            consistency.validate(loaded.scenario)
+            self._validate_switches(loaded, validated)
         except Problem as problem:
             raise _blame(problem, layers) from None
         doubts = [_blame(problem, layers) for problem in consistency.doubts(loaded.scenario)]
@@ -206,55 +238,74 @@ class Loader:
             try:
                 document = dict(_read(source))
                 layers.append((source, document))
-                if (reference := document.pop("extends", None)) is None:
+                reference = document.pop("extends", None)
+                if reference is None:
                     return layers, own
                 source, origin = self._open_parent(reference, origin)
             except Problem as problem:
                 raise source.error(problem) from None
-            own = own._replace(nearby=tuple(dict.fromkeys(own.nearby + origin.nearby)))
+            nearby = dict.fromkeys(own.nearby + origin.nearby)
+            own = own._replace(nearby=tuple(nearby))
 
     def _open_parent(self, reference: str, origin: _Origin) -> tuple[Source, _Origin]:
         try:
-            parent, found = self._open(self._find(reference, origin), origin.chain)
+            parent, parent_origin = self._open(self._find(reference, origin), origin.chain)
         except UnknownScenarioError as error:
             raise Problem(("extends",), str(error)) from None
-        if found.chain[-1] in origin.chain or len(found.chain) > _LONGEST_CHAIN:
-            route = " -> ".join(path.name for path in found.chain)
+        chain = parent_origin.chain
+        if chain[-1] in origin.chain or len(chain) > _LONGEST_CHAIN:
+            route = " -> ".join(path.name for path in chain)
             raise Problem(("extends",), f"forms a cycle or too long a chain: {route}. Remove one link")
-        return parent, found
+        return parent, parent_origin
 
-    def _check_switches(self, loaded: Loaded, checked: set[bytes]) -> None:
+    def _validate_switches(self, loaded: Loaded, validated: set[bytes]) -> None:
         """Each target loads once, so that scenarios may switch to each other."""
         for index, fault in enumerate(loaded.scenario.faults):
-            if fault.switch is not None and (key := dumps(fault.switch)) not in checked:
-                checked.add(key)
-                try:
-                    if len(checked) > _MOST_SWITCHES:
-                        raise ScenarioError(f"leads to more than {_MOST_SWITCHES} scenarios. Use fewer")
-                    self._load_target(fault.switch, loaded, checked)
-                except ScenarioError as error:
-                    raise Problem(("faults", index, "switch"), str(error)) from None
+            if fault.switch is None:
+                continue
+            key = dumps(fault.switch)
+            if key in validated:
+                continue
+            validated.add(key)
+            place = ("faults", index, "switch")
+            if len(validated) > _MOST_SWITCHES:
+                raise Problem(place, f"leads to more than {_MOST_SWITCHES} scenarios. Use fewer")
+            try:
+                self._load_target(fault.switch, loaded, validated)
+            except ScenarioError as error:
+                raise Problem(place, str(error)) from None
 
 
 def _blame(problem: Problem, layers: list[_Layer]) -> ScenarioError:
     """A problem of the merged document, placed in the file that wrote it."""
     key, *rest = problem.place
     for source, document in layers:
-        own = document.get(str(key))
-        if key in _PREPENDED and rest and isinstance(index := rest[0], int):
-            if index < len(own or ()):
+        written = document.get(str(key))
+        if key in _PREPENDED and rest and isinstance(rest[0], int):
+            count = len(written or ())
+            if rest[0] < count:
                 return source.error(Problem((key, *rest), str(problem)))
-            rest[0] = index - len(own or ())
-        elif own is not None and (not rest or not isinstance(own, dict) or rest[0] in own):
+            rest[0] -= count
+        elif _holds(written, rest):
             return source.error(problem)
-    return layers[0][0].error(problem)
+    nearest_source, _ = layers[0]
+    return nearest_source.error(problem)
+
+
+def _holds(written: Any, steps: list[str | int]) -> bool:
+    """Whether one file's value for a key has the place that `steps` lead to, going by the first of them."""
+    if steps and isinstance(written, dict):
+        return steps[0] in written
+    return written is not None
 
 
 def _inherit(parent: Json, child: Json) -> Json:
-    merged = _merge({key: item for key, item in parent.items() if key not in _NOT_INHERITED}, child)
-    return merged | {
-        key: child[key] + parent[key] for key in _PREPENDED if child.get(key) is not None and parent.get(key)
-    }
+    inherited = {key: item for key, item in parent.items() if key not in _NOT_INHERITED}
+    merged = _merge(inherited, child)
+    for key in _PREPENDED:
+        if child.get(key) is not None and parent.get(key):
+            merged[key] = child[key] + parent[key]
+    return merged
 
 
 def _merge(parent: Json, child: Json, is_patch: bool = False) -> Json:

@@ -43,10 +43,15 @@ class Subject(Protocol):
 
 def is_subset(pattern: Any, value: Any, tick: Callable[[], None] = lambda: None) -> bool:
     if isinstance(pattern, dict):
-        value = {} if value is None and pattern else value
-        return isinstance(value, dict) and all(is_subset(item, value.get(key), tick) for key, item in pattern.items())
+        if value is None and pattern:
+            value = {}
+        if not isinstance(value, dict):
+            return False
+        return all(is_subset(item, value.get(key), tick) for key, item in pattern.items())
     if isinstance(pattern, list):
-        return isinstance(value, list) and all(_is_among(item, value, tick) for item in pattern)
+        if not isinstance(value, list):
+            return False
+        return all(_is_among(item, value, tick) for item in pattern)
     return pattern == value and isinstance(pattern, bool) == isinstance(value, bool)
 
 
@@ -70,7 +75,10 @@ class Matching:
     """One request, held against any number of matchers."""
 
     def __init__(
-        self, call: Subject, budget: Budget | None = None, conversation: Callable[[], Conversation] = Conversation
+        self,
+        call: Subject,
+        budget: Budget | None = None,
+        conversation: Callable[[], Conversation] = Conversation,
     ) -> None:
         """With a budget, the matchers are a stranger's, and raise TemplateError when it is spent."""
         self.call = call
@@ -86,15 +94,20 @@ class Matching:
             return []
         if self._budget:
             self._budget.start()
-        return [
-            key
-            for name, key in _KEYS
-            if (choices := getattr(when, name)) and not any(self._holds(name, wanted) for wanted in choices)
-        ]
+        failed = []
+        for name, key in _KEYS:
+            choices = getattr(when, name)
+            if choices and not self._any_holds(name, choices):
+                failed.append(key)
+        return failed
 
-    def _holds(self, name: str, wanted: Any) -> object:
-        self.tick()
-        return _TESTS[name](wanted, self)
+    def _any_holds(self, name: str, choices: list[Any]) -> bool:
+        test = _TESTS[name]
+        for wanted in choices:
+            self.tick()
+            if test(wanted, self):
+                return True
+        return False
 
     def tick(self) -> None:
         if self._budget:
@@ -106,21 +119,38 @@ class Matching:
 
     @cached_property
     def plain_text(self) -> str:
-        return plain(self.call.message.text) if self.call.message else ""
+        message = self.call.message
+        if message is None:
+            return ""
+        return plain(message.text)
 
     def search(self, pattern: str, text: str) -> bool:
         if self._budget:
             groups = patterns.search(pattern, text, self._budget)
         elif found := re.search(pattern, text):
-            groups = {str(number): each for number, each in enumerate([found[0], *found.groups()])} | found.groupdict()
+            groups = _groups_of(found)
         else:
             groups = None
         self.groups = groups or {}
         return groups is not None
 
 
+def _groups_of(match: re.Match[str]) -> Groups:
+    in_order = [match[0], *match.groups()]
+    by_number = {str(number): group for number, group in enumerate(in_order)}
+    return by_number | match.groupdict()
+
+
 def _on_message(test: Callable[[Any, Message, Matching], object]) -> Callable[[Any, Matching], object]:
-    return lambda wanted, it: it.call.message is not None and test(wanted, it.call.message, it)
+    """A test that no request without a message passes."""
+
+    def test_request(wanted: Any, matching: Matching) -> object:
+        message = matching.call.message
+        if message is None:
+            return False
+        return test(wanted, message, matching)
+
+    return test_request
 
 
 def plain(text: str) -> str:
@@ -128,8 +158,20 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _path(wanted: str, it: Matching) -> bool:
-    return fnmatchcase(it.call.path, wanted) or (wanted != "/" and it.call.path.startswith(wanted.rstrip("/") + "/"))
+def _path(wanted: str, matching: Matching) -> bool:
+    path = matching.call.path
+    if fnmatchcase(path, wanted):
+        return True
+    prefix = wanted.rstrip("/") + "/"
+    return wanted != "/" and path.startswith(prefix)
+
+
+def _media_type(wanted: str, message: Message, matching: Matching) -> bool:
+    return any(media.is_one_of([wanted], part) for part in message.parts)
+
+
+def _headers(wanted: dict[str, str | None], matching: Matching) -> bool:
+    return all(matching.call.headers.get(name.lower()) == value for name, value in wanted.items())
 
 
 _TESTS: dict[str, Callable[[Any, Matching], object]] = {
@@ -140,7 +182,7 @@ _TESTS: dict[str, Callable[[Any, Matching], object]] = {
     "turn": lambda wanted, it: wanted == it.conversation.turn,
     "rpc_method": lambda wanted, it: wanted == it.call.rpc_method,
     "message_id": _on_message(lambda wanted, message, it: message.message_id.startswith(wanted)),
-    "media_type": _on_message(lambda wanted, message, it: any(media.is_one_of([wanted], p) for p in message.parts)),
+    "media_type": _on_message(_media_type),
     "data": _on_message(lambda wanted, message, it: _is_among(wanted, message.data, it.tick)),
     "extension": lambda wanted, it: wanted in it.call.extensions,
     "operation": lambda wanted, it: wanted == it.call.operation,
@@ -148,7 +190,7 @@ _TESTS: dict[str, Callable[[Any, Matching], object]] = {
     "version": lambda wanted, it: wanted == it.call.version,
     "state": lambda wanted, it: wanted == it.call.state,
     "path": _path,
-    "headers": lambda wanted, it: all(it.call.headers.get(key.lower()) == item for key, item in wanted.items()),
+    "headers": _headers,
     "request": lambda wanted, it: is_subset(wanted, it.call.canonical_params(), it.tick),
 }
 _KEYS = list(zip(When.__struct_fields__, When.__struct_encode_fields__, strict=True))

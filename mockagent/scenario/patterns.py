@@ -26,7 +26,10 @@ for line in sys.stdin:
     faulthandler.dump_traceback_later(seconds, exit=True)
     try:
         found = re.search(pattern, text)
-        reply = found and {**dict(enumerate([found[0], *found.groups()])), **found.groupdict()}
+        reply = None
+        if found:
+            reply = dict(enumerate([found[0], *found.groups()]))
+            reply.update(found.groupdict())
     except (re.error, OverflowError, RecursionError) as error:
         reply = str(error)
     faulthandler.cancel_dump_traceback_later()
@@ -46,27 +49,39 @@ _idle: list["subprocess.Popen[bytes]"] = []
 
 def search(pattern: str, text: str, budget: Budget) -> Groups | None:
     """Raises ValueError for a bad pattern, and TemplateError when the budget is spent."""
-    try:
-        helper = _idle.pop()
-    except IndexError:
-        command = [sys.executable, "-I", "-S", "-c", _HELPER]
-        helper = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    reply, seconds = _ask_helper(pattern, text, max(budget.left, 0.001))
+    budget.check("regular expressions", elsewhere=seconds)
+    if isinstance(reply, str):
+        raise ValueError(f"not a regular expression: {reply}")
+    return reply
+
+
+def _ask_helper(pattern: str, text: str, time_limit: float) -> tuple[Groups | str | None, float]:
+    """The groups or an error's text, and the seconds taken. A helper that gives no answer has taken for ever."""
+    helper = _take_helper()
     assert helper.stdin and helper.stdout
+    question = json.dumps([pattern, text, time_limit])
     line = b""
     with suppress(OSError):
-        helper.stdin.write(json.dumps([pattern, text, max(budget.left, 0.001)]).encode() + b"\n")
+        helper.stdin.write(question.encode() + b"\n")
         helper.stdin.flush()
         line = helper.stdout.readline()
     if line and len(_idle) < _MOST_IDLE:
         _idle.append(helper)
     else:
         _end(helper)
-    reply, seconds = json.loads(line) if line else (None, float("inf"))
-    budget.check("regular expressions", elsewhere=seconds)
-    if isinstance(reply, str):
-        raise ValueError(f"not a regular expression: {reply}")
-    groups: Groups | None = reply
-    return groups
+    if not line:
+        return None, float("inf")
+    reply, seconds = json.loads(line)
+    return reply, seconds
+
+
+def _take_helper() -> "subprocess.Popen[bytes]":
+    try:
+        return _idle.pop()
+    except IndexError:
+        command = [sys.executable, "-I", "-S", "-c", _HELPER]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
 
 def _end(helper: "subprocess.Popen[bytes]") -> None:

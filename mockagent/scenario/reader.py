@@ -19,20 +19,26 @@ NEAR_MISS = 0.84
 """How like a card field an unknown one must be to count as a typo and not as a vendor's field."""
 
 _NULL_MEANS_ABSENT = [("when", "headers"), ("exercises", "headers"), ("wire", "headers")]
+_SCALAR_READERS = {str: values.text, bool: values.flag, Any: values.data}
 _ROOT = shape_of(Scenario)
 _TEMPLATE = shape_of(values.Template)
 
 
 def read_document(tree: Any, keep_nulls: bool = False) -> Json:
     """Raises Problem."""
-    document: Json = _Reader(keep_nulls).read({} if tree is None else tree, _ROOT, ())
+    if tree is None:
+        tree = {}
+    document: Json = _Reader(keep_nulls).read(tree, _ROOT, ())
     return document
 
 
-def card_fields(struct: type[card.CardPart]) -> dict[str, Field]:
-    """A scenario may also set the one capability that only a 0.3 card shows."""
-    history = {fold(older_cards.HISTORY_FLAG): Field(older_cards.HISTORY_FLAG, shape_of(bool))}
-    return fields_of(struct) | history if struct is card.Capabilities else fields_of(struct)
+def writable_fields(struct: Any) -> dict[str, Field]:
+    """A struct's fields. A scenario may also set the one capability that only a 0.3 card shows."""
+    fields = fields_of(struct)
+    if struct is card.Capabilities:
+        history = Field(older_cards.HISTORY_FLAG, shape_of(bool))
+        return fields | {fold(history.name): history}
+    return fields
 
 
 class _Reader:
@@ -46,11 +52,14 @@ class _Reader:
             raise Problem(place, str(error)) from None
 
     def _convert(self, value: Any, shape: Shape, place: Place) -> Any:
-        if written := note(shape.notes, values.ValueReader):
-            return written.read(value)
+        if value_reader := note(shape.notes, values.ValueReader):
+            return value_reader.read(value)
         if note(shape.notes, Nested):
-            return _Reader(True).read(value, _ROOT, place) if isinstance(value, dict) else values.text(value)
-        if (words := note(shape.notes, Words)) and not isinstance(value, dict):
+            if isinstance(value, dict):
+                return _Reader(keep_nulls=True).read(value, _ROOT, place)
+            return values.text(value)
+        words = note(shape.notes, Words)
+        if words and not isinstance(value, dict):
             return values.choose(value, "value", words.words)
         if like := note(shape.notes, Like):
             return self._struct(value, like.struct, place)
@@ -66,7 +75,7 @@ class _Reader:
             return values.choose(value, "value", shape.args)
         if shape.kind in (int, float):
             return values.number(value, whole=shape.kind is int)
-        return {str: values.text, bool: values.flag, Any: values.data}[shape.kind](value)
+        return _SCALAR_READERS[shape.kind](value)
 
     def _mapping(self, value: Any, item_shape: Shape, place: Place) -> Json:
         if not isinstance(value, dict):
@@ -77,26 +86,22 @@ class _Reader:
                 item = []
             if item is not None:
                 result[values.text(key)] = self.read(item, item_shape, (*place, key))
-            elif (
-                self._keep_nulls
-                or item_shape.kind is Any
-                or tuple(step for step in place if isinstance(step, str))[-2:] in _NULL_MEANS_ABSENT
-            ):
+            elif self._keep_nulls or item_shape.kind is Any or _null_means_absent(place):
                 result[values.text(key)] = None
         return result
 
     def _struct(self, value: Any, struct: Any, place: Place) -> Json:
         is_card = issubclass(struct, card.CardPart)
-        fields = card_fields(struct) if is_card else fields_of(struct)
+        fields = writable_fields(struct)
         value = _expand(value, struct)
         result: Json = {}
         seen: dict[str, str] = {}
         for key, item in value.items():
             is_free = key.lower().startswith("x-")
-            field = None if is_free else fields.get(fold(key))
-            if field is None:
+            field = fields.get(fold(key))
+            if is_free or field is None:
                 if not is_free and key != "$schema":
-                    _check_unknown(key, struct, fields, place)
+                    _refuse_unknown(key, struct, fields, place)
                 if is_card:
                     result[values.text(key)] = values.data(item)
                 continue
@@ -104,11 +109,18 @@ class _Reader:
                 raise Problem(place, f'"{seen[field.name]}" and "{key}" are one key. Keep one', key=key)
             seen[field.name] = key
             if item is not None:
-                shape = _TEMPLATE if is_card and templates.is_url_field(field.name) else field.shape
+                shape = field.shape
+                if is_card and templates.is_url_field(field.name):
+                    shape = _TEMPLATE
                 result[field.name] = self.read(item, shape, (*place, field.name))
             elif self._keep_nulls or field.shape.kind is Any:
                 result[field.name] = None
         return result
+
+
+def _null_means_absent(place: Place) -> bool:
+    keys = tuple(step for step in place if isinstance(step, str))
+    return keys[-2:] in _NULL_MEANS_ABSENT
 
 
 def _expand(value: Any, struct: Any) -> Json:
@@ -121,13 +133,15 @@ def _expand(value: Any, struct: Any) -> Json:
         return words[value.lower()]
     short = getattr(struct, "SHORT", None)
     if short is None or value is None:
-        keys = ", ".join(list(struct.__struct_encode_fields__)[:4])
-        hint = ". A key needs a colon and a space after it" if isinstance(value, str) and ":" in value else ""
-        raise ValueError(f"expected a mapping with keys such as {keys}, but found {values.describe(value)}{hint}")
+        keys = ", ".join(struct.__struct_encode_fields__[:4])
+        message = f"expected a mapping with keys such as {keys}, but found {values.describe(value)}"
+        if isinstance(value, str) and ":" in value:
+            message += ". A key needs a colon and a space after it"
+        raise ValueError(message)
     return {short: value}
 
 
-def _check_unknown(key: str, struct: type, fields: dict[str, Field], place: Place) -> None:
+def _refuse_unknown(key: str, struct: type, fields: dict[str, Field], place: Place) -> None:
     """Refuse an unknown key, unless it is a vendor's field in a card."""
     names = [field.name for field in fields.values()]
     if struct in (Scenario, card.AgentCard) and fold(key) in fields_of(card.Capabilities):

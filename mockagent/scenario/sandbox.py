@@ -71,7 +71,11 @@ def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
     plain = msgspec.to_builtins(value, enc_hook=_encode_other)
-    return plain if isinstance(plain, str) else "" if plain is None else as_json(plain).decode()
+    if plain is None:
+        return ""
+    if isinstance(plain, str):
+        return plain
+    return as_json(plain).decode()
 
 
 def _join(items: Any, separator: str = "") -> str:
@@ -81,8 +85,10 @@ def _join(items: Any, separator: str = "") -> str:
 
 
 def _replace(text: Any, old: str, new: str, count: int = -1) -> str:
-    fit(MIB - as_text(text).count(old) * (len(new) - len(old)))
-    return as_text(text).replace(old, new, count)
+    original = as_text(text)
+    growth = original.count(old) * (len(new) - len(old))
+    fit(MIB - growth)
+    return original.replace(old, new, count)
 
 
 def _tojson(value: Any) -> str:
@@ -116,7 +122,9 @@ def _weighed(value: Any) -> Any:
 
 
 def _trim(text: Any, chars: str | None = None) -> str:
-    return str(text).strip(chars and "".join(set(chars)))
+    if chars:
+        chars = "".join(set(chars))
+    return str(text).strip(chars)
 
 
 def _on_numbers(test: Any) -> Callable[..., bool]:
@@ -124,17 +132,40 @@ def _on_numbers(test: Any) -> Callable[..., bool]:
     return lambda value, *others: not isinstance(value, str) and test(value, *others)
 
 
+def _bits_of_result(operator: str, left: int, right: int) -> int:
+    if operator == "**":
+        return left.bit_length() * right
+    return left.bit_length() + right.bit_length()
+
+
+def _repeated_length(repeated: Any, times: Any) -> int:
+    length = max(len(as_text(repeated)), 1)
+    return length * int(times)
+
+
+def _formatted_length(form: str, arguments: str) -> int:
+    """At most how much `form.format` adds, given its arguments as JSON."""
+    with_widths = form
+    if re.search(r"\{[^{}]*\{", form):  # fields nest, so an argument can be a width
+        if re.search(r"\}\d*\{[^{}]*\}\d*\}|\d\{[^{}]*\}\d*\}|\}\d+\}", form):
+            raise TemplateError("a format's width cannot be put together from pieces")
+        with_widths += arguments
+    widths = [int(digits[:12]) for digits in re.findall(r"\d+", with_widths)]
+    widest = max(widths, default=0)
+    return form.count("{") * (len(arguments) + widest)
+
+
 class _Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"*", "**", "%"})
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if isinstance(left, int | float) and isinstance(right, int | float):
-            bits, other = int(left).bit_length(), int(right)
-            if (bits * other if operator == "**" else bits + other.bit_length()) > _LARGEST_NUMBER_BITS:
+            if _bits_of_result(operator, int(left), int(right)) > _LARGEST_NUMBER_BITS:
                 raise TemplateError("the number is too large")
+        elif operator == "*" and isinstance(left, int):
+            fit(MIB - _repeated_length(right, times=left))
         elif operator == "*":
-            repeated, times = (right, left) if isinstance(left, int) else (left, right)
-            fit(MIB - max(len(as_text(repeated)), 1) * int(times))
+            fit(MIB - _repeated_length(left, times=right))
         else:
             raise TemplateError(f"{operator} works on numbers only. Join text with ~")
         return super().call_binop(context, operator, left, right)
@@ -143,15 +174,14 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         # A key comes before a method, so that `input.data.items` is the client's field.
         if isinstance(obj, dict) and (attribute in obj or attribute not in METHODS):
             return obj.get(attribute, self.undefined())
-        return (
-            obj.generator(attribute, _evaluation.get().budget.check)
-            if isinstance(obj, fake.Fake)
-            else super().getattr(obj, attribute)
-        )
+        if isinstance(obj, fake.Fake):
+            return obj.generator(attribute, _evaluation.get().budget.check)
+        return super().getattr(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
-        is_group = isinstance(obj, patterns.Match) and isinstance(argument, int)
-        return super().getitem(obj, str(argument) if is_group else argument)
+        if isinstance(obj, patterns.Match) and isinstance(argument, int):
+            argument = str(argument)
+        return super().getitem(obj, argument)
 
     def wrap_str_format(self, value: Any) -> Callable[..., str] | None:
         """Jinja hands out a text's `format` before it asks whether that is safe."""
@@ -159,17 +189,12 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         if real is None:
             return None
 
-        def checked(*args: Any, **kwargs: Any) -> str:
-            given = as_json([args, kwargs]).decode()
-            is_nested = re.search(r"\{[^{}]*\{", value.__self__)  # then an argument can be a width
-            if is_nested and re.search(r"\}\d*\{[^{}]*\}\d*\}|\d\{[^{}]*\}\d*\}|\}\d+\}", value.__self__):
-                raise TemplateError("a format's width cannot be put together from pieces")
-            widths = re.findall(r"\d+", value.__self__ + (given if is_nested else ""))
-            widest = max((int(each[:12]) for each in widths), default=0)
-            fit(MIB - value.__self__.count("{") * (len(given) + widest))
+        def bounded(*args: Any, **kwargs: Any) -> str:
+            arguments = as_json([args, kwargs]).decode()
+            fit(MIB - _formatted_length(value.__self__, arguments))
             return real(*args, **kwargs)
 
-        return checked
+        return bounded
 
     def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
         if getattr(obj, "__name__", "").endswith("strip") and args and isinstance(args[0], str):
@@ -184,15 +209,25 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 @cache
 def _environment() -> _Sandbox:
     environment = _Sandbox(
-        undefined=jinja2.ChainableUndefined, keep_trailing_newline=True, comment_start_string="\0{#", optimized=False
+        undefined=jinja2.ChainableUndefined,
+        keep_trailing_newline=True,
+        comment_start_string="\0{#",
+        optimized=False,
     )
     environment.globals.clear()
     environment.filters = {name: environment.filters[name] for name in FILTERS}
     environment.filters.update(
-        join=_join, replace=_replace, tojson=_tojson, string=as_text, trim=_trim, _timed=_timed, _weighed=_weighed
+        join=_join,
+        replace=_replace,
+        tojson=_tojson,
+        string=as_text,
+        trim=_trim,
+        _timed=_timed,
+        _weighed=_weighed,
     )
-    environment.tests.update({name: _on_numbers(environment.tests[name]) for name in ("odd", "even", "divisibleby")})
     environment.filters["round"] = lambda value, precision=0: round(float(value), precision)
+    for name in ("odd", "even", "divisibleby"):
+        environment.tests[name] = _on_numbers(environment.tests[name])
     return environment
 
 
@@ -202,8 +237,14 @@ def compile_template(text: str) -> list[str | Expression]:
         body = _environment().parse(text).body
         if not all(isinstance(node, nodes.Output) for node in body):
             raise TemplateError("{% statements %} are not allowed. A template has {{ expressions }} only")
-        pieces = [piece for output in body for piece in output.iter_child_nodes()]
-        return [each.data if isinstance(each, nodes.TemplateData) else _expression(each) for each in pieces]
+        pieces: list[str | Expression] = []
+        for output in body:
+            for node in output.iter_child_nodes():
+                if isinstance(node, nodes.TemplateData):
+                    pieces.append(node.data)
+                else:
+                    pieces.append(_expression(node))
+        return pieces
     except jinja2.TemplateError as error:
         raise TemplateError(f"bad template: {error.message}. For a literal {{{{, write {{{{ '{{{{' }}}}") from None
     except (RecursionError, SyntaxError):
@@ -222,26 +263,33 @@ class _Metered(NodeTransformer):
             if not isinstance(child, nodes.Node):
                 return child
             child = self.visit(child)
-            if is_built or isinstance(child, nodes.Filter | nodes.Call | nodes.Mul):
-                return nodes.Filter(child, "_weighed" if is_built else "_timed", [], [], None, None, lineno=1)
+            if is_built:
+                return _through_filter(child, "_weighed")
+            if isinstance(child, nodes.Filter | nodes.Call | nodes.Mul):
+                return _through_filter(child, "_timed")
             return child
 
-        return type(node)(*(visit(value) for _, value in node.iter_fields()), lineno=1)
+        fields = [visit(value) for _, value in node.iter_fields()]
+        return type(node)(*fields, lineno=1)
+
+
+def _through_filter(node: nodes.Node, name: str) -> nodes.Filter:
+    return nodes.Filter(node, name, [], [], None, None, lineno=1)
 
 
 def _expression(node: nodes.Node) -> Expression:
-    inner = [node, *node.find_all(nodes.Node)]
-    if len(inner) > _LONGEST_EXPRESSION:
+    all_nodes = [node, *node.find_all(nodes.Node)]
+    if len(all_nodes) > _LONGEST_EXPRESSION:
         raise TemplateError("bad template: the expression is too long. Split it")
-    for each in inner:
-        _check(each)
+    for inner in all_nodes:
+        _validate(inner)
     match node:  # the two commonest forms need no compiling
         case nodes.Const(value=constant):
             return lambda scope: constant
         case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if VARIABLES[name]:
             return lambda scope: scope[name][attribute]
 
-    @cache  # on first use, because compiling takes ten times as long as checking
+    @cache  # on first use, because compiling takes ten times as long as validating
     def compiled() -> Callable[[Mapping[str, Any]], Any]:
         assignment = nodes.Assign(nodes.Name("result", "store"), _Metered().visit(node), lineno=1)
         template = _environment().from_string(nodes.Template([assignment], lineno=1))
@@ -253,7 +301,9 @@ def _expression(node: nodes.Node) -> Expression:
         evaluation.budget.start()
         try:
             result: Any = _timed(compiled()(scope))
-            return list(result) if hasattr(type(result), "__next__") else result
+            if hasattr(type(result), "__next__"):
+                return list(result)
+            return result
         except TemplateError:
             raise
         except Exception as error:  # whatever the author's expression does with the client's values
@@ -262,7 +312,7 @@ def _expression(node: nodes.Node) -> Expression:
     return evaluate
 
 
-def _check(node: nodes.Node) -> None:
+def _validate(node: nodes.Node) -> None:
     match node:
         case nodes.Name(name=name) if name not in VARIABLES:
             raise TemplateError(f'unknown template variable "{name}". {suggest(name, VARIABLES)}')
@@ -274,7 +324,9 @@ def _check(node: nodes.Node) -> None:
             raise TemplateError(f'a template cannot read "{attribute}"')
         case nodes.Getattr(node=nodes.Name(name="fake"), attr=attribute):
             if attribute not in fake.generators():
-                hint = suggest(attribute, fake.generators()) if len(attribute) > 2 else ""
+                hint = ""
+                if len(attribute) > 2:
+                    hint = suggest(attribute, fake.generators())
                 raise TemplateError(f'"fake.{attribute}" is not offered. {hint[:200]}')
         case nodes.Getattr(node=nodes.Name(name=name), attr=attribute) if VARIABLES.get(name):
             if attribute not in VARIABLES[name]:

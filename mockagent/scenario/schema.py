@@ -8,7 +8,7 @@ from mockagent.protocol import card, dialects, states
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.wire import CARD_PATH
 from mockagent.scenario import values as v
-from mockagent.scenario.content import Artifact, Content
+from mockagent.scenario.content import ArtifactContent, Content
 from mockagent.scenario.effects.delay import DelayKey
 from mockagent.scenario.effects.drop import DropKey
 from mockagent.scenario.effects.error import ErrorKey
@@ -30,9 +30,14 @@ class When(Model):
 
     text: Annotated[list[str], Choices, doc("A substring of the text, in any case.")] | None = None
     regex: Annotated[list[v.Regex], Choices, doc("Searched for in the text.")] | None = None
-    equals: Annotated[list[str], Choices, doc("The whole text, in any case, less white space at its ends.")] | None = (
-        None
-    )
+    equals: (
+        Annotated[
+            list[str],
+            Choices,
+            doc("The whole text, in any case, less white space at its ends."),
+        ]
+        | None
+    ) = None
     message_id: Annotated[list[str], Choices, doc("A prefix of the messageId.")] | None = None
     media_type: Annotated[list[str], Choices, doc("The media type of any part.")] | None = None
     extension: Annotated[list[str], Choices, doc("An extension that the client declared.")] | None = None
@@ -58,7 +63,7 @@ class Step(Content):
     SHORT = "status"
     WORDS = {"hold": {"hold": True}, "artifact": {"artifact": {}}}
     status: v.TaskState | None = None
-    artifact: Artifact | None = None
+    artifact: ArtifactContent | None = None
     wait: Annotated[v.Duration, doc("Real time.")] | None = None
     hold: Annotated[bool, doc("Until the test advances the task or the client cancels it.")] = False
     event_metadata: Annotated[Patch, doc("The event's own metadata.")] | None = None
@@ -67,7 +72,7 @@ class Step(Content):
 
 
 WORKING = Step(status=states.WORKING)
-ECHO_STEPS = (WORKING, Step(artifact=Artifact()))
+ECHO_STEPS = (WORKING, Step(artifact=ArtifactContent()))
 """What a task does when no rule says."""
 
 
@@ -154,7 +159,9 @@ class Discovery(Model):
 
     @property
     def card_paths(self) -> list[str]:
-        return [CARD_PATH] if self.paths is None else self.paths
+        if self.paths is None:
+            return [CARD_PATH]
+        return self.paths
 
 
 Point = Annotated[When | Literal["card", "send", "fault"], Words("card", "send", "fault")]

@@ -22,7 +22,7 @@ class Refusal(Model):
     code: v.ErrorCode | None = None
     message: v.Template | None = None
 
-    def check(self, place: Place) -> None:
+    def validate(self, place: Place) -> None:
         if self.code is None:
             raise Problem(place, 'needs "code"')
 
@@ -34,13 +34,13 @@ class HttpReply(Model):
     body: Annotated[v.TemplatedData, doc("Text, or anything else to send as JSON.")] = None
     raw: Annotated[v.Base64, doc("The body's bytes, in place of body.")] | None = None
 
-    def check(self, place: Place) -> None:
+    def validate(self, place: Place) -> None:
         if self.raw is not None and self.body is not None:
             raise Problem(place, "has body and raw. Keep one")
-        check_header_names(self.headers, place)
+        validate_header_names(self.headers, place)
 
 
-def check_header_names(names: Iterable[str], place: Place) -> None:
+def validate_header_names(names: Iterable[str], place: Place) -> None:
     for name in names:
         if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
             raise Problem((*place, "headers", name), "is no header name")
@@ -54,20 +54,35 @@ class ScriptedError(A2AError):
 
 def scripted_error(refusal: Refusal, scope: Scope) -> ScriptedError:
     kind = errors.kind_of(refusal.code or 0)
-    message = render_text(refusal.message, scope) if refusal.message else f"{kind.name} error, as the scenario asks."
-    return ScriptedError(kind, message, challenges=(f"Bearer {REALM}",) if kind is errors.UNAUTHENTICATED else ())
+    message = f"{kind.name} error, as the scenario asks."
+    if refusal.message:
+        message = render_text(refusal.message, scope)
+    if kind is errors.UNAUTHENTICATED:
+        return ScriptedError(kind, message, challenges=(f"Bearer {REALM}",))
+    return ScriptedError(kind, message)
 
 
 def scripted_document(reply: HttpReply, scope: Scope) -> Document:
     is_json = not isinstance(reply.body, str | None)
     if reply.raw is not None:
-        body, content_type = base64.b64decode(reply.raw), media.UNKNOWN
+        body = base64.b64decode(reply.raw)
+        content_type = media.UNKNOWN
     elif is_json:
-        body, content_type = dumps(render(reply.body, scope)), wire.JSON
+        body = dumps(render(reply.body, scope))
+        content_type = wire.JSON
     else:
         body = render_text(reply.body or "", scope).encode()
-        content_type = f"text/{'html' if body.lstrip().startswith(b'<') else 'plain'}; charset=utf-8"
-    headers = {name: " ".join(render_text(value, scope).splitlines()) for name, value in reply.headers.items()}
+        content_type = _type_of_text(body)
+    headers = {}
+    for name, template in reply.headers.items():
+        value = render_text(template, scope)
+        headers[name] = " ".join(value.splitlines())
     if "content-type" not in map(str.lower, headers):
         headers["Content-Type"] = content_type
     return Document(reply.status, headers, body, is_json)
+
+
+def _type_of_text(body: bytes) -> str:
+    if body.lstrip().startswith(b"<"):
+        return "text/html; charset=utf-8"
+    return "text/plain; charset=utf-8"

@@ -41,12 +41,16 @@ class Source:
             self.tree = self._copy(content, ())
 
     def error(self, problem: Problem) -> ScenarioError:
-        place = problem.place if problem.key is None else (*problem.place, problem.key)
+        place = problem.place
+        if problem.key is not None:
+            place = (*place, problem.key)
         return self._error(self._line_of(place), problem.describe())
 
     def _error(self, line: int | None, message: str) -> ScenarioError:
         printable = message.encode(errors="backslashreplace").decode()
-        return ScenarioError(f"{self.label}:{line}: {printable}" if line else f"{self.label}: {printable}")
+        if line:
+            return ScenarioError(f"{self.label}:{line}: {printable}")
+        return ScenarioError(f"{self.label}: {printable}")
 
     def _too_big(self) -> ScenarioError:
         limit = self._limits.scenario_bytes
@@ -55,24 +59,27 @@ class Source:
     def _decode(self, content: bytes) -> str:
         if len(content) > self._limits.scenario_bytes:
             raise self._too_big()
-        encoding = next((name for bom, name in _BOMS if content.startswith(bom)), "utf-8-sig")
-        if encoding == "utf-8-sig" and b"\0" in content[:2]:
-            encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
         try:
-            text = content.decode(encoding)
+            text = content.decode(_encoding_of(content))
         except UnicodeDecodeError as error:
             line = content.count(b"\n", 0, error.start) + 1
             message = f"byte 0x{error.object[error.start]:02x} is not valid here. Save the file as UTF-8"
             raise self._error(line, message) from None
         # Old Windows tools end a file with Ctrl-Z, and joining files can double the mark.
-        return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.lstrip("\ufeff").rstrip("\x1a")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def _parse(self, text: str) -> Any:
         json_error = None
-        if text.lstrip().startswith(("{", "[", '"')) and not nests_deeper(text.encode(), self._limits.json_depth):
+        looks_like_json = text.lstrip().startswith(("{", "[", '"'))
+        if looks_like_json and not nests_deeper(text.encode(), self._limits.json_depth):
             try:
                 tree = json.loads(
-                    text, object_pairs_hook=_unique, parse_int=Plain, parse_float=Plain, parse_constant=Plain
+                    text,
+                    object_pairs_hook=_unique,
+                    parse_int=Plain,
+                    parse_float=Plain,
+                    parse_constant=Plain,
                 )
             except json.JSONDecodeError as error:
                 json_error = error
@@ -84,20 +91,25 @@ class Source:
         try:
             tree, self._lines = read_yaml(text, self._limits)
         except YamlError as error:
-            comment = re.search(r"(?m)^[ \t]*(//|/\*|#)", text)
-            if comment and re.match(r'\s*\{\s*"', re.sub(r"(?m)^[ \t]*(//|#|/?\*).*", "", text)) and not json_error:
-                raise self._error(text.count("\n", 0, comment.start()) + 1, _NO_COMMENTS) from None
-            if json_error and re.match(r'\s*\{\s*["/#]', text):
-                why = (
-                    _NO_COMMENTS if text.startswith(("/", "#"), json_error.pos) else f"not valid JSON: {json_error.msg}"
-                )
-                raise self._error(json_error.lineno, why) from None
-            raise self._error(error.line, str(error)) from None
+            raise self._syntax_error(text, error, json_error) from None
         return tree
+
+    def _syntax_error(self, text: str, yaml_error: YamlError, json_error: json.JSONDecodeError | None) -> ScenarioError:
+        """In the terms of the language that the author seems to have meant."""
+        if json_error is None:
+            if line := _line_of_json_comment(text):
+                return self._error(line, _NO_COMMENTS)
+        elif re.match(r'\s*\{\s*["/#]', text):
+            if text.startswith(("/", "#"), json_error.pos):
+                return self._error(json_error.lineno, _NO_COMMENTS)
+            return self._error(json_error.lineno, f"not valid JSON: {json_error.msg}")
+        return self._error(yaml_error.line, str(yaml_error))
 
     def _copy(self, value: Any, place: Place) -> Any:
         """A Python value as JSON types, within the limits."""
-        self._room -= len(value) + 1 if isinstance(value, str) else 1
+        self._room -= 1
+        if isinstance(value, str):
+            self._room -= len(value)
         if self._room < 0:
             raise self._too_big()
         if len(place) > self._limits.json_depth:
@@ -119,8 +131,33 @@ class Source:
             except YamlError:
                 return None
         folded = tuple(step if isinstance(step, int) else fold(step) for step in place)
-        prefixes = (folded[:length] for length in range(len(folded), -1, -1))
-        return next((self._lines[prefix] for prefix in prefixes if prefix in self._lines), None)
+        for length in range(len(folded), -1, -1):
+            prefix = folded[:length]
+            if prefix in self._lines:
+                return self._lines[prefix]
+        return None
+
+
+def _encoding_of(content: bytes) -> str:
+    for bom, encoding in _BOMS:
+        if content.startswith(bom):
+            return encoding
+    if content[:1] == b"\0":
+        return "utf-16-be"
+    if content[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-8-sig"
+
+
+def _line_of_json_comment(text: str) -> int | None:
+    """That of the first comment, if the text without its comments starts like a JSON object."""
+    comment = re.search(r"(?m)^[ \t]*(//|/\*|#)", text)
+    if comment is None:
+        return None
+    without_comments = re.sub(r"(?m)^[ \t]*(//|#|/?\*).*", "", text)
+    if not re.match(r'\s*\{\s*"', without_comments):
+        return None
+    return text.count("\n", 0, comment.start()) + 1
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -19,19 +19,27 @@ def is_template(text: str) -> bool:
     return "{{" in text or "{%" in text
 
 
-def check(value: Any) -> Any:
+def validate(value: Any) -> Any:
     """Raise ValueError for the first bad template in `value`, and otherwise return it."""
-    map_strings(value, lambda text: is_template(text) and _compile(text))
+    map_strings(value, _validate_text)
     return value
+
+
+def _validate_text(text: str) -> None:
+    if is_template(text):
+        _compile(text)
 
 
 def render_text(text: str, scope: Scope) -> str:
     if not is_template(text):
         return text
-    pieces, room = [], sandbox.room(scope)
+    pieces = []
+    room = sandbox.room(scope)
     for piece in _compile(text):
-        pieces.append(piece if isinstance(piece, str) else sandbox.as_text(piece(scope)))
-        room -= len(pieces[-1])
+        if not isinstance(piece, str):
+            piece = sandbox.as_text(piece(scope))
+        pieces.append(piece)
+        room -= len(piece)
         sandbox.fit(room)
     return "".join(pieces)
 
@@ -46,14 +54,19 @@ def render(value: Any, scope: Scope) -> Any:
         nonlocal room
         if not is_template(text):
             return text
-        first, *rest = _compile(text)
-        result = render_text(text, scope) if rest or isinstance(first, str) else first(scope)
-        encoded = sandbox.as_json(result)
+        encoded = sandbox.as_json(_evaluate(text, scope))
         room -= len(encoded)
         sandbox.fit(room)
         return loads(encoded)
 
     return map_strings(value, render_one)
+
+
+def _evaluate(template: str, scope: Scope) -> Any:
+    first, *rest = _compile(template)
+    if rest or isinstance(first, str):
+        return render_text(template, scope)
+    return first(scope)
 
 
 def render_card_urls(card: Json, scope: Scope) -> Json:
@@ -63,7 +76,11 @@ def render_card_urls(card: Json, scope: Scope) -> Json:
         if shape.is_struct:
             known = {field.name: field.shape for field in fields_of(shape.kind).values()}
             urls = {key: render_text(value[key], scope) for key in known if key in value and is_url_field(key)}
-            return {key: walk(item, known[key]) if key in known else item for key, item in value.items()} | urls
+            walked = dict(value)
+            for key, item in value.items():
+                if key in known:
+                    walked[key] = walk(item, known[key])
+            return walked | urls
         if shape.kind is list:
             return [walk(item, shape.args[0]) for item in value]
         if shape.kind is dict:
@@ -80,7 +97,9 @@ def is_url_field(name: str) -> bool:
 
 def escape(text: str) -> str:
     """A template that renders as `text`."""
-    return constant(text) if is_template(text) else text
+    if is_template(text):
+        return constant(text)
+    return text
 
 
 def constant(text: str) -> str:
@@ -92,12 +111,16 @@ def map_strings(value: Any, change: Callable[[str], Any]) -> Any:
         return {key: map_strings(item, change) for key, item in value.items()}
     if isinstance(value, list):
         return [map_strings(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return change(value)
+    return value
 
 
 def _compile(text: str) -> list[str | sandbox.Expression]:
     # Long ones stay out of the cache, which outlives the scenarios that fill it.
-    return _compile_cached(text) if len(text) < 1024 else sandbox.compile_template(text)
+    if len(text) >= 1024:
+        return sandbox.compile_template(text)
+    return _compile_cached(text)
 
 
 @lru_cache(maxsize=8192)

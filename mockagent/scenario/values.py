@@ -33,15 +33,21 @@ class ValueReader(NamedTuple):
 
 
 def describe(value: Any) -> str:
-    if isinstance(value, dict | list):
-        return "a mapping" if isinstance(value, dict) else "a list"
-    return "nothing" if value is None else quote(value)
+    if value is None:
+        return "nothing"
+    if isinstance(value, dict):
+        return "a mapping"
+    if isinstance(value, list):
+        return "a list"
+    return quote(value)
 
 
 def text(value: Any) -> str:
     if value is None or isinstance(value, dict | list):
         raise ValueError(f"expected text, but found {describe(value)}. If it is text, put it in quotes")
-    written = str(value).lower() if isinstance(value, bool) else str(value)
+    written = str(value)
+    if isinstance(value, bool):
+        written = written.lower()
     if not written.isascii() and re.search("[\ud800-\udfff]", written):
         raise ValueError("has half of a surrogate pair. Write the whole character")
     return written
@@ -58,8 +64,10 @@ def number(value: Any, whole: bool) -> float:
     written = str(value).strip().removeprefix("+")
     if re.fullmatch(r"-?\d{1,30}(\.0*)?", written, re.ASCII):
         return int(written.partition(".")[0])
-    if whole or not re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", written, re.ASCII):
-        raise ValueError(f"expected a {'whole ' if whole else ''}number, but found {describe(value)}")
+    if whole:
+        raise ValueError(f"expected a whole number, but found {describe(value)}")
+    if not re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", written, re.ASCII):
+        raise ValueError(f"expected a number, but found {describe(value)}")
     return float(written)
 
 
@@ -70,17 +78,32 @@ def data(value: Any) -> Any:
     if isinstance(value, list):
         return [data(item) for item in value]
     if isinstance(value, Plain):
-        if value in ("true", "True", "TRUE", "false", "False", "FALSE"):
-            return value.lower() == "true"
-        if (found := _NUMBER.fullmatch(value)) and math.isfinite(float(value)):
-            return float(value) if found[2] or found[3] else int(value)
-    return text(value) if isinstance(value, str) else value
+        return _plain_data(value)
+    if isinstance(value, str):
+        return text(value)
+    return value
+
+
+def _plain_data(value: Plain) -> bool | float | str:
+    if value in ("true", "True", "TRUE"):
+        return True
+    if value in ("false", "False", "FALSE"):
+        return False
+    numeral = _NUMBER.fullmatch(value)
+    if numeral is None or not math.isfinite(float(value)):
+        return text(value)
+    _, fraction, exponent = numeral.groups()
+    if fraction or exponent:
+        return float(value)
+    return int(value)
 
 
 def choose(value: Any, what: str, choices: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
     """The choice that `value` names, whatever its case and separators."""
     choices = list(choices)
-    spellings = {fold(choice): choice for choice in choices} | {fold(k): v for k, v in (aliases or {}).items()}
+    spellings = {fold(choice): choice for choice in choices}
+    if aliases:
+        spellings |= {fold(alias): choice for alias, choice in aliases.items()}
     written = text(value)
     if fold(written) not in spellings:
         raise ValueError(f"unknown {what} {quote(written)}. {suggest(written, choices)}")
@@ -94,10 +117,13 @@ def one_of(what: str, choices: Iterable[str], aliases: Mapping[str, str] | None 
 
 @lru_cache(maxsize=256)
 def seconds(duration: str) -> float:
+    if duration == "0":
+        return 0
     found = re.fullmatch(_DURATION, duration.strip().lower())
-    if not found and duration != "0":
+    if not found:
         raise ValueError(f"{quote(duration)} is no duration. Give a number and a unit, such as 200ms, 7s or 1m")
-    return float(found[1]) * _SECONDS[found[2]] if found else 0
+    amount, unit = found.groups()
+    return float(amount) * _SECONDS[unit]
 
 
 def _duration(value: Any) -> str:
@@ -158,8 +184,10 @@ def _regex(value: Any) -> str:
 
 def _base64(value: Any) -> str:
     written = "".join(text(value).split()).rstrip("=")
+    missing = -len(written) % 4
+    padded = written.ljust(len(written) + missing, "=")
     try:
-        content = base64.b64decode(written + "=" * (-len(written) % 4), b"-_", validate=True)
+        content = base64.b64decode(padded, b"-_", validate=True)
     except ValueError:
         raise ValueError("must be base64, as on the wire. For readable content, use text") from None
     return base64.b64encode(content).decode()
@@ -173,19 +201,29 @@ def url_path(value: Any) -> str:
 
 
 def _templated(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return lambda value: templates.check(read(value))
+    return lambda value: templates.validate(read(value))
 
 
 def _string(**more: Any) -> Callable[[], Json]:
     return lambda: {"type": "string", **more}
 
 
+def _state_schema() -> Json:
+    return {"enum": [*_STATES, *_STATES.values()]}
+
+
+def _error_code_schema() -> Json:
+    return {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]}
+
+
+def _version_schema() -> Json:
+    return {"enum": [*dialects.BY_VERSION, *map(float, dialects.BY_VERSION)]}
+
+
 Duration = Annotated[str, ValueReader(_duration, _string(pattern=DURATION_PATTERN))]
-TaskState = Annotated[str, ValueReader(_state, lambda: {"enum": [*_STATES, *_STATES.values()]})]
-ErrorCode = Annotated[str | int, ValueReader(_error_code, lambda: {"anyOf": [{"enum": _ERRORS}, {"type": "integer"}]})]
-Version = Annotated[
-    str, ValueReader(version, lambda: {"enum": [*dialects.BY_VERSION, *map(float, dialects.BY_VERSION)]})
-]
+TaskState = Annotated[str, ValueReader(_state, _state_schema)]
+ErrorCode = Annotated[str | int, ValueReader(_error_code, _error_code_schema)]
+Version = Annotated[str, ValueReader(version, _version_schema)]
 Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_NAMES)]
 OperationName = Annotated[str, one_of("operation", operations.NAMES)]
 Regex = Annotated[str, ValueReader(_regex, _string())]

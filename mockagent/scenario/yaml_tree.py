@@ -6,7 +6,7 @@ key win in silence, expand aliases without bound and recurse as deep as the docu
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -52,25 +52,57 @@ def read_yaml(text: str, limits: Limits, tags: Tags | None = None) -> tuple[Any,
         raise _explain(error, text) from None
     except yaml.reader.ReaderError as error:
         bad = re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
-        line = text.count("\n", 0, bad.start()) + 1 if bad else None
+        line = None
+        if bad:
+            line = text.count("\n", 0, bad.start()) + 1
         raise YamlError(line, f"{error.reason}. Remove the character, or escape it in quotes") from None
 
 
 def _explain(error: yaml.MarkedYAMLError, text: str) -> YamlError:
     rows = text.split("\n")
-    numbers = [min(mark.line, len(rows) - 1) for mark in (error.problem_mark, error.context_mark) if mark]
+    marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
+    marked_rows = [min(mark.line, len(rows) - 1) for mark in marks]
     # The parser often notices a fault only on the line after it.
-    for number in numbers + [number - 1 for number in numbers if number]:
+    rows_before = [index - 1 for index in marked_rows if index > 0]
+    for index in marked_rows + rows_before:
         for pattern, hint in _HINTS:
-            if re.search(pattern, rows[number][:1000]):
-                return YamlError(number + 1, f"not valid YAML: {hint}")
-    context = f" ({error.context} from line {numbers[-1] + 1})" if error.context and numbers else ""
-    message = f"not valid YAML: {error.problem}{context}. Check the indentation, brackets and quotes"
-    return YamlError(numbers[0] + 1 if numbers else None, message)
+            if re.search(pattern, rows[index][:1000]):
+                return YamlError(index + 1, f"not valid YAML: {hint}")
+    line = None
+    context = ""
+    if marked_rows:
+        line = marked_rows[0] + 1
+        if error.context:
+            context = f" ({error.context} from line {marked_rows[-1] + 1})"
+    return YamlError(line, f"not valid YAML: {error.problem}{context}. Check the indentation, brackets and quotes")
 
 
 def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
+
+
+def _scalar(event: Any, tag: str) -> Any:
+    is_quoted = event.style and not tag
+    if is_quoted or tag in ("!", "str"):
+        return event.value
+    if event.value in _NULLS:
+        return None
+    return Plain(event.value)
+
+
+def _merge_sources(value: Any, line: int) -> list[dict[str, Any]]:
+    """The mappings that a `<<` key names."""
+    if isinstance(value, dict):
+        return [value]
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        return value
+    raise YamlError(line, "<< takes a mapping, or a list of mappings")
+
+
+class _Anchor(NamedTuple):
+    node: Any
+    size: int
+    height: int
 
 
 class _Builder:
@@ -81,28 +113,26 @@ class _Builder:
         self._limits = limits
         self._size = 0
         self._deepest = 0
-        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._anchors: dict[str, _Anchor] = {}
 
     def document(self) -> Any:
         tree = None
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 node = self._node(next(self._events), ())
-                if tree is not None and node is not None:
+                if tree is None:
+                    tree = node
+                elif node is not None:
                     raise YamlError(_line(event), "a second YAML document starts here. Keep one to a file")
-                tree = node if tree is None else tree
         return tree
 
     def _node(self, event: Any, place: Place) -> Any:
         self.lines.setdefault(place, _line(event))
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                message = f"no anchor &{event.anchor} ends above. If this is text, put it in quotes"
-                raise YamlError(_line(event), message)
-            node, size, height = self._anchors[event.anchor]
-            self._grow(event, size, len(place) + height)
-            return node
-        size_before, deepest_before, self._deepest = self._size, self._deepest, 0
+            return self._alias(event, place)
+        size_before = self._size
+        deepest_before = self._deepest
+        self._deepest = 0
         self._grow(event, len(getattr(event, "value", "")) + 1, len(place))
         tag = (event.tag or "").removeprefix(_TAG)
         if tag in self._tags and isinstance(event, yaml.ScalarEvent):
@@ -110,8 +140,7 @@ class _Builder:
         elif tag not in ("", "!", "str", "int", "float", "bool", "null", "map", "seq"):
             raise YamlError(_line(event), f"the tag {tag} is not supported. If this is text, put it in quotes")
         elif isinstance(event, yaml.ScalarEvent):
-            is_text = tag in ("!", "str") or (event.style and not tag)
-            node = event.value if is_text else None if event.value in _NULLS else Plain(event.value)
+            node = _scalar(event, tag)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = []
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
@@ -119,35 +148,52 @@ class _Builder:
         else:
             node = self._mapping(place)
         if event.anchor:
-            self._anchors[event.anchor] = (node, self._size - size_before, self._deepest - len(place))
+            size = self._size - size_before
+            height = self._deepest - len(place)
+            self._anchors[event.anchor] = _Anchor(node, size, height)
         self._deepest = max(self._deepest, deepest_before)
         return node
+
+    def _alias(self, event: Any, place: Place) -> Any:
+        anchor = self._anchors.get(event.anchor)
+        if anchor is None:
+            message = f"no anchor &{event.anchor} ends above. If this is text, put it in quotes"
+            raise YamlError(_line(event), message)
+        self._grow(event, anchor.size, len(place) + anchor.height)
+        return anchor.node
+
+    def _key(self, event: Any, place: Place) -> str:
+        if isinstance(event, yaml.MappingStartEvent):
+            raise YamlError(_line(event), _QUOTE_TEMPLATE)
+        if isinstance(event, yaml.SequenceStartEvent):
+            raise YamlError(_line(event), "a key must be text")
+        key = self._node(event, place)
+        if isinstance(event, yaml.ScalarEvent):
+            key = event.value  # as it is written, even if it reads as null
+        if not isinstance(key, str):
+            raise YamlError(_line(event), "a key must be text")
+        return key
 
     def _mapping(self, place: Place) -> dict[str, Any]:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
-            if isinstance(event, yaml.MappingStartEvent):
-                raise YamlError(_line(event), _QUOTE_TEMPLATE)
-            key = self._node(event, place) if not isinstance(event, yaml.SequenceStartEvent) else []
-            key = event.value if isinstance(event, yaml.ScalarEvent) else key
-            if not isinstance(key, str):
-                raise YamlError(_line(event), "a key must be text")
+            line = _line(event)
+            key = self._key(event, place)
+            is_plain = not getattr(event, "style", None)
             if key in own:
-                raise YamlError(_line(event), f'duplicate key "{key}". Keep one, or merge the two')
-            if key.startswith("\u00a0") and not getattr(event, "style", None):
-                raise YamlError(_line(event), "indent with ordinary spaces: this line has a no-break space")
+                raise YamlError(line, f'duplicate key "{key}". Keep one, or merge the two')
+            if is_plain and key.startswith("\u00a0"):
+                raise YamlError(line, "indent with ordinary spaces: this line has a no-break space")
             inner = (*place, fold(key))
-            self.lines[inner] = _line(event)
+            self.lines[inner] = line
             value = self._node(next(self._events), inner)
-            if key != "<<" or getattr(event, "style", None):
+            if is_plain and key == "<<":
+                for parent in _merge_sources(value, line):
+                    merged = parent | merged
+            else:
                 own[str(key)] = value
-                continue
-            for parent in value if isinstance(value, list) else [value]:
-                if not isinstance(parent, dict):
-                    raise YamlError(_line(event), "<< takes a mapping, or a list of mappings")
-                merged = {**parent, **merged}
-        return {**merged, **own}
+        return merged | own
 
     def _grow(self, event: Any, size: int, depth: int) -> None:
         self._size += size

@@ -91,7 +91,7 @@ class Effect(Generic[S]):
         self.request = request
 
     @staticmethod
-    def check(settings: S, place: Place) -> None:
+    def validate(settings: S, place: Place) -> None:
         """At load. Raises Problem."""
 
     @staticmethod

@@ -18,8 +18,8 @@ class Delay(Model):
 
 class DelayEffect(Effect[Delay]):
     @staticmethod
-    def check(settings: Delay, place: Place) -> None:
-        if settings.before is settings.each is None:
+    def validate(settings: Delay, place: Place) -> None:
+        if settings.before is None and settings.each is None:
             raise Problem(place, "is empty. Give a duration, or each: DURATION")
 
     @staticmethod
@@ -27,12 +27,14 @@ class DelayEffect(Effect[Delay]):
         return settings.before is not None or target.streams
 
     def before(self) -> None:
-        self.request.sleep_until(self.request.now() + sum(v.seconds(delay.before or "0") for delay in self.due))
+        seconds = sum(v.seconds(delay.before) for delay in self.due if delay.before)
+        self.request.sleep_until(self.request.now() + seconds)
 
     def events(self, events: Iterator[Streamed]) -> Iterator[Streamed]:
         for streamed in events:
+            seconds = sum(v.seconds(delay.each) for delay in self.due if delay.each)
             # Counted from before the event leaves, so that a test which has read it can move the clock at once.
-            deadline = self.request.now() + sum(v.seconds(delay.each or "0") for delay in self.due)
+            deadline = self.request.now() + seconds
             yield streamed
             if not streamed.is_last:
                 self.request.sleep_until(deadline)

@@ -28,17 +28,21 @@ class DropEffect(Effect[Drop]):
     misleads = Misleads.LOST
 
     @staticmethod
-    def check(settings: Drop, place: Place) -> None:
+    def validate(settings: Drop, place: Place) -> None:
         if settings.after_events is not None and settings.after_bytes is not None:
             raise Problem(place, "has afterEvents and afterBytes. Keep one")
 
     @staticmethod
     def can_act(settings: Drop, target: Target) -> bool:
-        if target.is_webhook or (settings.after_events and not target.streams):
+        if target.is_webhook:
+            return False
+        if settings.after_events and not target.streams:
             return False
         if settings.after_bytes is not None:
             return Can.HTTP in target.can
-        return Can.BREAK in target.can or settings.how == "stall" or (settings.how == "close" and target.streams)
+        if Can.BREAK in target.can or settings.how == "stall":
+            return True
+        return settings.how == "close" and target.streams
 
     def events(self, events: Iterator[Streamed]) -> Iterator[Streamed]:
         if self.due[0].after_bytes is not None:
@@ -56,13 +60,18 @@ class DropEffect(Effect[Drop]):
         raise Dropped("close")
 
     def http(self, reply: Outgoing) -> Outgoing:
-        drop, body = self.due[0], reply.body
+        drop = self.due[0]
+        body = reply.body
         if not isinstance(body, bytes):
             return reply._replace(body=self._cut_stream(body))
+        kept = drop.after_bytes
         # With no byte count, a cut comes in mid-body, and the other kinds come before the headers.
-        kept = len(body) // 2 if drop.after_bytes is None and drop.how == "cut" else drop.after_bytes
-        length = min(kept, len(body)) if kept is not None and drop.how == "close" else len(body)
-        headers = [*reply.headers, ("Content-Length", str(length))]
+        if kept is None and drop.how == "cut":
+            kept = len(body) // 2
+        stated_length = len(body)
+        if kept is not None and drop.how == "close":
+            stated_length = min(kept, len(body))
+        headers = [*reply.headers, ("Content-Length", str(stated_length))]
         return Outgoing(reply.status, headers, self._cut_body(body, kept), is_withheld=kept is None)
 
     def _cut_body(self, body: bytes, kept: int | None) -> Iterator[bytes]:
@@ -76,13 +85,17 @@ class DropEffect(Effect[Drop]):
         room = self.due[0].after_bytes
         for piece in pieces:
             yield piece[:room]
-            if room is not None and (room := room - len(piece)) <= 0:
+            if room is None:
+                continue
+            room -= len(piece)
+            if room <= 0:
                 self._drop()
                 return
 
     def _drop(self) -> None:
         """It returns only for a clean close."""
-        drop, request = self.due[0], self.request
+        drop = self.due[0]
+        request = self.request
         request.note(f"dropped: {drop.how}")
         if drop.task == "finishes":
             request.finish_task()

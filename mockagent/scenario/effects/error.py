@@ -22,15 +22,18 @@ class ErrorEffect(Effect[Error]):
     stacking = Stacking.EXCLUDES
 
     @staticmethod
-    def check(settings: Error, place: Place) -> None:
-        settings.check(place)
+    def validate(settings: Error, place: Place) -> None:
+        settings.validate(place)
         if settings.after_events and settings.sent_as == "json":
             raise Problem(place, "cannot be plain JSON once events are out. Use as: event")
 
     @staticmethod
     def can_act(settings: Error, target: Target) -> bool:
-        needs_stream = settings.after_events or settings.sent_as == "event"
-        return not target.is_webhook and (target.streams or not needs_stream)
+        if target.is_webhook:
+            return False
+        if settings.after_events or settings.sent_as == "event":
+            return target.streams
+        return True
 
     def before(self) -> None:
         if not self.due[0].after_events:
@@ -45,7 +48,8 @@ class ErrorEffect(Effect[Error]):
     def _error(self) -> A2AError:
         settings = self.due[0]
         error = scripted_error(settings, self.request.scope())
-        error.as_event = settings.sent_as == "event" if settings.sent_as else None
+        if settings.sent_as:
+            error.as_event = settings.sent_as == "event"
         return error
 
 

@@ -8,12 +8,12 @@ from msgspec import UNSET, Meta, UnsetType, to_builtins
 from msgspec.structs import replace
 
 from mockagent.protocol import states
-from mockagent.protocol.jsontext import merge_patch
+from mockagent.protocol.jsontext import Json, merge_patch
 from mockagent.protocol.model import Event, Streamed
 from mockagent.protocol.wire import Can
 from mockagent.scenario import templates
 from mockagent.scenario import values as v
-from mockagent.scenario.content import Content, check_content
+from mockagent.scenario.content import Content, validate_content
 from mockagent.scenario.effects import Effect, Misleads, Target
 from mockagent.scenario.errors import Place, Problem, exactly_one
 from mockagent.scenario.keys import Choices, Model, Patch, Words, doc
@@ -30,9 +30,11 @@ def _place(value: Any) -> str | int:
     return v.choose(value, "event", _PLACES, v.STATE_ALIASES)
 
 
-At = Annotated[
-    str | int, v.ValueReader(_place, lambda: {"anyOf": [{"enum": _PLACES}, {"type": "integer", "minimum": 1}]})
-]
+def _place_schema() -> Json:
+    return {"anyOf": [{"enum": _PLACES}, {"type": "integer", "minimum": 1}]}
+
+
+At = Annotated[str | int, v.ValueReader(_place, _place_schema)]
 
 
 class Insertion(Model):
@@ -52,75 +54,132 @@ class Edit(Model):
     after: Inserted | None = None
 
     def picks(self, streamed: Streamed) -> bool:
-        event = streamed.event
-        names = [streamed.position, *(kind for kind, field in _KINDS.items() if getattr(event, field))]
-        names += ["first"] * (streamed.position == 1) + ["last"] * streamed.is_final
-        names += [states.short(event.status_update.status.state)] if event.status_update else []
-        return self.at is None or not set(self.at).isdisjoint(names)
+        if self.at is None:
+            return True
+        return not _names_of(streamed).isdisjoint(self.at)
 
     @property
     def acts_without_json(self) -> bool:
-        return bool(self.omit or self.repeat) or any(not _is_raw(each) for each in (self.before, self.after) if each)
+        if self.omit or self.repeat:
+            return True
+        insertions = [inserted for inserted in (self.before, self.after) if inserted]
+        return any(not _is_raw(inserted) for inserted in insertions)
+
+
+def _names_of(streamed: Streamed) -> set[str | int]:
+    """Every value of `at` that picks this event."""
+    event = streamed.event
+    names: set[str | int] = {streamed.position}
+    names.update(kind for kind, field in _KINDS.items() if getattr(event, field))
+    if streamed.position == 1:
+        names.add("first")
+    if streamed.is_final:
+        names.add("last")
+    if event.status_update:
+        names.add(states.short(event.status_update.status.state))
+    return names
 
 
 def _is_raw(inserted: Inserted) -> bool:
     return isinstance(inserted, Insertion) and inserted.message is None
 
 
+def _validate_edit(edit: Edit, place: Place) -> None:
+    if not (edit.omit or edit.repeat or edit.patch or edit.before or edit.after):
+        raise Problem(place, "does nothing. Give omit, repeat, patch, before or after")
+    if edit.omit and (edit.repeat or edit.patch):
+        raise Problem(place, "omits an event that it also repeats or patches. Keep one")
+    if isinstance(edit.before, Insertion):
+        _validate_insertion(edit.before, (*place, "before"))
+    if isinstance(edit.after, Insertion):
+        _validate_insertion(edit.after, (*place, "after"))
+
+
+def _validate_insertion(insertion: Insertion, place: Place) -> None:
+    given = []
+    if insertion.message is not None:
+        given.append("message")
+    if insertion.result is not UNSET:
+        given.append("result")
+    exactly_one(given, ("message", "result"), place)
+    if insertion.message:
+        validate_content(insertion.message, (*place, "message"), needed=True)
+
+
+def _times_to_send(edits: list[Edit]) -> int:
+    """`omit` wins, and the last `repeat` counts."""
+    if any(edit.omit for edit in edits):
+        return 0
+    for edit in reversed(edits):
+        if edit.repeat:
+            return edit.repeat
+    return 1
+
+
 class EventsEffect(Effect[list[Edit]]):
     misleads = Misleads.ALTERED
 
     @staticmethod
-    def check(settings: list[Edit], place: Place) -> None:
+    def validate(settings: list[Edit], place: Place) -> None:
         for index, edit in enumerate(settings):
-            if not (edit.omit or edit.repeat or edit.patch or edit.before or edit.after):
-                raise Problem((*place, index), "does nothing. Give omit, repeat, patch, before or after")
-            if edit.omit and (edit.repeat or edit.patch):
-                raise Problem((*place, index), "omits an event that it also repeats or patches. Keep one")
-            for key, inserted in (("before", edit.before), ("after", edit.after)):
-                if isinstance(inserted, Insertion):
-                    given = ["message"] * (inserted.message is not None) + ["result"] * (inserted.result is not UNSET)
-                    exactly_one(given, ("message", "result"), (*place, index, key))
-                    if inserted.message:
-                        check_content(inserted.message, (*place, index, key, "message"), needed=True)
+            _validate_edit(edit, (*place, index))
 
     @staticmethod
     def can_act(settings: list[Edit], target: Target) -> bool:
-        is_expressible = Can.JSON in target.can or any(edit.acts_without_json for edit in settings)
-        return (target.streams or target.is_webhook) and is_expressible
+        if not (target.streams or target.is_webhook):
+            return False
+        return Can.JSON in target.can or any(edit.acts_without_json for edit in settings)
 
     def events(self, events: Iterator[Streamed]) -> Iterator[Streamed]:
         for streamed in events:
-            edited = self._edited(streamed, [edit for edits in self.due for edit in edits if edit.picks(streamed)])
-            for number, each in enumerate(edited, 1):
-                yield replace(each, is_last=streamed.is_last and number == len(edited))
+            edited = self._edited(streamed, self._edits_for(streamed))
+            for number, outgoing in enumerate(edited, 1):
+                is_last = streamed.is_last and number == len(edited)
+                yield replace(outgoing, is_last=is_last)
+
+    def _edits_for(self, streamed: Streamed) -> list[Edit]:
+        picking = []
+        for edits in self.due:
+            picking += [edit for edit in edits if edit.picks(streamed)]
+        return picking
 
     def _edited(self, streamed: Streamed, edits: list[Edit]) -> list[Streamed]:
-        """Insertions keep the order of their edits. `omit` wins, patches add up, and the last `repeat` counts."""
-        patches = [edit.patch for edit in edits if edit.patch and Can.JSON in self.request.target.can]
-        own = replace(streamed, rewrite=partial(self._patched, patches)) if patches else streamed
-        times = 0 if any(edit.omit for edit in edits) else next((e.repeat for e in reversed(edits) if e.repeat), 1)
-        before = [self._inserted(edit.before, streamed, 1) for edit in edits if edit.before]
-        after = [self._inserted(edit.after, streamed, 0) for edit in edits if edit.after]
-        return [each for each in (*before, *[own] * times, *after) if each]
+        """Insertions keep the order of their edits, and patches add up."""
+        patches = [edit.patch for edit in edits if edit.patch]
+        patched = streamed
+        if patches and Can.JSON in self.request.target.can:
+            patched = replace(streamed, rewrite=partial(self._patched, patches))
+        copies = [patched] * _times_to_send(edits)
+        before = [self._inserted(edit.before, streamed, events_back=1) for edit in edits if edit.before]
+        after = [self._inserted(edit.after, streamed, events_back=0) for edit in edits if edit.after]
+        return [outgoing for outgoing in (*before, *copies, *after) if outgoing]
 
-    def _inserted(self, inserted: Inserted, beside: Streamed, back: int) -> Streamed | None:
+    def _inserted(self, inserted: Inserted, beside: Streamed, events_back: int) -> Streamed | None:
         snapshot = beside.snapshot
-        beside = replace(beside, is_final=False, snapshot=snapshot and (lambda _: snapshot(back)))
+        beside = replace(beside, is_final=False)
+        if snapshot:
+            beside = replace(beside, snapshot=lambda _: snapshot(events_back))
         if isinstance(inserted, str):
-            return replace(beside, event=Event(task=snapshot(back))) if snapshot else None
+            if snapshot is None:
+                return None
+            return replace(beside, event=Event(task=snapshot(events_back)))
         if inserted.message:
-            return replace(beside, event=Event(message=self.request.agent_message(inserted.message)))
+            message = self.request.agent_message(inserted.message)
+            return replace(beside, event=Event(message=message))
         if Can.JSON not in self.request.target.can:
             return None
         return replace(beside, rewrite=lambda _: templates.render(inserted.result, self.request.scope()))
 
     def _patched(self, patches: list[Patch], on_the_wire: Any) -> Any:
         result = to_builtins(on_the_wire)
-        wrapper = next(iter(result)) if len(result) == 1 else None  # a bare event has several fields
+        wrapper = None
+        if len(result) == 1:  # a bare event has several fields
+            (wrapper,) = result
         for patch in patches:
             rendered = templates.render(patch, self.request.scope())
-            result = merge_patch(result, {wrapper: rendered} if wrapper else rendered)
+            if wrapper:
+                rendered = {wrapper: rendered}
+            result = merge_patch(result, rendered)
         return result
 
 

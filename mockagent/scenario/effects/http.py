@@ -15,8 +15,8 @@ class HttpEffect(Effect[HttpReply]):
     misleads = Misleads.REPLACED
 
     @staticmethod
-    def check(settings: HttpReply, place: Place) -> None:
-        settings.check(place)
+    def validate(settings: HttpReply, place: Place) -> None:
+        settings.validate(place)
 
     @staticmethod
     def can_act(settings: HttpReply, target: Target) -> bool:

@@ -1,5 +1,6 @@
 """`sse`: Server-Sent Events in a framing that is legal but awkward."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -35,25 +36,51 @@ class SseEffect(Effect[Sse]):
     @cached_property
     def _style(self) -> Sse:
         """A later fault's keys override an earlier one's."""
-        return Sse(**{key: item for each in self.due for key, item in present(**msgspec.structs.asdict(each)).items()})
+        keys = {}
+        for settings in self.due:
+            keys.update(present(**msgspec.structs.asdict(settings)))
+        return Sse(**keys)
 
     def frame(self, frame: Frame, written: bytes) -> bytes:
         style = self._style
-        rows = msgspec.json.format(frame.data, indent=1).split(b"\n") if style.multiline else [frame.data]
-        # Spaces between JSON's tokens make the line long and leave its meaning alone.
-        rows[0] = rows[0][:1] + b" " * ((style.pad_to or 0) - len(rows[0])) + rows[0][1:]
-        lines = [b": keep-alive", b"", b": a comment inside an event"] if style.comments else []
+        lines = []
+        if style.comments:
+            lines += [b": keep-alive", b"", b": a comment inside an event"]
         if style.fields:
-            lines += [b"event: " + (frame.name or b"message"), b"id: %d" % frame.number, b"retry: 1000"]
+            lines.append(b"event: " + (frame.name or b"message"))
+            lines.append(b"id: %d" % frame.number)
+            lines.append(b"retry: 1000")
         elif frame.name:
             lines.append(b"event: " + frame.name)
-        return _NEWLINES[style.newline].join([*lines, *(b"data: " + row for row in rows), b"", b""])
+        lines += [b"data: " + row for row in self._data_rows(frame.data)]
+        newline = _NEWLINES[style.newline]
+        return newline.join([*lines, b"", b""])
+
+    def _data_rows(self, data: bytes) -> list[bytes]:
+        rows = [data]
+        if self._style.multiline:
+            rows = msgspec.json.format(data, indent=1).split(b"\n")
+        if self._style.pad_to:
+            rows[0] = _padded(rows[0], self._style.pad_to)
+        return rows
 
     def http(self, reply: Outgoing) -> Outgoing:
         size = self._style.chunk_bytes
         if size is None or isinstance(reply.body, bytes):
             return reply
-        return reply._replace(body=(each[at : at + size] for each in reply.body for at in range(0, len(each), size)))
+        return reply._replace(body=_in_chunks(reply.body, size))
+
+
+def _padded(row: bytes, length: int) -> bytes:
+    """Spaces between JSON's tokens make the line long and leave its meaning alone."""
+    spaces = b" " * (length - len(row))
+    return row[:1] + spaces + row[1:]
+
+
+def _in_chunks(pieces: Iterator[bytes], size: int) -> Iterator[bytes]:
+    for piece in pieces:
+        for start in range(0, len(piece), size):
+            yield piece[start : start + size]
 
 
 SseKey = Annotated[Sse, SseEffect]

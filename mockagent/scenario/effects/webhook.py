@@ -20,16 +20,20 @@ class WebhookEffect(Effect[str]):
 
     def deliveries(self, deliveries: list[Delivery]) -> list[Delivery]:
         if self.due[0] == "duplicate":
-            return [each for each in deliveries for _ in range(2)]
+            doubled = []
+            for delivery in deliveries:
+                doubled += [delivery, delivery]
+            return doubled
         if self.due[0] == "omit":
-            return [each._replace(is_omitted=True) for each in deliveries]
-        return [each._replace(headers=_forged(each.headers)) for each in deliveries]
+            return [delivery._replace(is_omitted=True) for delivery in deliveries]
+        return [delivery._replace(headers=_forged(delivery.headers)) for delivery in deliveries]
 
 
 def _forged(headers: dict[str, str]) -> dict[str, str]:
     forged = headers | {wire.TOKEN_HEADER: _WRONG}
-    if login := headers.get("Authorization"):
-        forged["Authorization"] = f"{login.partition(' ')[0]} {_WRONG}"
+    if authorization := headers.get("Authorization"):
+        scheme = authorization.partition(" ")[0]
+        forged["Authorization"] = f"{scheme} {_WRONG}"
     return forged
 
 

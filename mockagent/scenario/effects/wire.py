@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
 from mockagent.protocol import wire
-from mockagent.protocol.http import Frame, Outgoing
+from mockagent.protocol.http import Frame, Headers, Outgoing
 from mockagent.protocol.jsontext import dumps, loads, merge_patch
 from mockagent.protocol.wire import Can
 from mockagent.scenario import templates
@@ -13,65 +13,96 @@ from mockagent.scenario import values as v
 from mockagent.scenario.effects import AffectedRequest, Effect, Misleads, Target
 from mockagent.scenario.errors import Place, Problem
 from mockagent.scenario.keys import Model, Patch, doc
-from mockagent.scenario.scripted import check_header_names
+from mockagent.scenario.scripted import validate_header_names
 
 
-class Wire(Model):
+class WireSettings(Model):
     headers: Annotated[dict[str, v.Template | None], doc("Added or replaced. Null removes one.")] = {}
     envelope: Annotated[Patch, doc("A merge patch on each JSON-RPC envelope. A null id is sent as null.")] = {}
     gzip: bool = False
     framing: Literal["ndjson", "unterminated"] | None = None
 
 
-class WireEffect(Effect[Wire]):
-    def __init__(self, due: list[Wire], request: AffectedRequest) -> None:
+class WireEffect(Effect[WireSettings]):
+    def __init__(self, due: list[WireSettings], request: AffectedRequest) -> None:
         super().__init__(due, request)
-        self.misleads = Misleads.ALTERED if any(each.headers or each.envelope for each in due) else None
-        self._framing = next((each.framing for each in reversed(due) if each.framing), None)
+        self._framing: str | None = None
+        for settings in due:
+            if settings.headers or settings.envelope:
+                self.misleads = Misleads.ALTERED
+            if settings.framing:
+                self._framing = settings.framing
 
     @staticmethod
-    def check(settings: Wire, place: Place) -> None:
-        if settings == Wire():
+    def validate(settings: WireSettings, place: Place) -> None:
+        if settings == WireSettings():
             raise Problem(place, "does nothing. Give headers, envelope, gzip or framing")
-        check_header_names(settings.headers, place)
+        validate_header_names(settings.headers, place)
 
     @staticmethod
-    def can_act(settings: Wire, target: Target) -> bool:
-        over_http = settings.headers or settings.gzip or (settings.framing and target.streams)
-        return bool((over_http and Can.HTTP in target.can) or (settings.envelope and Can.ENVELOPE in target.can))
+    def can_act(settings: WireSettings, target: Target) -> bool:
+        if settings.envelope and Can.ENVELOPE in target.can:
+            return True
+        if Can.HTTP not in target.can:
+            return False
+        if settings.headers or settings.gzip:
+            return True
+        return settings.framing is not None and target.streams
 
     def envelope(self, envelope: bytes) -> bytes:
-        for patch in (each.envelope for each in self.due if each.envelope):
-            rendered = templates.render(patch, self.request.scope())
-            envelope = dumps(
-                merge_patch(loads(envelope), rendered) | {key: rendered[key] for key in rendered if key == "id"}
-            )
+        for settings in self.due:
+            if not settings.envelope:
+                continue
+            patch = templates.render(settings.envelope, self.request.scope())
+            patched = merge_patch(loads(envelope), patch)
+            if "id" in patch:  # a null one is sent, where a merge patch would remove it
+                patched["id"] = patch["id"]
+            envelope = dumps(patched)
         return envelope
 
     def frame(self, frame: Frame, written: bytes) -> bytes:
         if self._framing == "ndjson":
             return frame.data + b"\n"
         if self._framing == "unterminated" and frame.is_last:
-            return written[: -2 if written.endswith(b"\r\n") else -1]
+            if written.endswith(b"\r\n"):
+                return written[:-2]
+            return written[:-1]
         return written
 
     def http(self, reply: Outgoing) -> Outgoing:
         changes: dict[str, str | None] = {}
         if self._framing == "ndjson" and ("Content-Type", wire.SSE) in reply.headers:
             changes["Content-Type"] = "application/x-ndjson"
-        if any(each.gzip for each in self.due) and reply.body:
+        if reply.body and any(settings.gzip for settings in self.due):
             changes["Content-Encoding"] = "gzip"
-            body = b"".join(_zipped([reply.body])) if isinstance(reply.body, bytes) else _zipped(reply.body)
-            reply = reply._replace(body=body)
-        for each in self.due:
-            changes |= {
-                name: value and templates.render_text(value, self.request.scope())
-                for name, value in each.headers.items()
-            }
-        latest = {name.lower(): (name, value) for name, value in changes.items()}
-        kept = [header for header in reply.headers if header[0].lower() not in latest]
-        added = [(name, " ".join(value.splitlines())) for name, value in latest.values() if value is not None]
-        return reply._replace(headers=kept + added)
+            reply = reply._replace(body=_zipped_body(reply.body))
+        changes |= self._rendered_headers()
+        return reply._replace(headers=_changed_headers(reply.headers, changes))
+
+    def _rendered_headers(self) -> dict[str, str | None]:
+        rendered: dict[str, str | None] = {}
+        for settings in self.due:
+            for name, value in settings.headers.items():
+                if value:
+                    value = templates.render_text(value, self.request.scope())
+                rendered[name] = value
+        return rendered
+
+
+def _changed_headers(headers: Headers, changes: dict[str, str | None]) -> Headers:
+    """None removes a header. Of two spellings of one name, the later counts."""
+    latest = {name.lower(): (name, value) for name, value in changes.items()}
+    result = [(name, value) for name, value in headers if name.lower() not in latest]
+    for name, value in latest.values():
+        if value is not None:
+            result.append((name, " ".join(value.splitlines())))
+    return result
+
+
+def _zipped_body(body: bytes | Iterator[bytes]) -> bytes | Iterator[bytes]:
+    if isinstance(body, bytes):
+        return b"".join(_zipped([body]))
+    return _zipped(body)
 
 
 def _zipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -82,4 +113,4 @@ def _zipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
     yield zipper.flush()
 
 
-WireKey = Annotated[Wire, WireEffect, doc("How the real reply travels.")]
+WireKey = Annotated[WireSettings, WireEffect, doc("How the real reply travels.")]
