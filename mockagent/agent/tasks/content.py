@@ -35,12 +35,12 @@ def optional_text(template: str | None, scope: Scope) -> str | None:
 
 
 def parts_of(content: written.Content, scope: Scope) -> list[Part]:
-    parts: Sequence[written.Part] = content.parts or ([content] if content.contents else [])
+    parts: Sequence[written.PartContent] = content.parts or ([content] if content.contents else [])
     # Metadata beside inline content describes the message or artifact, and not its one part.
     return [_part(part, scope, None if part is content else part.metadata) for part in parts]
 
 
-def _part(part: written.Part, scope: Scope, metadata: Json | None) -> Part:
+def _part(part: written.PartContent, scope: Scope, metadata: Json | None) -> Part:
     return Part(
         data=UNSET if part.data is UNSET else render(part.data, scope),
         text=optional_text(part.text, scope),

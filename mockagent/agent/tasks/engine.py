@@ -15,7 +15,7 @@ from mockagent.protocol.jsontext import Json, dumps
 from mockagent.protocol.model import ArtifactUpdate, Event, Message, Part, StatusUpdate, TaskStatus
 from mockagent.protocol.times import timestamp
 from mockagent.scenario import templates
-from mockagent.scenario.content import Artifact, Content
+from mockagent.scenario.content import ArtifactContent, Content
 from mockagent.scenario.schema import WORKING, Step
 from mockagent.scenario.values import seconds
 
@@ -163,7 +163,7 @@ class Engine:
     def _message(self, task: LiveTask, written: Content) -> Message:
         return content.agent_message(written, self._scope(task), self._seeded.new_id)
 
-    def _chunks(self, task: LiveTask, written: Artifact, event_metadata: Json | None) -> list[ArtifactUpdate]:
+    def _chunks(self, task: LiveTask, written: ArtifactContent, event_metadata: Json | None) -> list[ArtifactUpdate]:
         scope = self._scope(task)
         parts = content.parts_of(written, scope) or content.echo(task.turn.message.parts if task.turn.message else [])
         previous = next(reversed(task.artifacts), None) if written.append else None
