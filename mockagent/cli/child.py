@@ -32,7 +32,9 @@ def run_child(command: Sequence[str], variables: dict[str, str]) -> int:
     while True:  # in short waits, because a signal that lands on another thread does not wake this one
         with suppress(subprocess.TimeoutExpired):
             code = children[0].wait(0.2)
-            return code if code >= 0 else 128 - code
+            if code < 0:
+                return 128 - code
+            return code
 
 
 def _is_in_foreground() -> bool:

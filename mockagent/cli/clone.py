@@ -19,10 +19,12 @@ def command(source: str, headers: dict[str, str], agent: str | None, timing: boo
     """Print a scenario that stands in for an agent, from its card, a HAR file or a VCR cassette."""
     with bad_input():
         if files.is_recording(source):
-            chosen = calls.choose(calls.agents_in(files.read_recording(Path(source))), agent)
+            exchanges = files.read_recording(Path(source))
+            chosen = calls.choose(calls.agents_in(exchanges), agent)
             text, remarks = scenario.write(chosen, timing, [])
         else:
-            text, remarks = scenario_text(find_card(source, headers)), []
+            text = scenario_text(find_card(source, headers))
+            remarks = []
     click.echo(text.encode(), nl=False)
     for remark in remarks:
         click.echo(remark, err=True)

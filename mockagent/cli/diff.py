@@ -19,9 +19,12 @@ from mockagent.scenario.loader import Loader
 def command(scenario: str, source: str, headers: dict[str, str], scenarios: str | None, limits: dict[str, str]) -> None:
     """Say what changed between a scenario's card and the real one. Exits 1 if anything did."""
     with bad_input():
-        changes = changes_since(Loader(scenarios, read_limits(limits)).load(scenario), find_card(source, headers))
-    for change in changes:
-        click.echo(printable(f"{'can break a client' if change.can_break else 'changed'}: {change.text}"))
+        loaded = Loader(scenarios, read_limits(limits)).load(scenario)
+        changes = changes_since(loaded, find_card(source, headers))
     if not changes:
         click.echo("The card has not changed.")
-    raise SystemExit(int(bool(changes)))
+        raise SystemExit(0)
+    for change in changes:
+        label = "can break a client" if change.can_break else "changed"
+        click.echo(printable(f"{label}: {change.text}"))
+    raise SystemExit(1)

@@ -12,9 +12,12 @@ from mockagent.protocol.jsontext import present
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """click drops the `--`, which is all that tells the scenario from the command."""
-        split = args.index("--") if "--" in args else len(args)
+        split = len(args)
+        if "--" in args:
+            split = args.index("--")
         ctx.obj = args[split + 1 :]
-        if not ctx.obj and not set(args) & set(ctx.help_option_names):
+        wants_help = any(name in args for name in ctx.help_option_names)
+        if not ctx.obj and not wants_help:
             raise click.UsageError("Put the COMMAND after --.", ctx)
         return super().parse_args(ctx, args[:split])
 
@@ -28,5 +31,6 @@ class _Command(click.Command):
 def command(child: list[str], /, **options: Any) -> None:
     """Serve SCENARIO while COMMAND runs with MOCKAGENT_URL set, and exit with its code."""
     with serving(**options) as server:
-        code = run_child(child, present(MOCKAGENT_URL=server.url, MOCKAGENT_CONTROL_TOKEN=options["control_token"]))
+        variables = present(MOCKAGENT_URL=server.url, MOCKAGENT_CONTROL_TOKEN=options["control_token"])
+        code = run_child(child, variables)
     raise SystemExit(code)

@@ -7,6 +7,7 @@ import textwrap
 import click
 
 from mockagent.cli.shared import bad_input, option, scenarios_option
+from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import Loader
 
 
@@ -18,9 +19,20 @@ def command(scenarios: str | None, tag: str | None) -> None:
     with bad_input():
         summaries = [each for each in Loader(scenarios).summaries() if tag is None or tag in each["tags"]]
     indent = max((len(each["name"]) for each in summaries), default=0) + 2
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    for each in summaries:
-        tags = f" [{', '.join(each['tags'])}]" if each["tags"] else ""
-        text = f"BROKEN: {each['error']}" if "error" in each else " ".join(each["description"].split()) + tags
-        lines = textwrap.wrap(text, max(width - indent, 30))
-        click.echo((each["name"].ljust(indent) + ("\n" + " " * indent).join(lines)).rstrip())
+    width = sys.maxsize
+    if sys.stdout.isatty():
+        width = shutil.get_terminal_size().columns
+    line_break = "\n" + " " * indent
+    for summary in summaries:
+        lines = textwrap.wrap(_description(summary), max(width - indent, 30))
+        entry = summary["name"].ljust(indent) + line_break.join(lines)
+        click.echo(entry.rstrip())
+
+
+def _description(summary: Json) -> str:
+    if "error" in summary:
+        return f"BROKEN: {summary['error']}"
+    text = " ".join(summary["description"].split())
+    if summary["tags"]:
+        text += f" [{', '.join(summary['tags'])}]"
+    return text

@@ -29,15 +29,14 @@ class Log:
         while (text := self._lines.get()) is not None:
             if self._dropped and self._lines.empty():
                 with self._lock:
-                    text, self._dropped = (
-                        f"{text}({self._dropped} lines were dropped, because stderr was not read)\n",
-                        0,
-                    )
+                    text += f"({self._dropped} lines were dropped, because stderr was not read)\n"
+                    self._dropped = 0
             # Past sys.stderr's buffer, whose lock would keep the process from ending while this is blocked.
             with suppress(OSError, ValueError, AttributeError):
                 data = text.encode(sys.stderr.encoding, "backslashreplace")
                 while data:
-                    data = data[os.write(sys.stderr.fileno(), data) :]
+                    written = os.write(sys.stderr.fileno(), data)
+                    data = data[written:]
 
     def close(self) -> None:
         with suppress(Full):

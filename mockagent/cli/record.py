@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 import click
@@ -10,7 +9,7 @@ import click
 from mockagent.cli.child import run_child
 from mockagent.cli.log import Log
 from mockagent.cli.shared import DEFAULT_PORT, BadInput, Signals, bad_input, option, timing_option
-from mockagent.clone.fetch import CloneError, find_card
+from mockagent.clone.fetch import CloneError, FoundCard, find_card
 from mockagent.files import write_atomically
 from mockagent.record import calls, scenario
 from mockagent.record.proxy import Proxy
@@ -29,7 +28,13 @@ from mockagent.record.proxy import Proxy
 @option("--quiet", is_flag=True, help="Log no requests.")
 @click.argument("client", nargs=-1, type=click.UNPROCESSED, metavar="[-- COMMAND...]")
 def command(
-    url: str, output: Path, force: bool, timing: bool, port: int | None, quiet: bool, client: tuple[str, ...]
+    url: str,
+    output: Path,
+    force: bool,
+    timing: bool,
+    port: int | None,
+    quiet: bool,
+    client: tuple[str, ...],
 ) -> None:
     """Stand between a client and the agent at URL, and write what passes as a scenario.
 
@@ -40,8 +45,10 @@ def command(
         raise BadInput(f"{output} exists. Choose another name, or replace it with --force")
     if not os.access(output.resolve().parent, os.W_OK):
         raise BadInput(f"cannot write {output}: its folder is missing or read-only")
-    log, signals = Log(), Signals()
-    port = (0 if client else DEFAULT_PORT) if port is None else port
+    log = Log()
+    signals = Signals()
+    if port is None:
+        port = 0 if client else DEFAULT_PORT
     try:
         with bad_input():
             proxy = Proxy(url, port, log, None if quiet else log)
@@ -57,7 +64,9 @@ def command(
     log.close()
     with bad_input():
         is_written = _write(proxy, output, force, timing)
-    raise SystemExit(code or int(not is_written))
+    if code == 0 and not is_written:
+        code = 1
+    raise SystemExit(code)
 
 
 def _write(proxy: Proxy, output: Path, force: bool, timing: bool) -> bool:
@@ -67,18 +76,37 @@ def _write(proxy: Proxy, output: Path, force: bool, timing: bool) -> bool:
             f"No A2A traffic passed, so {output} is not written. Point the client at the recorder's URL.", err=True
         )
         return False
-    card = next((each.card for each in agents if each.card), None)
-    with suppress(CloneError):
-        card = card or find_card(proxy.agent_url, {})
-    own = sorted((call for each in agents for call in each.calls), key=lambda call: call.exchange.began)
-    written = scenario.write(calls.Agent(agents[0].url, card, own), timing, proxy.remarks)
+    card = _card_of(agents, proxy.agent_url)
+    all_calls = []
+    for agent in agents:
+        all_calls += agent.calls
+    all_calls.sort(key=lambda call: call.exchange.began)
+    merged = calls.RecordedAgent(agents[0].url, card, all_calls)
+    written = scenario.write(merged, timing, proxy.remarks)
     if not force:  # a file of that name may have come meanwhile
-        names = (output.with_stem(f"{output.stem}-{number}") if number else output for number in count())
-        output = next(each for each in names if not each.exists())
+        output = _unused_path(output)
     write_atomically(output, written.text)
-    for remark in (
-        *(each for each in written.remarks if each not in proxy.remarks),
-        f"Wrote {output}, from {len(own)} calls.",
-    ):
-        click.echo(remark, err=True)
+    for remark in written.remarks:
+        if remark not in proxy.remarks:
+            click.echo(remark, err=True)
+    click.echo(f"Wrote {output}, from {len(all_calls)} calls.", err=True)
     return True
+
+
+def _card_of(agents: list[calls.RecordedAgent], agent_url: str) -> FoundCard | None:
+    """The first that was recorded, or else the one that the agent serves now."""
+    for agent in agents:
+        if agent.card:
+            return agent.card
+    with suppress(CloneError):
+        return find_card(agent_url, {})
+    return None
+
+
+def _unused_path(wanted: Path) -> Path:
+    path = wanted
+    number = 0
+    while path.exists():
+        number += 1
+        path = wanted.with_stem(f"{wanted.stem}-{number}")
+    return path

@@ -6,7 +6,6 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import reduce
 from typing import Any
 
 import click
@@ -19,7 +18,8 @@ from mockagent.server.server import Server
 
 
 def server_options(default_port: int) -> Callable[[F], F]:
-    hosts, defaults = "loopback|private|HOST,...", Options()
+    hosts = "loopback|private|HOST,..."
+    defaults = Options()
     parameters: list[Callable[[Any], Any]] = [
         click.argument("scenario", default=DEFAULT_SCENARIO, envvar="MOCKAGENT_SCENARIO"),
         option("--host", default=defaults.host, help="The address to listen on."),
@@ -34,7 +34,13 @@ def server_options(default_port: int) -> Callable[[F], F]:
         limit_option,
         option("--quiet", is_flag=True, help="Log nothing."),
     ]
-    return lambda function: reduce(lambda decorated, parameter: parameter(decorated), reversed(parameters), function)
+
+    def decorate(function: F) -> F:
+        for parameter in reversed(parameters):
+            function = parameter(function)
+        return function
+
+    return decorate
 
 
 @contextmanager
@@ -75,4 +81,7 @@ def allow_many_sockets() -> None:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65536) if hard > 0 else 10240), hard))
+        wanted = 10240
+        if hard > 0:
+            wanted = min(hard, 65536)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -23,7 +23,8 @@ class BadInput(click.ClickException):
 def option(name: str, *names: str, **settings: Any) -> Callable[[F], F]:
     """An option that is also a MOCKAGENT_* variable."""
     variable = "MOCKAGENT_" + name.removeprefix("--").upper().replace("-", "_")
-    return click.option(name, *names, **{"envvar": variable, "show_envvar": True, "show_default": True, **settings})
+    defaults: dict[str, Any] = {"envvar": variable, "show_envvar": True, "show_default": True}
+    return click.option(name, *names, **(defaults | settings))
 
 
 scenarios_option = option("--scenarios", metavar="DIR", help="A folder of your own scenarios, to use by name.")
@@ -31,13 +32,22 @@ timing_option = click.option("--timing", is_flag=True, help="Keep the pauses of 
 
 
 def _limits(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    return dict(pair.partition("=")[::2] for each in given for pair in each.split(",") if pair)
+    limits = {}
+    for pair in ",".join(given).split(","):
+        if pair:
+            name, _, value = pair.partition("=")
+            limits[name] = value
+    return limits
 
 
 def _headers(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if not all(":" in each for each in given):
-        raise BadInput("write a header as 'Name: value'")
-    return {name.strip(): value.strip() for name, _, value in (each.partition(":") for each in given)}
+    headers = {}
+    for header in given:
+        name, colon, value = header.partition(":")
+        if not colon:
+            raise BadInput("write a header as 'Name: value'")
+        headers[name.strip()] = value.strip()
+    return headers
 
 
 limit_option = option(
@@ -89,7 +99,8 @@ class Signals:
             threading.Event().wait(0.1)
 
     def _note(self, number: int, frame: object) -> None:
-        self.received = self.received or signal.Signals(number)
+        if self.received is None:
+            self.received = signal.Signals(number)
         if self._interrupts:
             self._interrupts = False
             raise _Interrupted
@@ -106,4 +117,6 @@ class Signals:
 
     @property
     def exit_code(self) -> int | None:
-        return self.received and 128 + self.received
+        if self.received is None:
+            return None
+        return 128 + self.received

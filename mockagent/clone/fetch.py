@@ -30,7 +30,7 @@ class CloneError(ValueError):
     pass
 
 
-class Found(NamedTuple):
+class FoundCard(NamedTuple):
     card: Json
     path: str | None
     """The well-known path at which it was served."""
@@ -38,33 +38,48 @@ class Found(NamedTuple):
     """The key under which the document held it."""
 
 
-def find_card(source: str, headers: dict[str, str]) -> Found:
-    if not source.lower().startswith(("http://", "https://")):
-        try:
-            with Path(source).open("rb") as file:
-                return read_card(file.read(_LARGEST + 1), None)
-        except OSError as error:
-            raise CloneError(f"{source}: {error.strerror}. Give a file, or a URL that starts with http") from None
-        except CloneError as error:
-            raise CloneError(f"{source}: {error}") from None
+def find_card(source: str, headers: dict[str, str]) -> FoundCard:
+    if source.lower().startswith(("http://", "https://")):
+        return _card_at_url(source, headers)
+    return _card_in_file(source)
+
+
+def _card_in_file(source: str) -> FoundCard:
+    try:
+        with Path(source).open("rb") as file:
+            return read_card(file.read(_LARGEST + 1), None)
+    except OSError as error:
+        raise CloneError(f"{source}: {error.strerror}. Give a file, or a URL that starts with http") from None
+    except CloneError as error:
+        raise CloneError(f"{source}: {error}") from None
+
+
+def _card_at_url(source: str, headers: dict[str, str]) -> FoundCard:
     reasons = []
+    headers = {wire.VERSION_HEADER: dialects.CURRENT.version, **headers}
     retries = urllib3.Retry(total=None, connect=0, read=0, other=0, redirect=3, respect_retry_after_header=False)
-    with urllib3.PoolManager(
-        headers={wire.VERSION_HEADER: dialects.CURRENT.version, **headers}, retries=retries, timeout=15
-    ) as pool:
+    with urllib3.PoolManager(headers=headers, retries=retries, timeout=15) as pool:
         for url in _candidates(source):
             try:
-                path = next((each for each in wire.WELL_KNOWN_PATHS if urlsplit(url).path.endswith(each)), None)
+                path = _well_known_path(url)
                 return read_card(_get(pool, url), path)
             except CloneError as error:
                 reasons.append(f"\n  {url}: {error}")
     raise CloneError("found no Agent Card." + "".join(reasons))
 
 
+def _well_known_path(url: str) -> str | None:
+    for path in wire.WELL_KNOWN_PATHS:
+        if urlsplit(url).path.endswith(path):
+            return path
+    return None
+
+
 def _candidates(source: str) -> Iterator[str]:
     parts = urlsplit(source)
     if not parts.path.endswith(".json"):
-        yield from (parts._replace(path=parts.path.rstrip("/") + each).geturl() for each in wire.WELL_KNOWN_PATHS)
+        for path in wire.WELL_KNOWN_PATHS:
+            yield parts._replace(path=parts.path.rstrip("/") + path).geturl()
     if parts.path.strip("/"):
         yield source
 
@@ -72,29 +87,32 @@ def _candidates(source: str) -> Iterator[str]:
 def _get(pool: urllib3.PoolManager, url: str) -> bytes:
     try:
         with pool.request("GET", url, preload_content=False) as response:
+            if response.status in (401, 403):
+                raise CloneError(f"HTTP {response.status}. Pass credentials with --header")
             if response.status != 200:
-                advice = ". Pass credentials with --header" if response.status in (401, 403) else ""
-                raise CloneError(f"HTTP {response.status}{advice}")
+                raise CloneError(f"HTTP {response.status}")
             return response.read(_LARGEST + 1)
     except urllib3.exceptions.HTTPError as error:
         raise CloneError(f"no reply: {getattr(error, 'reason', error)}") from None
 
 
-def read_card(content: bytes, path: str | None) -> Found:
+def read_card(content: bytes, path: str | None) -> FoundCard:
     if len(content) > _LARGEST:
         raise CloneError(f"it is larger than {_LARGEST} bytes, which is too much for a scenario")
     try:
-        document = loads(content.decode(json.detect_encoding(content)).encode(), _DEEPEST)
+        text = content.decode(json.detect_encoding(content))
+        document = loads(text.encode(), _DEEPEST)
     except ValueError as error:
-        why = "it is an HTML page" if content.lstrip().startswith(b"<") else f"it is not JSON ({error})"
-        raise CloneError(f"not an Agent Card: {why}") from None
+        if content.lstrip().startswith(b"<"):
+            raise CloneError("not an Agent Card: it is an HTML page") from None
+        raise CloneError(f"not an Agent Card: it is not JSON ({error})") from None
     if not isinstance(document, dict):
         raise CloneError(f"not an Agent Card: a card is one JSON object, and this is {dumps(document)[:30]!r}")
     if _is_card(document):
-        return Found(document, path, None)
+        return FoundCard(document, path, None)
     inner = [key for key, item in document.items() if _is_card(item)]
     if len(inner) == 1:
-        return Found(document[inner[0]], path, inner[0])
+        return FoundCard(document[inner[0]], path, inner[0])
     absent = ", ".join(name for name, kind in _MARKS.items() if not isinstance(field_of(document, name), kind))
     keys = ", ".join(map(ascii, list(document)[:8])) or "none"
     raise CloneError(f"not an A2A Agent Card: it has no usable {absent or 'name'}. Its first keys are {keys}")

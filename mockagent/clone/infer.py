@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from mockagent.clone.fetch import Found
+from mockagent.clone.fetch import FoundCard
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, media, wire
 from mockagent.protocol.any_card import interfaces_in, understand
@@ -20,21 +20,33 @@ from mockagent.scenario.consistency import SCHEME_NEEDS, is_reserved
 _ENDPOINT_KEY = re.compile(r"(endpoints?|interfaces)$|^(base|api|rpc|service|endpoint|server|agent)ur[li]$")
 _LINKS = ("protocolBinding", "protocol_binding", "transport", "description")
 _URL = re.compile(r"""(?i)((?:http|ws)s?://[^/?#\s"']+/?)""")
+_USABLE_PATH = re.compile(r"(/(?!\.\.?(/|$))[\w.~@:+%=,;!$&()-]+)*/?", re.ASCII)
 _DEAD_PATH = "/not-served"
 _OAUTH_FIELDS = {fold(key): path for key, path in OAUTH_PATHS.items()}
 
 
-class _Own(str):
+class _OwnTemplate(str):
     """A template of the clone's own, as opposed to the card's text."""
 
 
-def _at(path: str, real_url: str = "") -> _Own:
-    return _Own(BASE_URL + path[1:] + _query_of(real_url))
+def _at(path: str, real_url: str = "") -> _OwnTemplate:
+    return _OwnTemplate(BASE_URL + path[1:] + _query_of(real_url))
 
 
 def _query_of(url: str) -> str:
     query = url.partition("#")[0].partition("?")[2]
-    return query and templates.escape("?" + query)
+    if not query:
+        return ""
+    return templates.escape("?" + query)
+
+
+def _url_at_mock(binding: str, path: str | None, real_url: str) -> _OwnTemplate:
+    """Only gRPC has no path."""
+    if path is None:
+        return _OwnTemplate("{{ base.grpc }}")
+    if binding == wire.WEBSOCKET:
+        return _OwnTemplate("{{ base.url | replace('http', 'ws', 1) }}" + path[1:] + _query_of(real_url))
+    return _at(path, real_url)
 
 
 def _show(value: object) -> str:
@@ -42,7 +54,7 @@ def _show(value: object) -> str:
 
 
 class Inference:
-    def __init__(self, found: Found) -> None:
+    def __init__(self, found: FoundCard) -> None:
         self.remarks: dict[str, list[str]] = defaultdict(list)
         self._found = found
         self._served = copy.deepcopy(found.card)
@@ -67,7 +79,8 @@ class Inference:
     def _interfaces(self) -> list[Json]:
         interfaces: list[Json] = []
         for holder, stated in interfaces_in(self._served):
-            binding, version = stated["protocolBinding"], self._version(holder, stated["protocolVersion"])
+            binding = stated["protocolBinding"]
+            version = self._version(holder, stated["protocolVersion"])
             url = _at(_DEAD_PATH)
             if not field_of(holder, "protocolBinding", "transport", "preferredTransport"):
                 self._remark("interfaces", "Guess: an endpoint names no binding, so it is taken as JSON-RPC.")
@@ -76,30 +89,37 @@ class Inference:
             elif binding == wire.GRPC and not (find_spec("grpc") and find_spec("a2a")):
                 self._remark("interfaces", "gRPC is not served. Install the grpc extra, and clone again.")
             else:
-                path = None if binding == wire.GRPC else self._path(stated["url"], binding)
-                url = _Own("{{ base.grpc }}") if path is None else _at(path, stated["url"])
-                if binding == wire.WEBSOCKET:
-                    url = _Own(
-                        "{{ base.url | replace('http', 'ws', 1) }}" + (path or "/")[1:] + _query_of(stated["url"])
-                    )
-                interfaces.append(present(binding=binding, path=path, tenant=stated.get("tenant")))
-                self._versions += [version] * (version not in self._versions)
-            holder.update(dict.fromkeys((key for key in holder if fold(key) == "url"), url))
+                path = None
+                if binding != wire.GRPC:
+                    path = self._path(stated["url"], binding)
+                url = _url_at_mock(binding, path, stated["url"])
+                interface = present(binding=binding, path=path, tenant=stated.get("tenant"))
+                if interface not in interfaces:
+                    interfaces.append(interface)
+                if version not in self._versions:
+                    self._versions.append(version)
+            for key in holder:
+                if fold(key) == "url":
+                    holder[key] = url
         if not interfaces:
-            self._remark(
-                "interfaces", "Guess: the card has no endpoint that can be served, so JSON-RPC is at the base."
-            )
-            is_current = field_of(self._served, "supportedInterfaces") is not None
-            self._versions = [(dialects.CURRENT if is_current else dialects.UNSTATED).version]
-        unique = [each for index, each in enumerate(interfaces) if each not in interfaces[:index]]
-        return unique or [{"binding": wire.JSONRPC}]
+            return [self._guess_interface()]
+        return interfaces
+
+    def _guess_interface(self) -> Json:
+        self._remark("interfaces", "Guess: the card has no endpoint that can be served, so JSON-RPC is at the base.")
+        if field_of(self._served, "supportedInterfaces") is None:
+            self._versions = [dialects.UNSTATED.version]
+        else:
+            self._versions = [dialects.CURRENT.version]
+        return {"binding": wire.JSONRPC}
 
     def _version(self, holder: Json, stated: str) -> str:
         version = dialects.nearest(stated)
         predates_header = not dialects.BY_VERSION[version].is_stated
-        self._is_older |= predates_header and stated != version
-        if not (field_of(holder, "protocolVersion") or field_of(self._served, "protocolVersion")):
-            self._is_older |= predates_header
+        states_version = field_of(holder, "protocolVersion") or field_of(self._served, "protocolVersion")
+        if predates_header and (stated != version or not states_version):
+            self._is_older = True
+        if not states_version:
             self._remark("versions", f"Guess: an endpoint states no version. By the card's shape it is {version}.")
         elif stated != version:
             self._remark(
@@ -109,15 +129,13 @@ class Inference:
 
     def _path(self, url: str, binding: str) -> str:
         """The real path is kept, because clients that ignore it are a known failure."""
-        try:
-            parts = urlsplit(url)
-            path = (parts.path or "/") if parts.netloc or url.startswith("/") else ""
-        except ValueError:
-            path = ""
-        if not re.fullmatch(r"(/(?!\.\.?(/|$))[\w.~@:+%=,;!$&()-]+)*/?", path, re.ASCII) or not path:
+        path = _path_of(url)
+        if not path or not _USABLE_PATH.fullmatch(path):
             self._remark("interfaces", f"Guess: an endpoint has no usable URL, so {binding} is at its default path.")
             return wire.BINDINGS[binding].default_path
-        return "/cloned" + path if is_reserved(unquote(path).rstrip("/")) else path
+        if is_reserved(unquote(path).rstrip("/")):
+            return "/cloned" + path
+        return path
 
     def _card(self) -> Json:
         read = self._read
@@ -126,11 +144,10 @@ class Inference:
         if absent := [flag for flag, value in capabilities.items() if value is None]:
             self._remark("card", f"Guess: not declared, so refused: {', '.join(absent)}.")
         extensions = [{"uri": uri, "required": required} for uri, required in fields.extensions_of(read).items()]
-        schemes = {
-            name: usable
-            for name, each in read.get("securitySchemes", {}).items()
-            if (usable := self._scheme(name, each))
-        }
+        schemes = {}
+        for name, stated in read.get("securitySchemes", {}).items():
+            if scheme := self._scheme(name, stated):
+                schemes[name] = scheme
         skills = [
             present(
                 id=skill.get("id") or skill.get("name") or f"skill-{number}",
@@ -157,9 +174,7 @@ class Inference:
     def _modes(self, stated: list[str] | None) -> list[str] | None:
         modes = []
         for mode in stated or ():
-            guess = mode if "/" in mode else media.essence(mode)
-            if "/" not in guess and guess != "file":
-                guess = f"{guess}/*" if guess in ("image", "audio", "video") else "text/*"
+            guess = _media_type_for(mode)
             if guess != mode:
                 self._remark("card", f"Guess: the mode {_show(mode)} is no media type, and is taken as {guess}.")
             modes.append(guess)
@@ -173,7 +188,9 @@ class Inference:
         if kind in (fields.OAUTH2, fields.OPENID):
             self._remark("card", f"Guess: tokens for {_show(name)} come from the mock.")
         if kind == fields.OAUTH2:
-            scopes = {scope: "" for flow in settings.get("flows", {}).values() for scope in flow.get("scopes", {})}
+            scopes: dict[str, str] = {}
+            for flow in settings.get("flows", {}).values():
+                scopes |= dict.fromkeys(flow.get("scopes", {}), "")
             return {kind: {"flows": {"clientCredentials": {"scopes": scopes}}}}
         return {kind: {key: settings[key] for key in SCHEME_NEEDS.get(kind, ())}}
 
@@ -184,9 +201,16 @@ class Inference:
             self._remark("card", f"Guess: the old `authentication` field means {context}.")
         if schemes and not ways:
             self._remark("card", "Guess: the card declares schemes but requires none, so anyone gets in.")
-        for name in {name: None for way in ways for name in way if name not in schemes}:
-            self._remark("card", f"Guess: the requirement {_show(name)} has no usable scheme, and is skipped.")
-        return [{"schemes": {name: {"list": way[name]} for name in way if name in schemes}} for way in ways] or None
+        requirements = []
+        for way in ways:
+            usable = {}
+            for name, scopes in way.items():
+                if name in schemes:
+                    usable[name] = {"list": scopes}
+                else:
+                    self._remark("card", f"Guess: the requirement {_show(name)} has no usable scheme, and is skipped.")
+            requirements.append({"schemes": usable})
+        return requirements or None
 
     def _extended_card(self, card: Json) -> Json | None:
         if not card["capabilities"].get("extendedAgentCard"):
@@ -207,34 +231,68 @@ class Inference:
             self._remark("discovery", "Guess: a card this old is also at the old path.")
             paths.append(wire.LEGACY_CARD_PATH)
         self._served = _point_at_mock(self._served)
-        verbatim = templates.map_strings(
-            self._served, lambda text: str(text) if isinstance(text, _Own) else templates.escape(text)
-        )
+        verbatim = templates.map_strings(self._served, _as_template)
         return {"paths": paths, "card": verbatim}
+
+
+def _as_template(text: str) -> str:
+    if isinstance(text, _OwnTemplate):
+        return str(text)
+    return templates.escape(text)
+
+
+def _path_of(url: str) -> str:
+    """Empty if the URL has none that can be told."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    if not parts.netloc and not url.startswith("/"):
+        return ""
+    return parts.path or "/"
+
+
+def _media_type_for(mode: str) -> str:
+    if "/" in mode:
+        return mode
+    guess = media.essence(mode)
+    if "/" in guess or guess == "file":
+        return guess
+    if guess in ("image", "audio", "video"):
+        return f"{guess}/*"
+    return "text/*"
 
 
 def _point_at_mock(value: Any, key: str = "", is_endpoint: bool = False) -> Any:
     """Catches the URLs that a client could call, outside the interfaces that are well formed."""
     if isinstance(value, dict):
-        return {
-            name: _point_at_mock(
-                item, fold(name), _holds_endpoints(fold(name), key) or (is_endpoint and name not in _LINKS)
-            )
-            for name, item in value.items()
-        }
+        pointed = {}
+        for name, item in value.items():
+            is_part_of_endpoint = is_endpoint and name not in _LINKS
+            holds_endpoints = _holds_endpoints(fold(name), key)
+            pointed[name] = _point_at_mock(item, fold(name), holds_endpoints or is_part_of_endpoint)
+        return pointed
     if isinstance(value, list):
         return [_point_at_mock(item, key, is_endpoint) for item in value]
-    if not isinstance(value, str) or isinstance(value, _Own):
+    if not isinstance(value, str) or isinstance(value, _OwnTemplate):
         return value
     if key in _OAUTH_FIELDS:
         return _at(_OAUTH_FIELDS[key])
-    around = _URL.split(value) if is_endpoint else [value]
-    if len(around) == 1:
-        return value
-    # The text around each URL, such as JSON inside a string, stays as it is.
-    return _Own(
-        "".join(BASE_URL if index % 2 else piece and templates.constant(piece) for index, piece in enumerate(around))
-    )
+    if is_endpoint and _URL.search(value):
+        return _with_base_url(value)
+    return value
+
+
+def _with_base_url(text: str) -> _OwnTemplate:
+    """The text around each URL, such as JSON inside a string, stays as it is."""
+    template = ""
+    for index, piece in enumerate(_URL.split(text)):
+        is_url = index % 2 == 1
+        if is_url:
+            template += BASE_URL
+        elif piece:
+            template += templates.constant(piece)
+    return _OwnTemplate(template)
 
 
 def _holds_endpoints(key: str, parent: str) -> bool:

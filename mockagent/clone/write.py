@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from mockagent.agent.journal.masking import Masker
-from mockagent.clone.fetch import CloneError, Found
+from mockagent.clone.fetch import CloneError, FoundCard
 from mockagent.clone.infer import Inference
 from mockagent.errors import ScenarioError
 from mockagent.protocol.jsontext import Json
@@ -25,7 +25,8 @@ class _Dumper(yaml.SafeDumper):
 def _represent_text(dumper: _Dumper, text: str) -> yaml.Node:
     """Whatever might be read as anything but this text gets quotes."""
     is_simple = re.fullmatch(r"[A-Za-z/][\w ./+-]*", text, re.ASCII)
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, None if is_simple else '"')
+    style = None if is_simple else '"'
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
 _Dumper.add_representer(str, _represent_text)
@@ -37,15 +38,27 @@ def as_yaml(scenario: Json, comments: Mapping[str, list[str]]) -> str:
         # Rules and faults are for reading, so a mapping of plain values stays on one line there.
         style = None if key in ("rules", "faults") else False
         text = yaml.dump(
-            {key: value}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**9, default_flow_style=style
+            {key: value},
+            Dumper=_Dumper,
+            sort_keys=False,
+            allow_unicode=True,
+            width=10**9,
+            default_flow_style=style,
         )
-        sections.append("".join(f"# {comment}\n" for comment in comments.get(key, ())) + text)
+        heading = "".join(f"# {comment}\n" for comment in comments.get(key, ()))
+        sections.append(heading + text)
     return "\n".join(sections)
 
 
-def scenario_text(found: Found) -> str:
+def scenario_text(found: FoundCard) -> str:
     masker = Masker(whole_queries=False)
-    card = templates.map_strings(found.card, lambda text: masker.mask(text) if _URL.fullmatch(text) else text)
+
+    def mask_if_url(text: str) -> Any:
+        if _URL.fullmatch(text):
+            return masker.mask(text)
+        return text
+
+    card = templates.map_strings(found.card, mask_if_url)
     inference = Inference(found._replace(card=card))
     text = as_yaml(inference.scenario, inference.remarks)
     text += (

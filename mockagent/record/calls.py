@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from msgspec import Struct, to_builtins
 
 from mockagent.bindings import rest
-from mockagent.clone.fetch import CloneError, Found, read_card
+from mockagent.clone.fetch import CloneError, FoundCard, read_card
 from mockagent.limits import Limits
 from mockagent.protocol import dialects, errors, operations, protojson, requests, wire
 from mockagent.protocol.any_card import interfaces_in
@@ -21,9 +21,10 @@ from mockagent.record.recorded import Recorded, RecordingError, decoded
 
 _LINE = re.compile(rb"([^\r\n]*)(\r\n|\r|\n|\Z)")
 _BY_REASON = {kind.reason: kind for kind in errors.KINDS}
+_FRAMING_BY_NEWLINE = {b"\r\n": "crlf", b"\r": "cr"}
 
 
-class Told(NamedTuple):
+class RecordedEvent(NamedTuple):
     """One result or event."""
 
     at: float
@@ -31,7 +32,7 @@ class Told(NamedTuple):
     """A 1.0 StreamResponse, or `{"error": {code, message, hasOwnData}}`."""
 
 
-class Call(Struct):
+class RecordedCall(Struct):
     exchange: Recorded
     binding: str
     dialect: Dialect
@@ -39,22 +40,25 @@ class Call(Struct):
     endpoint: str
     """The interface's URL, with no closing slash."""
     request: requests.Request | None = None
-    told: list[Told] = []
+    told: list[RecordedEvent] = []
     framing: str | None = None
     """For a stream: `lf`, `crlf`, `cr` or `ndjson`."""
     is_unterminated: bool = False
 
 
-class Agent(Struct):
+class RecordedAgent(Struct):
     url: str
-    card: Found | None = None
-    calls: list[Call] = []
+    card: FoundCard | None = None
+    calls: list[RecordedCall] = []
 
 
 def card_base(url: str) -> str | None:
     """The base URL, if this is that of a card."""
     bare = url.partition("?")[0]
-    return next((bare.removesuffix(path) for path in wire.WELL_KNOWN_PATHS if bare.endswith(path)), None)
+    for path in wire.WELL_KNOWN_PATHS:
+        if bare.endswith(path):
+            return bare.removesuffix(path)
+    return None
 
 
 def _json(text: bytes) -> Any:
@@ -63,107 +67,176 @@ def _json(text: bytes) -> Any:
     return None
 
 
-def call_in(exchange: Recorded) -> Call | None:
-    body, url = _json(decoded(exchange.request_body, exchange.request_headers)), exchange.url.partition("?")[0]
-    method = as_object(body).get("method")
-    if isinstance(method, str) and "jsonrpc" in body:
-        if (dialect := dialects.BY_METHOD.get(method)) is None:
-            return None
-        call, params = (
-            Call(exchange, wire.JSONRPC, dialect, dialect.methods[method], url.rstrip("/")),
-            body.get("params"),
-        )
-    elif found := rest.recognise(exchange.method, url):
-        endpoint, dialect, operation, in_path = found
-        call, params = (
-            Call(exchange, wire.REST, dialect, operation, endpoint),
-            as_object(body) | {key: unquote(each) for key, each in in_path.items()},
-        )
-    else:
+def call_in(exchange: Recorded) -> RecordedCall | None:
+    recognised = _recognise(exchange)
+    if recognised is None:
         return None
+    call, params = recognised
     with suppress(A2AError):
-        call.request, _ = protojson.parse(
-            call.dialect.request(call.operation, params or {}), operations.OPERATIONS[call.operation].request
-        )
+        current_params = call.dialect.request(call.operation, params or {})
+        request_type = operations.OPERATIONS[call.operation].request
+        call.request, _ = protojson.parse(current_params, request_type)
     for at, text in _texts(call):
         if event := _event(call, _json(text)):
-            call.told.append(Told(at, event))
+            call.told.append(RecordedEvent(at, event))
     return call
 
 
-def _texts(call: Call) -> Iterator[tuple[float, bytes]]:
+def _recognise(exchange: Recorded) -> tuple[RecordedCall, Any] | None:
+    """The call and its params, if the request is A2A."""
+    body = _json(decoded(exchange.request_body, exchange.request_headers))
+    url = exchange.url.partition("?")[0]
+    method = as_object(body).get("method")
+    if isinstance(method, str) and "jsonrpc" in body:
+        dialect = dialects.BY_METHOD.get(method)
+        if dialect is None:
+            return None
+        call = RecordedCall(exchange, wire.JSONRPC, dialect, dialect.methods[method], url.rstrip("/"))
+        return call, body.get("params")
+    route = rest.recognise(exchange.method, url)
+    if not route:
+        return None
+    endpoint, dialect, operation, in_path = route
+    call = RecordedCall(exchange, wire.REST, dialect, operation, endpoint)
+    path_params = {key: unquote(each) for key, each in in_path.items()}
+    return call, as_object(body) | path_params
+
+
+def _texts(call: RecordedCall) -> Iterator[tuple[float, bytes]]:
     """The JSON of each result, with the time at which it was whole."""
-    exchange, kind = call.exchange, call.exchange.headers.get("content-type", "")
-    body, arrivals = decoded(bytes(exchange.body), exchange.headers), exchange.arrivals or [(0, exchange.began)]
+    exchange = call.exchange
+    content_type = exchange.headers.get("content-type", "")
+    body = decoded(bytes(exchange.body), exchange.headers)
+    arrivals = exchange.arrivals or [(0, exchange.began)]
 
     def time_at(offset: int) -> float:
-        return arrivals[min(bisect_left(arrivals, (offset,)), len(arrivals) - 1)][1]
+        index = min(bisect_left(arrivals, (offset,)), len(arrivals) - 1)
+        _, at = arrivals[index]
+        return at
 
-    if wire.SSE not in kind and "ndjson" not in kind:
+    if wire.SSE not in content_type and "ndjson" not in content_type:
         yield time_at(len(body)), body
         return
     data: list[bytes] = []
     for line in _LINE.finditer(body):
-        call.framing = call.framing or (
-            "ndjson" if "ndjson" in kind else {b"\r\n": "crlf", b"\r": "cr"}.get(line[2], "lf")
-        )
+        text, newline = line.groups()
+        if not call.framing:
+            call.framing = _framing(content_type, newline)
         if call.framing == "ndjson":
-            yield time_at(line.end()), line[1]
-        elif line[1].startswith(b"data:"):
-            data.append(line[1][5:])
-        elif data and not line[1]:
-            call.is_unterminated = not line[2] and _json(b"\n".join(data)) is not None
-            yield time_at(line.end()), b"\n".join(data)
+            yield time_at(line.end()), text
+        elif text.startswith(b"data:"):
+            data.append(text.removeprefix(b"data:"))
+        elif data and not text:
+            whole = b"\n".join(data)
+            call.is_unterminated = not newline and _json(whole) is not None
+            yield time_at(line.end()), whole
             data = []
 
 
-def _event(call: Call, document: Any) -> Json | None:
+def _framing(content_type: str, newline: bytes) -> str:
+    if "ndjson" in content_type:
+        return "ndjson"
+    return _FRAMING_BY_NEWLINE.get(newline, "lf")
+
+
+def _event(call: RecordedCall, document: Any) -> Json | None:
     if not isinstance(document, dict):
         return None
-    if isinstance(error := document.get("error"), dict):
-        reasons = (_BY_REASON.get(str(as_object(each).get("reason"))) for each in as_list(error.get("details")))
-        code = next((kind.code for kind in reasons if kind), document.get("code", error.get("code")))
-        is_protocols = isinstance(code, int) and not 100 <= code < 600 and abs(code) < 10**9
-        data = error.get("data")
-        has_own_data = bool(data) and not all("@type" in as_object(each) for each in as_list(data) or [data])
-        told = {"code": code, "message": str(error.get("message", "")), "hasOwnData": has_own_data}
-        return {"error": told} if is_protocols else None
-    result = document.get("result") if call.binding == wire.JSONRPC else document
+    if isinstance(document.get("error"), dict):
+        return _error_event(document)
+    result: Any = document
+    if call.binding == wire.JSONRPC:
+        result = document.get("result")
     if call.exchange.status != 200 or not isinstance(result, dict):
         return None
+    is_task = call.operation in (operations.GET_TASK, operations.CANCEL)
     with suppress(A2AError, LookupError, TypeError, AttributeError):
-        return call.dialect.read_event(result, is_task=call.operation in (operations.GET_TASK, operations.CANCEL))
+        return call.dialect.read_event(result, is_task=is_task)
     return None
 
 
-def agents_in(exchanges: list[Recorded]) -> list[Agent]:
-    """A call belongs to the card that lists its URL or else, since a card may be wrong, to the one on its host."""
-    agents: dict[str, Agent] = {}
-    for exchange in exchanges:
-        if exchange.method == "GET" and exchange.status in (200, 304) and (base := card_base(exchange.url)):
-            with suppress(CloneError):
-                card = read_card(
-                    decoded(bytes(exchange.body), exchange.headers), exchange.url.partition("?")[0][len(base) :]
-                )
-                agents.setdefault(base, Agent(base, card))
-    listed = {
-        "/".join(filter(None, (each["url"].partition("?")[0].rstrip("/"), tenant))): agent
-        for agent in agents.values()
-        if agent.card
-        for _, each in interfaces_in(agent.card.card)
-        for tenant in ("", each.get("tenant"))
+def _error_event(document: Json) -> Json | None:
+    """None unless the error is the protocol's."""
+    code = _error_code(document)
+    if not isinstance(code, int):
+        return None
+    is_http_status = 100 <= code < 600
+    if is_http_status or abs(code) >= 10**9:
+        return None
+    error = document["error"]
+    return {
+        "error": {
+            "code": code,
+            "message": str(error.get("message", "")),
+            "hasOwnData": _is_own_data(error.get("data")),
+        },
     }
+
+
+def _error_code(document: Json) -> Any:
+    error = document["error"]
+    for detail in as_list(error.get("details")):
+        reason = str(as_object(detail).get("reason"))
+        if reason in _BY_REASON:
+            return _BY_REASON[reason].code
+    return document.get("code", error.get("code"))
+
+
+def _is_own_data(data: Any) -> bool:
+    if not data:
+        return False
+    details = as_list(data) or [data]
+    return any("@type" not in as_object(each) for each in details)
+
+
+def agents_in(exchanges: list[Recorded]) -> list[RecordedAgent]:
+    """A call belongs to the card that lists its URL or else, since a card may be wrong, to the one on its host."""
+    agents = _agents_with_cards(exchanges)
     with_cards = list(agents.values())
-    for call in filter(None, map(call_in, exchanges)):
-        if (owner := listed.get(call.endpoint)) is None:
+    listed = _by_listed_endpoint(with_cards)
+    for exchange in exchanges:
+        call = call_in(exchange)
+        if call is None:
+            continue
+        owner = listed.get(call.endpoint)
+        if owner is None:
             neighbours = [each for each in with_cards if _origin(each.url) == _origin(call.endpoint)]
             if len(neighbours) == 1:
                 owner = neighbours[0]
             elif call.operation in operations.SENDS or call.endpoint in agents:  # many other APIs have a /tasks
-                owner = agents.setdefault(call.endpoint, Agent(call.endpoint))
+                owner = agents.setdefault(call.endpoint, RecordedAgent(call.endpoint))
         if owner:
             owner.calls.append(call)
     return list(agents.values())
+
+
+def _agents_with_cards(exchanges: list[Recorded]) -> dict[str, RecordedAgent]:
+    agents: dict[str, RecordedAgent] = {}
+    for exchange in exchanges:
+        if exchange.method != "GET" or exchange.status not in (200, 304):
+            continue
+        base = card_base(exchange.url)
+        if not base:
+            continue
+        content = decoded(bytes(exchange.body), exchange.headers)
+        path = exchange.url.partition("?")[0].removeprefix(base)
+        with suppress(CloneError):
+            card = read_card(content, path)
+            agents.setdefault(base, RecordedAgent(base, card))
+    return agents
+
+
+def _by_listed_endpoint(agents: list[RecordedAgent]) -> dict[str, RecordedAgent]:
+    listed = {}
+    for agent in agents:
+        if agent.card is None:
+            continue
+        for _, interface in interfaces_in(agent.card.card):
+            endpoint = interface["url"].partition("?")[0].rstrip("/")
+            listed[endpoint] = agent
+            with_tenant = "/".join(filter(None, (endpoint, interface.get("tenant"))))
+            listed[with_tenant] = agent
+    return listed
 
 
 def _origin(url: str) -> str:
@@ -173,20 +246,25 @@ def _origin(url: str) -> str:
         return url
 
 
-def choose(agents: list[Agent], wanted: str | None) -> Agent:
+def choose(agents: list[RecordedAgent], wanted: str | None) -> RecordedAgent:
     """Raises RecordingError."""
     if not agents:
         raise RecordingError("found no A2A traffic: no Agent Card, and no message over JSON-RPC or HTTP+JSON")
-    chosen = [
-        each
-        for each in agents
-        if wanted is None or wanted.rstrip("/") in (each.url, each.card and each.card.card.get("name"))
-    ]
+    chosen = [each for each in agents if wanted is None or _is_called(each, wanted.rstrip("/"))]
     if len(chosen) != 1:
         names = "".join(f"\n  {each.url} ({len(each.calls)} calls)" for each in agents)
         raise RecordingError(f"choose one of these agents with --agent URL:{names}")
     return chosen[0]
 
 
-def message_of(call: Call) -> Json | None:
-    return to_builtins(call.request.message) if isinstance(call.request, requests.Send) else None
+def _is_called(agent: RecordedAgent, url_or_name: str) -> bool:
+    if agent.url == url_or_name:
+        return True
+    return agent.card is not None and agent.card.card.get("name") == url_or_name
+
+
+def message_of(call: RecordedCall) -> Json | None:
+    if not isinstance(call.request, requests.Send):
+        return None
+    message: Json = to_builtins(call.request.message)
+    return message

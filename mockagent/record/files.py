@@ -27,7 +27,9 @@ def _text(content: bytes) -> str:
 
 def _whole_escape(found: re.Match[str]) -> str:
     """A browser saves half of a surrogate pair as it found it, in some page's script."""
-    return r"\ufffd" if found[1] else found[0]
+    if found[1]:
+        return r"\ufffd"
+    return found[0]
 
 
 def is_recording(source: str) -> bool:
@@ -39,8 +41,7 @@ def is_recording(source: str) -> bool:
     return bool(_HAR.match(start) or _CASSETTE.search(start))
 
 
-def read_recording(path: Path) -> list[Recorded]:
-    """Raises RecordingError."""
+def _read_document(path: Path) -> Json:
     if path.stat().st_size > MOST_BYTES:
         raise RecordingError(f"{path}: larger than {MOST_BYTES // MIB} MiB. Record less, or remove other traffic")
     text = _text(path.read_bytes())
@@ -53,11 +54,20 @@ def read_recording(path: Path) -> list[Recorded]:
         raise RecordingError(f"{path}:{error.line or 1}: the cassette is cut short or damaged: {error}") from None
     except ValueError as error:
         raise RecordingError(f"{path}: the file is cut short or damaged: {error}. Save it again") from None
-    document = as_object(document)
+    return as_object(document)
+
+
+def read_recording(path: Path) -> list[Recorded]:
+    """Raises RecordingError."""
+    document = _read_document(path)
     if "log" not in document and "version" not in document:  # vcrpy writes it last
         raise RecordingError(f"{path}: the cassette has no version at its end, so it is cut short. Record it again")
-    read = _har_entry if "log" in document else _interaction
-    items = as_list(as_object(document["log"]).get("entries") if "log" in document else document.get("interactions"))
+    if "log" in document:
+        read = _har_entry
+        items = as_list(as_object(document["log"]).get("entries"))
+    else:
+        read = _interaction
+        items = as_list(document.get("interactions"))
     exchanges = []
     for number, item in enumerate(items, 1):
         try:
@@ -71,30 +81,62 @@ def read_recording(path: Path) -> list[Recorded]:
 
 def _bytes(body: Any) -> bytes:
     if isinstance(body, dict):
-        return base64.b64decode(body["base64_string"]) if body.get("base64_string") else _bytes(body.get("string"))
-    return body if isinstance(body, bytes) else str(body or "").encode()
+        if body.get("base64_string"):
+            return base64.b64decode(body["base64_string"])
+        return _bytes(body.get("string"))
+    if isinstance(body, bytes):
+        return body
+    return str(body or "").encode()
+
+
+def _cassette_status(response: Json) -> int:
+    if "status" in response:
+        return int(response["status"]["code"])
+    return int(response["status_code"])
 
 
 def _interaction(item: Json) -> Recorded:
-    request, response = item["request"], item["response"]
+    request = item["request"]
+    response = item["response"]
     return Recorded(
         method=request["method"].upper(),
         url=str(request["uri"]),
         request_headers=headers_from(as_object(request.get("headers")).items()),
         request_body=_bytes(request.get("body")),
-        status=int(response["status"]["code"] if "status" in response else response["status_code"]),
+        status=_cassette_status(response),
         headers=headers_from(as_object(response.get("headers")).items()),
         body=_bytes(response.get("body", response.get("content"))),
     )
 
 
-def _har_entry(item: Json) -> Recorded:
-    request, response = item["request"], item["response"]
-    content, began = as_object(response.get("content")), 0.0
-    text = content.get("text") or "".join(f"data: {each['data']}\n\n" for each in item.get("_eventSourceMessages", ()))
-    body = base64.b64decode(text) if content.get("encoding") == "base64" else _bytes(text)
+def _har_body(item: Json) -> bytes:
+    content = as_object(item["response"].get("content"))
+    text = content.get("text")
+    if not text:
+        messages = item.get("_eventSourceMessages", ())
+        text = "".join(f"data: {each['data']}\n\n" for each in messages)
+    if content.get("encoding") == "base64":
+        return base64.b64decode(text)
+    return _bytes(text)
+
+
+def _har_start(item: Json) -> float:
+    written = str(item.get("startedDateTime")).replace("Z", "+00:00")
     with suppress(ValueError):
-        began = datetime.fromisoformat(str(item.get("startedDateTime")).replace("Z", "+00:00")).timestamp()
+        return datetime.fromisoformat(written).timestamp()
+    return 0.0
+
+
+def _har_seconds(item: Json) -> float:
+    millis = float(item.get("time", 0))
+    return max(millis, 0) / 1000
+
+
+def _har_entry(item: Json) -> Recorded:
+    request = item["request"]
+    response = item["response"]
+    body = _har_body(item)
+    began = _har_start(item)
     return Recorded(
         method=request["method"].upper(),
         url=str(request["url"]),
@@ -104,5 +146,5 @@ def _har_entry(item: Json) -> Recorded:
         headers=headers_from((each["name"], each["value"]) for each in response.get("headers", ())),
         body=body,
         began=began,
-        arrivals=[(len(body), began + max(float(item.get("time", 0)), 0) / 1000)],
+        arrivals=[(len(body), began + _har_seconds(item))],
     )

@@ -38,18 +38,26 @@ class Proxy:
     """It listens on loopback, and forwards only to the agent's base URL and to the interfaces of its card."""
 
     def __init__(
-        self, agent_url: str, port: int, say: Callable[[str], object], log: Callable[[str], object] | None
+        self,
+        agent_url: str,
+        port: int,
+        say: Callable[[str], object],
+        log: Callable[[str], object] | None,
     ) -> None:
         """Raises ValueError for a bad URL, and OSError for a port that is taken."""
         parts = urlsplit(agent_url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or "@" in parts.netloc:
             raise ValueError("give the agent's base URL, such as https://agent.example/, with no user or password")
-        self.agent_url = (card_base(agent_url) or parts._replace(query="", fragment="").geturl()).rstrip("/")
-        self._given = self.agent_url if card_base(agent_url) else parts._replace(query="", fragment="").geturl()
+        bare_url = parts._replace(query="", fragment="").geturl()
+        if base := card_base(agent_url):
+            bare_url = base.rstrip("/")
+        self._given = bare_url
+        self.agent_url = bare_url.rstrip("/")
         self._query = parts.query
         self.exchanges: list[Recorded] = []
         self.remarks: list[str] = []
-        self._say, self._log = say, log
+        self._say = say
+        self._log = log
         self._targets = [self.agent_url]
         self._room = MOST_BYTES
         self._lock = threading.Lock()
@@ -80,26 +88,47 @@ class Proxy:
         if not path.startswith("/") or ".." in re.split(r"[/\\;]", unquote(path)):
             return None
         if found := re.fullmatch(rf"{_ELSEWHERE}(\d{{1,3}})([/?].*)?", target):
-            return self._targets[int(found[1])] + (found[2] or "") if int(found[1]) < len(self._targets) else None
+            number = int(found[1])
+            if number >= len(self._targets):
+                return None
+            return self._targets[number] + (found[2] or "")
+        url = self.agent_url + path
+        if path == "/":
+            url = self._given
         query = target.partition("?")[2] or self._query
-        return (self._given if path == "/" else self.agent_url + path) + f"?{query}" * bool(query)
+        if query:
+            url += f"?{query}"
+        return url
 
     def _own(self, url: str) -> str | None:
         """The proxy's URL for one that it forwards to."""
+        root = self.url.removesuffix("/")
         for number, target in enumerate(self._targets):
-            if url.startswith(target) and (rest := url[len(target) :])[:1] in ("", "/", "?"):
-                # A closing slash can matter to the agent, and the proxy's root stands for the URL as it was given.
-                path = rest.partition("?")[0]
-                is_plain = number == 0 and (len(path) > 1 or not urlsplit(target).path or target + path == self._given)
-                return self.url[:-1] + ("" if is_plain else f"{_ELSEWHERE}{number}") + rest
+            if not url.startswith(target):
+                continue
+            rest = url.removeprefix(target)
+            if rest and not rest.startswith(("/", "?")):
+                continue
+            if number == 0 and self._is_reached_from_root(rest.partition("?")[0]):
+                return root + rest
+            return f"{root}{_ELSEWHERE}{number}{rest}"
         return None
 
+    def _is_reached_from_root(self, path: str) -> bool:
+        """A closing slash can matter to the agent, and the proxy's root stands for the URL as it was given."""
+        if len(path) > 1 or not urlsplit(self.agent_url).path:
+            return True
+        return self.agent_url + path == self._given
+
     def _answer(self, environ: Environ) -> Outgoing:
-        headers, url = headers_of(environ), self._upstream(environ[RAW_TARGET_KEY])
-        if url is None or not is_loopback(re.sub(r":\d+$", "", headers.get("host", "localhost"))):
+        headers = headers_of(environ)
+        url = self._upstream(environ[RAW_TARGET_KEY])
+        host = re.sub(r":\d+$", "", headers.get("host", "localhost"))
+        if url is None or not is_loopback(host):
             return _refusal(403, "the recorder forwards only to the agent that was named, and to its card's interfaces")
         sent = {name: value for name, value in headers.items() if name not in _NOT_FORWARDED}
-        method, body = environ["REQUEST_METHOD"], environ["wsgi.input"].read()
+        method = environ["REQUEST_METHOD"]
+        body = environ["wsgi.input"].read()
         exchange = Recorded(
             method=method,
             url=url,
@@ -110,28 +139,42 @@ class Proxy:
         )
         try:
             response = self._pool.request(
-                method, url, body or None, headers=sent, redirect=False, preload_content=False, decode_content=False
+                method,
+                url,
+                body or None,
+                headers=sent,
+                redirect=False,
+                preload_content=False,
+                decode_content=False,
             )
         except urllib3.exceptions.HTTPError as error:
             return _refusal(502, Masker().mask(f"the agent at {urlsplit(url).netloc} gave no reply: {error}"))
-        exchange.status, exchange.headers = response.status, headers_from(response.headers.items())
+        exchange.status = response.status
+        exchange.headers = headers_from(response.headers.items())
         if self._has_room(len(body)):
             self.exchanges.append(exchange)
-        kept = [
-            (name, self._moved(url, value) if name.lower() == "location" else value)
-            for name, value in response.headers.items()
-            if name.lower() not in _OF_ONE_HOP
-        ]
+        kept = self._reply_headers(url, response)
         pieces = self._passing(response, exchange)
         if _asks_for_card(exchange) and response.status == 200:
             return self._card_reply(exchange, kept, pieces)
         return Outgoing(response.status, kept, pieces, close=response.close)
 
+    def _reply_headers(self, url: str, response: urllib3.BaseHTTPResponse) -> Headers:
+        kept = []
+        for name, value in response.headers.items():
+            if name.lower() == "location":
+                kept.append((name, self._moved(url, value)))
+            elif name.lower() not in _OF_ONE_HOP:
+                kept.append((name, value))
+        return kept
+
     def _moved(self, url: str, location: str) -> str:
-        own = self._own(urljoin(url, location))
+        destination = urljoin(url, location)
+        own = self._own(destination)
         if own is None:
             self._remark("The agent redirected to another place, which is not recorded. Record that URL in its stead.")
-        return own or urljoin(url, location)
+            return destination
+        return own
 
     def _has_room(self, size: int) -> bool:
         with self._lock:
@@ -158,10 +201,11 @@ class Proxy:
             return _refusal(502, "the agent's connection broke in the middle of its card")
         with suppress(ValueError):
             document = as_object(loads(decoded(body, exchange.headers), Limits().json_depth))
-            self._point_here(as_object(document.get("result")) or document)
+            card = as_object(document.get("result")) or document
+            self._point_here(card)
             if document:
                 body = dumps(document)
-                headers = [each for each in headers if each[0].lower() not in ("etag", "content-encoding")]
+                headers = [(name, value) for name, value in headers if name.lower() not in ("etag", "content-encoding")]
         return Outgoing(200, headers, body)
 
     def _point_here(self, card: Json) -> None:
@@ -169,7 +213,8 @@ class Proxy:
         usable: list[Json] = []
         unusable: list[Json] = []
         for holder, stated in interfaces_in(card):
-            url, binding = urljoin(self.agent_url + "/", stated["url"]), wire.BINDINGS.get(stated["protocolBinding"])
+            url = urljoin(self.agent_url + "/", stated["url"])
+            binding = wire.BINDINGS.get(stated["protocolBinding"])
             if binding is None or wire.Can.HTTP not in binding.can or not url.startswith(("http://", "https://")):
                 name = printable(stated["protocolBinding"], 80)
                 self._remark(f"The card's {name} interface cannot be recorded, and is hidden from the client.")
@@ -178,25 +223,32 @@ class Proxy:
             with self._lock:
                 if self._own(url) is None:
                     self._targets.append(url.partition("?")[0].rstrip("/"))
-            holder.update(dict.fromkeys((key for key in holder if fold(key) == "url"), self._own(url)))
-            usable.append({"url": self._own(url), "preferredTransport": stated["protocolBinding"]})
-        for key in (key for key in card if fold(key).endswith("interfaces") and isinstance(card[key], list)):
-            card[key] = [each for each in card[key] if not any(each is other for other in unusable)]
-        if usable and any(each is card for each in unusable):
+            own_url = self._own(url)
+            for key in holder:
+                if fold(key) == "url":
+                    holder[key] = own_url
+            usable.append({"url": own_url, "preferredTransport": stated["protocolBinding"]})
+        for key, value in card.items():
+            if fold(key).endswith("interfaces") and isinstance(value, list):
+                card[key] = [each for each in value if not _is_among(each, unusable)]
+        if usable and _is_among(card, unusable):
             card.update(usable[0])
         if card.get("signatures"):
             self._remark("The card's signature does not verify behind the recorder, because its URLs are changed.")
 
 
+def _is_among(value: object, holders: list[Json]) -> bool:
+    return any(value is each for each in holders)
+
+
 def _asks_for_card(exchange: Recorded) -> bool:
     path = urlsplit(exchange.url).path
     if exchange.method == "GET":
-        return bool(card_base(exchange.url)) or path.endswith(
-            tuple(each.extended_card_path for each in dialects.DIALECTS)
-        )
-    return len(exchange.request_body) < 1000 and any(
-        f'"{name}"'.encode() in exchange.request_body for name in _CARD_REQUESTS
-    )
+        extended_paths = tuple(each.extended_card_path for each in dialects.DIALECTS)
+        return bool(card_base(exchange.url)) or path.endswith(extended_paths)
+    if len(exchange.request_body) >= 1000:
+        return False
+    return any(f'"{name}"'.encode() in exchange.request_body for name in _CARD_REQUESTS)
 
 
 def _refusal(status: int, message: str) -> Outgoing:

@@ -33,10 +33,13 @@ class Recorded(Struct, kw_only=True):
 
 
 def headers_from(pairs: Iterable[tuple[Any, Any]]) -> dict[str, str]:
-    return {
-        str(name).lower(): ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        for name, value in pairs
-    }
+    return {str(name).lower(): _header_value(value) for name, value in pairs}
+
+
+def _header_value(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return str(value)
 
 
 def decoded(body: bytes, headers: dict[str, str]) -> bytes:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from msgspec import to_builtins
 
 from mockagent.agent.journal.masking import Masker
-from mockagent.clone.fetch import Found
+from mockagent.clone.fetch import FoundCard
 from mockagent.clone.infer import Inference
 from mockagent.clone.write import as_yaml
 from mockagent.errors import ScenarioError
@@ -14,7 +14,7 @@ from mockagent.limits import MIB, Limits
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, media, operations, requests, states
 from mockagent.protocol.jsontext import Json, as_object, present
-from mockagent.record.calls import Agent, Call
+from mockagent.record.calls import RecordedAgent, RecordedCall
 from mockagent.record.content import Writer
 from mockagent.record.conversations import Conversations
 from mockagent.record.recorded import MOST_BYTES
@@ -28,19 +28,20 @@ _COMMENTS = {
 }
 
 
-class Written(NamedTuple):
+class RecordedScenario(NamedTuple):
     text: str
     remarks: list[str]
     """What could not be expressed. The text has them too."""
 
 
-def write(agent: Agent, with_timing: bool, remarks: list[str]) -> Written:
+def write(agent: RecordedAgent, with_timing: bool, remarks: list[str]) -> RecordedScenario:
     found = agent.card or _inferred_card(agent)
     masker = Masker(fields.api_key_names(found.card), whole_queries=False)
     for call in agent.calls:
         masker.mask([{"headers": call.exchange.request_headers}, call.exchange.url, to_builtins(call.request)])
     inference = Inference(found._replace(card=masker.mask(found.card)))
-    conversations, writer = Conversations(agent.calls, with_timing), Writer(masker)
+    conversations = Conversations(agent.calls, with_timing)
+    writer = Writer(masker)
     rules = Rules(conversations, agent.calls, writer, with_timing)
     actual = _actual(inference.scenario["card"], agent.calls, conversations)
     # What a reader will edit comes first, and the card after it.
@@ -55,14 +56,20 @@ def write(agent: Agent, with_timing: bool, remarks: list[str]) -> Written:
         remarks.insert(0, "The recording has no Agent Card, so one is inferred from the calls.")
     if not conversations.turns:
         remarks.append("No message was recorded, so this agent refuses all of them.")
-    body = as_yaml(scenario | inference.scenario, inference.remarks | {key: [text] for key, text in _COMMENTS.items()})
-    remarks = list(dict.fromkeys([*remarks, *_problems_with(body)]))
-    return Written("".join(f"# {remark}\n" for remark in remarks) + "\n" * bool(remarks) + body, remarks)
+    comments = inference.remarks | {key: [text] for key, text in _COMMENTS.items()}
+    body = as_yaml(scenario | inference.scenario, comments)
+    remarks += _problems_with(body)
+    remarks = list(dict.fromkeys(remarks))
+    heading = "".join(f"# {remark}\n" for remark in remarks)
+    if heading:
+        heading += "\n"
+    return RecordedScenario(heading + body, remarks)
 
 
 def _problems_with(text: str) -> list[str]:
     """The text is written even so, because nothing that was recorded may be lost."""
-    size, problems = len(text.encode()) + 8192, []
+    problems = []
+    size = len(text.encode()) + 8192
     if size > Limits().scenario_bytes:
         problems.append(
             f"This file is past the limit scenario-bytes. Use it with --limit scenario-bytes={size // MIB + 1}MiB."
@@ -74,15 +81,13 @@ def _problems_with(text: str) -> list[str]:
     return problems
 
 
-def _inferred_card(agent: Agent) -> Found:
+def _inferred_card(agent: RecordedAgent) -> FoundCard:
     versions = list(dict.fromkeys(call.dialect.version for call in agent.calls))
     places = dict.fromkeys((call.endpoint, call.binding, call.dialect.version) for call in agent.calls)
-    used = {
-        each.flag
-        for call in agent.calls
-        if call.told
-        for each in operations.capabilities_used(call.operation, call.request)
-    }
+    used: set[str] = set()
+    for call in agent.calls:
+        if call.told:
+            used.update(each.flag for each in operations.capabilities_used(call.operation, call.request))
     card = {
         "name": urlsplit(agent.url).hostname or "agent",
         "description": "A card that was inferred from recorded calls.",
@@ -95,14 +100,17 @@ def _inferred_card(agent: Agent) -> Found:
         "defaultOutputModes": list(media.DEFAULT_MODES),
         "skills": [{"id": "recorded", "name": "Recorded", "description": "What was recorded.", "tags": ["recorded"]}],
     }
-    return Found(dialects.card_for(versions, card), None, None)
+    return FoundCard(dialects.card_for(versions, card), None, None)
 
 
-def _actual(card: Json, calls: list[Call], conversations: Conversations) -> Json:
+def _actual(card: Json, calls: list[RecordedCall], conversations: Conversations) -> Json:
     """The mock enforces the card, and real agents often do not."""
     actual: Json = {}
-    taken, given = (fields.modes_of(card, direction) or list(media.DEFAULT_MODES) for direction in ("Input", "Output"))
-    for turn in (each for each in conversations.turns if each.has_answer):
+    taken = fields.modes_of(card, "Input") or list(media.DEFAULT_MODES)
+    given = fields.modes_of(card, "Output") or list(media.DEFAULT_MODES)
+    for turn in conversations.turns:
+        if not turn.has_answer:
+            continue
         call = turn.call
         assert isinstance(call.request, requests.Send)
         options = call.request.configuration or requests.Configuration()
@@ -113,11 +121,9 @@ def _actual(card: Json, calls: list[Call], conversations: Conversations) -> Json
             actual["inputModes"] = ["*/*"]
         if options.accepted_output_modes and not media.any_overlap(options.accepted_output_modes, given):
             actual["outputModes"] = ["*/*"]
-        state = as_object(as_object(call.told[0].event.get("task")).get("status")).get("state")
-        if (
-            call.operation == operations.SEND
-            and not options.return_immediately
-            and state in (states.SUBMITTED, states.WORKING)
-        ):
+        task = as_object(call.told[0].event.get("task"))
+        state = as_object(task.get("status")).get("state")
+        should_block = call.operation == operations.SEND and not options.return_immediately
+        if should_block and state in (states.SUBMITTED, states.WORKING):
             actual["blocking"] = False
     return actual

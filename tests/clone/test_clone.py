@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mockagent import MockAgent
-from mockagent.clone.fetch import CloneError, Found, find_card
+from mockagent.clone.fetch import CloneError, FoundCard, find_card
 from mockagent.clone.write import scenario_text
 from mockagent.scenario.loader import Loader
 from tests.helpers import CARD, cli, envelope, http, post, refusal, send, send_params, state
@@ -133,7 +133,7 @@ WORDS = [
 
 @given(st.dictionaries(st.sampled_from(WORDS), json_like(WORDS)))
 def test_any_card_gives_a_scenario_that_validates(card):
-    assert Loader().load_body(scenario_text(Found(card, None, None)).encode()).scenario.discovery.card is not None
+    assert Loader().load_body(scenario_text(FoundCard(card, None, None)).encode()).scenario.discovery.card is not None
 
 
 @pytest.mark.parametrize(
