@@ -21,11 +21,14 @@ if TYPE_CHECKING:
 _READ_BYTES = 65536
 WRITE_BYTES = 32768
 _HALF_CLOSED_SECONDS = 60
-_LINGER_SECONDS = _GRACE_SECONDS = 1
+_LINGER_SECONDS = 1
+_GRACE_SECONDS = 1
 _RESET_GRACE_SECONDS = 0.02
 _TLS_HANDSHAKE = b"\x16"
-_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25 if sys.platform == "linux" else 0)
-"""Some builds of Python lack the name, though Linux has the option."""
+_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 0)
+if sys.platform == "linux" and not _NOTSENT_LOWAT:  # some builds of Python lack the name, though Linux has the option
+    _NOTSENT_LOWAT = 25
+_LINGER_LAYOUT = "HH" if sys.platform == "win32" else "ii"
 
 
 def _nothing() -> None:
@@ -44,32 +47,39 @@ class ClientSocket:
         self.pending = b""
         """Read already, but meant for whoever the socket is handed to."""
         self._sock = sock
-        self._patience = patience
+        self._timeout = patience
         self._half_closed_at: float | None = None
-        self._aborted = self._is_secure = False
-        self._closing = threading.Lock()
-        self._sharing = threading.Lock()
+        self._aborted = False
+        self._is_secure = False
+        self._close_lock = threading.Lock()
+        self._io_lock = threading.Lock()
 
     def fileno(self) -> int:
         return self._sock.fileno()
 
     def start_clock(self) -> None:
-        self.deadline = realtime.monotonic() + self._patience
+        self.deadline = realtime.monotonic() + self._timeout
 
     def secure(self, context: "SSLContext") -> bool:
         """Shake hands if the client speaks TLS. On this thread, so that a silent client blocks no other."""
         self.start_clock()
         if self._sock.recv(1, socket.MSG_PEEK) != _TLS_HANDSHAKE:
             return False
-        with self._closing:
-            self._sock = secured = context.wrap_socket(self._sock, server_side=True, do_handshake_on_connect=False)
+        with self._close_lock:
+            secured = context.wrap_socket(self._sock, server_side=True, do_handshake_on_connect=False)
+            self._sock = secured
         self._is_secure = True
         secured.do_handshake()
         return True
 
     def client_name(self) -> str | None:
         certificate: Any = cast("SSLSocket", self._sock).getpeercert()
-        return dict(pair for group in (certificate or {}).get("subject", ()) for pair in group).get("commonName")
+        if not certificate:
+            return None
+        subject: dict[str, str] = {}
+        for pairs in certificate.get("subject", ()):
+            subject.update(pairs)
+        return subject.get("commonName")
 
     def read(self) -> bytes:
         return self._sock.recv(_READ_BYTES)
@@ -79,28 +89,41 @@ class ClientSocket:
         if self._aborted:
             raise BrokenPipeError
         earlier = self.deadline
-        if len(data) > WRITE_BYTES and _NOTSENT_LOWAT:
+        if len(data) > WRITE_BYTES:
+            self._write_in_pieces(data)
+        elif data:
+            self.start_clock()
+            self._sock.sendall(data)
+        self.deadline = earlier
+
+    def _write_in_pieces(self, data: bytes) -> None:
+        if _NOTSENT_LOWAT:
             # Or the kernel takes megabytes at once, and shows no progress until the client has read a third of them.
             with suppress(OSError):
                 self._sock.setsockopt(socket.IPPROTO_TCP, _NOTSENT_LOWAT, 2 * WRITE_BYTES)
+        view = memoryview(data)
         for start in range(0, len(data), WRITE_BYTES):
             self.start_clock()
-            self._sock.sendall(data if len(data) <= WRITE_BYTES else memoryview(data)[start : start + WRITE_BYTES])
-        self.deadline = earlier
+            self._sock.sendall(view[start : start + WRITE_BYTES])
 
     def _is_readable(self, seconds: float | None) -> bool:
         if not hasattr(select, "poll"):
             return bool(select.select([self._sock], [], [], seconds)[0])
         poller = select.poll()  # select() cannot take a descriptor above 1023
         poller.register(self._sock, select.POLLIN)
-        return bool(poller.poll(None if seconds is None else seconds * 1000))
+        if seconds is None:
+            return bool(poller.poll())
+        return bool(poller.poll(seconds * 1000))
 
     def has_left(self) -> bool:
         try:
             if not self._is_readable(0):
                 return False
-            # Under TLS the goodbye is itself data, and cannot be told from any other.
-            return self._is_secure or (not self._sock.recv(1, socket.MSG_PEEK) and not self._still_listens())
+            if self._is_secure:  # under TLS the goodbye is itself data, and cannot be told from any other
+                return True
+            if self._sock.recv(1, socket.MSG_PEEK):
+                return False
+            return not self._still_listens()
         except (OSError, ValueError):
             return True
 
@@ -114,20 +137,23 @@ class ClientSocket:
             self._half_closed_at = realtime.monotonic()
             self._sock.send(b" ", socket.MSG_OOB)
         self._sock.send(b"")
-        return realtime.monotonic() < self._half_closed_at + max(self._patience, _HALF_CLOSED_SECONDS)
+        return realtime.monotonic() < self._half_closed_at + max(self._timeout, _HALF_CLOSED_SECONDS)
 
     def expire(self) -> None:
         """The first call wakes a reader, which can still send 408. After a grace, a second one wakes a writer."""
-        how = socket.SHUT_RDWR if self.timed_out else socket.SHUT_RD
+        how = socket.SHUT_RD
+        if self.timed_out:
+            how = socket.SHUT_RDWR
         self.timed_out = True  # before the reader wakes, or it takes the end of its input for the client's leaving
         self.deadline = realtime.monotonic() + _GRACE_SECONDS
         self.interrupt(how)
 
     def interrupt(self, how: int = socket.SHUT_RDWR) -> None:
         """From another thread."""
-        with self._closing, suppress(OSError):
-            # Shutting down the writing side would send a clean end ahead of the reset.
-            socket.socket.shutdown(self._sock, socket.SHUT_RD if self._aborted and not self.timed_out else how)
+        with self._close_lock, suppress(OSError):
+            if self._aborted and not self.timed_out:
+                how = socket.SHUT_RD  # shutting down the writing side would send a clean end ahead of the reset
+            socket.socket.shutdown(self._sock, how)
 
     def abort(self, reset: bool) -> None:
         """Write nothing more, and let `close` end the connection: with a TCP reset, or a plain FIN."""
@@ -135,8 +161,8 @@ class ClientSocket:
             # Some clients throw away what they have not yet parsed when the reset arrives.
             self.before_waiting()
             threading.Event().wait(_RESET_GRACE_SECONDS)
-            with self._closing, suppress(OSError):
-                linger = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+            with self._close_lock, suppress(OSError):
+                linger = struct.pack(_LINGER_LAYOUT, 1, 0)
                 self._sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
         self._aborted = True
         self.interrupt()
@@ -147,12 +173,17 @@ class ClientSocket:
         self.write(reply)
         self.interrupt(socket.SHUT_WR)
         until = realtime.monotonic() + _LINGER_SECONDS
-        while (left := until - realtime.monotonic()) > 0 and self._is_readable(left) and self.read():
-            pass
+        while True:
+            left = until - realtime.monotonic()
+            if left <= 0 or not self._is_readable(left):
+                return
+            if not self.read():
+                return
 
     def close(self) -> None:
-        self.farewell, self.before_waiting = None, _nothing
-        with self._closing:
+        self.farewell = None
+        self.before_waiting = _nothing
+        with self._close_lock:
             if not self._aborted:  # a forked child may hold the socket too, and then closing alone would end nothing
                 with suppress(OSError):
                     socket.socket.shutdown(self._sock, socket.SHUT_WR)
@@ -165,14 +196,17 @@ class ClientSocket:
         return _SharedSocket(self)
 
     def shared_read(self) -> bytes:
-        data, self.pending = self.pending, b""
+        if self.pending:
+            data = self.pending
+            self.pending = b""
+            return data
+        if not self._is_secure:
+            return self.read()
         sock = self._sock
-        if data or not self._is_secure:
-            return data or self.read()
         from ssl import SSLWantReadError
 
         while True:  # OpenSSL allows one thread at a time, so the waiting happens outside the lock
-            with self._sharing:
+            with self._io_lock:
                 sock.setblocking(False)
                 try:
                     return self.read()
@@ -183,7 +217,7 @@ class ClientSocket:
             self._is_readable(None)
 
     def shared_write(self, data: bytes) -> int:
-        with self._sharing:
+        with self._io_lock:
             self.handed_over = True
             self.write(data)
         return len(data)
@@ -194,7 +228,8 @@ class _SharedSocket:
 
     def __init__(self, client: ClientSocket) -> None:
         self.recv = lambda size: client.shared_read()
-        self.send = self.sendall = client.shared_write
+        self.send = client.shared_write
+        self.sendall = client.shared_write
         self.shutdown = client.interrupt
 
     def close(self) -> None:

@@ -21,7 +21,12 @@ App = Callable[[Environ, Any], Iterable[bytes]]
 
 class Connection:
     def __init__(
-        self, client: ClientSocket, app: App, environ: Environ, limits: Limits, tls: "SSLContext | None"
+        self,
+        client: ClientSocket,
+        app: App,
+        environ: Environ,
+        limits: Limits,
+        tls: "SSLContext | None",
     ) -> None:
         self.client = client
         self._app = app
@@ -35,7 +40,7 @@ class Connection:
         """Read once, and answer the requests that are then whole. Returns whether the connection stays open."""
         try:
             if self._tls:
-                self._greet(self._tls)
+                self._start_tls(self._tls)
             return self._read_and_answer()
         except (OSError, ClientGone):
             return False
@@ -43,7 +48,7 @@ class Connection:
             traceback.print_exc()
             return False
 
-    def _greet(self, tls: "SSLContext") -> None:
+    def _start_tls(self, tls: "SSLContext") -> None:
         self._tls = None
         if self.client.secure(tls):
             self._environ |= {"wsgi.url_scheme": "https", CLIENT_NAME_KEY: self.client.client_name()}
@@ -52,8 +57,11 @@ class Connection:
 
     def _read_and_answer(self) -> bool:
         """Silence, and then the request itself, each get one deadline."""
-        client, parser, problem = self.client, self._parser, None
-        was_idle, data = not parser.is_mid_request, client.read()
+        client = self.client
+        parser = self._parser
+        was_idle = not parser.is_mid_request
+        data = client.read()
+        problem = None
         if data:
             try:
                 parser.feed(data)
@@ -65,8 +73,10 @@ class Connection:
         if was_idle and parser.is_mid_request:
             client.start_clock()
         while parser.requests:
-            client.deadline, client.pending = None, parser.after_upgrade
-            if not _answer(client, self._app, parser.requests.popleft(), self._environ):
+            request = parser.requests.popleft()
+            client.deadline = None
+            client.pending = parser.after_upgrade
+            if not _answer(client, self._app, request, self._environ):
                 return False
             client.start_clock()
         if problem:
@@ -101,19 +111,7 @@ def _answer(client: ClientSocket, app: App, request: ParsedRequest, shared: Envi
         if client.handed_over:  # flask-sock returns a 200 after the close frame
             return False
         status, headers = started
-        has_body = request.method != "HEAD" and status[:3] not in ("204", "304")
-        is_sized = not has_body or any(name == "Content-Length" for name, _ in headers)
-        chunked = not is_sized and request.version == "1.1"
-        if chunked:
-            headers.append(("Transfer-Encoding", "chunked"))
-        if not request.keep_alive:
-            headers.append(("Connection", "close"))
-        unsent = wsgi.head(status, headers)
-        for piece in body if has_body else ():
-            client.write(unsent + (b"%x\r\n%b\r\n" % (len(piece), piece) if chunked and piece else piece))
-            unsent = b""
-        if unsent or chunked:
-            client.write(unsent + b"0\r\n\r\n" * chunked)
+        _write_reply(client, request, status, headers, body)
         return request.keep_alive
     except Dropped as dropped:
         client.abort(reset=dropped.how == "reset")
@@ -121,3 +119,30 @@ def _answer(client: ClientSocket, app: App, request: ParsedRequest, shared: Envi
     finally:
         if close := getattr(body, "close", None):
             close()
+
+
+def _write_reply(
+    client: ClientSocket,
+    request: ParsedRequest,
+    status: str,
+    headers: Headers,
+    body: Iterable[bytes],
+) -> None:
+    has_body = request.method != "HEAD" and status[:3] not in ("204", "304")
+    is_sized = not has_body or any(name == "Content-Length" for name, _ in headers)
+    is_chunked = not is_sized and request.version == "1.1"
+    if is_chunked:
+        headers.append(("Transfer-Encoding", "chunked"))
+    if not request.keep_alive:
+        headers.append(("Connection", "close"))
+    unsent = wsgi.head(status, headers)
+    if has_body:
+        for piece in body:
+            if is_chunked and piece:
+                piece = b"%x\r\n%b\r\n" % (len(piece), piece)
+            client.write(unsent + piece)
+            unsent = b""
+    if is_chunked:
+        unsent += b"0\r\n\r\n"
+    if unsent:
+        client.write(unsent)

@@ -40,7 +40,8 @@ class RequestParser:
         self._target = b""
         self._headers: dict[str, str] = {}
         self._body = bytearray()
-        self._parsed_head_bytes = self._unparsed_bytes = 0
+        self._parsed_head_bytes = 0
+        self._unparsed_bytes = 0
         self._in_head = True
 
     def feed(self, data: bytes) -> None:
@@ -53,8 +54,10 @@ class RequestParser:
         except httptools.HttpParserError as error:
             if isinstance(error.__context__, ControlError):
                 raise error.__context__ from None
-            hint = ". For https, start the mock with --tls" if data.startswith(b"\x16\x03") else ""
-            raise ControlError(400, f"not a valid HTTP request: {error}{hint}") from None
+            message = f"not a valid HTTP request: {error}"
+            if data.startswith(b"\x16\x03"):
+                message += ". For https, start the mock with --tls"
+            raise ControlError(400, message) from None
         # httptools holds on to an unfinished header or trailer, so what it has not reported is bounded here.
         if self._unparsed_bytes > self._limits.head_bytes:
             raise self._head_too_large()
@@ -87,9 +90,11 @@ class RequestParser:
         if self._parsed_head_bytes + len(self._target) > self._limits.head_bytes:
             raise self._head_too_large()
         if self._in_head:
-            key, text = _header_name(name), value.decode("latin-1").rstrip(" \t")
+            key = _header_name(name)
+            text = value.decode("latin-1").rstrip(" \t")
             if key in self._headers:
-                text = self._headers[key] + ("; " if key == "cookie" else ", ") + text
+                separator = "; " if key == "cookie" else ", "
+                text = self._headers[key] + separator + text
             self._headers[key] = text
 
     def on_headers_complete(self) -> None:
@@ -109,8 +114,10 @@ class RequestParser:
 
     def on_message_complete(self) -> None:
         parser = self._parser
-        method, version = parser.get_method().decode(), parser.get_http_version()
+        method = parser.get_method().decode()
+        version = parser.get_http_version()
         keep_alive = parser.should_keep_alive() and version == "1.1"
         self.requests.append(ParsedRequest(method, self._target, version, self._headers, bytes(self._body), keep_alive))
-        self.is_mid_request = self.wants_continue = False
+        self.is_mid_request = False
+        self.wants_continue = False
         self._begin()

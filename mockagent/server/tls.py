@@ -16,15 +16,19 @@ class Authority:
         self._ca = trustme.CA(organization_name="mockagent")
         self.ca_pem: bytes = self._ca.cert_pem.bytes()
         names = dict.fromkeys(["localhost", "127.0.0.1", "::1", socket.gethostname(), *filter(None, hosts)])
-        certificate = self._ca.issue_cert(*(name for name in names if name.isascii() and "_" not in name))
+        usable_names = [name for name in names if name.isascii() and "_" not in name]
+        certificate = self._ca.issue_cert(*usable_names)
         self.key_and_chain: tuple[bytes, bytes] = (
             certificate.private_key_pem.bytes(),
             b"".join(each.bytes() for each in certificate.cert_chain_pems),
         )
         self.server_context = self._server_context(certificate)
         # A container does not know the name that it is called by, so each name gets its own certificate.
-        self._context_for = lru_cache(maxsize=64)(lambda name: self._server_context(self._ca.issue_cert(name)))
-        self.server_context.sni_callback = self._answer_to
+        self._context_for = lru_cache(maxsize=64)(self._new_context_for)
+        self.server_context.sni_callback = self._choose_certificate
+
+    def _new_context_for(self, name: str) -> ssl.SSLContext:
+        return self._server_context(self._ca.issue_cert(name))
 
     def _server_context(self, certificate: Any) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -35,7 +39,7 @@ class Authority:
         context.num_tickets = 0
         return context
 
-    def _answer_to(self, connection: Any, name: str | None, context: Any) -> int | None:
+    def _choose_certificate(self, connection: Any, name: str | None, context: Any) -> int | None:
         try:
             if name:
                 connection.context = self._context_for(name)

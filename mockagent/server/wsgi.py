@@ -32,22 +32,30 @@ def server_environ(host: str, port: int) -> Environ:
 @lru_cache(maxsize=256)
 def _environ_key(header: str) -> str:
     key = header.upper().replace("-", "_")
-    return key if header in ("content-type", "content-length") else f"HTTP_{key}"
+    if header in ("content-type", "content-length"):
+        return key
+    return f"HTTP_{key}"
 
 
 def request_environ(request: ParsedRequest, shared: Environ) -> Environ:
     path, _, query = request.target.partition(b"?")
     if not path.startswith(b"/"):  # the absolute form, as sent to a proxy
-        path = b"/" + path.partition(b"://")[2].partition(b"/")[2]
+        after_scheme = path.partition(b"://")[2]
+        path = b"/" + after_scheme.partition(b"/")[2]
+    raw_target = path
+    if query:
+        raw_target += b"?" + query
+    if b"%" in path:
+        path = unquote_to_bytes(path)
     environ = shared.copy()
     environ.update(zip(map(_environ_key, request.headers), request.headers.values(), strict=True))
     environ["REQUEST_METHOD"] = request.method
-    environ["PATH_INFO"] = (unquote_to_bytes(path) if b"%" in path else path).decode("latin-1")
+    environ["PATH_INFO"] = path.decode("latin-1")
     environ["QUERY_STRING"] = query.decode("latin-1")
     environ["SERVER_PROTOCOL"] = "HTTP/" + request.version
     environ["CONTENT_LENGTH"] = str(len(request.body))
     environ["wsgi.input"] = io.BytesIO(request.body)
-    environ[RAW_TARGET_KEY] = (path + b"?" * bool(query) + query).decode("latin-1")
+    environ[RAW_TARGET_KEY] = raw_target.decode("latin-1")
     environ[HEADERS_KEY] = request.headers
     return environ
 
