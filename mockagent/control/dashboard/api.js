@@ -15,7 +15,9 @@ export const keepToken = (value) => sessionStorage.setItem(TOKEN_KEY, value.trim
 export async function ask(path, method = "GET", body = undefined) {
   // A header holds bytes, so any other letters go as UTF-8.
   const bytes = String.fromCharCode(...new TextEncoder().encode(token()));
-  const response = await fetch(path, { method, body, headers: bytes ? { Authorization: `Bearer ${bytes}` } : {} });
+  const headers = {};
+  if (bytes) headers.Authorization = `Bearer ${bytes}`;
+  const response = await fetch(path, { method, body, headers });
   const answer = await response.json();
   if (!response.ok) throw new Refusal(response.status, answer.error.message);
   return answer;

@@ -42,35 +42,62 @@ function showStatus(status, problem) {
 }
 
 async function refresh() {
-  const [own, number] = [view, ++requests];
+  requests += 1;
+  const number = requests;
+  const own = view;
   const query = new URLSearchParams({ agent: own.id, ...own.sizes, find: $("find").value });
   own.opened.forEach((seq) => query.append("opened", seq));
   own.effects.forEach((_, id) => query.append("advanced", id));
   try {
     const { agents, agent } = await ask(`dashboard?${query}`);
-    const names = (listed ??= (await ask("scenarios")).scenarios.map((each) => each.name));
-    if (agent?.ownMark && !own.own.has(agent.ownMark)) own.own.set(agent.ownMark, await askAgent(own.id, "scenario"));
+    if (!listed) {
+      const { scenarios } = await ask("scenarios");
+      listed = scenarios.map((each) => each.name);
+    }
+    const names = listed;
+    if (agent?.ownMark && !own.own.has(agent.ownMark)) {
+      const scenario = await askAgent(own.id, "scenario");
+      own.own.set(agent.ownMark, scenario);
+    }
     if (own !== view || number < drawn) return;
     drawn = number;
-    keyedList($("agent"), [...new Set([...agents, own.id])], String, (id) => new Option(id));
+    const ids = new Set([...agents, own.id]);
+    keyedList($("agent"), [...ids], String, (id) => new Option(id));
     if ($("agent").value !== own.id) $("agent").value = own.id;
     if (agent) return show(agent, names);
-    showStatus("no agent", own.wasSeen ? `The agent "${own.id}" is gone. This page shows it again when it is back.` : `There is no agent "${own.id}".`);
+    if (own.wasSeen) showStatus("no agent", `The agent "${own.id}" is gone. This page shows it again when it is back.`);
+    else showStatus("no agent", `There is no agent "${own.id}".`);
   } catch (error) {
     if (own !== view) return;
     listed = null;
-    if (error.status === 401) showStatus("locked", token() ? "That token is wrong." : "This server needs its control token.");
-    else showStatus("disconnected", error instanceof Refusal ? error.message : "The server does not answer. This page keeps trying.");
+    showFailure(error);
+  }
+}
+
+function showFailure(error) {
+  if (error.status === 401) {
+    const problem = token() ? "That token is wrong." : "This server needs its control token.";
+    showStatus("locked", problem);
+  } else if (error instanceof Refusal) {
+    showStatus("disconnected", error.message);
+  } else {
+    showStatus("disconnected", "The server does not answer. This page keeps trying.");
   }
 }
 
 function show(agent, names) {
   view.wasSeen = true;
   showStatus("live", view.problem);
-  const choices = [...[...view.own].map(([mark, { name }]) => [OWN + mark, `${name} (yours)`]), ...names.map((name) => [name, name])];
+  const ownChoices = [...view.own].map(([mark, { name }]) => [OWN + mark, `${name} (yours)`]);
+  const namedChoices = names.map((name) => [name, name]);
+  const choices = [...ownChoices, ...namedChoices];
   keyedList($("scenario"), choices, ([value]) => value, ([value, label]) => new Option(label, value));
   const running = agent.ownMark ? OWN + agent.ownMark : agent.scenario.name;
-  if (running !== view.running) $("scenario").value = view.running = running; // otherwise a choice may be under way
+  // Only on a change, because otherwise a choice may be under way.
+  if (running !== view.running) {
+    view.running = running;
+    $("scenario").value = running;
+  }
   showClaims(agent);
   showFindings(agent.findings, openRequest);
   showTasks(agent.tasks, view.effects, advance);
@@ -84,7 +111,8 @@ async function act(path, method, body) {
     return await askAgent(own.id, path, method, body);
   } catch (error) {
     // The next refresh says it better if the agent or the server is gone.
-    own.problem = error instanceof Refusal && !error.message.startsWith("there is no agent") ? error.message : "";
+    const isWorthShowing = error instanceof Refusal && !error.message.startsWith("there is no agent");
+    own.problem = isWorthShowing ? error.message : "";
   } finally {
     refresh();
   }
@@ -92,13 +120,17 @@ async function act(path, method, body) {
 
 async function advance(id) {
   const { effects } = view;
-  const presses = Number(effects.get(id)?.match(/\d+/)?.[0] ?? 0) + 1;
-  effects.set(id, effects.get(id) ?? "");
-  if (await act(`tasks/${id}/advance`, "POST")) effects.set(id, `Advanced ${presses}×. Past a hold, it moves on when a client watches it.`);
+  const effect = effects.get(id) ?? "";
+  const earlierPresses = effect.match(/\d+/)?.[0] ?? 0;
+  const presses = Number(earlierPresses) + 1;
+  effects.set(id, effect);
+  const task = await act(`tasks/${id}/advance`, "POST");
+  if (task) effects.set(id, `Advanced ${presses}×. Past a hold, it moves on when a client watches it.`);
 }
 
 function toggle(seq, isOpen) {
-  view.opened[isOpen ? "add" : "delete"](seq);
+  if (isOpen) view.opened.add(seq);
+  else view.opened.delete(seq);
   refresh();
 }
 
@@ -118,8 +150,12 @@ $("find").oninput = refresh;
 $("switch").onsubmit = (event) => {
   event.preventDefault();
   const choice = $("scenario").value;
-  const own = choice.startsWith(OWN) && view.own.get(choice.slice(OWN.length));
-  act("scenario", "PUT", JSON.stringify(own ? { description: "", ...own } : { name: choice }));
+  let scenario = { name: choice };
+  if (choice.startsWith(OWN)) {
+    const own = view.own.get(choice.slice(OWN.length));
+    if (own) scenario = { description: "", ...own };
+  }
+  act("scenario", "PUT", JSON.stringify(scenario));
 };
 $("reset").onclick = () => {
   view.opened.clear();
@@ -140,7 +176,9 @@ for (const list of Object.keys(PAGE)) {
   };
 }
 // On a narrow screen the panels come first, so they start closed.
-if (matchMedia("(max-width: 800px)").matches) document.querySelectorAll("aside details").forEach((panel) => (panel.open = false));
+if (matchMedia("(max-width: 800px)").matches) {
+  for (const panel of document.querySelectorAll("aside details")) panel.open = false;
+}
 window.onfocus = () => (listed = null); // the user may have written a scenario meanwhile
 window.onhashchange = follow;
 follow();

@@ -11,30 +11,49 @@ export function showClaims({ url, scenario, claims }) {
   const untrue = claims.filter(([, claimed, actual]) => claimed !== actual).length;
   setText($("false-claims"), untrue ? `${untrue} untrue` : "");
   keyedList($("claims"), claims, JSON.stringify, ([name, claimed, actual]) => {
-    const cells = [name, claimed, claimed === actual ? actual : `≠ ${actual}`];
-    return make("tr", claimed === actual ? "" : "differs", ...cells.map((text) => make("td", "", text)));
+    const isTrue = claimed === actual;
+    const texts = [name, claimed, isTrue ? actual : `≠ ${actual}`];
+    const cells = texts.map((text) => make("td", "", text));
+    return make("tr", isTrue ? "" : "differs", ...cells);
   });
 }
 
+function findingsCount(total, errors, dropped) {
+  if (!total) return "";
+  const counts = [counted(errors, "error"), counted(total - errors, "warning")];
+  if (dropped) counts.push(`${dropped} not kept`);
+  return counts.join(", ");
+}
+
 export function showFindings({ shown, total, errors, dropped }, onOpen) {
-  setText($("findings-count"), total ? `${counted(errors, "error")}, ${counted(total - errors, "warning")}${dropped ? `, ${dropped} not kept` : ""}` : "");
+  setText($("findings-count"), findingsCount(total, errors, dropped));
   $("findings-count").className = errors ? "error" : "warning";
   keyedList($("findings"), shown, (each) => `${each.seq} ${each.check} ${each.message}`, (each) => {
     const title = make("button", `link ${each.level}`, `${each.level}: ${each.check}`);
-    const item = make("li", "", title, make("span", "faint", ` #${each.seq}, ${each.source}`), make("div", "", each.message));
-    item.onclick = (event) => (event.target === title || getSelection().isCollapsed) && onOpen(each.seq);
+    const source = make("span", "faint", ` #${each.seq}, ${each.source}`);
+    const item = make("li", "", title, source, make("div", "", each.message));
+    item.onclick = (event) => {
+      if (event.target !== title && !getSelection().isCollapsed) return false;
+      onOpen(each.seq);
+    };
     return item;
   });
   notice($("more-findings"), total > shown.length && `Show more (${total - shown.length} left out)`);
 }
 
 export function showTasks({ shown, more }, effects, onAdvance) {
-  setText($("tasks-count"), String(more + shown.filter((task) => !task.isFinal).length || ""));
+  const unfinished = more + shown.filter((task) => !task.isFinal).length;
+  setText($("tasks-count"), unfinished ? String(unfinished) : "");
   const create = ({ id }) => {
     const button = make("button", "", "Advance");
     // The second click of a double click is no second wish. A disabled button would lose the focus.
-    button.onclick = (event) => event.detail < 2 && button.getAttribute("aria-disabled") !== "true" && onAdvance(id);
-    return make("li", "", make("span", "", make("code", "", id.slice(0, 8)), " ", make("span", "state")), button, make("div", "faint effect"));
+    button.onclick = (event) => {
+      const isDisabled = button.getAttribute("aria-disabled") === "true";
+      if (event.detail >= 2 || isDisabled) return false;
+      onAdvance(id);
+    };
+    const label = make("span", "", make("code", "", id.slice(0, 8)), " ", make("span", "state"));
+    return make("li", "", label, button, make("div", "faint effect"));
   };
   keyedList($("tasks"), shown, (task) => task.id, create, (item, task) => {
     setText(item.querySelector(".state"), task.state);

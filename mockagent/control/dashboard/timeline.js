@@ -3,7 +3,8 @@
 import { $, keyedList, make, notice, setText } from "./dom.js";
 
 const clock = new Intl.DateTimeFormat("en-GB", { hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 3 });
-const zone = new Intl.DateTimeFormat("en-GB", { timeZoneName: "short" }).formatToParts().find((part) => part.type === "timeZoneName");
+const partsWithZone = new Intl.DateTimeFormat("en-GB", { timeZoneName: "short" }).formatToParts();
+const zone = partsWithZone.find((part) => part.type === "timeZoneName");
 $("zone").textContent = `Time, ${zone.value}`;
 
 function create(row, { onToggle, onTask }) {
@@ -15,7 +16,13 @@ function create(row, { onToggle, onTask }) {
   };
   const time = make("time", "faint", clock.format(new Date(row.time)));
   time.title = row.time;
-  const cells = [make("span", "faint", row.seq), time, make("span", "operation", row.operation), make("span", "outcome"), task];
+  const cells = [
+    make("span", "faint", row.seq),
+    time,
+    make("span", "operation", row.operation),
+    make("span", "outcome"),
+    task,
+  ];
   const details = make("details", "", make("summary", "row", ...cells), make("pre", ""));
   details.ontoggle = () => onToggle(row.seq, details.open);
   return make("li", "", details, make("div", "said"), make("div", "answered"), make("div", "flags"));
