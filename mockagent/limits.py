@@ -31,6 +31,15 @@ class Limits(msgspec.Struct, frozen=True, kw_only=True):
     webhook_seconds: float = 10
 
 
+def _amount(value: object) -> float:
+    """Zero for what is no amount."""
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]ib)?", str(value).strip().lower())
+    if not found:
+        return 0
+    digits, unit = found.groups(default="")
+    return float(digits) * _UNITS[unit]
+
+
 def read_limits(changes: Mapping[str, object]) -> Limits:
     """The defaults with `changes` applied, such as `{"body-bytes": "1MiB", "tasks": 50}`."""
     values: dict[str, float] = {}
@@ -39,10 +48,11 @@ def read_limits(changes: Mapping[str, object]) -> Limits:
         if field not in Limits.__struct_fields__:
             known = ", ".join(known.replace("_", "-") for known in Limits.__struct_fields__)
             raise ValueError(f'unknown limit "{name}". The limits are: {known}')
-        found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]ib)?", str(value).strip().lower())
-        number = float(found[1]) * _UNITS[found[2] or ""] if found else 0
-        values[field] = number if field.endswith("_seconds") else int(number)
-        if values[field] <= 0:
+        number = _amount(value)
+        if not field.endswith("_seconds"):
+            number = int(number)
+        values[field] = number
+        if number <= 0:
             raise ValueError(f'limit {name} is "{value}". Give a positive number, such as 500 or 4MiB')
     if values.get("json_depth", 0) > _DEEPEST:
         raise ValueError(f"limit json-depth can be at most {_DEEPEST}")

@@ -23,4 +23,6 @@ cpu = time.thread_time
 def wall() -> float:
     """Seconds since the epoch."""
     hatch = getattr(sys.modules.get("time_machine"), "escape_hatch", None)
-    return float(hatch.time.time()) if hatch and hatch.is_travelling() else _wall()
+    if hatch and hatch.is_travelling():
+        return float(hatch.time.time())
+    return _wall()

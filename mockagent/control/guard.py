@@ -24,25 +24,36 @@ def check_caller() -> None:
     context = current_context()
     public_host, public_netloc = _parts(context.public_url or "")
     host, netloc = _parts("//" + request.headers.get("Host", "localhost"))
+    is_public_host = bool(host) and host == public_host
     # A foreign Host on a loopback socket means that a name was pointed here (DNS rebinding).
-    if context.on_loopback and not is_loopback(host) and not (host and host == public_host):
+    if context.on_loopback and not is_loopback(host) and not is_public_host:
         advice = "Use localhost, or start the mock with --public-url"
         raise ControlError(403, f"the control API refuses the Host {quote(netloc)}. {advice}")
-    if (origin := request.headers.get("Origin")) is not None:
-        origin_host, origin_netloc = _parts(origin)
-        if not is_loopback(origin_host) and not (origin_netloc and origin_netloc in (netloc, public_netloc)):
-            advice = "Call it from its own origin, from a loopback one or from outside a browser"
-            raise ControlError(403, f"the control API refuses the Origin {quote(origin)}. {advice}")
+    origin = request.headers.get("Origin")
+    if origin is None:
+        return
+    origin_host, origin_netloc = _parts(origin)
+    is_own_origin = bool(origin_netloc) and origin_netloc in (netloc, public_netloc)
+    if not is_loopback(origin_host) and not is_own_origin:
+        advice = "Call it from its own origin, from a loopback one or from outside a browser"
+        raise ControlError(403, f"the control API refuses the Origin {quote(origin)}. {advice}")
 
 
 def check_token() -> None:
     wanted = current_context().control_token
-    if wanted:
-        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            # A browser cannot put a header on a WebSocket.
-            given = request.args.get("token", "") if "Upgrade" in request.headers else ""
-        # WSGI reads a header's bytes as Latin-1, and a client may have meant that or UTF-8.
-        readings = (given.strip(" ").encode(), given.strip(" ").encode("latin-1", "backslashreplace"))
-        if not any(hmac.compare_digest(each, wanted.encode()) for each in readings):
-            raise ControlError(401, "the control API needs the header Authorization: Bearer <--control-token>")
+    if not wanted:
+        return
+    given = _given_token().strip(" ")
+    # WSGI reads a header's bytes as Latin-1, and a client may have meant that or UTF-8.
+    readings = (given.encode(), given.encode("latin-1", "backslashreplace"))
+    if not any(hmac.compare_digest(each, wanted.encode()) for each in readings):
+        raise ControlError(401, "the control API needs the header Authorization: Bearer <--control-token>")
+
+
+def _given_token() -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return token
+    if "Upgrade" in request.headers:  # a browser cannot put a header on a WebSocket
+        return request.args.get("token", "")
+    return ""

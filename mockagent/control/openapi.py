@@ -15,7 +15,10 @@ from mockagent.scenario.values import DURATION_PATTERN
 PEM = "application/x-pem-file"
 CLIENT_NAME = r"^[A-Za-z0-9_ .@-]{1,64}$"
 
-TEXT, NUMBER, FLAG, OBJECT = ({"type": name} for name in ("string", "integer", "boolean", "object"))
+TEXT: Json = {"type": "string"}
+NUMBER: Json = {"type": "integer"}
+FLAG: Json = {"type": "boolean"}
+OBJECT: Json = {"type": "object"}
 
 
 def _object(**properties: Json) -> Json:
@@ -38,11 +41,12 @@ def _schemas() -> Json:
     shared = [types.Agent, types.Entry, types.Finding, types.Received, types.Task]
     _, schemas = msgspec.json.schema_components(shared, ref_template="#/components/schemas/{name}")
     schemas["Agent"] = schemas.pop(types.Agent.__name__) | {"title": "Agent"}
-    return schemas | {
-        "Error": _object(error=_object(message=TEXT)),
-        "Scenario": _object(name=TEXT)
-        | {"description": "`mockagent schema` prints the whole format.", "additionalProperties": True},
+    schemas["Error"] = _object(error=_object(message=TEXT))
+    schemas["Scenario"] = _object(name=TEXT) | {
+        "description": "`mockagent schema` prints the whole format.",
+        "additionalProperties": True,
     }
+    return schemas
 
 
 _SCENARIO_BODY = {
@@ -68,12 +72,30 @@ _CLOCK_BODY = {
 }
 
 
-def _operation(name: str, summary: str, reply: Json | None, status: int = 200, **more: Any) -> Json:
-    content = reply and {more.pop("content_type", wire.JSON): {"schema": reply}}
-    query = [{"name": key, "in": "query", "schema": schema} for key, schema in more.pop("query", {}).items()]
+def _operation(
+    name: str,
+    summary: str,
+    reply: Json | None,
+    status: int = 200,
+    content_type: str = wire.JSON,
+    query: Json | None = None,
+    **more: Any,
+) -> Json:
+    content = None
+    if reply:
+        content = {content_type: {"schema": reply}}
+    parameters = []
+    if query:
+        parameters = [{"name": key, "in": "query", "schema": schema} for key, schema in query.items()]
     refusal = {"description": "Refused, and nothing has changed.", "content": {wire.JSON: {"schema": _ref("Error")}}}
     responses = {str(status): present(description=summary, content=content), "4XX": refusal}
-    return {"operationId": name, "summary": summary, "parameters": query, "responses": responses, **more}
+    return {
+        "operationId": name,
+        "summary": summary,
+        "parameters": parameters,
+        "responses": responses,
+        **more,
+    }
 
 
 def _agent_paths() -> Json:
@@ -137,10 +159,16 @@ def _agent_paths() -> Json:
     }
 
 
+def _filter_schema(name: str) -> Json:
+    if name in registry.FLAGS:
+        return FLAG
+    return TEXT
+
+
 def _server_paths() -> Json:
     scenarios = _list(_object(name=TEXT, description=TEXT, tags=_list(TEXT), expect=_or_null(TEXT)))
     matches = _object(agents=_list(_object(id=TEXT, url=TEXT, card=OBJECT)))
-    filters = {name: FLAG if name in registry.FLAGS else TEXT for name in registry.FILTERS}
+    filters = {name: _filter_schema(name) for name in registry.FILTERS}
     name = {"name": TEXT | {"pattern": CLIENT_NAME}}
     return {
         "/_mock/health": {"get": _operation("health", "Whether the server is up", _object(status=TEXT), security=[])},

@@ -26,8 +26,11 @@ def error_reply(status: int, message: str) -> Response:
 
 def only_parameters(names: Collection[str]) -> None:
     """A misspelt filter would otherwise match everything."""
+    path_parameters = request.view_args or {}
     for name in request.args:
-        if name not in names and not (name == "create" and (request.view_args or {}).get("agent_id")):
+        if name == "create" and path_parameters.get("agent_id"):
+            continue
+        if name not in names:
             raise ControlError(400, f"unknown query parameter {quote(name)}. {suggest(name, names)}")
 
 
@@ -43,6 +46,8 @@ def number_parameter(name: str, default: float, most: float, whole: bool = True)
 
 def flag_parameter(name: str, written: str | None = None) -> bool:
     try:
-        return values.flag(request.args.get(name, False) if written is None else written)
+        if written is not None:
+            return values.flag(written)
+        return values.flag(request.args.get(name, False))
     except ValueError as error:
         raise ControlError(400, f"{name}: {error}") from None

@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], list[str]]
 
-LOOPBACK, PRIVATE = "loopback", "private"
+LOOPBACK = "loopback"
+PRIVATE = "private"
 _PRIVATE = [ipaddress.ip_network(net) for net in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7")]
 # Cloud metadata services that are not link-local.
 _METADATA = {ipaddress.ip_address(each) for each in ("fd00:ec2::254", "fd20:ce::254", "100.100.100.200")}
@@ -28,13 +29,17 @@ def literal_address(host: str) -> Address | None:
         address = ipaddress.ip_address(host.strip("[]").partition("%")[0])
     except ValueError:
         return None
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+    if isinstance(address, IPv6Address) and address.ipv4_mapped:
+        return address.ipv4_mapped
+    return address
 
 
 def is_loopback(host: str) -> bool:
     """Decided without a look-up."""
     address = literal_address(host)
-    return address.is_loopback if address else host.lower().rstrip(".") == "localhost"
+    if address:
+        return address.is_loopback
+    return host.lower().rstrip(".") == "localhost"
 
 
 class WebhookGuard:
@@ -50,26 +55,32 @@ class WebhookGuard:
         host = (urlsplit(url).hostname or "").rstrip(".")
         if host == "localhost":
             return ["127.0.0.1", "::1"]
-        listed, private = host in self._allowed, PRIVATE in self._allowed
+        is_listed = host in self._allowed
+        allows_private = PRIVATE in self._allowed
         if literal := literal_address(host):
             addresses = [literal]
-        elif listed or private:
+        elif is_listed or allows_private:
             addresses = self._look_up(host)
         else:
             raise _blocked(host, f"--webhook-hosts {host} or, for a private network, --webhook-hosts private")
         for address in addresses:
             if address.is_link_local or address.is_multicast or address.is_unspecified or address in _METADATA:
                 raise Blocked(f"webhooks to {host} are blocked: {address} is never allowed")
+            if is_listed or address.is_loopback:
+                continue
             is_private = any(address in network for network in _PRIVATE)
-            if not (listed or address.is_loopback or (private and is_private)):
-                raise _blocked(host, f"--webhook-hosts {PRIVATE if is_private else host}")
+            if not is_private:
+                raise _blocked(host, f"--webhook-hosts {host}")
+            if not allows_private:
+                raise _blocked(host, f"--webhook-hosts {PRIVATE}")
         return [str(address) for address in addresses]
 
     def _look_up(self, host: str) -> list[Address]:
         try:
-            addresses = [address for found in self._resolve(host) if (address := literal_address(found))]
+            resolved = [literal_address(found) for found in self._resolve(host)]
         except (OSError, ValueError):
-            addresses = []
+            resolved = []
+        addresses = [address for address in resolved if address]
         if not addresses:
             raise Blocked(f"webhooks to {host} are blocked: the name does not resolve")
         return addresses

@@ -19,11 +19,13 @@ class DeliveryQueues:
 
     def submit(self, owner: Hashable, job: Job) -> None:
         with self._changed:
-            if not self._closed:
-                self._queues.setdefault(owner, deque()).append(job)
-                if self._running[owner] < MOST_AT_ONCE:
-                    threading.Thread(target=self._work, args=(owner,), name="mockagent-webhook", daemon=True).start()
-                    self._running[owner] += 1
+            if self._closed:
+                return
+            self._queues.setdefault(owner, deque()).append(job)
+            if self._running[owner] < MOST_AT_ONCE:
+                thread = threading.Thread(target=self._work, args=(owner,), name="mockagent-webhook", daemon=True)
+                thread.start()
+                self._running[owner] += 1
 
     def _work(self, owner: Hashable) -> None:
         while True:
@@ -31,8 +33,10 @@ class DeliveryQueues:
                 if self._closed or not self._queues[owner]:
                     self._running[owner] -= 1
                     if not self._running[owner]:
-                        del self._running[owner], self._queues[owner]
-                    previous, self._last_to_end = self._last_to_end, threading.current_thread()
+                        del self._running[owner]
+                        del self._queues[owner]
+                    previous = self._last_to_end
+                    self._last_to_end = threading.current_thread()
                     self._changed.notify_all()
                     break
                 job = self._queues[owner].popleft()

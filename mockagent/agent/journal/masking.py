@@ -27,7 +27,7 @@ _IN_URL = re.compile(rf"""://(?:{_USER})?[^?\s"]{{0,2000}}(?:\?([^\s"]+))?""")
 _IN_URL_BY_NAME = re.compile(rf"""(?i)://{_USER}|[?&](?:[\w.-]{{0,40}}(?:sig|signature|-key)|key|code)=([^&#\s"]+)""")
 _WORD = re.compile("[A-Z]?[a-z]{1,15}[.,!]?")
 _HEADERS = ("headers", "responseHeaders", "serviceParams")
-_TELLING = 6
+_SHORTEST_SECRET = 6
 """A shorter secret is masked only where it stands, because elsewhere it is likely to be a word by chance."""
 _MOST_SECRETS = 200
 """So many are looked for elsewhere: those seen most often, since a credential recurs."""
@@ -35,7 +35,10 @@ _MOST_SECRETS = 200
 
 class Masker:
     def __init__(
-        self, names: frozenset[str] = frozenset(), secrets: Iterable[str] = (), whole_queries: bool = True
+        self,
+        names: frozenset[str] = frozenset(),
+        secrets: Iterable[str] = (),
+        whole_queries: bool = True,
     ) -> None:
         """`names` are those of a card's API keys, in lower case.
 
@@ -47,8 +50,11 @@ class Masker:
 
     def mask(self, value: Any) -> Any:
         in_place = self._mask_in_place(value, is_header=False, is_secret=False)
-        longest_first = sorted((each for each, _ in self._secrets.most_common(_MOST_SECRETS)), key=len, reverse=True)
-        return _replaced(in_place, longest_first) if longest_first else in_place
+        secrets = [secret for secret, _ in self._secrets.most_common(_MOST_SECRETS)]
+        if not secrets:
+            return in_place
+        longest_first = sorted(secrets, key=len, reverse=True)
+        return _replaced(in_place, longest_first)
 
     def _mask_in_place(self, value: Any, is_header: bool, is_secret: bool) -> Any:
         if isinstance(value, dict):
@@ -58,7 +64,8 @@ class Masker:
         if is_secret and not isinstance(value, bool | None):
             return self._hide(str(value))
         if isinstance(value, str):
-            return _IN_TEXT.sub(self._hide_groups, self._in_url.sub(self._hide_groups, value))
+            with_urls_masked = self._in_url.sub(self._hide_groups, value)
+            return _IN_TEXT.sub(self._hide_groups, with_urls_masked)
         return value
 
     def _mask_field(self, key: str, value: Any, is_header: bool, is_secret: bool) -> Any:
@@ -72,35 +79,56 @@ class Masker:
     def _is_secret(self, key: str, value: Any, is_header: bool) -> bool:
         if key == "credentials" and value in ("missing", "invalid"):  # the mock's own word, in a refusal
             return False
-        return key.lower() in self._names or bool((_SECRET_HEADER if is_header else _SECRET_KEY).search(key.lower()))
+        name = key.lower()
+        if name in self._names:
+            return True
+        if is_header:
+            return bool(_SECRET_HEADER.search(name))
+        return bool(_SECRET_KEY.search(name))
 
     def _hide(self, secret: str, is_guess: bool = False) -> str:
         """Its pieces count too: the token after `Bearer`, and each value of a cookie or a query.
 
         A plain word among those values, or in a guess from running text, is masked only where it stands.
         """
-        guesses = [piece.partition("=")[2].rstrip("=") or piece for piece in re.split(r"[;&]\s*", secret)]
+        guesses = [_value_of(pair) for pair in re.split(r"[;&]\s*", secret)]
         wholes = [secret, secret.partition(" ")[2], secret.partition(":")[2]]
-        pieces = {each for each in guesses + wholes if not _WORD.fullmatch(each)}.union(() if is_guess else wholes)
-        self._secrets.update(piece for piece in sorted(pieces) if len(piece) >= _TELLING)
+        pieces = {each for each in guesses + wholes if not _WORD.fullmatch(each)}
+        if not is_guess:
+            pieces.update(wholes)
+        self._secrets.update(piece for piece in sorted(pieces) if len(piece) >= _SHORTEST_SECRET)
         return MASK
 
     def _hide_groups(self, found: re.Match[str]) -> str:
         text = found[0]
         for number in range(found.re.groups, 0, -1):
             if found[number]:
-                start, end = (at - found.start() for at in found.span(number))
-                text = text[:start] + self._hide(found[number].strip("\"'"), is_guess=True) + text[end:]
+                start = found.start(number) - found.start()
+                end = found.end(number) - found.start()
+                mask = self._hide(found[number].strip("\"'"), is_guess=True)
+                text = text[:start] + mask + text[end:]
         return text
 
 
 def masked_command(words: Sequence[str]) -> list[str]:
     """A word with the placeholder `{token}` stays as it is, so that the command still runs."""
-    masker, shown = Masker(whole_queries=False), []
+    masker = Masker(whole_queries=False)
+    shown = []
     for before, word in pairwise(["", *words]):
         is_value_of_secret = before.startswith("-") and not word.startswith("-") and _SECRET_KEY.search(before)
-        shown.append(word if "{token}" in word else MASK if is_value_of_secret else masker.mask(word))
+        if "{token}" in word:
+            shown.append(word)
+        elif is_value_of_secret:
+            shown.append(MASK)
+        else:
+            shown.append(masker.mask(word))
     return shown
+
+
+def _value_of(pair: str) -> str:
+    """Of `name=value`. What has no value, such as base64 with its padding, counts whole."""
+    value = pair.partition("=")[2].rstrip("=")
+    return value or pair
 
 
 def _names_schemes(key: str, value: Any) -> bool:

@@ -24,7 +24,8 @@ class Clock:
         self._numbers = itertools.count()
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
-        self._is_running = self._closed = False
+        self._is_running = False
+        self._closed = False
 
     def now(self) -> float:
         """Monotonic seconds."""
@@ -62,13 +63,14 @@ class Clock:
         with self._changed:
             self._jobs.pop(number, None)
             if len(self._times) > 2 * len(self._jobs):
-                self._times = sorted(timer for timer in self._times if timer[1] in self._jobs)
+                self._times = sorted((when, each) for when, each in self._times if each in self._jobs)
                 self._changed.notify()
 
     def _pop_due(self) -> Job | None:
         with self._changed:
             while self._times and self._times[0][0] <= self.now():
-                if job := self._jobs.pop(heapq.heappop(self._times)[1], None):
+                _, number = heapq.heappop(self._times)
+                if job := self._jobs.pop(number, None):
                     return job
         return None
 
@@ -80,12 +82,14 @@ class Clock:
                 if not self._times:
                     self._is_running = False
                     return
-                self._changed.wait(min(self._times[0][0] - self.now(), threading.TIMEOUT_MAX))
+                next_due, _ = self._times[0]
+                self._changed.wait(min(next_due - self.now(), threading.TIMEOUT_MAX))
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self._times, self._jobs = [], {}
+            self._times = []
+            self._jobs = {}
             self._changed.notify()
         if self._thread:
             self._thread.join()

@@ -30,10 +30,12 @@ class SeededSource:
         self.fake = Fake(f"{stem(seed)}/fake")
 
     def draw(self) -> float:
-        self._chance = self._chance or random.Random(f"{stem(self._seed)}/chance")
+        if self._chance is None:
+            self._chance = random.Random(f"{stem(self._seed)}/chance")
         return self._chance.random()
 
     def new_id(self) -> str:
         """Shaped like a version 4 UUID."""
-        h = hashlib.blake2s(f"{self._seed}/{self._identity}/{next(self._ids)}".encode(), digest_size=15).hexdigest()
-        return f"{h[:8]}-{h[8:12]}-4{h[12:15]}-a{h[15:18]}-{h[18:]}"
+        source = f"{self._seed}/{self._identity}/{next(self._ids)}"
+        digits = hashlib.blake2s(source.encode(), digest_size=15).hexdigest()
+        return f"{digits[:8]}-{digits[8:12]}-4{digits[12:15]}-a{digits[15:18]}-{digits[18:]}"
