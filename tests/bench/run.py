@@ -21,6 +21,7 @@ import psutil
 import mockagent
 from mockagent import MockAgent, WebhookReceiver
 from mockagent.cli.serve import allow_many_sockets
+from tests.bench import releases
 from tests.bench.servers import COMMANDS, HEADERS, SEND, first_card, running
 from tests.helpers import CARD, MOCKAGENT, envelope, post, raw_request, send_params, streamed
 
@@ -103,6 +104,15 @@ def whole_test():
     mine, other = (median(column) * 1000 for column in zip(*rounds, strict=True))
     figures = f"{mine:.1f} ms; pytest-httpserver {other:.1f}"
     row("One whole test: fixture, card, one send and teardown", figures, f"{mine / other:.2f} of its time")
+
+
+def earlier_releases():
+    ours, theirs = releases.send_rates("0.1.0")
+    row("Sends per second, beside 0.1.0", f"{ours:,.0f}; 0.1.0 {theirs:,.0f}", f"{ours / theirs:.2f} of its rate")
+    for name, measure in (("Process start", releases.start_seconds), ("One whole test", releases.whole_test_seconds)):
+        ours, theirs = measure("0.2.0")
+        figures = f"{ours * 1000:.1f} ms; 0.2.0 {theirs * 1000:.1f}"
+        row(f"{name}, beside 0.2.0", figures, f"{ours / theirs:.2f} of its time")
 
 
 def streams():
@@ -223,7 +233,7 @@ def recording():
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (throughput, starts, whole_test, streams, tasks, memory, churn, growth, recording)
+    for measure in (throughput, starts, whole_test, earlier_releases, streams, tasks, memory, churn, growth, recording)
 }
 
 if __name__ == "__main__":

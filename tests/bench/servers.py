@@ -71,12 +71,12 @@ class Running:
 
 
 @contextmanager
-def running(name):
+def running(name, command=None, **options):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     path = "/a2a/" if name == "aimock" else "/"
     began = time.perf_counter()
-    with subprocess.Popen([*COMMANDS[name], str(port)], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*(command or COMMANDS[name]), str(port)], stdout=subprocess.DEVNULL, **options) as process:
         try:
             while True:
                 assert process.poll() is None and time.perf_counter() < began + 60, f"{name} did not start"
