@@ -25,10 +25,9 @@ from mockagent.testing.answers import FunctionRunner, RegisteredFunction
 class Local:
     def __init__(self, scenario: Reference, options: Options, earlier_url: str | None) -> None:
         """It takes the port of `earlier_url` if that is free."""
+        port = options.port or urlsplit(earlier_url or "").port or 0
         try:
-            self._server = Server(
-                scenario, replace(options, port=options.port or urlsplit(earlier_url or "").port or 0)
-            )
+            self._server = Server(scenario, replace(options, port=port))
         except OSError:
             self._server = Server(scenario, options)
         self._fleet = self._server.context.fleet
@@ -49,7 +48,10 @@ class Local:
         return loads(self._agent.card(base_at(self._server.context.public_url or self.url)))
 
     def journal(self, operation: str | None, masked: bool = False) -> list[types.Entry]:
-        return [report.masked(each) if masked else each.as_json() for each in self._agent.journal.entries(operation)]
+        entries = self._agent.journal.entries(operation)
+        if masked:
+            return [report.masked(entry) for entry in entries]
+        return [entry.as_json() for entry in entries]
 
     def wait_for(self, operation: str | None, count: int, seconds: float) -> list[types.Entry]:
         return [entry.as_json() for entry in self._agent.journal.wait_for(Waiter(), count, seconds, operation)]
@@ -93,7 +95,10 @@ class Local:
         return self._agent.journal.dropped, self._agent.dropped_findings
 
     def errors(self) -> list[str]:
-        return [failure for agent in self._fleet for failure in agent.log.failures]
+        failures: list[str] = []
+        for agent in self._fleet:
+            failures += agent.log.failures
+        return failures
 
     def close(self) -> list[str]:
         self._runner.stop()

@@ -39,24 +39,38 @@ def explain(
     secret_names: frozenset[str],
 ) -> str:
     """With the nearest message, and what differed in it."""
-    wanted = {key: each[0] if len(each) == 1 else each for key, each in to_builtins(when).items() if each}
     masker = Masker(secret_names)
-    amount = "a message" if count is None else f"{count} message{'s' * (count != 1)}"
+    wanted = masker.mask(_as_written(when))
     received = f"{matched} of the {matched + len(misses)} received had that"
-    lines = [f"expected {amount} with {_shown(masker.mask(wanted))}, but {received}."]
-    if misses and (count is None or matched < count):
-        nearest, keys = min(reversed(misses), key=lambda miss: len(miss[1]))
+    lines = [f"expected {_amount(count)} with {_shown(wanted)}, but {received}."]
+    has_too_few = count is None or matched < count
+    if misses and has_too_few:
+        nearest, differing_keys = min(reversed(misses), key=lambda miss: len(miss[1]))
         shown = masker.mask(nearest)
         message = shown["message"]
-        found = (
-            shown | message | {"equals": message["text"], "regex": message["text"], "extension": shown["extensions"]}
-        )
+        found = shown | message
+        found.update(equals=message["text"], regex=message["text"], extension=shown["extensions"])
         lines.append(f"The nearest is #{nearest['seq']}, {_shown(message['text'])}:")
-        lines += [
-            f"  {key}: wanted {_shown(masker.mask(wanted)[key])}, found {_shown(found.get(key, message['parts']))}"
-            for key in keys
-        ]
+        for key in differing_keys:
+            lines.append(f"  {key}: wanted {_shown(wanted[key])}, found {_shown(found.get(key, message['parts']))}")
     return "\n".join(lines)
+
+
+def _as_written(when: When) -> dict[str, Any]:
+    """A key with one choice has no list."""
+    written = {}
+    for key, choices in to_builtins(when).items():
+        if choices:
+            written[key] = choices[0] if len(choices) == 1 else choices
+    return written
+
+
+def _amount(count: int | None) -> str:
+    if count is None:
+        return "a message"
+    if count == 1:
+        return "1 message"
+    return f"{count} messages"
 
 
 def _shown(value: Any) -> str:

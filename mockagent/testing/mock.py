@@ -178,7 +178,9 @@ class MockAgent:
         `all` adds the findings that came after 0.1.0.
         """
         __tracebackhide__ = True
-        ignored = {choose(name, "finding", FINDINGS) for name in ([ignore] if isinstance(ignore, str) else ignore)}
+        if isinstance(ignore, str):
+            ignore = [ignore]
+        ignored = {choose(name, "finding", FINDINGS) for name in ignore}
         found = [
             each
             for each in self._backend.findings(with_new=all)
@@ -209,7 +211,8 @@ class MockAgent:
         results = [(each, matching.mismatches(matcher, each)) for each in self._backend.received()]
         misses = [(each, keys) for each, keys in results if keys]
         matched = len(results) - len(misses)
-        if matched != count and (count is not None or not matched):
+        is_met = matched > 0 if count is None else matched == count
+        if not is_met:
             raise AssertionError(matching.explain(matcher, count, matched, misses, api_key_names(self.card)))
 
     def answers(self, **when: Any) -> Callable[[F], F]:

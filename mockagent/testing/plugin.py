@@ -40,53 +40,77 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "check_client" in metafunc.fixturenames:
-        try:
-            selection = _marked(metafunc.definition).selection()
-        except (TypeError, ValueError) as error:
-            pytest.fail(f"mockagent_check: {error}", pytrace=False)
-        left_out = [pytest.param(name, marks=pytest.mark.skip(why)) for name, why in selection.left_out.items()]
-        metafunc.parametrize("check_client", [*selection.chosen, *left_out], indirect=True)
-    if "mock_agent" not in metafunc.fixturenames:
-        return
-    marker = metafunc.definition.get_closest_marker("mockagent")
-    scenarios = [_beside(metafunc.definition.path, each) for each in marker.args] if marker else []
-    if metafunc.definition.get_closest_marker("mockagent_matrix"):
-        scenarios = [case for base in scenarios or [{}] for case in _matrix(base)]
+        _run_for_each_checked_scenario(metafunc)
+    if "mock_agent" in metafunc.fixturenames:
+        _run_for_each_marked_scenario(metafunc)
+
+
+def _run_for_each_checked_scenario(metafunc: pytest.Metafunc) -> None:
+    try:
+        selection = _marked(metafunc.definition).selection()
+    except (TypeError, ValueError) as error:
+        pytest.fail(f"mockagent_check: {error}", pytrace=False)
+    left_out = [pytest.param(name, marks=pytest.mark.skip(why)) for name, why in selection.left_out.items()]
+    metafunc.parametrize("check_client", [*selection.chosen, *left_out], indirect=True)
+
+
+def _run_for_each_marked_scenario(metafunc: pytest.Metafunc) -> None:
+    test = metafunc.definition
+    scenarios = []
+    if marker := test.get_closest_marker("mockagent"):
+        scenarios = [_beside(test.path, each) for each in marker.args]
+    if test.get_closest_marker("mockagent_matrix"):
+        bases = scenarios or [{}]
+        scenarios = []
+        for base in bases:
+            scenarios += _matrix(base)
     if scenarios:
         metafunc.parametrize("mock_agent", scenarios, indirect=True, ids=_label)
 
 
 def _beside(test_file: Path, scenario: Any) -> Any:
     """A relative path is looked for beside the test first."""
-    is_beside = isinstance(scenario, str | Path) and Path(scenario).suffix and (test_file.parent / scenario).is_file()
-    return test_file.parent / scenario if is_beside else scenario
+    if isinstance(scenario, str | Path) and Path(scenario).suffix:
+        beside = test_file.parent / scenario
+        if beside.is_file():
+            return beside
+    return scenario
 
 
 def _marked(node: pytest.Item) -> "Marked":
     from mockagent.check.marked import Marked
 
-    marker = node.get_closest_marker("mockagent_check")
-    options = {"scenarios": node.config.getoption("--mockagent-scenarios"), **(marker.kwargs if marker else {})}
+    names = []
+    options = {"scenarios": node.config.getoption("--mockagent-scenarios")}
+    if marker := node.get_closest_marker("mockagent_check"):
+        names = [str(_beside(node.path, each)) for each in marker.args]
+        options.update(marker.kwargs)
     options["baseline"] = _beside(node.path, options.get("baseline"))
-    return Marked(names=[str(_beside(node.path, each)) for each in marker.args] if marker else [], **options)
+    return Marked(names=names, **options)
 
 
 def _label(scenario: Any) -> str:
     if isinstance(scenario, Mapping):
         return str(scenario.get("name", "scenario"))
-    return scenario.stem if isinstance(scenario, Path) else str(scenario)
+    if isinstance(scenario, Path):
+        return scenario.stem
+    return str(scenario)
 
 
 def _matrix(base: Any) -> Iterator[dict[str, Any]]:
     from mockagent.protocol.jsontext import merge_patch
     from mockagent.protocol.operations import CAPABILITIES
 
-    document = dict(base) if isinstance(base, Mapping) else {"extends": str(base)}
+    document: dict[str, Any] = {"extends": str(base)}
+    if isinstance(base, Mapping):
+        document = dict(base)
     for values in itertools.product((False, True), repeat=len(CAPABILITIES)):
         flags = {capability.flag: value for capability, value in zip(CAPABILITIES, values, strict=True)}
         name = "+".join(flag for flag in flags if flags[flag]) or "none"
+        if base:
+            name = f"{_label(base)}-{name}"
         card = merge_patch(document.get("card"), {"capabilities": flags})
-        yield {"extendedCard": {}, **document, "name": f"{_label(base)}-{name}" if base else name, "card": card}
+        yield {"extendedCard": {}, **document, "name": name, "card": card}
 
 
 @pytest.fixture
@@ -96,16 +120,20 @@ def mock_agent_factory(request: pytest.FixtureRequest) -> Iterator[Callable[...,
     from mockagent.scenario.loader import DEFAULT_SCENARIO
 
     agents = request.node.stash.setdefault(_AGENTS, [])
-    url, token, folder = (request.config.getoption(f"--mockagent-{name}") for name in list(_OPTIONS)[:3])
+    url = request.config.getoption("--mockagent-url")
+    token = request.config.getoption("--mockagent-control-token")
+    folder = request.config.getoption("--mockagent-scenarios")
 
     def start(scenario: Any = DEFAULT_SCENARIO, **options: Any) -> MockAgent:
-        scenario, scenarios = _beside(request.path, scenario), options.pop("scenarios", folder)
+        scenario = _beside(request.path, scenario)
+        scenarios = options.pop("scenarios", folder)
         if url and options:
             pytest.skip(f"a running server cannot take the options {', '.join(options)}")
         if url:
             agent = MockAgent.connect(url, scenario, control_token=token, scenarios=scenarios)
         else:
-            agent = MockAgent(scenario, scenarios=scenarios, id_salt=f"#{len(agents)}" if agents else "", **options)
+            id_salt = f"#{len(agents)}" if agents else ""  # so that two agents of one test give different ids
+            agent = MockAgent(scenario, scenarios=scenarios, id_salt=id_salt, **options)
         agents.append(agent.start())
         return agent
 
@@ -118,8 +146,10 @@ def mock_agent_factory(request: pytest.FixtureRequest) -> Iterator[Callable[...,
 def mock_agent(request: pytest.FixtureRequest, mock_agent_factory: Callable[..., "MockAgent"]) -> "MockAgent":
     """A running agent, with the scenario of the `mockagent` marker or else `emissar`."""
     marker = request.node.get_closest_marker("mockagent")
-    scenario = [request.param] if hasattr(request, "param") else []
-    return mock_agent_factory(*scenario, **(marker.kwargs if marker else {}))
+    options = marker.kwargs if marker else {}
+    if hasattr(request, "param"):
+        return mock_agent_factory(request.param, **options)
+    return mock_agent_factory(**options)
 
 
 @pytest.fixture
@@ -165,7 +195,8 @@ def _add_to_report(agent: "MockAgent", report: pytest.TestReport) -> None:
     try:
         if errors := "\n".join(agent.errors):
             if report.passed:
-                report.outcome, report.longrepr = "failed", f"The mock failed inside:\n{errors}"
+                report.outcome = "failed"
+                report.longrepr = f"The mock failed inside:\n{errors}"
             else:
                 report.sections.append(("mockagent errors", errors))
         if report.failed:

@@ -46,14 +46,16 @@ class WebhookReceiver:
         with self._arrived:
             deadline = realtime.monotonic() + timeout
             while len(self.deliveries) < count:
-                if not self._arrived.wait(max(deadline - realtime.monotonic(), 0)) and len(self.deliveries) < count:
-                    raise TimeoutError(
-                        f"expected {count} webhooks within {timeout:g} s, but got {len(self.deliveries)}"
-                    )
+                seconds_left = deadline - realtime.monotonic()
+                if seconds_left <= 0:
+                    got = len(self.deliveries)
+                    raise TimeoutError(f"expected {count} webhooks within {timeout:g} s, but got {got}")
+                self._arrived.wait(seconds_left)
             return list(self.deliveries)
 
     def close(self) -> None:
-        listener, self._listener = self._listener, None
+        listener = self._listener
+        self._listener = None
         if listener and not listener.is_inherited:
             listener.hang_up()
             listener.join()

@@ -58,7 +58,9 @@ class Remote:
             message = loads(response.data)["error"]["message"]
         except (urllib3.exceptions.HTTPError, ValueError, LookupError, TypeError) as error:
             raise MockAgentError(f"no mockagent server answers at {self._root}: {error}") from None
-        raise (ScenarioError if body and response.status in (400, 404) else MockAgentError)(message)
+        if body and response.status in (400, 404):
+            raise ScenarioError(message)
+        raise MockAgentError(message)
 
     def _ask(self, method: str, path: str, body: bytes | None = None, seconds: float = 0) -> Any:
         try:
@@ -81,7 +83,8 @@ class Remote:
         return self._ask("GET", self._control + "card")
 
     def _entries(self, seconds: float = 0, **query: Any) -> list[types.Entry]:
-        return list(self._ask("GET", f"{self._control}journal?{urlencode(present(**query))}", None, seconds)["entries"])
+        path = f"{self._control}journal?{urlencode(present(**query))}"
+        return list(self._ask("GET", path, seconds=seconds)["entries"])
 
     def journal(self, operation: str | None, masked: bool = False) -> list[types.Entry]:
         return self._entries(operation=operation, masked=masked)
@@ -128,7 +131,8 @@ class Remote:
 
     def dropped(self) -> tuple[int, int]:
         entries = self._ask("GET", f"{self._control}journal?since={2**31 - 1}")["dropped"]
-        return entries, self._ask("GET", self._control + "findings").get("dropped", 0)
+        findings = self._ask("GET", self._control + "findings").get("dropped", 0)
+        return entries, findings
 
     def errors(self) -> list[str]:
         return list(self._ask("GET", self._control + "errors")["errors"])
