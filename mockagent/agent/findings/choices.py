@@ -19,15 +19,25 @@ def _message_id_reused(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
     if message is None or observed.entry.error or observed.document:
         return None
-    key, content = hash(message.message_id), hash(dumps([(part.text, part.data or None) for part in message.parts]))
-    seq, earlier = client.messages.get(key) or client.messages.put(key, (observed.entry.seq, content))
-    return None if earlier == content else f"Request #{seq} had the same messageId, with other content."
+    key = hash(message.message_id)
+    parts = [(part.text, part.data or None) for part in message.parts]
+    content = hash(dumps(parts))
+    earlier = client.messages.get(key)
+    if earlier is None:
+        client.messages.put(key, (observed.entry.seq, content))
+        return None
+    earlier_seq, earlier_content = earlier
+    if earlier_content == content:
+        return None
+    return f"Request #{earlier_seq} had the same messageId, with other content."
 
 
 @finding("message-not-from-user", "warning", "4.1.5", "Send each message with the user's role.").on_call
 def _message_not_from_user(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
-    return "The message has the agent's role." if message and message.role != "ROLE_USER" else None
+    if message and message.role != "ROLE_USER":
+        return "The message has the agent's role."
+    return None
 
 
 @finding(
@@ -35,20 +45,22 @@ def _message_not_from_user(observed: ObservedRequest, client: Client) -> str | N
 ).on_call
 def _invented_context_id(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
-    if message and message.context_id and message.context_id not in client.contexts:
-        client.contexts.put(message.context_id, None)
-        if not (client.may_know_other_ids or client.contexts.has_forgotten):
-            return f"This agent never gave the contextId {quote(message.context_id)}."
-    return None
+    if message is None or not message.context_id or message.context_id in client.contexts:
+        return None
+    client.contexts.put(message.context_id, None)
+    if client.may_know_other_ids or client.contexts.has_forgotten:
+        return None
+    return f"This agent never gave the contextId {quote(message.context_id)}."
 
 
 @finding("invented-task-id", "error", "3.4.2", "Leave taskId out to start a task. The agent chooses its id.").on_end
 def _invented_task_id(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
-    if message and message.task_id and observed.refusal == errors.TASK_NOT_FOUND.name:
-        if not (message.task_id in client.tasks or client.may_know_other_ids or client.tasks.has_forgotten):
-            return f"This agent never gave the taskId {quote(message.task_id)}."
-    return None
+    if message is None or not message.task_id or observed.refusal != errors.TASK_NOT_FOUND.name:
+        return None
+    if message.task_id in client.tasks or client.may_know_other_ids or client.tasks.has_forgotten:
+        return None
+    return f"This agent never gave the taskId {quote(message.task_id)}."
 
 
 @finding("undeclared-tenant", "error", "8.3.2", "Leave the tenant out where the interface has none.").on_call
@@ -62,57 +74,70 @@ def _undeclared_tenant(observed: ObservedRequest, client: Client) -> str | None:
 
 
 def _path_of(interface: Json, observed: ObservedRequest) -> str | None:
-    """Under the agent's base URL, if it lies there."""
+    """The interface's path under the agent's base URL, or None if it lies elsewhere."""
     with suppress(ValueError):
-        url, base = urlsplit(interface["url"]), urlsplit(observed.call.http.base.url)
+        url = urlsplit(interface["url"])
+        base = urlsplit(observed.call.http.base.url)
         if url.netloc == base.netloc and (url.path + "/").startswith(base.path):
-            return unquote(url.path[len(base.path) - 1 :]).rstrip("/")
+            under_base = url.path[len(base.path) - 1 :]
+            return unquote(under_base).rstrip("/")
     return None
 
 
 @finding("wrong-url", "error", "8.3.2", "Call the URL of an interface in the card.").on_end
 def _wrong_url(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
-    if (
-        call.binding
-        or call.http.method != "POST"
-        or observed.refusal != errors.METHOD_NOT_FOUND.name
-        or not observed.cards
-    ):
+    if call.binding or call.http.method != "POST":
         return None
-    paths = [_path_of(each, observed) for card in observed.cards for each in card["supportedInterfaces"]]
-    client.notes.put(("interface-order", call.http.path.rstrip("/")), True)
-    if (
-        not paths
-        or None in paths
-        or not any(_AN_OPERATION.search(text) for text in (call.http.path, str(call.payload.sent)))
-    ):
+    if observed.refusal != errors.METHOD_NOT_FOUND.name or not observed.cards:
+        return None
+    called = call.http.path
+    paths = []
+    for card in observed.cards:
+        paths += [_path_of(interface, observed) for interface in card["supportedInterfaces"]]
+    client.notes.put(("interface-order", called.rstrip("/")), True)
+    if not paths or None in paths:
+        return None
+    looks_like_an_operation = _AN_OPERATION.search(called) or _AN_OPERATION.search(str(call.payload.sent))
+    if not looks_like_an_operation:
         return None
     # A card may list an interface that is down.
-    if any(re.fullmatch(re.escape(path or "") + r"(/?|(/[^/]+)?/message:\w+)", call.http.path) for path in paths):
+    if any(_is_on_interface(called, path or "") for path in paths):
         return None
-    return f"The card has no interface at {quote(call.http.path)}."
+    return f"The card has no interface at {quote(called)}."
+
+
+def _is_on_interface(called: str, interface_path: str) -> bool:
+    """Whether the path is the interface's own, or that of a REST send under it, with or without a tenant."""
+    pattern = re.escape(interface_path) + r"(/?|(/[^/]+)?/message:\w+)"
+    return bool(re.fullmatch(pattern, called))
 
 
 @finding("interface-order", "error", "8.3.2", "Take the first interface that the client supports.").on_call
 def _interface_order(observed: ObservedRequest, client: Client) -> str | None:
     """Only a second interface of the same binding and version shows that the client could have used the first."""
     call = observed.call
-    interfaces = observed.held.interfaces(call.binding, call.dialect.version) if observed.held else []
+    if observed.held is None:
+        return None
+    interfaces = observed.held.interfaces(call.binding, call.dialect.version)
     if len(interfaces) < 2 or call.binding == wire.GRPC:
         return None
     first = _path_of(interfaces[0], observed)
     is_new_here = client.is_first(("interface-order", call.interface))
-    if is_new_here and first not in (None, call.interface) and ("interface-order", first) not in client.notes:
-        return f"The client called {quote(call.interface)} without trying {quote(first)}, which comes first."
-    return None
+    if not is_new_here or first is None or first == call.interface:
+        return None
+    has_tried_first = ("interface-order", first) in client.notes
+    if has_tried_first:
+        return None
+    return f"The client called {quote(call.interface)} without trying {quote(first)}, which comes first."
 
 
 @finding("extended-card-ignored", "warning", "3.1.11", "Go by the extended card once you have it.").on_call
 def _extended_card_ignored(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     if len(observed.cards) == 2 and call.operation and call.operation != operations.GET_EXTENDED_CARD:
-        public, extended = (card["capabilities"] for card in observed.cards)
+        public = observed.cards[0]["capabilities"]
+        extended = observed.cards[1]["capabilities"]
         for flag, _, _ in operations.capabilities_used(call.operation, call.request):
             if public.get(flag) and extended.get(flag) is False:
                 return f"{call.operation} needs {flag}, which the extended card withdraws."
@@ -121,11 +146,25 @@ def _extended_card_ignored(observed: ObservedRequest, client: Client) -> str | N
 
 @finding("webhook-token-reused", "warning", "13.2", "Make a new token for each push config.").on_end
 def _webhook_token_reused(observed: ObservedRequest, client: Client) -> str | None:
-    request, entry = observed.call.request, observed.entry
-    options = request.configuration if isinstance(request, requests.Send) else None
-    config = options.task_push_notification_config if options else request
-    if not isinstance(config, requests.PushConfig) or not config.token or not entry.task_id or entry.error:
+    entry = observed.entry
+    config = _push_config_in(observed.call.request)
+    if config is None or not config.token:
+        return None
+    if not entry.task_id or entry.error:
         return None
     key = ("webhook-token-reused", hash(config.token))
-    task_id = client.notes.get(key) or client.notes.put(key, entry.task_id)
-    return None if task_id == entry.task_id else f"Task {task_id} has a push config with the same token."
+    if key not in client.notes:
+        client.notes.put(key, entry.task_id)
+        return None
+    first_task_id = client.notes[key]
+    if first_task_id == entry.task_id:
+        return None
+    return f"Task {first_task_id} has a push config with the same token."
+
+
+def _push_config_in(request: requests.Request | None) -> requests.PushConfig | None:
+    if isinstance(request, requests.Send) and request.configuration:
+        return request.configuration.task_push_notification_config
+    if isinstance(request, requests.PushConfig):
+        return request
+    return None

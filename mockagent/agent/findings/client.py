@@ -22,7 +22,7 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 
-class Recent(OrderedDict[K, V]):
+class BoundedDict(OrderedDict[K, V]):
     """A mapping that forgets its oldest keys."""
 
     def __init__(self, most: int) -> None:
@@ -30,15 +30,14 @@ class Recent(OrderedDict[K, V]):
         self._most = most
         self.has_forgotten = False
 
-    def put(self, key: K, value: V) -> V:
+    def put(self, key: K, value: V) -> None:
         self[key] = value
         if len(self) > self._most:
             self.popitem(last=False)
             self.has_forgotten = True
-        return value
 
 
-class Fetch(Struct, frozen=True):
+class CardFetch(Struct, frozen=True):
     """The request that delivered or confirmed the agent's own card."""
 
     seq: int
@@ -49,10 +48,10 @@ class Fetch(Struct, frozen=True):
     card_mark: int
 
 
-class Held:
+class HeldCards:
     """The cards that the client has. A new fetch makes a new one of these."""
 
-    def __init__(self, public: bytes, extended: bytes | None, fetch: Fetch | None) -> None:
+    def __init__(self, public: bytes, extended: bytes | None, fetch: CardFetch | None) -> None:
         self.public = public
         self.extended = extended
         self.fetch = fetch
@@ -62,14 +61,20 @@ class Held:
     def cards(self) -> list[Json]:
         """The public card and then any extended one. A finding must hold for all of them."""
         public = _understood(self.public)
-        return public + _understood(self.extended) if public and self.extended else public
+        if public and self.extended:
+            return public + _understood(self.extended)
+        return public
 
     @cached_property
     def input_modes(self) -> list[str]:
         """Empty, if a client could not know what the cards take."""
-        modes = [mode for card in self.cards for mode in fields.modes_of(card, "Input")]
-        is_clear = all("/" in media.essence(mode) or mode == "file" for mode in modes)
-        return modes if is_clear and all(card.get("defaultInputModes") for card in self.cards) else []
+        modes: list[str] = []
+        for card in self.cards:
+            modes += fields.modes_of(card, "Input")
+        are_media_types = all("/" in media.essence(mode) or mode == "file" for mode in modes)
+        if are_media_types and all(card.get("defaultInputModes") for card in self.cards):
+            return modes
+        return []
 
     def interfaces(self, binding: str | None, version: str) -> list[Json]:
         return self._interfaces.get((binding, version), [])
@@ -77,14 +82,18 @@ class Held:
     @cached_property
     def _interfaces(self) -> dict[tuple[str | None, str], list[Json]]:
         found: dict[tuple[str | None, str], list[Json]] = {}
-        for interface in (each for card in self.cards for each in card["supportedInterfaces"]):
-            found.setdefault((interface["protocolBinding"], interface["protocolVersion"]), []).append(interface)
+        for card in self.cards:
+            for interface in card["supportedInterfaces"]:
+                key = (interface["protocolBinding"], interface["protocolVersion"])
+                found.setdefault(key, []).append(interface)
         return found
 
 
 def _understood(card: bytes) -> list[Json]:
+    """A list of the one card, or an empty list if the bytes are no card."""
     with suppress(ValueError):
-        if isinstance(document := loads(card), dict) and "capabilities" in document:
+        document = loads(card)
+        if isinstance(document, dict) and "capabilities" in document:
             return [understand(document)]
     return []
 
@@ -94,7 +103,7 @@ class ObservedRequest(Struct):
 
     call: Call
     entry: JournalEntry
-    held: Held | None
+    held: HeldCards | None
     """What the client had when it made the request."""
     card_mark: int
     """Differs between two exchanges if the agent's card changed between them."""
@@ -108,22 +117,28 @@ class ObservedRequest(Struct):
     ended_millis: int = 0
     is_reviewed: bool = False
     attends: "KnownTask | None" = None
-    """The task that it keeps attended while it is open."""
+    """The task whose `open_calls` counts this request while it is open."""
 
     @property
     def cards(self) -> list[Json]:
-        return self.held.cards if self.held else []
+        if self.held is None:
+            return []
+        return self.held.cards
+
+    @property
+    def card_fetch(self) -> CardFetch | None:
+        if self.held is None:
+            return None
+        return self.held.fetch
 
     @property
     def subject(self) -> int:
         """What a retry of this request has in common with it."""
         call = self.call
         request = call.request
-        asked = (
-            (request.message.parts, call.task_id, request.configuration)
-            if isinstance(request, requests.Send)
-            else request
-        )
+        asked: object = request
+        if isinstance(request, requests.Send):
+            asked = (request.message.parts, call.task_id, request.configuration)
         return hash((call.operation, call.binding, call.dialect.version, call.http.path, dumps(asked)))
 
     @property
@@ -133,11 +148,15 @@ class ObservedRequest(Struct):
 
     @property
     def is_batch(self) -> bool:
-        return self.call.operation is None and isinstance(self.call.payload.sent, list) and bool(self.call.payload.sent)
+        sent = self.call.payload.sent
+        return self.call.operation is None and isinstance(sent, list) and bool(sent)
 
     def reply_header(self, name: str) -> str:
-        headers = self.document.headers if self.document else {}
-        return next((value for key, value in headers.items() if key.lower() == name), "")
+        if self.document:
+            for key, value in self.document.headers.items():
+                if key.lower() == name:
+                    return value
+        return ""
 
 
 class KnownTask(Struct, gc=False):
@@ -156,6 +175,7 @@ class KnownTask(Struct, gc=False):
     is_attended: bool = False
     """Whether the client has given it a webhook, or asked to cancel it."""
     open_calls: int = 0
+    """How many requests about it are open now."""
     was_passed_by: bool = False
     """Whether another message has come in its context since it asked its question."""
     bypassed_by: int = 0
@@ -165,7 +185,10 @@ class KnownTask(Struct, gc=False):
 def _looks_like_an_answer(message: Message) -> bool:
     """A new task in the context of a waiting one is allowed (3.4.3), so only a few words that ask nothing count."""
     text = message.text
-    return not message.reference_task_ids and 1 <= len(text.split(maxsplit=4)) <= 4 and "?" not in text
+    if message.reference_task_ids or "?" in text:
+        return False
+    words = text.split(maxsplit=4)
+    return 1 <= len(words) <= 4
 
 
 def _may_hold_ids(observed: ObservedRequest) -> bool:
@@ -177,85 +200,121 @@ def _may_hold_ids(observed: ObservedRequest) -> bool:
 
 
 class Client:
+    """A model of what the client can know. The judge changes it, under its lock."""
+
     def __init__(self, most: int, is_after_reset: bool) -> None:
-        self.held: Held | None = None
-        self.has_asked_for_card = self.has_called = False
+        self.held: HeldCards | None = None
+        self.has_asked_for_card = False
+        self.has_called = False
         self.was_misled = False
         """Whether a fault has told it something false, such as an id that it may now send back."""
         self.may_know_other_ids = is_after_reset
         """Whether it may have ids that this model lacks: from before a reset, or from a fault or a route."""
-        self.contexts: Recent[str, None] = Recent(most)
-        self.messages: Recent[int, tuple[int, int]] = Recent(most)
+        self.contexts: BoundedDict[str, None] = BoundedDict(most)
+        self.messages: BoundedDict[int, tuple[int, int]] = BoundedDict(most)
         """By the hash of a messageId, the request that first had it and the hash of its content."""
-        self.tasks: Recent[str, KnownTask] = Recent(most)
-        self.asking: Recent[str, str] = Recent(most)
+        self.tasks: BoundedDict[str, KnownTask] = BoundedDict(most)
+        self.asking: BoundedDict[str, str] = BoundedDict(most)
         """For each context, the task that the client last saw waiting for it."""
-        self.notes: Recent[Hashable, Any] = Recent(most)
+        self.notes: BoundedDict[Hashable, Any] = BoundedDict(most)
         """What a check must remember. A key starts with the check's name."""
 
     def is_first(self, key: Hashable) -> bool:
         """For a finding that is worth making only once."""
-        return key not in self.notes and self.notes.put(key, True)
+        if key in self.notes:
+            return False
+        self.notes.put(key, True)
+        return True
 
     def _task(self, task_id: str) -> KnownTask:
-        return self.tasks.get(task_id) or self.tasks.put(task_id, KnownTask())
+        task = self.tasks.get(task_id)
+        if task is None:
+            task = KnownTask()
+            self.tasks.put(task_id, task)
+        return task
 
     def called(self, observed: ObservedRequest) -> None:
         self.has_called = True
-        call, entry = observed.call, observed.entry
+        call = observed.call
+        entry = observed.entry
         if named := self.tasks.get(call.task_id or ""):
             named.is_named = True
-        if call.message and (waiting := self.tasks.get(self.asking.get(call.message.context_id, ""))):
-            if not call.task_id and not waiting.was_passed_by and _looks_like_an_answer(call.message):
-                waiting.bypassed_by = entry.seq
-            waiting.was_passed_by = not call.task_id
+        if call.message:
+            self._note_message_to_waiting_task(observed, call.message)
         if not observed.ended_millis and entry.task_id:
-            observed.attends = task = self._task(entry.task_id)
+            task = self._task(entry.task_id)
             task.open_calls += 1
+            observed.attends = task
+
+    def _note_message_to_waiting_task(self, observed: ObservedRequest, message: Message) -> None:
+        waiting_id = self.asking.get(message.context_id, "")
+        waiting = self.tasks.get(waiting_id)
+        if waiting is None:
+            return
+        names_no_task = not observed.call.task_id
+        if names_no_task and not waiting.was_passed_by and _looks_like_an_answer(message):
+            waiting.bypassed_by = observed.entry.seq
+        waiting.was_passed_by = names_no_task
 
     def ended(self, observed: ObservedRequest) -> None:
-        call, entry = observed.call, observed.entry
+        call = observed.call
+        entry = observed.entry
         if Misleads.ALTERED in observed.misled:
             self.was_misled = True
             if task := self.tasks.get(entry.task_id or ""):
                 task.state = None
-        self.may_know_other_ids |= self.was_misled or _may_hold_ids(observed)
+        if self.was_misled or _may_hold_ids(observed):
+            self.may_know_other_ids = True
         if observed.attends:
             observed.attends.open_calls -= 1
-        if call.binding and entry.task_id and (not entry.error or entry.task_id in self.tasks):
-            self._worked_on(observed, self._task(entry.task_id))
+        if call.binding and entry.task_id:
+            if not entry.error or entry.task_id in self.tasks:
+                self._worked_on(observed, self._task(entry.task_id))
         if call.operation == operations.GET_CARD:
             self.has_asked_for_card = True
         if observed.result is not None:
             self.shown(observed, observed.result)
-        if Misleads.LOST not in observed.misled and not entry.error and call.http.method != "HEAD":
+        has_arrived = Misleads.LOST not in observed.misled
+        if has_arrived and not entry.error and call.http.method != "HEAD":
             self._take_card(observed)
 
     def _worked_on(self, observed: ObservedRequest, task: KnownTask) -> None:
-        call, cancels = observed.call, observed.call.operation == operations.CANCEL
+        call = observed.call
+        cancels = call.operation == operations.CANCEL
         if (call.message or cancels) and task.bypassed_by < observed.entry.seq:
             task.bypassed_by = 0
-        task.is_own |= call.message is not None
-        uses_push = call.operation and operations.PUSH in operations.capabilities_used(call.operation, call.request)
-        task.is_attended |= cancels or bool(uses_push and not observed.entry.error)
+        if call.message is not None:
+            task.is_own = True
+        if cancels or _gives_webhook(observed):
+            task.is_attended = True
 
     def shown(self, observed: ObservedRequest, result: requests.Result) -> None:
         if Misleads.ALTERED in observed.misled:
-            self.was_misled = self.may_know_other_ids = True
+            self.was_misled = True
+            self.may_know_other_ids = True
         if isinstance(result, Event):
-            if holder := result.task or result.status_update:
-                task_id = holder.id if isinstance(holder, Task) else holder.task_id
-                self._shown_state(observed, task_id, holder.context_id, holder.status.state)
-            elif result.message:
-                self.contexts.put(result.message.context_id, None)
-        else:
-            for task in [result] if isinstance(result, Task) else result.tasks if isinstance(result, TaskPage) else ():
+            self._shown_event(observed, result)
+        elif isinstance(result, Task):
+            self._shown_state(observed, result.id, result.context_id, result.status.state)
+        elif isinstance(result, TaskPage):
+            for task in result.tasks:
                 self._shown_state(observed, task.id, task.context_id, task.status.state)
+
+    def _shown_event(self, observed: ObservedRequest, event: Event) -> None:
+        if task := event.task:
+            self._shown_state(observed, task.id, task.context_id, task.status.state)
+        elif update := event.status_update:
+            self._shown_state(observed, update.task_id, update.context_id, update.status.state)
+        elif event.message:
+            self.contexts.put(event.message.context_id, None)
 
     def _shown_state(self, observed: ObservedRequest, task_id: str, context_id: str, state: str) -> None:
         task = self._task(task_id)
-        maybe_lost = Misleads.LOST in observed.misled and (state in states.SETTLED or not observed.call.streams)
-        task.seq, task.state = observed.entry.seq, None if maybe_lost or Misleads.ALTERED in observed.misled else state
+        task.seq = observed.entry.seq
+        if _may_have_missed(observed, state):
+            task.state = None
+        else:
+            task.state = state
         if task.told_millis is None:
             task.told_millis = observed.ended_millis or observed.shown_millis
             self.contexts.put(context_id, None)
@@ -267,13 +326,47 @@ class Client:
             del self.asking[context_id]
 
     def _take_card(self, observed: ObservedRequest) -> None:
-        call, entry, held, document = observed.call, observed.entry, self.held, observed.document
+        operation = observed.call.operation
+        response = observed.entry.response
+        document = observed.document
+        held = self.held
         if document and document.card is not None:
-            user_agent, age = call.http.headers.get("user-agent"), observed.reply_header("cache-control")
-            age = "" if Misleads.ALTERED in observed.misled else age
-            fetch = Fetch(entry.seq, call.http.path, user_agent, observed.ended_millis, age, observed.card_mark)
-            self.held = Held(document.card, held.extended if held and held.public == document.card else None, fetch)
-        elif document and call.operation == operations.GET_CARD and document.status == 200:
-            self.held = Held(document.body, None, None)
-        elif call.operation == operations.GET_EXTENDED_CARD and entry.response and held:
-            self.held = Held(held.public, bytes(entry.response), held.fetch)
+            extended = None
+            if held and held.public == document.card:
+                extended = held.extended
+            self.held = HeldCards(document.card, extended, _fetch_of(observed))
+        elif document and operation == operations.GET_CARD and document.status == 200:
+            self.held = HeldCards(document.body, extended=None, fetch=None)
+        elif operation == operations.GET_EXTENDED_CARD and response and held:
+            self.held = HeldCards(held.public, bytes(response), held.fetch)
+
+
+def _gives_webhook(observed: ObservedRequest) -> bool:
+    """Whether the request used push notifications, and succeeded."""
+    call = observed.call
+    if not call.operation or observed.entry.error:
+        return False
+    return operations.PUSH in operations.capabilities_used(call.operation, call.request)
+
+
+def _may_have_missed(observed: ObservedRequest, state: str) -> bool:
+    """Whether a fault may have kept this state of a task from the client."""
+    if Misleads.ALTERED in observed.misled:
+        return True
+    if Misleads.LOST in observed.misled:
+        return state in states.SETTLED or not observed.call.streams
+    return False
+
+
+def _fetch_of(observed: ObservedRequest) -> CardFetch:
+    cache_control = ""
+    if Misleads.ALTERED not in observed.misled:
+        cache_control = observed.reply_header("cache-control")
+    return CardFetch(
+        seq=observed.entry.seq,
+        path=observed.call.http.path,
+        user_agent=observed.call.http.headers.get("user-agent"),
+        ended_millis=observed.ended_millis,
+        cache_control=cache_control,
+        card_mark=observed.card_mark,
+    )

@@ -1,4 +1,4 @@
-"""The first errors: requests that the client's own card, or the protocol, rules out."""
+"""Errors: requests that the client's own card, or the protocol, rules out."""
 
 import re
 
@@ -24,7 +24,9 @@ _READING_MILLIS = 1000
 ).on_call
 def _undeclared_capability(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
-    for capability in operations.capabilities_used(call.operation, call.request) if call.operation else ():
+    if not call.operation:
+        return None
+    for capability in operations.capabilities_used(call.operation, call.request):
         if observed.cards and not any(card["capabilities"].get(capability.flag) for card in observed.cards):
             return f"{call.operation} needs {capability.flag}, which the card does not declare."
     return None
@@ -53,12 +55,15 @@ def _missing_version(observed: ObservedRequest, client: Client) -> str | None:
     is_new=False,
 ).on_call
 def _missing_extension(observed: ObservedRequest, client: Client) -> str | None:
-    if observed.cards and observed.call.operation:
-        for uri in fields.extensions_of(observed.cards[0]):
-            if uri not in observed.call.extensions and all(
-                fields.extensions_of(card).get(uri) for card in observed.cards
-            ):
-                return f"The card requires the extension {quote(uri)}, which the request does not declare."
+    cards = observed.cards
+    if not cards or not observed.call.operation:
+        return None
+    for uri in fields.extensions_of(cards[0]):
+        if uri in observed.call.extensions:
+            continue
+        is_required = all(fields.extensions_of(card).get(uri) for card in cards)
+        if is_required:
+            return f"The card requires the extension {quote(uri)}, which the request does not declare."
     return None
 
 
@@ -66,10 +71,16 @@ def _missing_extension(observed: ObservedRequest, client: Client) -> str | None:
     "unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.", is_new=False
 ).on_call
 def _unsupported_media_type(observed: ObservedRequest, client: Client) -> str | None:
-    if observed.call.message and observed.held and (modes := observed.held.input_modes):
-        for part in observed.call.message.parts:
-            if (part.media_type or not part.is_file) and not media.accepts(modes, part):
-                return f"The card does not take {quote(media.type_of(part))}."
+    message = observed.call.message
+    if message is None or observed.held is None:
+        return None
+    modes = observed.held.input_modes
+    if not modes:
+        return None
+    for part in message.parts:
+        has_known_type = part.media_type or not part.is_file
+        if has_known_type and not media.accepts(modes, part):
+            return f"The card does not take {quote(media.type_of(part))}."
     return None
 
 
@@ -79,7 +90,8 @@ def _unsupported_media_type(observed: ObservedRequest, client: Client) -> str | 
 def _missing_tenant(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     if call.request and call.dialect.has_tenants and observed.held:
-        tenants = [each.get("tenant") for each in observed.held.interfaces(call.binding, call.dialect.version)]
+        interfaces = observed.held.interfaces(call.binding, call.dialect.version)
+        tenants = [each.get("tenant") for each in interfaces]
         if tenants and all(tenants) and observed.tenant not in tenants:
             return f"The interface has the tenant {quote(tenants[0])}, which the request does not carry."
     return None
@@ -94,21 +106,25 @@ def _missing_tenant(observed: ObservedRequest, client: Client) -> str | None:
 ).on_call
 def _message_to_finished_task(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
-    if message and (task := client.tasks.get(message.task_id)):
-        if task.finished_millis is not None and task.finished_millis <= observed.entry.millis:
-            return f"The client had been told that task {message.task_id} was finished."
+    if message is None:
+        return None
+    task = client.tasks.get(message.task_id)
+    if task is None or task.finished_millis is None:
+        return None
+    if task.finished_millis <= observed.entry.millis:
+        return f"The client had been told that task {message.task_id} was finished."
     return None
 
 
 @finding("invalid-request", "error", "5.7", "Build the request as the specification defines it.", is_new=False).on_end
 def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
-    call, error = observed.call, observed.entry.error
-    if call.payload.invalid:  # an id that a fault gave it may be of any type
-        return (
-            None
-            if client.was_misled and re.search(r"(?i)id$", call.payload.invalid.field or "")
-            else call.payload.invalid.message
-        )
+    call = observed.call
+    error = observed.entry.error
+    if invalid := call.payload.invalid:
+        is_about_an_id = re.search(r"(?i)id$", invalid.field or "")
+        if client.was_misled and is_about_an_id:  # an id that a fault gave it may be of any type
+            return None
+        return invalid.message
     if not call.binding or not error or observed.is_batch:
         return None
     message: str = error["message"]
@@ -116,13 +132,14 @@ def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
         return None  # the first has a finding of its own, and the second is the mock's choice
     if call.request and client.was_misled:
         return None
-    if observed.refusal in _MALFORMED or (
-        observed.refusal == errors.CONTENT_TYPE_NOT_SUPPORTED.name and call.payload.undecodable
-    ):
+    if observed.refusal in _MALFORMED:
+        return message
+    if observed.refusal == errors.CONTENT_TYPE_NOT_SUPPORTED.name and call.payload.undecodable:
         return message
     if observed.refusal == errors.METHOD_NOT_FOUND.name and call.operation is None and not call.extensions:
         is_optional = as_object(call.payload.sent).get("method") == "ws/Authenticate"  # so a client may try it
-        return None if is_optional else message
+        if not is_optional:
+            return message
     return None
 
 
@@ -131,13 +148,16 @@ def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
 ).on_end
 def _webhook_not_acknowledged(observed: ObservedRequest, client: Client) -> str | None:
     status = observed.entry.status
-    # One with no reply may have met a client that had ended.
-    if observed.call.operation == operations.WEBHOOK and status and not 200 <= status < 300:
-        is_excused = observed.misled & {Misleads.FORGED, Misleads.ALTERED} or _may_not_know_the_task(
-            observed, client, status
-        )
-        return None if is_excused else f"The webhook answered HTTP {status}."
-    return None
+    if observed.call.operation != operations.WEBHOOK:
+        return None
+    if not status:  # one with no reply may have met a client that had ended
+        return None
+    if 200 <= status < 300:
+        return None
+    is_faulty = observed.misled & {Misleads.FORGED, Misleads.ALTERED}
+    if is_faulty or _may_not_know_the_task(observed, client, status):
+        return None
+    return f"The webhook answered HTTP {status}."
 
 
 def _may_not_know_the_task(observed: ObservedRequest, client: Client, status: int) -> bool:
@@ -147,4 +167,5 @@ def _may_not_know_the_task(observed: ObservedRequest, client: Client, status: in
         return False
     if task is None or task.told_millis is None or observed.entry.millis < task.told_millis:
         return True
-    return 400 <= status < 500 and observed.entry.millis < task.told_millis + _READING_MILLIS
+    may_still_be_reading = observed.entry.millis < task.told_millis + _READING_MILLIS
+    return 400 <= status < 500 and may_still_be_reading

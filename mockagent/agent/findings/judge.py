@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 
 from mockagent import types
-from mockagent.agent.findings.client import Client, Held, ObservedRequest
+from mockagent.agent.findings.client import Client, HeldCards, ObservedRequest
 from mockagent.agent.findings.registry import FINDINGS, ON_CALL, ON_END, ON_READ, FindingKind, Review
 from mockagent.agent.journal.report import masked_about
 from mockagent.limits import Limits
@@ -23,7 +23,7 @@ class Judge:
         self._lock = threading.Lock()
 
     @property
-    def held(self) -> Held | None:
+    def held(self) -> HeldCards | None:
         return self._client.held
 
     def review(self, observed: ObservedRequest) -> None:
@@ -63,16 +63,21 @@ class Judge:
             found = {name: list(problems) for name, problems in self._found.items()}
             for kind, survey in ON_READ:
                 found.setdefault(kind.name, []).extend(survey(self._client))
-        wanted = [kind for kind in FINDINGS.values() if with_new or not kind.is_new]
-        rows = [(seq, kind, problem) for kind in wanted for seq, problem in found.get(kind.name, ())]
-        return [
-            {
-                "check": kind.name,
-                "level": kind.level,
-                "section": kind.section,
-                "message": f"{problem} {kind.fix}",
-                "fix": kind.fix,
-                "seq": seq,
-            }
-            for seq, kind, problem in sorted(rows, key=lambda row: row[0])
-        ]
+        findings = []
+        for kind in FINDINGS.values():
+            if kind.is_new and not with_new:
+                continue
+            for seq, problem in found.get(kind.name, ()):
+                findings.append(_as_finding(kind, seq, problem))
+        return sorted(findings, key=lambda finding: finding["seq"])
+
+
+def _as_finding(kind: FindingKind, seq: int, problem: str) -> types.Finding:
+    return {
+        "check": kind.name,
+        "level": kind.level,
+        "section": kind.section,
+        "message": f"{problem} {kind.fix}",
+        "fix": kind.fix,
+        "seq": seq,
+    }

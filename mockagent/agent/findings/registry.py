@@ -1,4 +1,4 @@
-"""The list of checks. A new finding is one function under `@check(...)` and the moment at which it runs."""
+"""The list of checks. A new finding is one function under `@finding(...)` and the moment at which it runs."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
@@ -23,7 +23,7 @@ class FindingKind(NamedTuple):
     """The one that it rests on, or `ADVICE`."""
     fix: str
     is_new: bool
-    """It came after 0.1.0, and is shown only when asked for, because users assert that the list is empty."""
+    """Whether it is shown only when asked for. Users assert that the list is empty, so 0.1.0's list must not grow."""
 
     def on_call(self, review: Review) -> Review:
         """When a request over a binding enters the journal."""

@@ -14,12 +14,8 @@ from mockagent.protocol.wire import Can
 def _keys(observed: ObservedRequest) -> Iterator[protojson.WrittenKey]:
     """Only where the client wrote the JSON itself, in a version that needs no translation."""
     call = observed.call
-    if (
-        call.request
-        and call.payload.params is call.payload.sent
-        and call.dialect.is_stated
-        and _can(observed, Can.JSON)
-    ):
+    is_untranslated = call.payload.params is call.payload.sent and call.dialect.is_stated
+    if call.request and is_untranslated and _can(observed, Can.JSON):
         yield from protojson.keys_in(call.payload.sent, shape_of(type(call.request)))
 
 
@@ -29,7 +25,9 @@ def _can(observed: ObservedRequest, feature: Can) -> bool:
 
 @finding("snake-case-field", "error", "5.5", "Write field names in camelCase.").on_call
 def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
-    for path, key, _, field in () if observed.call.payload.is_canonical else _keys(observed):
+    if observed.call.payload.is_canonical:
+        return None
+    for path, key, _, field in _keys(observed):
         if field and key != field.name:
             return f"The field {path} has its proto name, where JSON has {field.name}."
     return None
@@ -37,29 +35,34 @@ def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
 
 @finding("enum-as-number", "error", "5.5", "Write an enum value by its name.").on_call
 def _enum_as_number(observed: ObservedRequest, client: Client) -> str | None:
-    for path, _, value, field in () if observed.call.payload.is_canonical else _keys(observed):
-        if field and field.shape.kind is Literal and value is not None and value not in field.shape.args:
+    if observed.call.payload.is_canonical:
+        return None
+    for path, _, value, field in _keys(observed):
+        if field is None or field.shape.kind is not Literal:
+            continue
+        if value is not None and value not in field.shape.args:
             return f"The field {path} is {quote(value)}."
     return None
 
 
 @finding("timestamp-not-utc", "error", "5.6.1", "Write timestamps in UTC, with a Z at the end.").on_call
 def _timestamp_not_utc(observed: ObservedRequest, client: Client) -> str | None:
-    for path, _, value, field in _keys(observed) if isinstance(observed.call.request, requests.ListTasks) else ():
-        if (
-            field
-            and field.name == "statusTimestampAfter"
-            and isinstance(value, str)
-            and not value.upper().endswith("Z")
-        ):
+    if not isinstance(observed.call.request, requests.ListTasks):
+        return None
+    for path, _, value, field in _keys(observed):
+        if field is None or field.name != "statusTimestampAfter":
+            continue
+        if isinstance(value, str) and not value.upper().endswith("Z"):
             return f"The field {path} is {quote(value)}."
     return None
 
 
 @finding("field-of-older-version", "warning", "4", "Write the whole request in the version that it states.").on_call
 def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | None:
+    if observed.call.payload.is_canonical:
+        return None
     former = observed.call.dialect.former_fields
-    for path, key, value, field in () if observed.call.payload.is_canonical else _keys(observed):
+    for path, key, value, field in _keys(observed):
         if field is None and key in former and value is not None:
             return f"Protocol {observed.call.dialect.version} has no field {path}, and ignores it. {former[key]}."
     return None
@@ -69,10 +72,12 @@ def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | 
     "missing-kind", "warning", ADVICE, "Protocol 0.3 requires it, and a stricter agent refuses the request."
 ).on_call
 def _missing_kind(observed: ObservedRequest, client: Client) -> str | None:
-    field = observed.call.request and observed.call.dialect.omission(
-        observed.call.operation, observed.call.payload.sent
-    )
-    return f"The request has no {field}." if field else None
+    call = observed.call
+    if not call.request:
+        return None
+    if field := call.dialect.omission(call.operation, call.payload.sent):
+        return f"The request has no {field}."
+    return None
 
 
 @finding("version-with-patch", "warning", "3.6", "Send only the major and the minor number.").on_call
@@ -86,11 +91,9 @@ def _version_with_patch(observed: ObservedRequest, client: Client) -> str | None
 @finding("missing-content-type", "warning", "9.1", f"Send Content-Type: {wire.JSON} with a JSON body.").on_call
 def _missing_content_type(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
-    if (
-        "content-type" not in call.http.headers
-        and call.http.method == "POST"
-        and (call.message or _can(observed, Can.ENVELOPE))
-    ):
+    if "content-type" in call.http.headers or call.http.method != "POST":
+        return None
+    if call.message or _can(observed, Can.ENVELOPE):
         return "The request has a body and no Content-Type."
     return None
 
@@ -99,13 +102,11 @@ def _missing_content_type(observed: ObservedRequest, client: Client) -> str | No
 def _extensions_not_in_header(observed: ObservedRequest, client: Client) -> str | None:
     """The version may be a query parameter (3.6.1), and on a WebSocket both may."""
     call = observed.call
-    if (
-        call.extensions
-        and _can(observed, Can.HTTP)
-        and not any(key in call.http.headers for key in call.dialect.extensions_keys)
-    ):
-        return "The extensions are declared in the query."
-    return None
+    if not call.extensions or not _can(observed, Can.HTTP):
+        return None
+    if any(key in call.http.headers for key in call.dialect.extensions_keys):
+        return None
+    return "The extensions are declared in the query."
 
 
 @finding("missing-request-id", "warning", "9.3", 'Give each JSON-RPC request an "id".').on_end
@@ -117,4 +118,6 @@ def _missing_request_id(observed: ObservedRequest, client: Client) -> str | None
 
 @finding("batch-request", "warning", ADVICE, "Send one request at a time.").on_call
 def _batch_request(observed: ObservedRequest, client: Client) -> str | None:
-    return "JSON-RPC has batches, but A2A defines none, and agents refuse them." if observed.is_batch else None
+    if observed.is_batch:
+        return "JSON-RPC has batches, but A2A defines none, and agents refuse them."
+    return None

@@ -1,4 +1,4 @@
-"""The first warnings: legal, but against the specification's advice or likely to be a bug."""
+"""Warnings: what is legal, but against the specification's advice or likely to be a bug."""
 
 import re
 from collections.abc import Iterator
@@ -30,35 +30,41 @@ def _card_not_read(observed: ObservedRequest, client: Client) -> str | None:
 
 @finding("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.", is_new=False).on_call
 def _stale_card(observed: ObservedRequest, client: Client) -> str | None:
-    call, fetch = observed.call, observed.held and observed.held.fetch
-    if not fetch or observed.card_mark == fetch.card_mark or client.notes.get("stale-card") is fetch:
+    call = observed.call
+    fetch = observed.card_fetch
+    if fetch is None or observed.card_mark == fetch.card_mark:
+        return None
+    is_reported = client.notes.get("stale-card") is fetch
+    if is_reported or not call.operation:
         return None
     # Following a task that is under way needs no card.
-    relies_on_card = call.operation and (call.message or operations.capabilities_used(call.operation, None))
-    age = re.search(r"max-age=(\d+)", fetch.cache_control)
-    if relies_on_card and age and observed.entry.millis - fetch.ended_millis >= int(age[1]) * 1000:
-        client.notes.put("stale-card", fetch)
-        return f"The card fetched in #{fetch.seq} had expired, and has changed."
-    return None
+    relies_on_card = call.message or operations.capabilities_used(call.operation, None)
+    max_age = re.search(r"max-age=(\d+)", fetch.cache_control)
+    if not relies_on_card or not max_age:
+        return None
+    expired_millis = fetch.ended_millis + int(max_age[1]) * 1000
+    if observed.entry.millis < expired_millis:
+        return None
+    client.notes.put("stale-card", fetch)
+    return f"The card fetched in #{fetch.seq} had expired, and has changed."
 
 
 @finding(
     "card-not-revalidated", "warning", "8.6.2", "Keep the card, and send its ETag in If-None-Match.", is_new=False
 ).on_end
 def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | None:
-    call, held = observed.call, observed.held
-    if not (
-        observed.document
-        and held
-        and held.fetch
-        and call.http.method == "GET"
-        and observed.document.card == held.public
-    ):
+    http = observed.call.http
+    held = observed.held
+    if observed.document is None or held is None or held.fetch is None:
         return None
-    is_same_client = (call.http.path, call.http.headers.get("user-agent")) == (held.fetch.path, held.fetch.user_agent)
-    if is_same_client and not client.was_misled and not {"if-none-match", "if-modified-since"} & set(call.http.headers):
-        if client.is_first("card-not-revalidated"):
-            return f"The client downloaded the unchanged card again, after #{held.fetch.seq}."
+    if http.method != "GET" or observed.document.card != held.public:
+        return None
+    is_same_client = http.path == held.fetch.path and http.headers.get("user-agent") == held.fetch.user_agent
+    is_conditional = "if-none-match" in http.headers or "if-modified-since" in http.headers
+    if not is_same_client or is_conditional or client.was_misled:
+        return None
+    if client.is_first("card-not-revalidated"):
+        return f"The client downloaded the unchanged card again, after #{held.fetch.seq}."
     return None
 
 
@@ -70,11 +76,17 @@ def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | No
     is_new=False,
 ).on_end
 def _missing_credentials(observed: ObservedRequest, client: Client) -> str | None:
-    call, error = observed.call, observed.entry.error
-    if error and error.get("credentials") == "missing" and call.binding and observed.cards:
-        ways = fields.requirements_of(observed.cards[0])
-        if (ways and all(ways)) or call.operation == operations.GET_EXTENDED_CARD:
-            return f"{call.operation or 'The upgrade'} needs credentials, and had none."
+    call = observed.call
+    error = observed.entry.error
+    if not error or error.get("credentials") != "missing":
+        return None
+    if not call.binding or not observed.cards:
+        return None
+    requirements = fields.requirements_of(observed.cards[0])
+    # An empty requirement admits a caller without credentials.
+    are_required = bool(requirements) and all(requirements)
+    if are_required or call.operation == operations.GET_EXTENDED_CARD:
+        return f"{call.operation or 'The upgrade'} needs credentials, and had none."
     return None
 
 
@@ -83,12 +95,10 @@ def _missing_credentials(observed: ObservedRequest, client: Client) -> str | Non
 ).on_read
 def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
     for task_id, task in client.tasks.items():
-        if (
-            task.state
-            and task.state not in states.SETTLED
-            and task.is_own
-            and not (task.is_attended or task.open_calls)
-        ):
+        if not task.state or task.state in states.SETTLED:
+            continue
+        is_followed = task.is_attended or task.open_calls
+        if task.is_own and not is_followed:
             yield task.seq, f"The last that the client saw of task {task_id} is {states.short(task.state)}."
 
 
@@ -99,28 +109,35 @@ def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
     """A client that comes back to the question later did mean to start a second task."""
     for task_id, task in client.tasks.items():
         if task.bypassed_by:
-            yield (
-                task.bypassed_by,
-                f"Task {task_id} was waiting for an answer, and this looks like one, with no taskId.",
-            )
+            problem = f"Task {task_id} was waiting for an answer, and this looks like one, with no taskId."
+            yield task.bypassed_by, problem
 
 
 @finding("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.", is_new=False).on_end
 def _retry_after_ignored(observed: ObservedRequest, client: Client) -> str | None:
-    entry, key, problem = observed.entry, ("retry-after-ignored", observed.call.operation), None
+    entry = observed.entry
+    key = ("retry-after-ignored", observed.call.operation)
+    problem = None
     if told := client.notes.get(key):
         seq, subject, since, until = told
-        if since <= entry.millis < until - _SLACK_MILLIS and subject == observed.subject:
-            problem = f"The client tried again {(until - entry.millis) / 1000:.1f} s sooner than #{seq} said."
-    if entry.status in (429, 503) and (until := _retry_time(observed)):
-        client.notes.put(key, (entry.seq, observed.subject, observed.ended_millis, until))
+        is_too_soon = since <= entry.millis < until - _SLACK_MILLIS
+        if is_too_soon and subject == observed.subject:
+            seconds_early = (until - entry.millis) / 1000
+            problem = f"The client tried again {seconds_early:.1f} s sooner than #{seq} said."
+    if entry.status in (429, 503):
+        if retry_millis := _retry_millis(observed):
+            client.notes.put(key, (entry.seq, observed.subject, observed.ended_millis, retry_millis))
     return problem
 
 
-def _retry_time(observed: ObservedRequest) -> float:
+def _retry_millis(observed: ObservedRequest) -> float:
+    """When the reply's Retry-After lets the client try again, or 0 if it does not say."""
     value = observed.reply_header("retry-after").strip()
     is_seconds = re.fullmatch(r"[0-9]{1,9}", value)
-    return observed.ended_millis + int(value) * 1000 if is_seconds else (read_http_date(value) or 0) * 1000
+    if is_seconds:
+        return observed.ended_millis + int(value) * 1000
+    date_seconds = read_http_date(value) or 0
+    return date_seconds * 1000
 
 
 @finding(
@@ -131,11 +148,12 @@ def _retry_time(observed: ObservedRequest) -> float:
     is_new=False,
 ).on_end
 def _refusal_retried(observed: ObservedRequest, client: Client) -> str | None:
-    call, entry = observed.call, observed.entry
+    call = observed.call
+    entry = observed.entry
     if observed.refusal not in _LASTING_REFUSALS or not call.request:
         return None
     # Fetching the card again, or changing what was refused, makes it a fair second try.
-    terms = (entry.error, call.version, call.extensions, observed.held and observed.held.fetch, observed.subject)
+    terms = (entry.error, call.version, call.extensions, observed.card_fetch, observed.subject)
     key = ("refusal-retried", call.operation)
     seq, ended_millis, earlier_terms = client.notes.get(key, (0, 0, None))
     client.notes.put(key, (entry.seq, observed.ended_millis, terms))
