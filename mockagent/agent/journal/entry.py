@@ -64,12 +64,16 @@ class JournalEntry(Struct, gc=False, kw_only=True):
     @property
     def state(self) -> str | None:
         """The task's state, if the last result showed it."""
-        return self.results[-1].state if self.results else None
+        if not self.results:
+            return None
+        return self.results[-1].state
 
     @property
     def said(self) -> str:
         """The text of the client's message."""
-        return self.received.message.text if self.received else ""
+        if self.received is None:
+            return ""
+        return self.received.message.text
 
     @property
     def answered(self) -> str:
@@ -77,11 +81,12 @@ class JournalEntry(Struct, gc=False, kw_only=True):
         pieces: list[str] = []
         for result in self.results:
             text = " ".join(_texts_in(result))
+            if not text:
+                continue
             is_appended = result.artifact_update and result.artifact_update.append
-            if text and pieces and not is_appended:
+            if pieces and not is_appended:
                 pieces.append(" ")
-            if text:
-                pieces.append(text)
+            pieces.append(text)
         return "".join(pieces)
 
     def encode(self) -> bytes:
@@ -122,5 +127,11 @@ def _texts_in(event: Event) -> list[str]:
     if event.task:
         holders += event.task.artifacts or []
         holders.append(event.task.status.message)
-    texts = ["".join(part.text or "" for part in holder.parts) for holder in holders if holder]
-    return [text for text in texts if text]
+    texts = []
+    for holder in holders:
+        if holder is None:
+            continue
+        text = "".join(part.text or "" for part in holder.parts)
+        if text:
+            texts.append(text)
+    return texts

@@ -20,7 +20,15 @@ Observer = Callable[[JournalEntry | None, bool], None]
 
 def operation_named(name: str | None) -> str | None:
     """Raises ValueError for a misspelt name, which would otherwise match nothing in silence."""
-    return None if name is None else choose(name, "operation", NAMES)
+    if name is None:
+        return None
+    return choose(name, "operation", NAMES)
+
+
+def _size_of(entry: JournalEntry) -> int:
+    header_bytes = sum(map(len, entry.headers)) + sum(map(len, entry.headers.values()))
+    body_bytes = len(entry.request or b"") + len(entry.response or b"")
+    return _ENTRY_BYTES + len(entry.path) + header_bytes + body_bytes
 
 
 class Journal:
@@ -36,12 +44,12 @@ class Journal:
 
     def add(self, entry: JournalEntry, epoch: int, review: Callable[[], None]) -> None:
         """`review` runs once the entry has its number, and before anyone is told of it."""
-        size = len(entry.path) + sum(map(len, entry.headers.values())) + sum(map(len, entry.headers))
-        size += _ENTRY_BYTES + len(entry.request or b"") + len(entry.response or b"")
+        size = _size_of(entry)
         with self._lock:
             if epoch != self._epoch:  # the request was open at a reset
                 return
-            entry.seq = self._seq = self._seq + 1
+            self._seq += 1
+            entry.seq = self._seq
             review()
             self._entries.append(entry)
             self._grow(entry, size)
@@ -68,8 +76,11 @@ class Journal:
         with self._lock:
             self._epoch = epoch
             while self._entries:
-                self._entries.pop().size = 0
-            self._bytes = self._seq = self.dropped = 0
+                entry = self._entries.pop()
+                entry.size = 0
+            self._bytes = 0
+            self._seq = 0
+            self.dropped = 0
             for observer in self.observers:
                 observer(None, False)
 

@@ -44,7 +44,9 @@ class Masker:
 
         Without `whole_queries`, only those parameters of a URL are masked that have a telling name.
         """
-        self._in_url = _IN_URL if whole_queries else _IN_URL_BY_NAME
+        self._in_url = _IN_URL_BY_NAME
+        if whole_queries:
+            self._in_url = _IN_URL
         self._names = names
         self._secrets = Counter(secrets)
 
@@ -72,7 +74,8 @@ class Masker:
         if not is_secret and _names_schemes(key, value):
             return value
         is_secret = is_secret or self._is_secret(key, value, is_header)
-        if not is_secret and key in ("url", "uri", "path") and isinstance(value, str) and "://" not in value:
+        is_url_without_scheme = key in ("url", "uri", "path") and isinstance(value, str) and "://" not in value
+        if is_url_without_scheme and not is_secret:
             return self._mask_in_place(f"://{value}", is_header, is_secret).removeprefix("://")
         return self._mask_in_place(value, key in _HEADERS, is_secret)
 
@@ -92,7 +95,9 @@ class Masker:
         A plain word among those values, or in a guess from running text, is masked only where it stands.
         """
         guesses = [_value_of(pair) for pair in re.split(r"[;&]\s*", secret)]
-        wholes = [secret, secret.partition(" ")[2], secret.partition(":")[2]]
+        after_scheme = secret.partition(" ")[2]
+        after_user = secret.partition(":")[2]
+        wholes = [secret, after_scheme, after_user]
         pieces = {each for each in guesses + wholes if not _WORD.fullmatch(each)}
         if not is_guess:
             pieces.update(wholes)
@@ -133,7 +138,9 @@ def _value_of(pair: str) -> str:
 
 def _names_schemes(key: str, value: Any) -> bool:
     """As a card does, where a scheme may be called `token`."""
-    return key in ("securitySchemes", "securityRequirements") or (key == "security" and isinstance(value, list))
+    if key == "security":
+        return isinstance(value, list)
+    return key in ("securitySchemes", "securityRequirements")
 
 
 def _replaced(value: Any, secrets: list[str]) -> Any:

@@ -1,7 +1,5 @@
 """Journal entries for people: without credentials, and with a client's text made harmless."""
 
-from typing import Any
-
 from mockagent import types
 from mockagent.agent.journal.entry import JournalEntry
 from mockagent.agent.journal.masking import Masker
@@ -15,7 +13,13 @@ def printable(text: str, limit: int | None = None) -> str:
         text = text[:limit] + "..."
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    return "".join(map(_escaped, text))
+
+
+def _escaped(char: str) -> str:
+    if char.isprintable():
+        return char
+    return char.encode("unicode_escape").decode()
 
 
 def masked(entry: JournalEntry, masker: Masker | None = None) -> types.Entry:
@@ -29,63 +33,101 @@ def masked(entry: JournalEntry, masker: Masker | None = None) -> types.Entry:
 
 def masked_about(entry: JournalEntry, text: str) -> str:
     """Text that may quote the entry's request."""
-    return str(
-        Masker(entry.secret_headers).mask([{"headers": dict(entry.headers)}, _request_of(entry), entry.path, text])[-1]
-    )
-
-
-def _request_of(entry: JournalEntry) -> Any:
-    return loads(bytes(entry.request)) if entry.request else None
+    request = None
+    if entry.request:
+        request = loads(bytes(entry.request))
+    # The masker learns the secrets from the first three, and then finds them in the text.
+    values = [{"headers": dict(entry.headers)}, request, entry.path, text]
+    masked_values = Masker(entry.secret_headers).mask(values)
+    return str(masked_values[-1])
 
 
 def summary(entry: JournalEntry) -> str:
     """Such as `SendMessage JSONRPC 1.0 -> 200 completed, task 1a2b3c4d`."""
-    quotes_the_client = entry.error or not (entry.binding and entry.operation)
-    return printable(masked_about(entry, _summary(entry)) if quotes_the_client else _summary(entry), 500)
+    text = _summary(entry)
+    quotes_the_client = entry.error or not entry.binding or not entry.operation
+    if quotes_the_client:
+        text = masked_about(entry, text)
+    return printable(text, 500)
 
 
 def _summary(entry: JournalEntry) -> str:
-    where = f"{entry.method} {entry.path}"
-    asked = [entry.operation, *((entry.binding, entry.version) if entry.binding else ())]
+    details = ", ".join(_details_of(entry))
+    return f"{_request_in_words(entry)} -> {_status_in_words(entry)} {details}".rstrip()
+
+
+def _request_in_words(entry: JournalEntry) -> str:
+    words = [entry.operation]
+    if entry.binding:
+        words += [entry.binding, entry.version]
     if not entry.binding or not entry.operation:
-        asked.append(where)
-    told = []
+        words.append(f"{entry.method} {entry.path}")
+    return " ".join(word for word in words if word)
+
+
+def _status_in_words(entry: JournalEntry) -> str:
+    if entry.status:
+        return str(entry.status)
+    if entry.open:
+        return "waiting"
+    return "no reply"
+
+
+def _details_of(entry: JournalEntry) -> list[str]:
+    details = []
     if entry.state:
-        told.append(states.short(entry.state))
+        details.append(states.short(entry.state))
     if entry.events is not None:
-        told.append(f"{len(entry.events)} event{'s' * (len(entry.events) != 1)}")
+        count = len(entry.events)
+        noun = "event" if count == 1 else "events"
+        details.append(f"{count} {noun}")
     if entry.task_id:
-        told.append(f"task {entry.task_id[:8]}")
+        details.append(f"task {entry.task_id[:8]}")
     if entry.faults:
-        told.append(f"fault {'+'.join(entry.faults)}")
+        details.append(f"fault {'+'.join(entry.faults)}")
     if entry.error:
-        told.append(" ".join(str(each) for each in (entry.error["code"], entry.error["message"]) if each))
+        code_and_message = (entry.error["code"], entry.error["message"])
+        details.append(" ".join(str(each) for each in code_and_message if each))
     if entry.note:
-        told.append(f"({entry.note})")
-    outcome = entry.status or ("waiting" if entry.open else "no reply")
-    return f"{' '.join(filter(None, asked))} -> {outcome} {', '.join(told)}".rstrip()
+        details.append(f"({entry.note})")
+    return details
 
 
 def transcript(entries: list[types.Entry], dropped: int = 0, limit: int = 30) -> str:
     """The last of some masked entries, for a failing test."""
-    lines = [f"({dropped} earlier entries were dropped: see the limits journal-entries and journal-bytes)"] * bool(
-        dropped
-    )
-    lines += [f"({len(entries) - limit} earlier entries are left out)"] * (len(entries) > limit)
+    lines = []
+    if dropped:
+        lines.append(f"({dropped} earlier entries were dropped: see the limits journal-entries and journal-bytes)")
+    if len(entries) > limit:
+        lines.append(f"({len(entries) - limit} earlier entries are left out)")
     for entry in entries[-limit:]:
-        lines.append(f"#{entry['seq']} {entry['summary']}")
-        for who, text in (("client", entry.get("said")), ("agent", entry.get("answered"))):
-            if text:
-                lines.append(f"    {who}: {printable(text, 1000)}")
-        events = entry["events"] or []
-        bodies = [(">", entry["request"]), ("<", entry["response"]), *(("<", event) for event in events[-10:])]
-        lines += [f"    {arrow} {printable(dumps(body).decode(), 400)}" for arrow, body in bodies if body]
-    return "\n".join(lines) or "(no requests)"
+        lines += _transcript_lines(entry)
+    if not lines:
+        return "(no requests)"
+    return "\n".join(lines)
+
+
+def _transcript_lines(entry: types.Entry) -> list[str]:
+    lines = [f"#{entry['seq']} {entry['summary']}"]
+    if said := entry.get("said"):
+        lines.append(f"    client: {printable(said, 1000)}")
+    if answered := entry.get("answered"):
+        lines.append(f"    agent: {printable(answered, 1000)}")
+    events = entry["events"] or []
+    bodies = [(">", entry["request"]), ("<", entry["response"])]
+    bodies += [("<", event) for event in events[-10:]]
+    for arrow, body in bodies:
+        if body:
+            text = dumps(body).decode()
+            lines.append(f"    {arrow} {printable(text, 400)}")
+    return lines
 
 
 def source_of(finding: types.Finding) -> str:
     section: str = finding["section"]
-    return f"section {section}" if section[0].isdigit() else "mockagent's own advice"
+    if section[0].isdigit():
+        return f"section {section}"
+    return "mockagent's own advice"
 
 
 def describe_findings(findings: list[types.Finding], limit: int = 30) -> str:
@@ -95,4 +137,6 @@ def describe_findings(findings: list[types.Finding], limit: int = 30) -> str:
         printable(f"{each['level']} {each['check']} at #{each['seq']} ({source_of(each)}): {each['message']}")
         for each in ordered[:limit]
     ]
-    return "\n".join(lines + [f"(and {len(findings) - limit} more)"] * (len(findings) > limit))
+    if len(findings) > limit:
+        lines.append(f"(and {len(findings) - limit} more)")
+    return "\n".join(lines)
