@@ -18,11 +18,18 @@ class Stack:
 
     @classmethod
     def of(cls, due: Due, request: AffectedRequest) -> "Stack":
-        settings = {name: [each for key, each in due if key == name] for name in EFFECTS}
-        return cls([effect(settings[name], request) for name, effect in EFFECTS.items() if settings[name]])
+        effects = []
+        for name, effect in EFFECTS.items():
+            settings = [each for key, each in due if key == name]
+            if settings:
+                effects.append(effect(settings, request))
+        return cls(effects)
 
     def before(self) -> Document | None:
-        return next(filter(None, (effect.before() for effect in self._effects)), None)
+        for effect in self._effects:
+            if document := effect.before():
+                return document
+        return None
 
     def events(self, events: Iterator[Streamed]) -> Iterator[Streamed]:
         for effect in self._effects:
