@@ -14,18 +14,24 @@ from mockagent.protocol.errors import A2AError, quote
 _HEADER_VALUE = re.compile(r"[ -~]*")
 
 
+def _is_http_url(text: str) -> bool:
+    if re.search(r"[\x00-\x20\x7f\\]", text):
+        return False
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
+
+
 def vet(config: requests.PushConfig, context: HandlerContext, prefix: str = "") -> str | None:
     """Check a config, and return why the guard blocks its URL, if it does. This may look up a name."""
-    try:
-        url = urlsplit(config.url)
-        usable = url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
-    except ValueError:
-        usable = False
-    if not usable or re.search(r"[\x00-\x20\x7f\\]", config.url):
+    if not _is_http_url(config.url):
         raise errors.invalid(f"{prefix}url", "must be an absolute http or https URL")
     headers = {"token": config.token}
     if login := config.authentication:
-        headers |= {"authentication.scheme": login.scheme, "authentication.credentials": login.credentials}
+        headers["authentication.scheme"] = login.scheme
+        headers["authentication.credentials"] = login.credentials
     for field, value in headers.items():
         if not _HEADER_VALUE.fullmatch(value):
             raise errors.invalid(prefix + field, "goes into a header, and must be printable ASCII")
@@ -35,7 +41,8 @@ def vet(config: requests.PushConfig, context: HandlerContext, prefix: str = "") 
 def subscription_for(
     config: requests.PushConfig, task_id: str, refusal: str | None, context: HandlerContext
 ) -> Subscription:
-    return Subscription(replace(config, id=config.id or context.state.seeded.new_id(), task_id=task_id), refusal)
+    config_id = config.id or context.state.seeded.new_id()
+    return Subscription(replace(config, id=config_id, task_id=task_id), refusal)
 
 
 def create_config(request: requests.PushConfig, context: HandlerContext) -> Outcome:
@@ -62,8 +69,12 @@ def get_config(request: requests.PushConfigRef, context: HandlerContext) -> Outc
 def list_configs(request: requests.ListPushConfigs, context: HandlerContext) -> Outcome:
     start = read_cursor(request.page_token) or 0
     configs = context.state.tasks.configs(request.task_id, context.owner)
-    end = start + (request.page_size or len(configs))
-    return Outcome(requests.PushConfigPage(configs[start:end], cursor(end) if end < len(configs) else ""))
+    page_size = request.page_size or len(configs)
+    end = start + page_size
+    next_token = ""
+    if end < len(configs):
+        next_token = cursor(end)
+    return Outcome(requests.PushConfigPage(configs[start:end], next_token))
 
 
 def delete_config(request: requests.PushConfigRef, context: HandlerContext) -> Outcome:

@@ -15,7 +15,8 @@ def get_task(request: requests.GetTask, context: HandlerContext) -> Outcome:
 
 
 def cancel_task(request: requests.CancelTask, context: HandlerContext) -> Outcome:
-    return Outcome(context.state.tasks.cancel(request.id, context.owner, context.behaviour.scenario.actual.cancel))
+    how = context.behaviour.scenario.actual.cancel
+    return Outcome(context.state.tasks.cancel(request.id, context.owner, how))
 
 
 def subscribe(request: requests.TaskRef, context: HandlerContext) -> Outcome:
@@ -23,11 +24,15 @@ def subscribe(request: requests.TaskRef, context: HandlerContext) -> Outcome:
 
 
 def list_tasks(request: requests.ListTasks, context: HandlerContext) -> Outcome:
-    tasks, total, rest = context.state.tasks.page(request, context.owner, read_cursor(request.page_token))
+    position = read_cursor(request.page_token)
+    tasks, total, next_position = context.state.tasks.page(request, context.owner, position)
     if request.include_artifacts:
         for task in tasks:
             task.artifacts = task.artifacts or []
-    return Outcome(TaskPage(tasks, "" if rest is None else cursor(rest), request.page_size, total))
+    next_token = ""
+    if next_position is not None:
+        next_token = cursor(next_position)
+    return Outcome(TaskPage(tasks, next_token, request.page_size, total))
 
 
 def get_extended_card(request: requests.Request, context: HandlerContext) -> Outcome:
@@ -36,7 +41,8 @@ def get_extended_card(request: requests.Request, context: HandlerContext) -> Out
         raise A2AError(errors.EXTENDED_CARD_NOT_CONFIGURED, message)
     Credentials(context.call, context.behaviour, context.state.tokens).require()
     caching = ("Cache-Control", f"private, max-age={context.behaviour.scenario.discovery.max_age}")  # section 13.3
-    return Outcome(context.publisher.build(context.behaviour.extended_card, context.call.http.base), headers=[caching])
+    card = context.publisher.build(context.behaviour.extended_card, context.call.http.base)
+    return Outcome(card, headers=[caching])
 
 
 def cursor(position: int) -> str:

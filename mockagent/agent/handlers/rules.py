@@ -16,14 +16,19 @@ class Choice(NamedTuple):
     note: str | None = None
     groups: Groups | None = None
     asks_again: bool = False
+    """Whether the rule only repeats the task's question."""
 
 
 ECHO = Choice(Rule())
 
 
 def choose(context: HandlerContext, standing: Standing | None, conversation: Conversation) -> Choice:
-    question = standing and standing.question
-    rules = (question and question.rules) or context.behaviour.scenario.rules
+    question = None
+    if standing:
+        question = standing.question
+    rules = context.behaviour.scenario.rules
+    if question and question.rules:
+        rules = question.rules
     if not rules and not context.functions:
         return ECHO
     matching = context.behaviour.matching(context.call, lambda: conversation)
@@ -31,20 +36,26 @@ def choose(context: HandlerContext, standing: Standing | None, conversation: Con
         if context.call.message and not matching.mismatches(when):
             context.call.caller.waiter.before_waiting()
             if made := make_rule(context.call.message, context.behaviour.scenario):
-                return Choice(made, None, "a function answered", matching.groups)
+                return Choice(made, note="a function answered", groups=matching.groups)
     if not rules:
         return ECHO
-    nearest: tuple[int, list[str]] = (0, [])
+
+    nearest_number = 0
+    nearest_missed: list[str] = []
     for number, rule in enumerate(rules):
         missed = matching.mismatches(rule.when)
         if not missed:
-            return Choice(rule, number, "a rule of the question matched" if question else None, matching.groups)
-        if not nearest[1] or len(missed) < len(nearest[1]):
-            nearest = number, missed
-    difference = f"rules[{nearest[0]}] differs in {', '.join(nearest[1])}"
+            note = None
+            if question:
+                note = "a rule of the question matched"
+            return Choice(rule, number, note, matching.groups)
+        if not nearest_missed or len(missed) < len(nearest_missed):
+            nearest_number = number
+            nearest_missed = missed
+
+    difference = f"rules[{nearest_number}] differs in {', '.join(nearest_missed)}"
     if standing and question:
         again = Rule(skill=standing.skill, steps=[question])
-        return Choice(
-            again, note=f"no rule of the question matched, so it is asked again; {difference}", asks_again=True
-        )
+        note = f"no rule of the question matched, so it is asked again; {difference}"
+        return Choice(again, note=note, asks_again=True)
     return ECHO._replace(note=f"no rule matched; {difference}")

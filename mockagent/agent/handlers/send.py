@@ -1,5 +1,7 @@
 """SendMessage and SendStreamingMessage: answering by a rule, and starting or continuing a task."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from mockagent.agent.auth import admission
@@ -13,18 +15,20 @@ from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Event
 from mockagent.scenario import templates
-from mockagent.scenario.schema import ECHO_STEPS
+from mockagent.scenario.schema import ECHO_STEPS, Rule, Step
 from mockagent.scenario.scripted import scripted_error
 
 _DEFAULT_CONFIGURATION = requests.Configuration()
 
 
 def send(request: requests.Send, context: HandlerContext) -> Outcome:
-    config = (request.configuration or _DEFAULT_CONFIGURATION).task_push_notification_config
-    refusal = push.vet(config, context, "configuration.taskPushNotificationConfig.") if config else None
+    options = request.configuration or _DEFAULT_CONFIGURATION
+    refusal = None
+    if config := options.task_push_notification_config:
+        refusal = push.vet(config, context, "configuration.taskPushNotificationConfig.")
     while True:
         try:
-            return _SendAttempt(request, context, refusal).give()
+            return _SendAttempt(request, context, refusal).answer()
         except Moved:  # another request got to the task first
             continue
 
@@ -33,26 +37,39 @@ class _SendAttempt:
     """One try at answering a message, from how its task and its context stand now."""
 
     def __init__(self, request: requests.Send, context: HandlerContext, webhook_refusal: str | None) -> None:
-        self._request, self._context, self._webhook_refusal = request, context, webhook_refusal
-        self._message = message = request.message
+        message = request.message
+        self._request = request
+        self._context = context
+        self._webhook_refusal = webhook_refusal
+        self._message = message
+        self._task_id = message.task_id
+        self._context_id = message.context_id
         self._standing: Standing | None = None
         if message.task_id:
             self._standing = context.state.tasks.standing(message.task_id, context.owner)
-        self._task_id = message.task_id
-        self._context_id = self._standing.context_id if self._standing else message.context_id
+        if self._standing:
+            self._context_id = self._standing.context_id
 
-    def give(self) -> Outcome:
-        context, standing = self._context, self._standing
+    def answer(self) -> Outcome:
+        context = self._context
+        standing = self._standing
         conversation = context.state.memory.recall(context.owner, self._context_id)
         # Rules answer a new message, and a follow-up to a task that has run out of steps.
         needs_rule = not self._task_id or bool(standing and standing.needs_rule)
-        choice = rules.choose(context, standing, conversation) if needs_rule else rules.ECHO
-        rule, skill = choice.rule, standing.skill if standing and not needs_rule else choice.rule.skill
+        choice = rules.ECHO
+        if needs_rule:
+            choice = rules.choose(context, standing, conversation)
+        rule = choice.rule
+        skill = rule.skill
+        if standing and not needs_rule:
+            skill = standing.skill
+        runs_task = not (rule.error or rule.reply)
         try:
-            self._check(skill)
-            if not (self._task_id or rule.error or rule.reply):
+            self._admit(skill)
+            if runs_task and not self._task_id:
                 self._task_id = context.state.seeded.new_id()
-            self._context_id = self._context_id or context.state.seeded.new_id()
+            if not self._context_id:
+                self._context_id = context.state.seeded.new_id()
             turn = Turn(
                 message=self._message,
                 number=conversation.turn,
@@ -64,9 +81,10 @@ class _SendAttempt:
             if rule.remember:
                 remembered = templates.render(rule.remember, self._scope(turn))
                 turn = replace(turn, memory=context.state.memory.merged(conversation.memory, remembered))
-            outcome = (
-                self._reply(choice, turn) if rule.error or rule.reply else self._run(choice, turn, skill, needs_rule)
-            )
+            if runs_task:
+                outcome = self._run(choice, turn, skill, needs_rule)
+            else:
+                outcome = self._reply(choice, turn)
         except A2AError as error:
             return Outcome(error, rule=choice.number, note=choice.note, conversation=conversation)
         context.state.memory.add_turn(context.owner, self._context_id, remembered)
@@ -74,12 +92,14 @@ class _SendAttempt:
 
     def _scope(self, turn: Turn) -> templates.Scope:
         call = self._context.call
-        return scope_for(
-            call.http.base, self._context.state.seeded.fake, turn, self._task_id, self._context_id, call.budget
-        )
+        fake = self._context.state.seeded.fake
+        return scope_for(call.http.base, fake, turn, self._task_id, self._context_id, call.budget)
 
-    def _check(self, skill: str | None) -> None:
-        context, message, standing = self._context, self._message, self._standing
+    def _admit(self, skill: str | None) -> None:
+        """Raises the refusals that depend on the skill or on the task."""
+        context = self._context
+        message = self._message
+        standing = self._standing
         if skill in context.behaviour.skills:
             requirements = card.requirements_of(context.behaviour.skills[skill])
             Credentials(context.call, context.behaviour, context.state.tokens).identify(requirements)
@@ -96,19 +116,33 @@ class _SendAttempt:
             raise A2AError(errors.UNSUPPORTED_OPERATION, f"{text} {advice}", taskId=message.task_id)
 
     def _reply(self, choice: Choice, turn: Turn) -> Outcome:
-        context, rule = self._context, choice.rule
+        context = self._context
+        rule = choice.rule
+        scope = self._scope(turn)
         if rule.error:
-            return Outcome(scripted_error(rule.error, self._scope(turn)), None, choice.number, choice.note)
+            return Outcome(scripted_error(rule.error, scope), rule=choice.number, note=choice.note)
         assert rule.reply
-        reply = Event(message=content.agent_message(rule.reply, self._scope(turn), context.state.seeded.new_id))
-        if self._standing and reply.message:
-            context.state.tasks.record(self._task_id, context.owner, self._standing, self._message, reply.message)
-        return Outcome(Stream(reply) if context.call.streams else reply, None, choice.number, choice.note)
+        reply = content.agent_message(rule.reply, scope, context.state.seeded.new_id)
+        if self._standing:
+            context.state.tasks.record(self._task_id, context.owner, self._standing, self._message, reply)
+        event = Event(message=reply)
+        if context.call.streams:
+            return Outcome(Stream(event), rule=choice.number, note=choice.note)
+        return Outcome(event, rule=choice.number, note=choice.note)
 
     def _run(self, choice: Choice, turn: Turn, skill: str | None, has_new_steps: bool) -> Outcome:
-        context, rule, options = self._context, choice.rule, self._request.configuration or _DEFAULT_CONFIGURATION
-        config, refusal = options.task_push_notification_config, self._webhook_refusal
-        metadata: Json | None = rule.task_metadata and templates.render(rule.task_metadata, self._scope(turn))
+        context = self._context
+        rule = choice.rule
+        options = self._request.configuration or _DEFAULT_CONFIGURATION
+        metadata: Json | None = None
+        if rule.task_metadata:
+            metadata = templates.render(rule.task_metadata, self._scope(turn))
+        steps = None
+        if has_new_steps:
+            steps = _steps_of(rule)
+        subscription = None
+        if config := options.task_push_notification_config:
+            subscription = push.subscription_for(config, self._task_id, self._webhook_refusal, context)
         plan = Plan(
             message=self._message,
             turn=None if choice.asks_again else turn,
@@ -118,15 +152,22 @@ class _SendAttempt:
             owner=context.owner,
             base=context.call.http.base,
             standing=self._standing,
-            steps=(ECHO_STEPS if rule.steps is None else rule.steps) if has_new_steps else None,
+            steps=steps,
             skill=skill,
             by_clock=context.behaviour.scenario.pace == "clock",
             follow=_follow(context, options),
             history_length=options.history_length,
-            subscription=push.subscription_for(config, self._task_id, refusal, context) if config else None,
+            subscription=subscription,
         )
         result = context.state.tasks.receive(plan)
-        return Outcome(result, self._task_id, choice.number, refusal or choice.note, plan.subscription)
+        note = self._webhook_refusal or choice.note
+        return Outcome(result, task_id=self._task_id, rule=choice.number, note=note, subscription=subscription)
+
+
+def _steps_of(rule: Rule) -> Sequence[Step]:
+    if rule.steps is None:
+        return ECHO_STEPS
+    return rule.steps
 
 
 def _follow(context: HandlerContext, options: requests.Configuration) -> Follow:
@@ -134,4 +175,6 @@ def _follow(context: HandlerContext, options: requests.Configuration) -> Follow:
         return Follow.BY_STREAM
     if options.return_immediately:
         return Follow.NOT
-    return Follow.TO_THE_END if context.behaviour.scenario.actual.blocking else Follow.TO_WORKING
+    if context.behaviour.scenario.actual.blocking:
+        return Follow.TO_THE_END
+    return Follow.TO_WORKING
