@@ -24,8 +24,10 @@ def admit(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
     if call.payload.invalid:
         raise call.payload.invalid
     # An interface with no tenant admits any, and protocol 0.3 has none.
-    if "" not in tenants and call.request and call.request.tenant not in tenants and call.dialect.has_tenants:
-        raise errors.invalid("tenant", f"must be {' or '.join(map(quote, sorted(tenants)))}, as the card says")
+    needs_tenant = "" not in tenants and call.dialect.has_tenants
+    if needs_tenant and call.request and call.request.tenant not in tenants:
+        choices = " or ".join(quote(tenant) for tenant in sorted(tenants))
+        raise errors.invalid("tenant", f"must be {choices}, as the card says")
     return caller
 
 
@@ -41,7 +43,8 @@ def identity_of(call: Call, behaviour: Behaviour, tokens: Tokens) -> str | None:
 
 
 def require_version(call: Call, behaviour: Behaviour) -> None:
-    asked, written = call.version, call.dialect.version
+    asked = call.version
+    written = call.dialect.version
     spoken = behaviour.spoken[call.binding or wire.JSONRPC]
     goes_by_method = behaviour.scenario.actual.version_header == "ignored"
     if written in spoken and (asked == written or goes_by_method):
@@ -51,8 +54,10 @@ def require_version(call: Call, behaviour: Behaviour) -> None:
     if written in spoken and not call.dialect.is_stated and asked in only_claimed:
         return
     # And an agent whose card is wrong does not know it: it just lacks the methods.
-    if goes_by_method or written in only_claimed or (asked in spoken and dialects.BY_VERSION[asked].is_stated):
-        message = f"That is a method of protocol {written}. Use those of {' or '.join(spoken) or 'another interface'}."
+    asks_for_stated_version = asked in spoken and dialects.BY_VERSION[asked].is_stated
+    if goes_by_method or written in only_claimed or asks_for_stated_version:
+        alternatives = " or ".join(spoken) or "another interface"
+        message = f"That is a method of protocol {written}. Use those of {alternatives}."
         raise A2AError(errors.METHOD_NOT_FOUND, message)
     if not call.stated_version:
         problem = f"The request has no {wire.VERSION_HEADER} header, which means version {dialects.UNSTATED.version}."
@@ -60,35 +65,48 @@ def require_version(call: Call, behaviour: Behaviour) -> None:
         problem = f"That is a method of protocol {written}, not of {asked}."
     else:
         problem = f"Protocol version {quote(call.stated_version)} is not supported."
-    wanted = [written] if written in spoken else spoken
-    advice = f"Send {wire.VERSION_HEADER}: {' or '.join(wanted)}." if wanted else "Use another interface."
+    if written in spoken:
+        advice = f"Send {wire.VERSION_HEADER}: {written}."
+    elif spoken:
+        advice = f"Send {wire.VERSION_HEADER}: {' or '.join(spoken)}."
+    else:
+        advice = "Use another interface."
     raise A2AError(errors.VERSION_NOT_SUPPORTED, f"{problem} {advice}", supportedVersions=",".join(spoken))
 
 
 def _require_capabilities(call: Call, behaviour: Behaviour) -> None:
     for flag, refusal, instead in operations.capabilities_used(call.operation or "", call.request):
         if not behaviour.actual[flag]:
-            why = "although its card declares it" if behaviour.claimed[flag] else "and its card does not declare it"
+            if behaviour.claimed[flag]:
+                why = "although its card declares it"
+            else:
+                why = "and its card does not declare it"
             message = f"This agent does not support capabilities.{flag}, {why}. {instead}"
             raise A2AError(refusal, message, capability=flag)
 
 
 def _require_extensions(call: Call, behaviour: Behaviour) -> None:
-    if missing := ",".join(uri for uri in behaviour.required_extensions if uri not in call.extensions):
+    missing = ",".join(uri for uri in behaviour.required_extensions if uri not in call.extensions)
+    if missing:
         header = call.dialect.extensions_header
         message = f"This agent requires an extension that the request does not declare. Send {header}: {missing}"
         raise A2AError(errors.EXTENSION_REQUIRED, message, extensions=missing)
 
 
 def require_media_types(request: requests.Send, behaviour: Behaviour, skill: str | None) -> None:
-    who = f'The skill "{skill}"' if skill else "This agent"
+    who = "This agent"
+    if skill:
+        who = f'The skill "{skill}"'
     taken = behaviour.modes("Input", skill)
     for index, part in enumerate(request.message.parts):
         if taken and not media.accepts(taken, part):
             found = media.type_of(part)
             message = f"{who} does not take {quote(found)} (message.parts[{index}]). Send {' or '.join(taken)}."
             raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message, mediaType=found[:200])
-    wanted = request.configuration and request.configuration.accepted_output_modes
-    if wanted and (given := behaviour.modes("Output", skill)) and not media.any_overlap(wanted, given):
+    options = request.configuration
+    if options is None or not options.accepted_output_modes:
+        return
+    given = behaviour.modes("Output", skill)
+    if given and not media.any_overlap(options.accepted_output_modes, given):
         message = f"{who} answers in {' or '.join(given)}. Add one to configuration.acceptedOutputModes."
         raise A2AError(errors.CONTENT_TYPE_NOT_SUPPORTED, message)

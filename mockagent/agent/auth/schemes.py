@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from werkzeug.http import parse_cookie
@@ -28,6 +29,7 @@ class Attempt(NamedTuple):
     problem: str | None = None
     """What is wrong with what was sent, if anything was."""
     forbidden: bool = False
+    """Whether the credential is valid, but lacks a scope."""
 
 
 class Credentials(NamedTuple):
@@ -46,28 +48,49 @@ class Credentials(NamedTuple):
             if all(attempt.identity for attempt in attempts.values()):
                 return "\n".join(f"{name} {attempts[name].identity}" for name in sorted(attempts))
             failures.append([attempt for attempt in attempts.values() if not attempt.identity])
-        problems = [attempt.problem for way in failures for attempt in way if attempt.problem]
-        if not requirements or ({} in requirements and not problems):
+        if not requirements:
             return None
-        challenges = tuple(dict.fromkeys(attempt.challenge for way in failures for attempt in way))
-        if any(all(attempt.forbidden for attempt in way) for way in failures):
-            raise A2AError(PERMISSION_DENIED, " ".join(problems), challenges=challenges)
-        advice = ", or ".join(" and ".join(attempt.advice for attempt in way) for way in failures)
-        message = f"{' '.join(problems) or 'Credentials are missing.'} Send {advice}."
-        raise A2AError(
-            UNAUTHENTICATED, message, challenges=challenges, credentials="invalid" if problems else "missing"
-        )
+        admits_anonymous = {} in requirements
+        if admits_anonymous and not _problems_in(failures):
+            return None
+        raise _refusal(failures)
 
     def require(self) -> None:
         """For what needs credentials even where the card requires none: any declared scheme will do."""
         required = [each for each in self.behaviour.requirements if each]
-        self.identify(required or [{name: []} for name in self.behaviour.schemes or DEFAULT_SCHEMES])
+        if not required:
+            schemes = self.behaviour.schemes or DEFAULT_SCHEMES
+            required = [{name: []} for name in schemes]
+        self.identify(required)
+
+
+def _problems_in(failures: list[list[Attempt]]) -> list[str]:
+    return [attempt.problem for attempt in chain.from_iterable(failures) if attempt.problem]
+
+
+def _refusal(failures: list[list[Attempt]]) -> A2AError:
+    """A 401 or a 403. `failures` has, for each requirement, the attempts that failed."""
+    problems = " ".join(_problems_in(failures))
+    all_challenges = [attempt.challenge for attempt in chain.from_iterable(failures)]
+    challenges = tuple(dict.fromkeys(all_challenges))
+    alternatives = []
+    for attempts in failures:
+        if all(attempt.forbidden for attempt in attempts):
+            return A2AError(PERMISSION_DENIED, problems, challenges=challenges)
+        alternatives.append(" and ".join(attempt.advice for attempt in attempts))
+    advice = ", or ".join(alternatives)
+    if problems:
+        return A2AError(UNAUTHENTICATED, f"{problems} Send {advice}.", challenges=challenges, credentials="invalid")
+    message = f"Credentials are missing. Send {advice}."
+    return A2AError(UNAUTHENTICATED, message, challenges=challenges, credentials="missing")
 
 
 def authorization(call: Call, scheme: str) -> str | None:
     """The value of an Authorization header of this scheme."""
     given, _, value = call.http.headers.get("authorization", "").partition(" ")
-    return (value.strip() or None) if given.lower() == scheme.lower() else None
+    if given.lower() != scheme.lower():
+        return None
+    return value.strip() or None
 
 
 def basic_pair(value: str) -> str | None:
@@ -75,7 +98,9 @@ def basic_pair(value: str) -> str | None:
         pair = base64.b64decode(value, validate=True).decode()
     except ValueError:
         return None
-    return pair if ":" in pair else None
+    if ":" not in pair:
+        return None
+    return pair
 
 
 def _attempt(given: Credentials, name: str, scheme: Json, scopes: list[str]) -> Attempt:
@@ -83,7 +108,7 @@ def _attempt(given: Credentials, name: str, scheme: Json, scopes: list[str]) -> 
     return _KINDS[kind](given, name, settings, scopes)
 
 
-def _listed(given: Credentials, name: str, value: str | None, challenge: str, advice: str) -> Attempt:
+def _attempt_by_list(given: Credentials, name: str, value: str | None, challenge: str, advice: str) -> Attempt:
     allowed = given.behaviour.scenario.credentials.get(name)
     if value and allowed and value not in allowed:
         return Attempt(None, challenge, advice, f'The credential for "{name}" is not one that the scenario lists.')
@@ -91,23 +116,32 @@ def _listed(given: Credentials, name: str, value: str | None, challenge: str, ad
 
 
 def _api_key(given: Credentials, name: str, settings: Json, scopes: list[str]) -> Attempt:
-    call, location, key = given.call, settings["location"], settings["name"]
+    http = given.call.http
+    location = settings["location"]
+    key = settings["name"]
+    place = location
     if location == "cookie":
-        value = parse_cookie(call.http.headers.get("cookie", "")).get(key)
+        cookies = parse_cookie(http.headers.get("cookie", ""))
+        value = cookies.get(key)
+    elif location == "query":
+        value = http.query.get(key)
+        place = "query parameter"
     else:
-        value = call.http.query.get(key) if location == "query" else call.http.headers.get(key.lower())
+        value = http.headers.get(key.lower())
     challenge = f'ApiKey {REALM}, in="{location}", name="{key}"'
-    place = "query parameter" if location == "query" else location
-    return _listed(given, name, value, challenge, f"an API key in the {place} {key}")
+    return _attempt_by_list(given, name, value, challenge, f"an API key in the {place} {key}")
 
 
 def _http(given: Credentials, name: str, settings: Json, scopes: list[str]) -> Attempt:
     scheme = settings["scheme"].capitalize()
     value = authorization(given.call, scheme)
-    challenge, advice = f"{scheme} {REALM}", f"the header Authorization: {scheme} <credentials>"
-    if scheme == "Basic" and value and not (value := basic_pair(value)):
-        return Attempt(None, challenge, advice, "Basic credentials are the base64 of user:password.")
-    attempt = _listed(given, name, value, challenge, advice)
+    challenge = f"{scheme} {REALM}"
+    advice = f"the header Authorization: {scheme} <credentials>"
+    if scheme == "Basic" and value:
+        value = basic_pair(value)
+        if not value:
+            return Attempt(None, challenge, advice, "Basic credentials are the base64 of user:password.")
+    attempt = _attempt_by_list(given, name, value, challenge, advice)
     if scheme == "Bearer" and attempt.problem:
         return attempt._replace(challenge=f'{challenge}, error="invalid_token"')
     return attempt
@@ -115,23 +149,29 @@ def _http(given: Credentials, name: str, settings: Json, scopes: list[str]) -> A
 
 def _oauth(given: Credentials, name: str, settings: Json, scopes: list[str]) -> Attempt:
     token = authorization(given.call, "Bearer")
-    challenge, advice = f"Bearer {REALM}", f'a bearer token from the token endpoint of the scheme "{name}"'
+    challenge = f"Bearer {REALM}"
+    advice = f'a bearer token from the token endpoint of the scheme "{name}"'
+    if token is None:
+        return Attempt(None, challenge, advice)
     # A listed value is a client's id:secret or, with no colon, a ready-made token.
-    if token is None or (":" not in token and token in given.behaviour.scenario.credentials.get(name, ())):
+    listed = given.behaviour.scenario.credentials.get(name, ())
+    if ":" not in token and token in listed:
         return Attempt(token, challenge, advice)
     grant = given.tokens.valid(ACCESS, token)
     if grant is None:
         problem = "The access token has expired, or this agent did not issue it."
         return Attempt(None, f'{challenge}, error="invalid_token"', advice, problem)
-    if missing := " ".join(scope for scope in scopes if scope not in grant.scopes):
+    missing = " ".join(scope for scope in scopes if scope not in grant.scopes)
+    if missing:
         challenge = f'{challenge}, error="insufficient_scope", scope="{" ".join(scopes)}"'
-        return Attempt(None, challenge, advice, f"The access token lacks a scope. Ask for one with: {missing}", True)
+        problem = f"The access token lacks a scope. Ask for one with: {missing}"
+        return Attempt(None, challenge, advice, problem, forbidden=True)
     return Attempt(grant.client, challenge, advice)
 
 
 def _mutual_tls(given: Credentials, name: str, settings: Json, scopes: list[str]) -> Attempt:
     advice = "a TLS client certificate (start the mock with --tls, and get one from _mock/client.pem)"
-    return _listed(given, name, given.call.caller.certificate_name, f"MutualTLS {REALM}", advice)
+    return _attempt_by_list(given, name, given.call.caller.certificate_name, f"MutualTLS {REALM}", advice)
 
 
 _KINDS: dict[str, Callable[[Credentials, str, Json, list[str]], Attempt]] = {

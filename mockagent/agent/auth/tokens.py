@@ -16,7 +16,7 @@ ACCESS = TokenKind("access token", 3600)
 REFRESH = TokenKind("refresh token", 30 * 86400)
 CODE = TokenKind("authorization code", 600)
 DEVICE = TokenKind("device code", 600)
-_MOST = 10_000
+_MOST_GRANTS = 10_000
 
 
 class Grant(NamedTuple):
@@ -38,13 +38,15 @@ class Tokens:
         token = token or secrets.token_hex(16)
         with self._lock:
             self._grants[kind, token] = grant, self._now() + kind.seconds
-            if len(self._grants) > _MOST:
+            if len(self._grants) > _MOST_GRANTS:
                 self._grants.popitem(last=False)
         return token
 
     def valid(self, kind: TokenKind, token: str) -> Grant | None:
         grant, expires_at = self._grants.get((kind, token), (None, 0))
-        return grant if expires_at > self._now() else None
+        if expires_at <= self._now():
+            return None
+        return grant
 
     def spend(self, kind: TokenKind, token: str) -> bool:
         """Of two requests that spend one token, the first has it."""
@@ -53,7 +55,10 @@ class Tokens:
 
     def revoke(self, is_meant: Callable[[TokenKind, Grant], bool]) -> int:
         with self._lock:
-            keys = [key for key, (grant, _) in self._grants.items() if is_meant(key[0], grant)]
+            keys = []
+            for (kind, token), (grant, _) in self._grants.items():
+                if is_meant(kind, grant):
+                    keys.append((kind, token))
             for key in keys:
                 del self._grants[key]
         return len(keys)
