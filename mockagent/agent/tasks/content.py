@@ -1,7 +1,7 @@
 """A scenario's content as messages and artifacts: rendered, echoed and cut into chunks."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 from msgspec import UNSET
@@ -31,20 +31,31 @@ def agent_message(content: written.Content, scope: Scope, new_id: Callable[[], s
 
 
 def optional_text(template: str | None, scope: Scope) -> str | None:
-    return None if template is None else render_text(template, scope)
+    if template is None:
+        return None
+    return render_text(template, scope)
 
 
 def parts_of(content: written.Content, scope: Scope) -> list[Part]:
-    parts: Sequence[written.PartContent] = content.parts or ([content] if content.contents else [])
-    # Metadata beside inline content describes the message or artifact, and not its one part.
-    return [_part(part, scope, None if part is content else part.metadata) for part in parts]
+    if content.parts:
+        return [_part(part, scope, part.metadata) for part in content.parts]
+    if content.contents:
+        # Metadata beside inline content describes the message or artifact, and not its one part.
+        return [_part(content, scope, metadata=None)]
+    return []
 
 
 def _part(part: written.PartContent, scope: Scope, metadata: Json | None) -> Part:
+    data = part.data
+    if data is not UNSET:
+        data = render(data, scope)
+    raw = None
+    if part.raw is not None:
+        raw = base64.b64decode(part.raw)
     return Part(
-        data=UNSET if part.data is UNSET else render(part.data, scope),
+        data=data,
         text=optional_text(part.text, scope),
-        raw=None if part.raw is None else base64.b64decode(part.raw),
+        raw=raw,
         url=optional_text(part.url, scope),
         filename=render_text(part.filename or "", scope),
         media_type=part.media_type or "",
@@ -54,12 +65,15 @@ def _part(part: written.PartContent, scope: Scope, metadata: Json | None) -> Par
 
 def echo(parts: list[Part]) -> list[Part]:
     """Text and data come back as they are. A file is acknowledged in words."""
-    return [
-        Part(text=f"Received {part.filename or 'a file'} ({part.media_type or media.UNKNOWN}).")
-        if part.is_file
-        else Part(text=part.text, data=part.data)
-        for part in parts
-    ]
+    return [_echo_of(part) for part in parts]
+
+
+def _echo_of(part: Part) -> Part:
+    if not part.is_file:
+        return Part(text=part.text, data=part.data)
+    name = part.filename or "a file"
+    media_type = part.media_type or media.UNKNOWN
+    return Part(text=f"Received {name} ({media_type}).")
 
 
 def in_chunks(parts: list[Part], count: int) -> list[list[Part]]:
@@ -76,4 +90,9 @@ def in_chunks(parts: list[Part], count: int) -> list[list[Part]]:
 
 def _split(whole: S, count: int) -> list[S]:
     count = max(min(count, len(whole)), 1)
-    return [whole[len(whole) * index // count : len(whole) * (index + 1) // count] for index in range(count)]
+    pieces = []
+    for index in range(count):
+        start = len(whole) * index // count
+        end = len(whole) * (index + 1) // count
+        pieces.append(whole[start:end])
+    return pieces

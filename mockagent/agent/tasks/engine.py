@@ -38,7 +38,8 @@ class Engine:
         self._store.add(task)
         self._set_status(task, states.SUBMITTED)
         self.record(task, message)
-        task.first_status, task.steps = task.status, list(steps)[::-1]
+        task.first_status = task.status
+        task.steps = list(reversed(steps))
 
     def record(self, task: LiveTask, message: Message) -> None:
         self._retire_status_message(task)
@@ -48,7 +49,7 @@ class Engine:
     def resume(self, task: LiveTask, steps: Sequence[Step] | None = None) -> None:
         """Take an interrupted task back to WORKING, with its remaining steps or with new ones."""
         if steps is not None:
-            task.steps = list(steps)[::-1]
+            task.steps = list(reversed(steps))
         if task.steps and task.steps[-1] == WORKING:
             task.steps.pop()
         self.change_status(task, states.WORKING)
@@ -73,20 +74,31 @@ class Engine:
                     self._run_status(task, step, step.status)
                     return True
                 if step.artifact:
-                    task.chunks = self._chunks(task, step.artifact, step.event_metadata)[::-1]
+                    task.chunks = self._chunks(task, step.artifact, step.event_metadata)
+                    task.chunks.reverse()
         except Exception as error:  # no watcher may be left hanging on a task that cannot go on
             self._report(error)
             reason = Message(
-                self._seeded.new_id(), "ROLE_AGENT", [Part(text=f"The mock failed: {error}")], task.context_id, task.id
+                message_id=self._seeded.new_id(),
+                role="ROLE_AGENT",
+                parts=[Part(text=f"The mock failed: {error}")],
+                context_id=task.context_id,
+                task_id=task.id,
             )
             self.change_status(task, states.FAILED, reason)
             return True
         return False
 
     def _run_status(self, task: LiveTask, step: Step, state: str) -> None:
-        message = self._message(task, step) if step.has_content else None
-        metadata = step.event_metadata and templates.render(step.event_metadata, self._scope(task))
-        task.question = step if step.rules else None
+        message = None
+        if step.has_content:
+            message = self._message(task, step)
+        metadata = step.event_metadata
+        if metadata:
+            metadata = templates.render(metadata, self._scope(task))
+        task.question = None
+        if step.rules:
+            task.question = step
         if step.keep_open is not None:
             task.keeps_open[len(task.log) + 1] = step.keep_open
         self.change_status(task, state, message, metadata)
@@ -107,7 +119,8 @@ class Engine:
         return task.moved_at + seconds(task.steps[-1].wait)
 
     def _passes_pause(self, task: LiveTask, skip: bool) -> bool:
-        now, deadline = self._clock.now(), self.deadline(task)
+        now = self._clock.now()
+        deadline = self.deadline(task)
         if deadline is not None:
             if now < deadline and not skip:
                 return False
@@ -123,7 +136,8 @@ class Engine:
         """Release the next hold, or else run through the next status."""
         if moves.resumes(task.state, moves.Cause.ADVANCE):
             self.resume(task)
-        if sum(step.hold for step in task.steps) > task.released_holds:
+        holds = sum(step.hold for step in task.steps)
+        if holds > task.released_holds:
             task.released_holds += 1
             task.wake()
         else:
@@ -137,14 +151,20 @@ class Engine:
         self._retire_status_message(task)
         self._set_status(task, state, message)
         if state in states.FINAL:
-            task.steps, task.chunks = [], []
+            task.steps = []
+            task.chunks = []
             task.stop_timer()
-        task.publish(Event(status_update=StatusUpdate(task.id, task.context_id, task.status, metadata)))
-        self._store.grow(task, _EVENT_BYTES + (len(dumps((message, metadata))) if message or metadata else 0))
+        update = StatusUpdate(task.id, task.context_id, task.status, metadata)
+        task.publish(Event(status_update=update))
+        size = _EVENT_BYTES
+        if message or metadata:
+            size += len(dumps((message, metadata)))
+        self._store.grow(task, size)
 
     def _set_status(self, task: LiveTask, state: str, message: Message | None = None) -> None:
         # Never backwards, whatever the system clock does: ListTasks relies on the order.
-        task.millis = self._millis = max(self._clock.millis(), self._millis)
+        self._millis = max(self._clock.millis(), self._millis)
+        task.millis = self._millis
         task.moved_at = self._clock.now()
         task.state = state
         task.status = TaskStatus(state, timestamp(task.millis), message)
@@ -165,10 +185,15 @@ class Engine:
 
     def _chunks(self, task: LiveTask, written: ArtifactContent, event_metadata: Json | None) -> list[ArtifactUpdate]:
         scope = self._scope(task)
-        parts = content.parts_of(written, scope) or content.echo(task.turn.message.parts if task.turn.message else [])
-        previous = next(reversed(task.artifacts), None) if written.append else None
+        parts = content.parts_of(written, scope)
+        if not parts and task.turn.message:
+            parts = content.echo(task.turn.message.parts)
+        previous_id = None
+        if written.append:
+            previous_id = next(reversed(task.artifacts), None)
+        artifact_id = content.optional_text(written.id, scope) or previous_id or self._seeded.new_id()
         whole = model.Artifact(
-            artifact_id=content.optional_text(written.id, scope) or previous or self._seeded.new_id(),
+            artifact_id=artifact_id,
             name=content.optional_text(written.name, scope),
             description=content.optional_text(written.description, scope),
             metadata=templates.render(written.metadata, scope),
@@ -178,13 +203,13 @@ class Engine:
         groups = content.in_chunks(parts, written.chunks)
         metadata = templates.render(event_metadata, scope)
         updates = [
-            ArtifactUpdate(task.id, task.context_id, replace(whole, parts=group), True, None, metadata)
+            ArtifactUpdate(task.id, task.context_id, replace(whole, parts=group), append=True, metadata=metadata)
             for group in groups
         ]
         updates[0].append = written.append
         if written.last_chunk is not None:
             updates[-1].last_chunk = written.last_chunk
-        elif not _is_continued(written.id or previous, task):
+        elif not _is_continued(written.id or previous_id, task):
             updates[-1].last_chunk = True
         return updates
 

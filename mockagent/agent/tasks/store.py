@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import OrderedDict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from mockagent.agent.tasks.task import LiveTask
@@ -60,8 +61,14 @@ class TaskStore:
         task.size += size
         self._bytes += size
         while len(self._tasks) > self._limits.tasks or self._bytes > self._limits.task_bytes:
-            others = (each for queue in (self._finished, self._unfinished) for each in queue if each != task.id)
-            self._evict(self._tasks[next(others, task.id)])
+            self._evict(self._next_to_evict(growing=task))
+
+    def _next_to_evict(self, growing: LiveTask) -> LiveTask:
+        """The task that is growing goes only when no other is left."""
+        for task_id in chain(self._finished, self._unfinished):
+            if task_id != growing.id:
+                return self._tasks[task_id]
+        return self._tasks[growing.id]
 
     def _evict(self, task: LiveTask) -> None:
         del self._tasks[task.id]
@@ -85,10 +92,13 @@ class TaskStore:
         oldest = 0
         if since_millis is not None:
             oldest = bisect_left(orders, since_millis, key=lambda order: self._by_order[order].millis)
-        end = len(orders) if before_order is None else bisect_left(orders, before_order)
+        end = len(orders)
+        if before_order is not None:
+            end = bisect_left(orders, before_order)
         start = max(oldest, end - size)
         tasks = [self._by_order[order] for order in reversed(orders[start:end])]
-        return Page(tasks, len(orders) - oldest, bool(tasks) and start > oldest)
+        has_more = bool(tasks) and start > oldest
+        return Page(tasks, total=len(orders) - oldest, has_more=has_more)
 
     def _unindex(self, task: LiveTask) -> None:
         if task.indexed_as:
@@ -102,4 +112,9 @@ class TaskStore:
 
 
 def _keys(task: LiveTask, state: str) -> list[Key]:
-    return [(task.owner, context, each) for context in (None, task.context_id) for each in (None, state)]
+    return [
+        (task.owner, None, None),
+        (task.owner, None, state),
+        (task.owner, task.context_id, None),
+        (task.owner, task.context_id, state),
+    ]

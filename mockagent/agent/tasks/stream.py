@@ -1,6 +1,7 @@
 """What a request holds while it watches a task."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from mockagent.agent.call.waiter import Waiter
@@ -40,9 +41,21 @@ class Stream:
         self._taken = 0
 
     def next(self, watcher: Watcher) -> Streamed:
-        log, number = self._log, self._taken
-        event = log.event(watcher, number) if log and number else self._opening
+        log = self._log
+        number = self._taken
+        event = self._opening
+        if log and number:
+            event = log.event(watcher, number)
         self._taken += 1
-        self.ended = log is None or log.ends(number, event.state)
-        snapshot = (lambda back: log.snapshot_after(max(number - back, 0))) if log else None
+        if log is None:
+            self.ended = True
+            snapshot = None
+        else:
+            self.ended = log.ends(number, event.state)
+            snapshot = partial(_snapshot_before, log, number)
         return Streamed(event, self._taken, self.ended, self.ended, snapshot)
+
+
+def _snapshot_before(log: EventLog, number: int, back: int) -> Task:
+    """The task as it was `back` events before this one, and at the earliest as the stream opened."""
+    return log.snapshot_after(max(number - back, 0))

@@ -30,5 +30,6 @@ class Subscription:
             self.on_news()
 
     def close(self) -> None:
-        self.watching, self.on_news = False, None
+        self.watching = False
+        self.on_news = None
         self.waiter.close()

@@ -87,7 +87,9 @@ class LiveTask:
         self.subscriptions: dict[str, Subscription] = {}
 
     def standing(self) -> Standing:
-        final_state = None if moves.allows(self.state, moves.Cause.MESSAGE) else self.state
+        final_state = None
+        if not moves.allows(self.state, moves.Cause.MESSAGE):
+            final_state = self.state
         standing = Standing(self.context_id, self.skill, final_state, asked_at=None, needs_rule=False, question=None)
         if moves.resumes(self.state, moves.Cause.MESSAGE):
             return standing._replace(asked_at=len(self.log), needs_rule=not self.steps, question=self.question)
@@ -98,9 +100,17 @@ class LiveTask:
         return not self.gone and moves.allows(self.state, moves.Cause.STEP)
 
     def snapshot(self, history_length: int | None = None, with_artifacts: bool = True) -> Task:
-        artifacts = [replace(each, parts=each.parts[:]) for each in self.artifacts.values()] if with_artifacts else None
-        history = None if history_length == 0 else self.history[-(history_length or 0) :]  # section 3.2.4
-        return Task(self.id, self.context_id, self.status, artifacts or None, history, self.metadata)
+        artifacts = None
+        if with_artifacts and self.artifacts:
+            artifacts = [replace(each, parts=each.parts[:]) for each in self.artifacts.values()]
+        # No length means the whole history, and zero means none of it (section 3.2.4).
+        if history_length is None:
+            history = self.history[:]
+        elif history_length == 0:
+            history = None
+        else:
+            history = self.history[-history_length:]
+        return Task(self.id, self.context_id, self.status, artifacts, history, self.metadata)
 
     def snapshot_after(self, events: int) -> Task:
         """As it was when its log had this many events. It is made when it is asked for, so no queue holds copies."""
@@ -111,7 +121,10 @@ class LiveTask:
                 status = event.status_update.status
             elif event.artifact_update:
                 _add_chunk(artifacts, event.artifact_update)
-        history = self.history[: self.history_lengths[events - 1] if events else 1]
+        history_length = 1  # before any event, the history is the message that started the task
+        if events:
+            history_length = self.history_lengths[events - 1]
+        history = self.history[:history_length]
         return Task(self.id, self.context_id, status, list(artifacts.values()) or None, history, self.metadata)
 
     def publish(self, event: Event) -> None:
@@ -136,13 +149,15 @@ class LiveTask:
         self.gone = reason
         self.stop_timer()
         while self.subscriptions:
-            self.subscriptions.popitem()[1].close()
+            _, subscription = self.subscriptions.popitem()
+            subscription.close()
         self.wake()
 
 
 def _add_chunk(artifacts: dict[str, Artifact], update: ArtifactUpdate) -> None:
     chunk = update.artifact
-    if update.append and (known := artifacts.get(chunk.artifact_id)):
+    known = artifacts.get(chunk.artifact_id)
+    if update.append and known:
         known.parts.extend(chunk.parts)
     else:
         artifacts[chunk.artifact_id] = replace(chunk, parts=chunk.parts[:])

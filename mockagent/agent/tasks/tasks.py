@@ -92,9 +92,11 @@ class Tasks:
     def standing(self, task_id: str, owner: str | None) -> Standing | None:
         with self._lock:
             task = self._store.get(task_id)
-            return task.standing() if task and not task.gone and task.owner == owner else None
+            if task is None or task.gone or task.owner != owner:
+                return None
+            return task.standing()
 
-    def _as_planned(self, task_id: str, owner: str | None, standing: Standing) -> LiveTask:
+    def _find_unmoved(self, task_id: str, owner: str | None, standing: Standing) -> LiveTask:
         task = self._find(task_id, owner)
         if task.standing() != standing:
             raise Moved
@@ -103,7 +105,7 @@ class Tasks:
     def record(self, task_id: str, owner: str | None, standing: Standing, *messages: Message) -> None:
         """Add to a task's history, and leave it where it stands. Raises Moved."""
         with self._lock:
-            task = self._as_planned(task_id, owner, standing)
+            task = self._find_unmoved(task_id, owner, standing)
             for message in messages:
                 self._engine.record(task, message)
 
@@ -112,8 +114,13 @@ class Tasks:
         with self._lock:
             if self._closed:
                 raise errors.was_reset()
-            task = self._resume(plan, plan.standing) if plan.standing else self._start(plan)
-            task.skill, task.by_clock = plan.skill, task.by_clock or plan.by_clock
+            if plan.standing:
+                task = self._resume(plan, plan.standing)
+            else:
+                task = self._start(plan)
+            task.skill = plan.skill
+            if plan.by_clock:
+                task.by_clock = True
             if plan.metadata:
                 task.metadata = (task.metadata or {}) | plan.metadata
                 self._store.grow(task, len(dumps(plan.metadata)))
@@ -123,14 +130,16 @@ class Tasks:
             if plan.follow is Follow.TO_THE_END:
                 self._engine.run(task)
                 if task.state not in states.SETTLED or task.gone:
-                    self._drive(task)
+                    self._run_unattended(task)
                     return Pending(partial(self._settle, task, plan.history_length))
                 return Event(task=task.snapshot(plan.history_length))
             if plan.follow is Follow.TO_WORKING and _starts_by_working(task):
                 self._engine.step(task)
             opening = Event(task=task.snapshot(plan.history_length))
-            result = self._stream(opening, task, states.SETTLED) if plan.follow is Follow.BY_STREAM else opening
-            self._drive(task)
+            result: Event | Stream = opening
+            if plan.follow is Follow.BY_STREAM:
+                result = self._stream(opening, task, states.SETTLED)
+            self._run_unattended(task)
             return result
 
     def _start(self, plan: Plan) -> LiveTask:
@@ -144,12 +153,13 @@ class Tasks:
         """A task keeps its latest request and the memory of that moment, for its templates."""
         task.turn = turn
         in_history = len(dumps(turn.message))
-        size = max(len(dumps((turn.call, turn.memory))) - in_history, 0)
+        in_turn = len(dumps((turn.call, turn.memory)))
+        size = max(in_turn - in_history, 0)
         self._store.grow(task, size - task.turn_size)
         task.turn_size = size
 
     def _resume(self, plan: Plan, standing: Standing) -> LiveTask:
-        task = self._as_planned(plan.task_id, plan.owner, standing)
+        task = self._find_unmoved(plan.task_id, plan.owner, standing)
         if plan.subscription:
             self._check_room(task, plan.subscription.config)
         self._engine.record(task, plan.message)
@@ -189,26 +199,38 @@ class Tasks:
 
     def page(self, request: ListTasks, owner: str | None, before: int | None) -> tuple[list[Task], int, int | None]:
         """The tasks, how many there are in all, and where the next page starts."""
-        key: Key = (owner, request.context_id or None, None if request.status == states.UNSPECIFIED else request.status)
-        after = request.status_timestamp_after
-        since = None if after is None else round(after.timestamp() * 1000, 3)
+        state = None
+        if request.status != states.UNSPECIFIED:
+            state = request.status
+        key: Key = (owner, request.context_id or None, state)
+        since = None
+        if request.status_timestamp_after is not None:
+            since = round(request.status_timestamp_after.timestamp() * 1000, 3)
         with self._lock:
             page = self._store.page(key, since, before, request.page_size)
             tasks = [task.snapshot(request.history_length, request.include_artifacts) for task in page.tasks]
-            return tasks, page.total, page.tasks[-1].order if page.has_more else None
+            next_position = None
+            if page.has_more:
+                next_position = page.tasks[-1].order
+            return tasks, page.total, next_position
 
     # For tests and faults, which see every caller's tasks
 
     def snapshots(self, only_unfinished: bool = False) -> list[Task]:
         """Oldest first, and without moving them."""
         with self._lock:
-            return [task.snapshot() for task in self._store if not (only_unfinished and task.state in states.FINAL)]
+            tasks = list(self._store)
+            if only_unfinished:
+                tasks = [task for task in tasks if task.state not in states.FINAL]
+            return [task.snapshot() for task in tasks]
 
     def facts(self, task_id: str) -> TaskFacts | None:
         """For templates and matchers."""
         with self._lock:
             task = self._store.get(task_id)
-            return TaskFacts(task.context_id, task.owner, task.turn) if task else None
+            if task is None:
+                return None
+            return TaskFacts(task.context_id, task.owner, task.turn)
 
     def states(self) -> dict[str, str]:
         """Of every task, oldest first."""
@@ -218,7 +240,9 @@ class Tasks:
     def state_of(self, task_id: str) -> str | None:
         with self._lock:
             task = self._store.get(task_id)
-            return task.state if task else None
+            if task is None:
+                return None
+            return task.state
 
     def advance(self, task_id: str) -> Task:
         with self._lock:
@@ -228,7 +252,7 @@ class Tasks:
             if not moves.allows(task.state, Cause.ADVANCE):
                 raise ControlError(409, f"task {task_id} is already {states.short(task.state)}")
             self._engine.advance(task)
-            self._drive(task)
+            self._run_unattended(task)
             return task.snapshot()
 
     def run_to_end(self, task_id: str) -> None:
@@ -240,7 +264,8 @@ class Tasks:
 
     def configs(self, task_id: str, owner: str | None) -> list[PushConfig]:
         with self._lock:
-            return [each.config for each in self._find(task_id, owner).subscriptions.values()]
+            task = self._find(task_id, owner)
+            return [each.config for each in task.subscriptions.values()]
 
     def add_config(self, subscription: Subscription, owner: str | None) -> None:
         with self._lock:
@@ -279,8 +304,9 @@ class Tasks:
         """From now on the config watches its task, unless the guard blocks it."""
         with self._lock:
             if task := self._task_of(subscription):
-                subscription.on_news, subscription.watching = on_news, subscription.refusal is None
-                self._drive(task)
+                subscription.on_news = on_news
+                subscription.watching = subscription.refusal is None
+                self._run_unattended(task)
                 subscription.announce()
 
     def take(self, subscription: Subscription) -> Streamed | None:
@@ -296,39 +322,52 @@ class Tasks:
                 subscription.position += 1
             subscription.opening = None
             subscription.taken += 1
-            position, is_final = subscription.position, event.state in states.FINAL
-            earliest = position if event.task else position - 1
-            return Streamed(
-                event,
-                subscription.taken,
-                is_final,
-                is_final,
-                lambda back: self._snapshot_after(task, max(position - back, earliest)),
-            )
+            position = subscription.position
+            earliest = position
+            if not event.task:
+                earliest -= 1
+
+            def snapshot(back: int) -> Task:
+                return self._snapshot_after(task, max(position - back, earliest))
+
+            is_final = event.state in states.FINAL
+            return Streamed(event, subscription.taken, is_final, is_final, snapshot)
 
     # Watching
 
-    def _drive(self, task: LiveTask) -> None:
+    def _run_unattended(self, task: LiveTask) -> None:
         """Run a task that the clock or a webhook watches, and come back when its `wait` is over."""
         with self._lock:
             if task.by_clock or any(each.watching for each in task.subscriptions.values()):
                 self._engine.run(task)
                 task.stop_timer()
-                if (deadline := self._engine.deadline(task)) is not None:
-                    task.cancel_timer = self._clock.call_at(deadline, partial(self._drive, task))
+                deadline = self._engine.deadline(task)
+                if deadline is not None:
+                    task.cancel_timer = self._clock.call_at(deadline, partial(self._run_unattended, task))
 
     def _stream(self, opening: Event, task: LiveTask, ends_at: frozenset[str]) -> Stream:
         start = len(task.log)
 
         def event(watcher: Watcher, number: int) -> Event:
-            at = start + number - 1
-            return self._watch(watcher, task, lambda: task.log[at] if at < len(task.log) else None)
+            index = start + number - 1
+
+            def logged() -> Event | None:
+                if index < len(task.log):
+                    return task.log[index]
+                return None
+
+            return self._watch(watcher, task, logged)
+
+        def snapshot_after(number: int) -> Task:
+            return self._snapshot_after(task, start + number)
 
         def ends(number: int, state: str | None) -> bool:
             keeps_open = task.keeps_open.get(start + number)
-            return state in ends_at if keeps_open is None else not keeps_open
+            if keeps_open is None:
+                return state in ends_at
+            return not keeps_open
 
-        return Stream(opening, EventLog(event, lambda number: self._snapshot_after(task, start + number), ends))
+        return Stream(opening, EventLog(event, snapshot_after, ends))
 
     def _snapshot_after(self, task: LiveTask, events: int) -> Task:
         with self._lock:
@@ -336,7 +375,9 @@ class Tasks:
 
     def _settle(self, task: LiveTask, history_length: int | None, watcher: Watcher) -> Event:
         def result() -> Event | None:
-            return Event(task=task.snapshot(history_length)) if task.state in states.SETTLED else None
+            if task.state not in states.SETTLED:
+                return None
+            return Event(task=task.snapshot(history_length))
 
         return self._watch(watcher, task, result)
 
@@ -345,11 +386,13 @@ class Tasks:
         waiter = watcher.waiter
         while True:
             with self._lock:
-                while (event := wanted()) is None:
+                event = wanted()
+                while event is None:
                     if task.steps and (task.steps[-1].hold or task.steps[-1].wait):
                         waiter.check()  # a client that has left must not carry the task past a pause
                     if not self._engine.step(task):
                         break
+                    event = wanted()
                 if task.gone:
                     raise A2AError(errors.TASK_NOT_FOUND, f"Task {task.id} is gone: {task.gone}.", taskId=task.id)
                 if event:
@@ -365,4 +408,6 @@ class Tasks:
 
 
 def _starts_by_working(task: LiveTask) -> bool:
-    return task.state == states.SUBMITTED and bool(task.steps) and task.steps[-1].status == states.WORKING
+    if task.state != states.SUBMITTED or not task.steps:
+        return False
+    return task.steps[-1].status == states.WORKING
