@@ -1,5 +1,7 @@
 """`llms.txt`: an agent's routes, limits and replies, written from the scenario that it runs on."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from mockagent.agent.behaviour import Behaviour
@@ -13,37 +15,17 @@ PATH = "/llms.txt"
 
 
 def write(behaviour: Behaviour, base: Base, limits: Limits) -> str:
-    scenario = behaviour.scenario
-
-    def link(name: str, path: str, detail: str) -> str:
-        return f"[{name}]({base.url}{path.lstrip('/')}): {detail}"
-
-    routes = [link("Agent Card", path, "GET") for path in scenario.discovery.card_paths]
-    for binding, paths in behaviour.interfaces.items():
-        detail = f"A2A {' and '.join(behaviour.spoken[binding])}"
-        for path in paths:
-            routes.append(
-                f"{binding}: {detail}, at the card's address" if binding == wire.GRPC else link(binding, path, detail)
-            )
-    routes += [
-        link(path, path, f"a fixed reply with status {route.status}") for path, route in behaviour.routes.items()
-    ]
-
-    bounds = [f"{flag}: {'yes' if offered else 'no'}" for flag, offered in behaviour.actual.items()]
-    bounds += [f"Input: {', '.join(behaviour.modes('Input'))}", f"Output: {', '.join(behaviour.modes('Output'))}"]
-    bounds += [f"Required extension: {uri}" for uri in behaviour.required_extensions]
-    if ways := card.requirements_of(behaviour.card):
-        bounds.append("Credentials: " + ", or ".join(" and ".join(way) or "none" for way in ways))
-    bounds += [f"Request body: at most {limits.body_bytes} bytes", f"Tasks kept: at most {limits.tasks}"]
-    bounds.append(f"Memory, over all contexts: at most {limits.memory_bytes} bytes")
-    bounds += [f"Cancel: {scenario.actual.cancel}"] * (scenario.actual.cancel != "obeyed")
-
-    last = next((index for index, rule in enumerate(scenario.rules) if rule.when is None), None)
-    replies = [_rule(rule) for rule in ([*scenario.rules, Rule()] if last is None else scenario.rules[: last + 1])]
-
-    lines = [f"# {_one_line(behaviour.card['name'])}", "", f"> {_one_line(behaviour.card['description'])}"]
-    for title, items in {"Routes": routes, "Limits": bounds, "Replies": replies}.items():
-        lines += ["", f"## {title}", "", *(f"- {_one_line(item)}" for item in items)]
+    sections = {
+        "Routes": _routes(behaviour, base),
+        "Limits": _limits(behaviour, limits),
+        "Replies": _replies(behaviour.scenario.rules),
+    }
+    name = _one_line(behaviour.card["name"])
+    description = _one_line(behaviour.card["description"])
+    lines = [f"# {name}", "", f"> {description}"]
+    for title, items in sections.items():
+        lines += ["", f"## {title}", ""]
+        lines += [f"- {_one_line(item)}" for item in items]
     return "\n".join(lines) + "\n"
 
 
@@ -51,26 +33,99 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _rule(rule: Rule) -> str:
-    given = {key: choices for key, choices in (msgspec.to_builtins(rule.when) or {}).items() if choices}
-    # A header's value may be a credential.
-    tests = [
-        key if key == "headers" else f"{key} {' or '.join(dumps(each).decode() for each in given[key])}"
-        for key in given
-    ]
+def _routes(behaviour: Behaviour, base: Base) -> list[str]:
+    def link(name: str, path: str, detail: str) -> str:
+        return f"[{name}]({base.url}{path.lstrip('/')}): {detail}"
+
+    routes = [link("Agent Card", path, "GET") for path in behaviour.scenario.discovery.card_paths]
+    for binding, paths in behaviour.interfaces.items():
+        detail = f"A2A {' and '.join(behaviour.spoken[binding])}"
+        for path in paths:
+            if binding == wire.GRPC:
+                routes.append(f"{binding}: {detail}, at the card's address")
+            else:
+                routes.append(link(binding, path, detail))
+    for path, route in behaviour.routes.items():
+        routes.append(link(path, path, f"a fixed reply with status {route.status}"))
+    return routes
+
+
+def _limits(behaviour: Behaviour, limits: Limits) -> list[str]:
+    items = []
+    for flag, is_offered in behaviour.actual.items():
+        answer = "yes" if is_offered else "no"
+        items.append(f"{flag}: {answer}")
+    items.append("Input: " + ", ".join(behaviour.modes("Input")))
+    items.append("Output: " + ", ".join(behaviour.modes("Output")))
+    items += [f"Required extension: {uri}" for uri in behaviour.required_extensions]
+    if requirements := card.requirements_of(behaviour.card):
+        alternatives = [" and ".join(schemes) or "none" for schemes in requirements]
+        items.append("Credentials: " + ", or ".join(alternatives))
+    items.append(f"Request body: at most {limits.body_bytes} bytes")
+    items.append(f"Tasks kept: at most {limits.tasks}")
+    items.append(f"Memory, over all contexts: at most {limits.memory_bytes} bytes")
+    cancel = behaviour.scenario.actual.cancel
+    if cancel != "obeyed":
+        items.append(f"Cancel: {cancel}")
+    return items
+
+
+def _replies(rules: Sequence[Rule]) -> list[str]:
+    """The rules up to the first that matches everything. If none does, the echo comes last."""
+    replies = []
+    for rule in rules:
+        replies.append(_describe_rule(rule))
+        if rule.when is None:
+            return replies
+    replies.append(_describe_rule(Rule()))
+    return replies
+
+
+def _describe_rule(rule: Rule) -> str:
+    text = f"{rule.description} {_describe_condition(rule)}: {_describe_outcome(rule)}"
+    if rule.remember:
+        text += ", and remembers " + " and ".join(rule.remember)
+    text += "."
+    if rule.steps and rule.steps[-1].rules:
+        answers = " ".join(_describe_rule(each) for each in rule.steps[-1].rules)
+        text += f" [{answers} Anything else: the question again.]"
+    return text
+
+
+def _describe_condition(rule: Rule) -> str:
+    when = msgspec.to_builtins(rule.when) or {}
+    tests = []
+    for key, choices in when.items():
+        if not choices:
+            continue
+        if key == "headers":  # a header's value may be a credential
+            tests.append(key)
+        else:
+            values = " or ".join(dumps(each).decode() for each in choices)
+            tests.append(f"{key} {values}")
+    if not tests:
+        return "Otherwise"
+    return "On " + " and ".join(tests)
+
+
+def _describe_outcome(rule: Rule) -> str:
     if rule.error:
-        outcome = f"the error {errors.kind_of(rule.error.code or 0).code}"
-    elif rule.reply:
-        outcome = "a direct message"
-    else:
-        outcome = "a task that echoes the input" if rule.steps is None else f"a task ({_steps(rule.steps)})"
-    trigger = f"On {' and '.join(tests)}" if tests else "Otherwise"
-    remembers = f", and remembers {' and '.join(rule.remember)}" if rule.remember else ""
-    nested = rule.steps[-1].rules if rule.steps else None
-    answers = f" [{' '.join(map(_rule, nested))} Anything else: the question again.]" if nested else ""
-    return f"{rule.description} {trigger}: {outcome}{remembers}.{answers}"
+        kind = errors.kind_of(rule.error.code or 0)
+        return f"the error {kind.code}"
+    if rule.reply:
+        return "a direct message"
+    if rule.steps is None:
+        return "a task that echoes the input"
+    words = [_describe_step(step) for step in rule.steps]
+    ends_settled = rule.steps and rule.steps[-1].status in states.SETTLED
+    if not ends_settled:
+        words.append("completed")
+    return f"a task ({', '.join(words)})"
 
 
-def _steps(steps: list[Step]) -> str:
-    shown = [states.short(step.status) if step.status else "artifact" if step.artifact else "pause" for step in steps]
-    return ", ".join(shown if steps and steps[-1].status in states.SETTLED else [*shown, "completed"])
+def _describe_step(step: Step) -> str:
+    if step.status:
+        return states.short(step.status)
+    if step.artifact:
+        return "artifact"
+    return "pause"

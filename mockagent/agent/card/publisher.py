@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from mockagent.agent.behaviour import Behaviour
@@ -27,7 +28,13 @@ class ServedCard(NamedTuple):
 
 def as_served(card: Any) -> ServedCard:
     body = dumps(card)
-    return ServedCard(body, f'"{hashlib.sha256(body).hexdigest()[:32]}"')
+    digest = hashlib.sha256(body).hexdigest()[:32]
+    return ServedCard(body, f'"{digest}"')
+
+
+def _requires_mutual_tls(behaviour: Behaviour) -> bool:
+    names = chain.from_iterable(behaviour.requirements)
+    return any(MUTUAL_TLS in behaviour.schemes[name] for name in names)
 
 
 class Publisher:
@@ -39,11 +46,9 @@ class Publisher:
         self._endpoints = endpoints.advertised(scenario)
         self._agent_path = agent_path
         self._grpc_port = 0
-        if behaviour.interfaces[wire.GRPC] or any(
-            each.binding == wire.GRPC and not each.url for each in self._endpoints
-        ):
-            mutual = any(MUTUAL_TLS in behaviour.schemes[name] for way in behaviour.requirements for name in way)
-            self._grpc_port = grpc_port(mutual)
+        advertises_own_grpc = any(each.binding == wire.GRPC and not each.url for each in self._endpoints)
+        if behaviour.interfaces[wire.GRPC] or advertises_own_grpc:
+            self._grpc_port = grpc_port(_requires_mutual_tls(behaviour))
         if scenario.discovery.sign or scenario.webhooks.sign:
             signing.signing_key()
         self._behaviour = behaviour
@@ -55,17 +60,18 @@ class Publisher:
         with self._lock:
             if base not in self._served:
                 if len(self._served) >= _CACHED_BASES:
-                    del self._served[next(iter(self._served))]
+                    oldest = next(iter(self._served))
+                    del self._served[oldest]
                 self._served[base] = as_served(self.public(base))
             return self._served[base]
 
     def public(self, base: Base) -> Any:
-        discovery, scope = self._behaviour.scenario.discovery, self._scope(base)
-        card = (
-            self.build(self._behaviour.card, base)
-            if discovery.card is None
-            else templates.render(discovery.card, scope)
-        )
+        discovery = self._behaviour.scenario.discovery
+        scope = self._scope(base)
+        if discovery.card is None:
+            card = self.build(self._behaviour.card, base)
+        else:
+            card = templates.render(discovery.card, scope)
         return merge_patch(card, templates.render(discovery.patch, scope))
 
     def _scope(self, base: Base) -> templates.Scope:
@@ -75,27 +81,36 @@ class Publisher:
         return scope
 
     def build(self, card: Json, base: Base) -> Json:
-        scenario, scope = self._behaviour.scenario, self._scope(base)
-        interfaces = [
-            self._interface(endpoint, version, base, scope)
-            for endpoint in self._endpoints
-            for version in dict.fromkeys(scenario.versions)
-            if version in dialects.SPOKEN_OVER[endpoint.binding]
-        ]
+        scenario = self._behaviour.scenario
+        scope = self._scope(base)
+        interfaces = []
+        for endpoint in self._endpoints:
+            for version in dict.fromkeys(scenario.versions):
+                if version in dialects.SPOKEN_OVER[endpoint.binding]:
+                    interfaces.append(self._interface(endpoint, version, base, scope))
         first = {"name": card["name"], "description": card["description"], "supportedInterfaces": interfaces}
         built = dialects.card_for(scenario.versions, first | templates.render_card_urls(card, scope))
-        return signing.sign(built, scenario.discovery.sign, base.url) if scenario.discovery.sign else built
+        if scenario.discovery.sign:
+            return signing.sign(built, scenario.discovery.sign, base.url)
+        return built
 
     def _interface(self, endpoint: endpoints.Endpoint, version: str, base: Base, scope: templates.Scope) -> Json:
         binding = wire.BINDINGS[endpoint.binding]
-        url, tenant = binding.scheme + base.url.removeprefix("http") + endpoint.path[1:], endpoint.tenant
         if endpoint.binding == wire.GRPC:
-            url, tenant = scope["base"]["grpc"], (self._agent_path + tenant).rstrip("/")
+            url = scope["base"]["grpc"]
+            tenant = (self._agent_path + endpoint.tenant).rstrip("/")
+        else:
+            url = binding.scheme + base.url.removeprefix("http") + endpoint.path[1:]
+            tenant = endpoint.tenant
+        if endpoint.url:
+            url = templates.render_text(endpoint.url, scope)
+        if not dialects.BY_VERSION[version].has_tenants:
+            tenant = ""
         return present(
-            url=templates.render_text(endpoint.url, scope) if endpoint.url else url,
+            url=url,
             protocolBinding=binding.card_name or endpoint.binding,
             protocolVersion=version,
-            tenant=tenant if tenant and dialects.BY_VERSION[version].has_tenants else None,
+            tenant=tenant or None,
         )
 
 
@@ -118,5 +133,6 @@ class Freshness:
 
     def fetched(self, base: Base) -> int:
         """Returns the Last-Modified to announce."""
-        self.last_base, self._announced = base, min(self.valid_from, self._now())
+        self.last_base = base
+        self._announced = min(self.valid_from, self._now())
         return self._announced

@@ -31,7 +31,9 @@ def is_available() -> bool:
 
 
 def key_set() -> Json:
-    return {"keys": [signing_key().as_dict(private=False)] if is_available() else []}
+    if not is_available():
+        return {"keys": []}
+    return {"keys": [signing_key().as_dict(private=False)]}
 
 
 def jwt(claims: Json) -> str:
@@ -52,9 +54,13 @@ def sign(card: Json, how: str, base_url: str) -> Json:
     if "supportedInterfaces" in card:
         payloads.append(rfc8785.dumps(canonical.by_the_sdks(card)))
     if "protocolVersion" in card:
-        payloads.append(json.dumps(canonical.by_the_old_sdk(card), separators=(",", ":"), sort_keys=True).encode())
+        text = json.dumps(canonical.by_the_old_sdk(card), separators=(",", ":"), sort_keys=True)
+        payloads.append(text.encode())
     header = {"alg": ALGORITHM, "typ": "JOSE", "kid": key.kid, "jku": base_url + KEY_SET_PATH[1:]}
-    tokens = [jws.serialize_compact(header, payload, key).split(".") for payload in dict.fromkeys(payloads)]
+    signatures = []
+    for payload in dict.fromkeys(payloads):
+        protected, _, signature = jws.serialize_compact(header, payload, key).split(".")
+        signatures.append({"protected": protected, "signature": signature})
     if how == "tampered":
         card["description"] += " (Changed after signing.)"
-    return card | {"signatures": [{"protected": token[0], "signature": token[2]} for token in tokens]}
+    return card | {"signatures": signatures}
