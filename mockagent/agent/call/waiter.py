@@ -43,8 +43,11 @@ class Waiter:
         """Returns when woken, after `seconds`, or sooner. Raises ClientGone."""
         if not self.closed:
             self.before_waiting()
+            timeout = _LOOK_SECONDS
+            if seconds is not None:
+                timeout = min(max(seconds, 0), _LOOK_SECONDS)
             with suppress(Empty):
-                self._wakeups.get(timeout=_LOOK_SECONDS if seconds is None else min(max(seconds, 0), _LOOK_SECONDS))
+                self._wakeups.get(timeout=timeout)
         self.check()
 
     def check(self) -> None:

@@ -83,7 +83,10 @@ class EntryWriter:
 
         fields = present(code=error.kind.code, name=error.kind.name, message=error.message, field=error.field)
         self.entry.error = cast(types.EntryError, fields | error.metadata)
-        self._observed.refusal = None if isinstance(error, ScriptedError) else error.kind.name
+        if isinstance(error, ScriptedError):
+            self._observed.refusal = None
+        else:
+            self._observed.refusal = error.kind.name
 
         self._observed.result = None
         self._observed.document = None
@@ -92,7 +95,7 @@ class EntryWriter:
             self.entry.results.clear()
         return error.with_traceback(None)
 
-    # Its life
+    # Publishing and closing
 
     def publish(self) -> None:
         """Put the entry into the journal, unless it is there."""

@@ -88,7 +88,9 @@ def _pass_faults(call: Call, faults: FaultStage) -> Document | None:
     undecodable = call.payload.undecodable
     if undecodable and not call.is_unknown_method:
         raise undecodable
-    task_state = faults.served.state.tasks.state_of(call.task_id) if call.task_id else None
+    task_state = None
+    if call.task_id:
+        task_state = faults.served.state.tasks.state_of(call.task_id)
     document = faults.run(task_state)
     if undecodable and document is None:
         raise undecodable

@@ -84,8 +84,11 @@ class Reply:
         numbers = itertools.count(1)
 
         def frame(item: Item, is_last: bool) -> bytes:
-            name = codec.error_event_name if isinstance(item, A2AError) else None
-            return self._effects.frame(Frame(self._written(codec, item), name, next(numbers), is_last))
+            name = None
+            if isinstance(item, A2AError):
+                name = codec.error_event_name
+            written = self._written(codec, item)
+            return self._effects.frame(Frame(written, name, next(numbers), is_last))
 
         return self._events_and_error(frame)
 
@@ -104,7 +107,9 @@ class Reply:
     def accept_upgrade(self) -> bool:
         """Whether the connection becomes a WebSocket. If not, the binding goes on to `over_http`."""
         document = self._answer.document
-        if document is None or document.status != SWITCHING_PROTOCOLS or Misleads.LOST in self._effects.misleads:
+        if document is None or document.status != SWITCHING_PROTOCOLS:
+            return False
+        if Misleads.LOST in self._effects.misleads:
             return False
         # Its messages are journalled. The upgrade itself is in the journal only if it had to wait.
         if self._writer.entry.seq:
@@ -118,8 +123,10 @@ class Reply:
         """The result or the error or, for a stream, each event and then any error. Raises ClientGone and Dropped."""
 
         def message(item: Item, is_last: bool = True) -> EncodedMessage:
-            error = item if isinstance(item, A2AError) else None
-            return EncodedMessage(self._written(codec, item), error)
+            written = self._written(codec, item)
+            if isinstance(item, A2AError):
+                return EncodedMessage(written, error=item)
+            return EncodedMessage(written, error=None)
 
         def only_message() -> EncodedMessage:
             encoded = message(self._plain_item())
@@ -134,7 +141,10 @@ class Reply:
             return
         try:
             only = self._encode_or_fail(only_message)
-            entry.status = only.error.kind.http if only.error else 200
+            if only.error:
+                entry.status = only.error.kind.http
+            else:
+                entry.status = 200
         finally:
             self._writer.close()
         yield only
@@ -152,7 +162,10 @@ class Reply:
         return on_the_wire
 
     def _written(self, codec: Codec, item: Item) -> bytes:
-        written = codec.error(item) if isinstance(item, A2AError) else codec.result(item)
+        if isinstance(item, A2AError):
+            written = codec.error(item)
+        else:
+            written = codec.result(item)
         if codec.has_envelope:
             return self._effects.envelope(written)
         return written

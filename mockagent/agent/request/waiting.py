@@ -26,7 +26,9 @@ class Waiting:
         """Until woken, the deadline or a little later. Raises ClientGone."""
         self._publish_entry()
         self.run_deferred_job()
-        seconds = None if deadline is None else deadline - self.now()
+        seconds = None
+        if deadline is not None:
+            seconds = deadline - self.now()
         self._state.waiting.add(self.waiter)
         try:
             if not self._state.closed:

@@ -111,7 +111,9 @@ class Webhook:
     def _deliveries(self, streamed: Streamed, call: Call, faults: FaultStage) -> list[Delivery]:
         deliveries = []
         for edited in faults.effects.events(iter([streamed])):
-            notification = call.payload.sent if edited is streamed else self._dialect.notification(edited)
+            notification = call.payload.sent
+            if edited is not streamed:
+                notification = self._dialect.notification(edited)
             body = dumps(faults.effects.result(edited.rewrite(notification)))
             headers = self._headers()
             if faults.served.behaviour.scenario.webhooks.sign:
@@ -137,7 +139,8 @@ class Webhook:
             elif self._has_failed_challenge:
                 raise DeliveryError("Unverified", "the receiver did not echo the validationToken of the GET")
             else:
-                entry.status = self._sender.send("POST", self._config.url, delivery.headers, delivery.body).status
+                reply = self._sender.send("POST", self._config.url, delivery.headers, delivery.body)
+                entry.status = reply.status
         except DeliveryError as error:
             _record_undelivered(error, writer)
         writer.close()

@@ -25,7 +25,10 @@ class Memory:
     def recall(self, caller: str | None, context_id: str) -> Conversation:
         """For the next message."""
         known = self._contexts.get(hash((caller, context_id)))
-        return Conversation(known[0], known[1] + 1) if known else _FIRST_TURN
+        if known is None:
+            return _FIRST_TURN
+        memory, turns, _ = known
+        return Conversation(memory, turns + 1)
 
     def merged(self, memory: Json, patch: Json) -> Json:
         """Raises TemplateError."""
@@ -46,4 +49,6 @@ class Memory:
                 self._bytes += size
             self._contexts[key] = memory, turns + 1, size
             while len(self._contexts) > self._limits.tasks or self._bytes > self._limits.memory_bytes:
-                self._bytes -= self._contexts.popitem(last=False)[1][2]
+                _, oldest = self._contexts.popitem(last=False)
+                _, _, oldest_size = oldest
+                self._bytes -= oldest_size
