@@ -1,6 +1,6 @@
 """What follows from a scenario: what its card claims, and what the agent really does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Literal
 from urllib.parse import unquote
@@ -15,61 +15,86 @@ from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import cards, endpoints
 from mockagent.scenario.loader import Loaded
 from mockagent.scenario.matcher import Conversation, Matching
+from mockagent.scenario.schema import Route, Scenario
 from mockagent.scenario.values import url_path
 
 
 class Behaviour:
     def __init__(self, loaded: Loaded) -> None:
+        scenario = loaded.scenario
         self.loaded = loaded
-        self.scenario = scenario = loaded.scenario
+        self.scenario = scenario
         self.card = cards.public_card(scenario)
         self.extended_card = cards.extended_card(scenario)
+        # A client that has the extended card uses it in place of the public one (section 3.1.11).
+        self._offered = [self.card]
+        if self.extended_card:
+            self._offered.append(self.extended_card)
+        fullest_card = self._offered[-1]
 
         self.claimed = {each.flag: self.card["capabilities"].get(each.flag, False) for each in CAPABILITIES}
-        # A client that has the extended card uses it in place of the public one (section 3.1.11).
-        offered = [self.card, self.extended_card] if self.extended_card else [self.card]
-        self.actual = {flag: any(each["capabilities"].get(flag) for each in offered) for flag in self.claimed}
-        self.actual["extendedAgentCard"] = self.claimed["extendedAgentCard"]
-        overrides = msgspec.to_builtins(scenario.actual.capabilities) or {}
-        self.actual |= {flag: value for flag, value in overrides.items() if value is not None}
-        self._offered = offered
+        self.actual = self._actual_capabilities()
 
         self.versions = scenario.actual.versions or scenario.versions
-        self.spoken = {name: [v for v in self.versions if v in over] for name, over in dialects.SPOKEN_OVER.items()}
+        self.spoken: dict[str, list[str]] = {}
         """The versions that each binding answers in."""
-        self.interfaces: dict[str, dict[str, frozenset[str]]] = {binding: {} for binding in wire.BINDINGS}
+        for binding, possible in dialects.SPOKEN_OVER.items():
+            self.spoken[binding] = [version for version in self.versions if version in possible]
+        self.interfaces = _interfaces_of(scenario)
         """For each binding, the tenants at each path that answers. A path is decoded, and has no closing slash."""
-        for binding, path, tenant, _ in endpoints.served(scenario):
-            paths = self.interfaces[binding]
-            path = unquote(path).rstrip("/")
-            paths[path] = paths.get(path, frozenset()) | {tenant}
-        self.extensions = fields.extensions_of(offered[-1]) | fields.extensions_of(self.card)
-        self.required_extensions = [uri for uri, required in fields.extensions_of(self.card).items() if required]
-        self.schemes: Json = offered[-1].get("securitySchemes", {}) | self.card.get("securitySchemes", {})
+        self.routes = _routes_of(scenario)
+
+        public_extensions = fields.extensions_of(self.card)
+        self.extensions = fields.extensions_of(fullest_card) | public_extensions
+        self.required_extensions = [uri for uri, is_required in public_extensions.items() if is_required]
+
+        self.skills: dict[str, Json] = {}
+        for card in self._offered:
+            for skill in card["skills"]:
+                self.skills[skill["id"]] = skill
+
+        self.schemes: Json = fullest_card.get("securitySchemes", {}) | self.card.get("securitySchemes", {})
         self.requirements = fields.requirements_of(self.card)
-        self.skills = {skill["id"]: skill for each in offered for skill in each["skills"]}
-        self.skill_requirements = [way for skill in self.skills.values() for way in fields.requirements_of(skill)]
+        self.skill_requirements = _requirements_of_all(self.skills.values())
         self.secret_headers = fields.api_key_names({"securitySchemes": self.schemes})
-        shown = scenario.versions, scenario.interfaces, scenario.discovery.patch, scenario.discovery.card
-        self.card_mark = hash(dumps((self.card, shown)))
-        self.routes = {
-            read(url_path(path)): route for path, route in scenario.routes.items() for read in (str, unquote)
-        }
         self.oauth_paths = cards.oauth_paths(self.schemes)
-        self.oauth_schemes = [name for name, each in self.schemes.items() if {fields.OAUTH2, fields.OPENID} & set(each)]
-        has_openid = any(fields.OPENID in each for each in self.schemes.values())
-        self.openid_scopes = ["openid", "profile", "email", "offline_access"] if has_openid else []
+        self.oauth_schemes = [name for name, scheme in self.schemes.items() if _is_oauth(scheme)]
+        self.openid_scopes: list[str] = []
         """Those that OpenID Connect defines, which a card need not list."""
+        if any(fields.OPENID in scheme for scheme in self.schemes.values()):
+            self.openid_scopes = ["openid", "profile", "email", "offline_access"]
+
+        card_settings = (scenario.versions, scenario.interfaces, scenario.discovery.patch, scenario.discovery.card)
+        self.card_mark = hash(dumps((self.card, card_settings)))
+        """Differs between two scenarios that serve different cards."""
         self._modes: dict[tuple[str, str | None], list[str]] = {}
 
+    def _actual_capabilities(self) -> dict[str, bool]:
+        actual = {}
+        for flag in self.claimed:
+            actual[flag] = any(card["capabilities"].get(flag) for card in self._offered)
+        actual["extendedAgentCard"] = self.claimed["extendedAgentCard"]
+        overrides = msgspec.to_builtins(self.scenario.actual.capabilities) or {}
+        for flag, value in overrides.items():
+            if value is not None:
+                actual[flag] = value
+        return actual
+
     def matching(self, call: Call, conversation: Callable[[], Conversation], state: str | None = None) -> Matching:
-        budget = call.budget if self.loaded.is_from_network else None
+        budget = None
+        if self.loaded.is_from_network:
+            budget = call.budget
         return Matching(call.subject(state), budget, conversation)
+
+    def _oauth_flows(self) -> Iterator[Json]:
+        """The `flows` of each OAuth2 scheme."""
+        for name in self.oauth_schemes:
+            settings = self.schemes[name].get(fields.OAUTH2, {})
+            yield settings.get("flows", {})
 
     @cached_property
     def needs_pkce(self) -> bool:
-        settings = (self.schemes[name].get(fields.OAUTH2, {}) for name in self.oauth_schemes)
-        return any(each.get("flows", {}).get("authorizationCode", {}).get("pkceRequired") for each in settings)
+        return any(flows.get("authorizationCode", {}).get("pkceRequired") for flows in self._oauth_flows())
 
     @property
     def has_keys(self) -> bool:
@@ -79,22 +104,63 @@ class Behaviour:
     @cached_property
     def scopes(self) -> list[str]:
         """Every OAuth2 scope that the card declares or requires."""
-        settings = (self.schemes[name].get(fields.OAUTH2, {}) for name in self.oauth_schemes)
-        flows = [as_object(flow) for each in settings for flow in each.get("flows", {}).values()]
-        ways = [way for holder in (*self._offered, *self.skills.values()) for way in fields.requirements_of(holder)]
-        groups = (
-            [as_object(flow.get("scopes")) for flow in flows],
-            [way.get(name, []) for way in ways for name in self.oauth_schemes],
-        )
-        return list(dict.fromkeys(scope for group in groups for scopes in group for scope in scopes))
+        scopes: list[str] = []
+        for flows in self._oauth_flows():
+            for flow in flows.values():
+                declared = as_object(flow).get("scopes")
+                scopes.extend(as_object(declared))
+        for requirement in _requirements_of_all(self._offered) + self.skill_requirements:
+            for name in self.oauth_schemes:
+                scopes.extend(requirement.get(name, []))
+        return list(dict.fromkeys(scopes))
 
     def modes(self, direction: Literal["Input", "Output"], skill: str | None = None) -> list[str]:
         """The media types that the agent really takes or gives."""
-        if (direction, skill) not in self._modes:
-            actual = self.scenario.actual
-            modes = actual.input_modes if direction == "Input" else actual.output_modes
+        key = (direction, skill)
+        if key not in self._modes:
+            if direction == "Input":
+                modes = self.scenario.actual.input_modes
+            else:
+                modes = self.scenario.actual.output_modes
             if modes is None:
-                holders = [each for each in self._offered if skill in (None, *(s["id"] for s in each["skills"]))]
-                modes = [mode for each in holders for mode in fields.modes_of(each, direction, skill)]
-            self._modes[direction, skill] = list(dict.fromkeys(modes))
-        return self._modes[direction, skill]
+                modes = self._declared_modes(direction, skill)
+            self._modes[key] = list(dict.fromkeys(modes))
+        return self._modes[key]
+
+    def _declared_modes(self, direction: Literal["Input", "Output"], skill: str | None) -> list[str]:
+        modes: list[str] = []
+        for card in self._offered:
+            skill_ids = [each["id"] for each in card["skills"]]
+            if skill is None or skill in skill_ids:
+                modes += fields.modes_of(card, direction, skill)
+        return modes
+
+
+def _interfaces_of(scenario: Scenario) -> dict[str, dict[str, frozenset[str]]]:
+    interfaces: dict[str, dict[str, frozenset[str]]] = {binding: {} for binding in wire.BINDINGS}
+    for binding, written_path, tenant, _ in endpoints.served(scenario):
+        paths = interfaces[binding]
+        path = unquote(written_path).rstrip("/")
+        paths[path] = paths.get(path, frozenset()) | {tenant}
+    return interfaces
+
+
+def _routes_of(scenario: Scenario) -> dict[str, Route]:
+    """Each route under its path, both with percent-encoding and without."""
+    routes = {}
+    for written_path, route in scenario.routes.items():
+        path = url_path(written_path)
+        routes[path] = route
+        routes[unquote(path)] = route
+    return routes
+
+
+def _requirements_of_all(cards_or_skills: Iterable[Json]) -> list[dict[str, list[str]]]:
+    requirements = []
+    for each in cards_or_skills:
+        requirements += fields.requirements_of(each)
+    return requirements
+
+
+def _is_oauth(scheme: Json) -> bool:
+    return fields.OAUTH2 in scheme or fields.OPENID in scheme

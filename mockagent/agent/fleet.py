@@ -39,24 +39,32 @@ class Fleet:
             self.default.touch()
             return self.default
         agent = self._isolated.get(agent_id)
-        if agent is None and not may_create:
-            raise _no_agent(agent_id)
         if agent is None:
-            try:
-                if not _ID.fullmatch(agent_id):
-                    raise UnknownScenarioError("An id has at most 200 printable characters.")
-                loaded = self.dependencies.loader.load_name(agent_id.partition("~")[0])
-            except UnknownScenarioError as error:
-                raise ControlError(404, f"there is no agent {quote(agent_id)}: {error}") from None
+            if not may_create:
+                raise _no_agent(agent_id)
+            loaded = self._scenario_named_by(agent_id)
             with self._lock:
-                agent = self._isolated.get(agent_id) or self._add(agent_id, loaded)
+                agent = self._isolated.get(agent_id)  # another request may have made it meanwhile
+                if agent is None:
+                    agent = self._add(agent_id, loaded)
         agent.touch()
         return agent
 
+    def _scenario_named_by(self, agent_id: str) -> Loaded:
+        name = agent_id.partition("~")[0]
+        try:
+            if not _ID.fullmatch(agent_id):
+                raise UnknownScenarioError("An id has at most 200 printable characters.")
+            return self.dependencies.loader.load_name(name)
+        except UnknownScenarioError as error:
+            raise ControlError(404, f"there is no agent {quote(agent_id)}: {error}") from None
+
     def create(self, loaded: Loaded) -> Agent:
         with self._lock:
-            ids = (f"agent-{number}" for number in self._numbers)
-            return self._add(next(each for each in ids if each not in self._isolated), loaded)
+            while True:
+                agent_id = f"agent-{next(self._numbers)}"
+                if agent_id not in self._isolated:
+                    return self._add(agent_id, loaded)
 
     def _add(self, agent_id: str, loaded: Loaded) -> Agent:
         limits = self.dependencies.limits
@@ -75,7 +83,9 @@ class Fleet:
         return agent
 
     def card_was_listed(self, agent_id: str) -> None:
-        if agent := self.default if agent_id == DEFAULT_ID else self._isolated.get(agent_id):
+        if agent_id == DEFAULT_ID:
+            self.default.card_was_listed()
+        elif agent := self._isolated.get(agent_id):
             agent.card_was_listed()
         else:
             self._listed.add(agent_id)
@@ -91,7 +101,8 @@ class Fleet:
 
     def delete_all(self) -> None:
         with self._lock:
-            agents, self._isolated = self._isolated, {}
+            agents = self._isolated
+            self._isolated = {}
         for agent in agents.values():
             agent.discard()
 
