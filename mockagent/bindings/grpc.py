@@ -47,7 +47,8 @@ class GrpcServer:
         try:
             if key_and_chain is None:
                 return int(self._server.add_insecure_port(address))
-            credentials = grpc.ssl_server_credentials([key_and_chain], client_ca, client_ca is not None)
+            is_mutual = client_ca is not None
+            credentials = grpc.ssl_server_credentials([key_and_chain], client_ca, require_client_auth=is_mutual)
             return int(self._server.add_secure_port(address, credentials))
         except RuntimeError:
             raise ScenarioError(f"cannot listen for gRPC on {address}. Try another --grpc-port") from None
@@ -79,25 +80,33 @@ class GrpcServer:
             except A2AError as no_such_agent:
                 _abort(context, no_such_agent, codec.error(no_such_agent))
 
+        def only_reply(request: bytes, context: Any) -> bytes:
+            return b"".join(replies(request, context))
+
         if OPERATIONS[operation].streams:
             return grpc.unary_stream_rpc_method_handler(replies)
-        return grpc.unary_unary_rpc_method_handler(lambda request, context: b"".join(replies(request, context)))
+        return grpc.unary_unary_rpc_method_handler(only_reply)
 
     def _handle(self, operation: str, request_type: Any, request: bytes, context: Any) -> Reply:
-        problem, sent = None, {}
+        problem = None
+        sent = {}
         try:
             sent = json_format.MessageToDict(request_type.FromString(request))
         except (DecodeError, json_format.Error, ValueError) as error:
             problem = A2AError(errors.INVALID_REQUEST, f"The request is no valid {request_type.__name__}: {error}")
-        agent, tenant = self._route(sent.get("tenant", ""))
+        agent = self._fleet().default
+        tenant = None
+        if "tenant" in sent:
+            agent, tenant = self._agent_and_own_tenant(sent["tenant"])
+
         path = f"/{_SERVICE.full_name}/{operation}"
         http = HttpFields(method=None, path=path, base=self._base(agent), headers=_headers(context), query={})
-        certificate_name = b"".join(context.auth_context().get("x509_common_name", [])).decode()
-        plain = Call(http=http, caller=Caller(Waiter(), certificate_name or None))
+        plain = Call(http=http, caller=Caller(Waiter(), _certificate_name(context)))
         if not context.add_callback(plain.caller.waiter.close):
             raise ClientGone
-        own_tenant = tenant if "tenant" in sent else None
-        call = plain.over(wire.GRPC, "", Decoded(operation=operation, sent=sent, problem=problem, tenant=own_tenant))
+        decoded = Decoded(operation=operation, sent=sent, problem=problem, tenant=tenant)
+        call = plain.over(wire.GRPC, "", decoded)
+
         reply = agent.handle(call)
         if not context.add_callback(reply.close):  # only gRPC knows when the reply has left
             reply.close()
@@ -107,7 +116,7 @@ class GrpcServer:
             context.send_initial_metadata([(call.dialect.extensions_header.lower(), active)])
         return reply
 
-    def _route(self, tenant: str) -> tuple[Agent, str]:
+    def _agent_and_own_tenant(self, tenant: str) -> tuple[Agent, str]:
         if not tenant.startswith("agents/"):
             return self._fleet().default, tenant
         agent_id, _, own_tenant = tenant.removeprefix("agents/").partition("/")
@@ -117,11 +126,20 @@ class GrpcServer:
             raise A2AError(errors.NO_INTERFACE, str(error)) from None
 
 
+def _certificate_name(context: Any) -> str | None:
+    names = context.auth_context().get("x509_common_name", [])
+    return b"".join(names).decode() or None
+
+
 def _headers(context: Any) -> Json:
     headers: Json = {}
     for key, value in context.invocation_metadata():
-        if isinstance(value, str):
-            headers[key] = f"{headers[key]}, {value}" if key in headers else value
+        if not isinstance(value, str):
+            continue
+        if key in headers:
+            headers[key] += f", {value}"
+        else:
+            headers[key] = value
     return headers
 
 

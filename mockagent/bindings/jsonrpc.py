@@ -22,7 +22,8 @@ def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
     if plain.http.method != "POST" or interface not in agent.behaviour.interfaces[wire.JSONRPC]:
         return None
     try:
-        envelope, decoded = decode(http.read_json(plain, body, agent.dependencies.limits.json_depth))
+        request = http.read_json(plain, body, agent.dependencies.limits.json_depth)
+        envelope, decoded = decode(request)
     except A2AError as problem:
         envelope = Envelope()
         decoded = Decoded(sent=http.as_text(body), problem=problem)

@@ -32,21 +32,27 @@ def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | Upgrade | None:
     if interface not in agent.behaviour.interfaces[wire.WEBSOCKET]:
         return None
     call = plain.over(wire.WEBSOCKET, interface, Decoded())
-    reply = agent.handle(call, _vet)
+    reply = agent.handle(call, _admit_handshake)
     if not reply.accept_upgrade():
         return reply.over_http(http.PageCodec(call))
     return Upgrade(lambda socket: _Session(agent, call, socket).run())
 
 
-def _vet(context: HandlerContext) -> Document:
+def _admit_handshake(context: HandlerContext) -> Document:
     call = context.call
-    offered = [name.strip() for name in call.http.headers.get("sec-websocket-protocol", "").split(",")]
-    problem = websocket.handshake_problem(call.http.method, call.http.headers)
-    if problem or websocket.SUBPROTOCOL not in offered:
-        raise A2AError(errors.INVALID_REQUEST, problem or f"Ask for the subprotocol {websocket.SUBPROTOCOL}.")
-    Credentials(call, context.behaviour, context.state.tokens).identify(context.behaviour.requirements)
+    if problem := websocket.handshake_problem(call.http.method, call.http.headers):
+        raise A2AError(errors.INVALID_REQUEST, problem)
+    subprotocols = call.http.headers.get("sec-websocket-protocol", "").split(",")
+    if websocket.SUBPROTOCOL not in [name.strip() for name in subprotocols]:
+        raise A2AError(errors.INVALID_REQUEST, f"Ask for the subprotocol {websocket.SUBPROTOCOL}.")
+    credentials = Credentials(call, context.behaviour, context.state.tokens)
+    credentials.identify(context.behaviour.requirements)
     admission.require_version(call, context.behaviour)
     return _ACCEPTED
+
+
+def _is_notification(request: Any) -> bool:
+    return isinstance(request, dict) and "id" not in request and isinstance(request.get("method"), str)
 
 
 class _Session:
@@ -79,8 +85,8 @@ class _Session:
         decoded = Decoded(sent=http.as_text(text))
         try:
             request = http.parse_json(text, self._agent.dependencies.limits.json_depth)
-            if isinstance(request, dict) and "id" not in request and isinstance(request.get("method"), str):
-                self._notice(request)
+            if _is_notification(request):
+                self._receive_notification(request)
                 return
             envelope, decoded = jsonrpc.decode(request)
             if not decoded.problem:
@@ -90,7 +96,8 @@ class _Session:
         except A2AError as problem:
             decoded = replace(decoded, problem=problem, rpc_method=None)
         call = plain.over(wire.WEBSOCKET, plain.interface, decoded)
-        if call.payload.undecodable and not call.is_unknown_method:  # a fault may make that one wait
+        # A refusal needs no thread, unless it is of an unknown method, which a fault may delay.
+        if call.payload.undecodable and not call.is_unknown_method:
             self._answer(envelope, call)
         else:
             thread = threading.Thread(target=self._answer, args=(envelope, call), name="mockagent-ws", daemon=True)
@@ -107,7 +114,7 @@ class _Session:
             budget=Budget(),
         )
 
-    def _notice(self, notification: Json) -> None:
+    def _receive_notification(self, notification: Json) -> None:
         if notification["method"] == "ws/CancelStream":
             wanted = dumps(as_object(notification.get("params")).get("id"))
             for envelope, call in self._running.values():
@@ -123,7 +130,8 @@ class _Session:
         if len(params) < len(given):
             raise A2AError(errors.INVALID_REQUEST, "serviceParams has two keys that differ only in case.")
         version = self._opening.version or ""
-        if wire.major_minor(params.get(wire.VERSION_KEY, version)) != version:
+        asked_version = wire.major_minor(params.get(wire.VERSION_KEY, version))
+        if asked_version != version:
             raise A2AError(errors.VERSION_NOT_SUPPORTED, f"This connection speaks {version}, and cannot change.")
         query = {key: value for key, value in call.http.query.items() if key.lower() not in params}
         headers = {**call.http.headers, **params}

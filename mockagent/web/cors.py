@@ -21,5 +21,7 @@ def cors_headers(environ: Environ, reply_headers: Headers) -> Headers:
         headers.append(("Access-Control-Allow-Headers", environ.get("HTTP_ACCESS_CONTROL_REQUEST_HEADERS", "")))
     else:
         headers.append(("Access-Control-Expose-Headers", ", ".join(dict(reply_headers))))
-    own = {name.lower() for name, _ in reply_headers} - {"vary"}
-    return [header for header in headers if header[0].lower() not in own and header not in reply_headers]
+    # The reply's own headers win. Vary is a list, so a second one adds to it.
+    overridden = {name.lower() for name, _ in reply_headers} - {"vary"}
+    kept = [(name, value) for name, value in headers if name.lower() not in overridden]
+    return [header for header in kept if header not in reply_headers]

@@ -27,52 +27,80 @@ _OTHER_BINDINGS = [name for name, each in reversed(wire.BINDINGS.items()) if eac
 
 
 @cache
-def _binding(name: str) -> Serve:
-    serve: Serve = import_module(f"mockagent.bindings.{wire.BINDINGS[name].module}").serve
+def _serve_function(name: str) -> Serve:
+    """The function `serve` of a binding, whose module is imported at its first use."""
+    module = import_module(f"mockagent.bindings.{wire.BINDINGS[name].module}")
+    serve: Serve = module.serve
     return serve
 
 
 def dispatch(agent: Agent, call: Call, body: bytes) -> Outgoing | Upgrade:
     """A JSON-RPC POST comes first, then routes, then the agent's own pages, and then the other bindings."""
-    if call.http.method == "POST" and (reply := _binding(wire.JSONRPC)(agent, call, body)):
+    if call.http.method == "POST":
+        reply = _offer_to_bindings([wire.JSONRPC], agent, call, body)
+        if reply:
+            return reply
+    page, operation = _find_page(agent, call, body)
+    if page:
+        return _serve_page(page, operation, agent, call, body)
+    reply = _offer_to_bindings(_OTHER_BINDINGS, agent, call, body)
+    if reply:
         return reply
-    page, operation = _page(agent, call, body)
-    if page is None:
-        for name in _OTHER_BINDINGS:
-            if reply := _binding(name)(agent, call, body):
-                return reply
-    version = (wire.major_minor(call.stated_version) or None) if operation == GET_CARD else None
+    return _serve_page(_not_found, None, agent, call, body)
+
+
+def _offer_to_bindings(names: list[str], agent: Agent, call: Call, body: bytes) -> Outgoing | Upgrade | None:
+    """The reply of the first that takes the request as its own."""
+    for name in names:
+        serve = _serve_function(name)
+        if reply := serve(agent, call, body):
+            return reply
+    return None
+
+
+def _serve_page(page: Page, operation: str | None, agent: Agent, call: Call, body: bytes) -> Outgoing:
+    version = None
+    if operation == GET_CARD:
+        version = wire.major_minor(call.stated_version) or None
     call = replace(call, operation=operation, version=version, payload=Payload(sent=http.as_text(body)))
-    return agent.handle(call, page or _not_found).over_http(http.PageCodec(call))
+    return agent.handle(call, page).over_http(http.PageCodec(call))
 
 
-def _page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str | None]:
+def _find_page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str | None]:
     """The page at this path, and the name that the journal gives its operation."""
-    behaviour, path, reads = agent.behaviour, call.http.path.rstrip("/"), call.http.method in ("GET", "HEAD")
-    is_card = reads and call.http.path in (*behaviour.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS)
+    behaviour = agent.behaviour
+    is_read = call.http.method in ("GET", "HEAD")
+    card_paths = (*behaviour.scenario.discovery.card_paths, *wire.WELL_KNOWN_PATHS)
+    is_card = is_read and call.http.path in card_paths
     if route := behaviour.routes.get(call.http.path):
-        return partial(_route, route), GET_CARD if is_card else None
+        operation = GET_CARD if is_card else None
+        return partial(_scripted_page, route), operation
     if is_card:
         return discovery.card, GET_CARD
-    if reads and path in discovery.PAGES:
+
+    path = call.http.path.rstrip("/")
+    if is_read and path in discovery.PAGES:
         return discovery.PAGES[path], None
     if field := behaviour.oauth_paths.get(path):
-        page = oauth.BY_CARD_FIELD[field]
-        return partial(page, body), GET_TOKEN if page is oauth.token else None
+        endpoint = oauth.BY_CARD_FIELD[field]
+        operation = GET_TOKEN if endpoint is oauth.token else None
+        return partial(endpoint, body), operation
     return None, None
 
 
-def _route(route: Route, context: HandlerContext) -> Document:
-    return scripted_document(
-        route, scope_for(context.call.http.base, context.state.seeded.fake, Turn(call=call_variable(context.call)))
-    )
+def _scripted_page(route: Route, context: HandlerContext) -> Document:
+    turn = Turn(call=call_variable(context.call))
+    scope = scope_for(context.call.http.base, context.state.seeded.fake, turn)
+    return scripted_document(route, scope)
 
 
 def _not_found(context: HandlerContext) -> Document:
-    call, paths = context.call, context.behaviour.scenario.discovery.card_paths
-    hint = f" Its card is at {call.http.base.url}{paths[0][1:]}." if paths else ""
-    if call.http.path.rstrip("/") in context.behaviour.interfaces[wire.JSONRPC]:
-        raise errors.method_not_allowed(call.http.method, ["POST"], hint)
-    raise A2AError(
-        errors.METHOD_NOT_FOUND, f"This agent does not answer {call.http.method} {quote(call.http.path)}.{hint}"
-    )
+    request = context.call.http
+    card_paths = context.behaviour.scenario.discovery.card_paths
+    hint = ""
+    if card_paths:
+        hint = f" Its card is at {request.base.url}{card_paths[0][1:]}."
+    if request.path.rstrip("/") in context.behaviour.interfaces[wire.JSONRPC]:
+        raise errors.method_not_allowed(request.method, ["POST"], hint)
+    message = f"This agent does not answer {request.method} {quote(request.path)}.{hint}"
+    raise A2AError(errors.METHOD_NOT_FOUND, message)

@@ -28,11 +28,17 @@ _FORM = "application/x-www-form-urlencoded"
 _NO_STORE = {"Cache-Control": "no-store", "Pragma": "no-cache"}
 _DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 _LONGEST_VALUE = 2000
+_LONGEST_FORM = 65536
+_ABSOLUTE_URI = re.compile(r'[a-zA-Z][\w+.-]*:[!"$-~]+')
 _VERIFIER = re.compile(r"[\w.~-]{43,128}", re.ASCII)
-_CHALLENGES: dict[str, Callable[[str], str]] = {
-    "S256": lambda verifier: base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("="),
-    "plain": lambda verifier: verifier,
-}
+
+
+def _s256(verifier: str) -> str:
+    digest = hashlib.sha256(verifier.encode()).digest()
+    return base64.urlsafe_b64encode(digest).decode().rstrip("=")
+
+
+_CHALLENGES: dict[str, Callable[[str], str]] = {"S256": _s256, "plain": lambda verifier: verifier}
 
 
 class _Refused(Exception):
@@ -44,25 +50,30 @@ class _Refused(Exception):
 
 
 def _endpoint(serve: Endpoint) -> Endpoint:
+    """Turns a `_Refused` into its reply."""
+
     @wraps(serve)
     def refusing(body: bytes, context: HandlerContext) -> Document:
         try:
             return serve(body, context)
         except _Refused as refused:
-            challenge = {"WWW-Authenticate": f"Basic {REALM}"} if refused.status == 401 else {}
-            return json_document(refused.status, refused.fields, **_NO_STORE, **challenge)
+            headers = dict(_NO_STORE)
+            if refused.status == 401:
+                headers["WWW-Authenticate"] = f"Basic {REALM}"
+            return json_document(refused.status, refused.fields, **headers)
 
     return refusing
 
 
 def _form(body: bytes, context: HandlerContext) -> Form:
-    fields = parse_qsl(body[:65536].decode(errors="replace"))
-    is_form = (
-        context.call.http.method == "POST" and media.essence(context.call.http.headers.get("content-type", "")) == _FORM
-    )
-    if not is_form or len(dict(fields)) < len(fields):
+    request = context.call.http
+    content_type = media.essence(request.headers.get("content-type", ""))
+    fields = parse_qsl(body[:_LONGEST_FORM].decode(errors="replace"))
+    form = dict(fields)
+    has_repeats = len(form) < len(fields)
+    if request.method != "POST" or content_type != _FORM or has_repeats:
         raise _Refused("invalid_request", f"POST {_FORM}, with each parameter once.")
-    return dict(fields)
+    return form
 
 
 def _required(form: Form, name: str) -> str:
@@ -72,11 +83,10 @@ def _required(form: Form, name: str) -> str:
 
 
 def _listed_clients(context: HandlerContext) -> list[str]:
-    return [
-        each
-        for name in context.behaviour.oauth_schemes
-        for each in context.behaviour.scenario.credentials.get(name, [])
-    ]
+    clients: list[str] = []
+    for scheme in context.behaviour.oauth_schemes:
+        clients += context.behaviour.scenario.credentials.get(scheme, [])
+    return clients
 
 
 def _client(form: Form, context: HandlerContext, may_be_public: bool) -> str:
@@ -87,26 +97,34 @@ def _client(form: Form, context: HandlerContext, may_be_public: bool) -> str:
             raise _Refused("invalid_request", "Send the client's secret in the header or in the form, not in both.")
         pairs = [basic, unquote_plus(basic)]  # clients differ on whether they encode the two halves
     client, _, secret = pairs[0].partition(":")
-    is_allowed = not (listed := _listed_clients(context)) or not set(pairs).isdisjoint(listed)
-    if not 0 < len(client) <= _LONGEST_VALUE or not (secret or may_be_public) or not is_allowed:
+    listed = _listed_clients(context)
+    has_id = 0 < len(client) <= _LONGEST_VALUE
+    lacks_secret = not secret and not may_be_public
+    is_allowed = not listed or any(pair in listed for pair in pairs)
+    if not has_id or lacks_secret or not is_allowed:
         raise _Refused("invalid_client", "Send a client_id and client_secret that the scenario allows.")
     return client
 
 
 def _scopes(form: Form, context: HandlerContext) -> tuple[str, ...]:
     offered = [*context.behaviour.scopes, *context.behaviour.openid_scopes]
-    asked = tuple(dict.fromkeys(form.get("scope", "").split() or context.behaviour.scopes))
+    asked = form.get("scope", "").split() or context.behaviour.scopes
     if not set(asked) <= set(offered):
         raise _Refused("invalid_scope", f"The scopes are: {' '.join(offered) or 'none'}.")
-    return asked
+    return tuple(dict.fromkeys(asked))
 
 
 @_endpoint
 def authorize(body: bytes, context: HandlerContext) -> Document:
     """Section 4.1.1. A bad client or redirect is refused here, and anything else is sent back to the client."""
-    query = _form(body, context) if context.call.http.method == "POST" else dict(context.call.http.query)
-    client, target, listed = _required(query, "client_id"), _required(query, "redirect_uri"), _listed_clients(context)
-    if not re.fullmatch(r'[a-zA-Z][\w+.-]*:[!"$-~]+', target):
+    if context.call.http.method == "POST":
+        query = _form(body, context)
+    else:
+        query = dict(context.call.http.query)
+    client = _required(query, "client_id")
+    target = _required(query, "redirect_uri")
+    listed = _listed_clients(context)
+    if not _ABSOLUTE_URI.fullmatch(target):
         raise _Refused("invalid_request", "redirect_uri must be an absolute URI with no fragment.")
     if listed and not any(each.startswith(client + ":") for each in listed):
         raise _Refused("unauthorized_client", "Send a client_id that the scenario allows.")
@@ -114,7 +132,8 @@ def authorize(body: bytes, context: HandlerContext) -> Document:
         fields = {"code": _new_code(client, query, context)}
     except _Refused as refused:
         fields = refused.fields
-    location = target + ("&" if "?" in target else "?") + urlencode(present(**fields, state=query.get("state")))
+    separator = "&" if "?" in target else "?"
+    location = target + separator + urlencode(present(**fields, state=query.get("state")))
     return Document(302, {"Location": location, **_NO_STORE}, b"")
 
 
@@ -122,18 +141,17 @@ def _new_code(client: str, query: Form, context: HandlerContext) -> str:
     if query.get("response_type") != "code":
         raise _Refused("unsupported_response_type", "Send response_type=code.")
     if context.behaviour.needs_pkce or "code_challenge" in query:
-        if (
-            not _VERIFIER.fullmatch(query.get("code_challenge", ""))
-            or query.get("code_challenge_method", "plain") not in _CHALLENGES
-        ):
+        challenge = query.get("code_challenge", "")
+        method = query.get("code_challenge_method", "plain")
+        if not _VERIFIER.fullmatch(challenge) or method not in _CHALLENGES:
             raise _Refused("invalid_request", "Send a code_challenge, with code_challenge_method=S256.")
-    kept: Form = {
-        key: _required(query, key)
-        for key in ("redirect_uri", "code_challenge", "code_challenge_method", "nonce")
-        if key in query
-    }
+    kept: Form = {}
+    for key in ("redirect_uri", "code_challenge", "code_challenge_method", "nonce"):
+        if key in query:
+            kept[key] = _required(query, key)
     code = secrets.token_hex(16)
-    return context.state.tokens.issue(CODE, Grant(client, _scopes(query, context), code, kept), code)
+    grant = Grant(client, _scopes(query, context), code, kept)
+    return context.state.tokens.issue(CODE, grant, code)
 
 
 @_endpoint
@@ -142,77 +160,99 @@ def device(body: bytes, context: HandlerContext) -> Document:
     if context.call.http.method == "GET":
         return Document(200, {"Content-Type": "text/plain"}, b"The mock approves every device at once.\n")
     form = _form(body, context)
-    code = context.state.tokens.issue(DEVICE, Grant(_client(form, context, may_be_public=True), _scopes(form, context)))
-    page = context.call.http.base.url + context.call.http.path[1:]
-    fields = {"device_code": code, "user_code": code[:8].upper(), "verification_uri": page, "interval": 1}
-    return json_document(200, fields | {"expires_in": DEVICE.seconds}, **_NO_STORE)
+    client = _client(form, context, may_be_public=True)
+    code = context.state.tokens.issue(DEVICE, Grant(client, _scopes(form, context)))
+    fields = {
+        "device_code": code,
+        "user_code": code[:8].upper(),
+        "verification_uri": context.call.http.base.url + context.call.http.path[1:],
+        "interval": 1,
+        "expires_in": DEVICE.seconds,
+    }
+    return json_document(200, fields, **_NO_STORE)
 
 
 @_endpoint
 def token(body: bytes, context: HandlerContext) -> Document:
     form = _form(body, context)
-    grant_type, tokens = _required(form, "grant_type"), context.state.tokens
+    grant_type = _required(form, "grant_type")
     if grant_type not in _GRANTS:
         raise _Refused("unsupported_grant_type", f"This server grants: {' '.join(_GRANTS)}.")
     is_for_user = grant_type != "client_credentials"
-    grant = _GRANTS[grant_type](_client(form, context, may_be_public=is_for_user), form, context)
-    # A refresh may ask for less than was granted, and the next may ask for all of it again.
-    scopes = tuple(form.get("scope", "").split() or grant.scopes) if grant_type == "refresh_token" else grant.scopes
+    client = _client(form, context, may_be_public=is_for_user)
+    grant = _GRANTS[grant_type](client, form, context)
+
+    scopes = grant.scopes
+    if grant_type == "refresh_token":
+        # A refresh may ask for less than was granted, and the next may ask for all of it again.
+        scopes = tuple(form.get("scope", "").split()) or grant.scopes
+    tokens = context.state.tokens
     issued = present(
         access_token=tokens.issue(ACCESS, grant._replace(scopes=scopes)),
         token_type="Bearer",
         expires_in=ACCESS.seconds,
         scope=" ".join(scopes) or None,
-        refresh_token=tokens.issue(REFRESH, grant._replace(request={})) if is_for_user else None,
-        id_token=_id_token(grant, context)
-        if is_for_user and "openid" in scopes and _gives_id_tokens(context)
-        else None,
     )
+    if is_for_user:
+        issued["refresh_token"] = tokens.issue(REFRESH, grant._replace(request={}))
+        if "openid" in scopes and _gives_id_tokens(context):
+            issued["id_token"] = _id_token(grant, context)
     return json_document(200, issued, **_NO_STORE)
 
 
 def _redeem(
-    kind: TokenKind, value: str, client: str, context: HandlerContext, vet: Callable[[Grant], None] | None = None
+    kind: TokenKind, value: str, client: str, context: HandlerContext, validate: Callable[[Grant], None] | None = None
 ) -> Grant:
-    """Each of these is good once."""
+    """A code or a refresh token can be used once. One that `validate` refuses stays unused."""
     grant = context.state.tokens.valid(kind, value)
     if grant and grant.client == client:
-        if vet:
-            vet(grant)
+        if validate:
+            validate(grant)
         if context.state.tokens.spend(kind, value):
             return grant
     raise _Refused("invalid_grant", f"The {kind.name} has expired, has been used, or was not issued to this client.")
 
 
 def _by_code(client: str, form: Form, context: HandlerContext) -> Grant:
-    def vet(grant: Grant) -> None:
-        asked, verifier = grant.request, form.get("code_verifier", "")
+    def validate(grant: Grant) -> None:
+        asked = grant.request
+        verifier = form.get("code_verifier", "")
         if form.get("redirect_uri") != asked["redirect_uri"]:
             raise _Refused("invalid_grant", "Send the redirect_uri of the authorization request.")
         if verifier or "code_challenge" in asked:
-            challenge = _CHALLENGES[asked.get("code_challenge_method", "plain")](verifier)
+            method = asked.get("code_challenge_method", "plain")
+            challenge = _CHALLENGES[method](verifier)
             if not _VERIFIER.fullmatch(verifier) or challenge != asked.get("code_challenge"):
                 raise _Refused("invalid_grant", "The code_verifier does not fit the code_challenge.")
 
     code = _required(form, "code")
     if context.state.tokens.valid(CODE, code) is None:  # a code that comes twice may be stolen (section 4.1.2)
         context.state.tokens.revoke(lambda kind, grant: grant.login == code)
-    return _redeem(CODE, code, client, context, vet)
+    return _redeem(CODE, code, client, context, validate)
 
 
 def _by_refresh(client: str, form: Form, context: HandlerContext) -> Grant:
-    def vet(grant: Grant) -> None:
-        if not set(form.get("scope", "").split()) <= set(grant.scopes):
+    def validate(grant: Grant) -> None:
+        asked = form.get("scope", "").split()
+        if not set(asked) <= set(grant.scopes):
             raise _Refused("invalid_scope", f"The refresh token has only: {' '.join(grant.scopes) or 'no scope'}.")
 
-    return _redeem(REFRESH, _required(form, "refresh_token"), client, context, vet)
+    return _redeem(REFRESH, _required(form, "refresh_token"), client, context, validate)
+
+
+def _by_client_credentials(client: str, form: Form, context: HandlerContext) -> Grant:
+    return Grant(client, _scopes(form, context))
+
+
+def _by_device_code(client: str, form: Form, context: HandlerContext) -> Grant:
+    return _redeem(DEVICE, _required(form, "device_code"), client, context)
 
 
 _GRANTS: dict[str, Callable[[str, Form, HandlerContext], Grant]] = {
-    "client_credentials": lambda client, form, context: Grant(client, _scopes(form, context)),
+    "client_credentials": _by_client_credentials,
     "authorization_code": _by_code,
     "refresh_token": _by_refresh,
-    _DEVICE_GRANT: lambda client, form, context: _redeem(DEVICE, _required(form, "device_code"), client, context),
+    _DEVICE_GRANT: _by_device_code,
 }
 
 
@@ -222,8 +262,15 @@ def _gives_id_tokens(context: HandlerContext) -> bool:
 
 def _id_token(grant: Grant, context: HandlerContext) -> str:
     now = context.clock.millis() // 1000
-    claims = {"iss": context.call.http.base.url.rstrip("/"), "sub": "mock-user", "aud": grant.client, "iat": now}
-    return signing.jwt(present(**claims, exp=now + ACCESS.seconds, nonce=grant.request.get("nonce")))
+    claims = present(
+        iss=context.call.http.base.url.rstrip("/"),
+        sub="mock-user",
+        aud=grant.client,
+        iat=now,
+        exp=now + ACCESS.seconds,
+        nonce=grant.request.get("nonce"),
+    )
+    return signing.jwt(claims)
 
 
 def metadata(body: bytes, context: HandlerContext) -> Document:

@@ -13,8 +13,8 @@ from mockagent.protocol.websocket import GOING_AWAY, NORMAL, SUBPROTOCOL
 from mockagent.web import websocket_internals
 from mockagent.web.environ import CONNECTION_KEY
 
-# simple-websocket can miss its own wake-up when it closes, so `messages` also looks for itself.
-_LOOK_SECONDS = 0.5
+# simple-websocket can miss its own wake-up when it closes, so `messages` also polls.
+_POLL_SECONDS = 0.5
 _CONVERSE_KEY = "mockagent.converse"
 
 
@@ -29,11 +29,11 @@ class WebSocket:
     def send(self, message: bytes) -> None:
         """A text message. Raises ClientGone."""
         with self._lock:
-            self._guarded(self._server.send, message.decode())
+            self._unless_gone(self._server.send, message.decode())
 
     def close(self, code: int, reason: str) -> None:
         with self._lock, suppress(ClientGone):
-            self._guarded(self._server.close, code, reason)
+            self._unless_gone(self._server.close, code, reason)
         websocket_internals.wake_the_receiver(self._server)
 
     def drop(self, how: str) -> None:
@@ -45,13 +45,13 @@ class WebSocket:
         else:
             websocket_internals.shut_the_socket(self._server)
 
-    def messages(self, seconds: float = _LOOK_SECONDS) -> Iterator[str | bytes | None]:
+    def messages(self, seconds: float = _POLL_SECONDS) -> Iterator[str | bytes | None]:
         """Until the connection closes, with None whenever `seconds` pass in silence."""
         with suppress(ClientGone):
             while True:
-                yield self._guarded(self._server.receive, seconds)
+                yield self._unless_gone(self._server.receive, seconds)
 
-    def _guarded(self, action: Callable[..., Any], *args: Any) -> Any:
+    def _unless_gone(self, action: Callable[..., Any], *args: Any) -> Any:
         from simple_websocket import ConnectionClosed
         from wsproto.utilities import LocalProtocolError
 
@@ -84,7 +84,7 @@ def _run(server: Any) -> None:
     finally:
         websocket.close(NORMAL, "")
         # Let the peer's close frame arrive first, or it sees a reset and reports code 1006.
-        websocket_internals.join_the_reader(server, _LOOK_SECONDS)
+        websocket_internals.join_the_reader(server, _POLL_SECONDS)
         websocket_internals.shut_the_socket(server)
         websocket_internals.join_the_reader(server)
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 MOST_QUEUED = 4
-_ROOM_LOOK_SECONDS = 0.005
+_POLL_SECONDS = 0.005
 
 
 def bound_the_queue(server: Any) -> None:
@@ -25,7 +25,7 @@ def bound_the_queue(server: Any) -> None:
 
 
 def _wait_a_moment() -> None:
-    threading.Event().wait(_ROOM_LOOK_SECONDS)
+    threading.Event().wait(_POLL_SECONDS)
 
 
 def wake_the_receiver(server: Any) -> None:

@@ -42,16 +42,24 @@ def is_loopback(host: str) -> bool:
     return host.lower().rstrip(".") == "localhost"
 
 
+def _is_never_allowed(address: Address) -> bool:
+    return address.is_link_local or address.is_multicast or address.is_unspecified or address in _METADATA
+
+
+def _normalised(entry: str) -> str:
+    return entry.strip().strip("[]").rstrip(".").lower()
+
+
 class WebhookGuard:
     def __init__(self, allowed: str = LOOPBACK, resolve: Resolver = system_resolver) -> None:
-        self._allowed = {entry.strip().strip("[]").rstrip(".").lower() for entry in allowed.split(",")} - {""}
+        self._allowed = {_normalised(entry) for entry in allowed.split(",")} - {""}
         self._resolve = resolve
         for entry in self._allowed:
             if not literal_address(entry) and set(entry) & set(":/*@ "):
                 raise ValueError(f'"{entry}" is no host. Give loopback, private or bare host names, without ports')
 
     def addresses(self, url: str) -> list[str]:
-        """The checked addresses to connect to. Raises Blocked."""
+        """The allowed addresses to connect to. Raises Blocked."""
         host = (urlsplit(url).hostname or "").rstrip(".")
         if host == "localhost":
             return ["127.0.0.1", "::1"]
@@ -64,7 +72,7 @@ class WebhookGuard:
         else:
             raise _blocked(host, f"--webhook-hosts {host} or, for a private network, --webhook-hosts private")
         for address in addresses:
-            if address.is_link_local or address.is_multicast or address.is_unspecified or address in _METADATA:
+            if _is_never_allowed(address):
                 raise Blocked(f"webhooks to {host} are blocked: {address} is never allowed")
             if is_listed or address.is_loopback:
                 continue

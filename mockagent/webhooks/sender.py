@@ -1,4 +1,4 @@
-"""Posting webhooks, to the addresses that the guard has checked and to no others.
+"""Posting webhooks, to the addresses that the guard allows and to no others.
 
 It writes to a bare socket. That follows no redirect and no proxy, and is out of the reach of libraries such as vcrpy,
 which a test may have patched into every HTTP client of the process.
@@ -38,7 +38,7 @@ class Sender:
         """Only a GET waits for the reply's body. Raises DeliveryError."""
         failure: Exception | None = None
         try:
-            # Checked again, because a name can resolve differently than at registration.
+            # The guard is asked again, because a name can resolve differently than at registration.
             for address in self._guard.addresses(url):
                 try:
                     return self._send(address, method, urlsplit(url), headers, body)
@@ -52,20 +52,24 @@ class Sender:
         raise DeliveryError("Undelivered", f"no reply from the webhook: {failure}")
 
     def _send(self, address: str, method: str, url: SplitResult, headers: dict[str, str], body: bytes) -> WebhookReply:
-        target = quote((url.path or "/") + (f"?{url.query}" if url.query else ""), safe="/?%&=+:@,;$!*'()")
-        own = {"Host": url.netloc.rpartition("@")[2], "User-Agent": "mockagent", "Connection": "close"}
-        fields = "".join(f"{name}: {value}\r\n" for name, value in (own | headers).items())
-        head = f"{method} {target} HTTP/1.1\r\n{fields}Content-Length: {len(body)}\r\n\r\n"
-        port, deadline = url.port or (443 if url.scheme == "https" else 80), realtime.monotonic() + self._seconds
+        head = _request_head(method, url, headers, len(body))
+        is_https = url.scheme == "https"
+        default_port = 443 if is_https else 80
+        port = url.port or default_port
+        deadline = realtime.monotonic() + self._seconds
+        # TLS takes the plain socket over, so `close` is given a duplicate to shut down.
         with socket.create_connection((address, port), self._seconds) as plain, plain.dup() as handle:
             with self._lock:
                 if self._closed:
                     raise OSError("the mock is stopping")
                 self._sockets.add(handle)
             try:
-                with _secured(plain, url.hostname) if url.scheme == "https" else plain as sock:
+                sock = plain
+                if is_https:
+                    sock = _secured(plain, url.hostname)
+                with sock:
                     sock.sendall(head.encode("latin-1") + body)
-                    return _Reading(wants_body=method == "GET").read(sock, deadline)
+                    return _ReplyReader(wants_body=method == "GET").read(sock, deadline)
             finally:
                 with self._lock:
                     self._sockets.discard(handle)
@@ -78,7 +82,18 @@ class Sender:
                     each.shutdown(socket.SHUT_RDWR)
 
 
-class _Reading:
+def _request_head(method: str, url: SplitResult, headers: dict[str, str], body_length: int) -> str:
+    target = url.path or "/"
+    if url.query:
+        target += f"?{url.query}"
+    target = quote(target, safe="/?%&=+:@,;$!*'()")
+    host = url.netloc.rpartition("@")[2]
+    defaults = {"Host": host, "User-Agent": "mockagent", "Connection": "close"}
+    fields = "".join(f"{name}: {value}\r\n" for name, value in (defaults | headers).items())
+    return f"{method} {target} HTTP/1.1\r\n{fields}Content-Length: {body_length}\r\n\r\n"
+
+
+class _ReplyReader:
     def __init__(self, wants_body: bool) -> None:
         self._wants_body = wants_body
         self._parser = httptools.HttpResponseParser(self)
@@ -90,7 +105,8 @@ class _Reading:
         room = _MOST_REPLY_BYTES
         while not self._is_done and room > 0:
             sock.settimeout(max(deadline - realtime.monotonic(), 0.001))
-            if not (data := sock.recv(room)):
+            data = sock.recv(room)
+            if not data:
                 break
             room -= len(data)
             try:
@@ -106,8 +122,10 @@ class _Reading:
     # httptools calls these.
 
     def on_headers_complete(self) -> None:
-        if self._parser.get_status_code() >= 200:
-            self._status, self._is_done = self._parser.get_status_code(), not self._wants_body
+        status = self._parser.get_status_code()
+        if status >= 200:
+            self._status = status
+            self._is_done = not self._wants_body
 
     def on_body(self, piece: bytes) -> None:
         self._body += piece
