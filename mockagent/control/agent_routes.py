@@ -26,9 +26,8 @@ LONGEST_WAIT = 600
 
 
 def _agent(agent_id: str | None) -> Agent:
-    return current_context().fleet.get(
-        agent_id, may_create=flag_parameter("create", request.args.get("create", "true"))
-    )
+    may_create = flag_parameter("create", request.args.get("create", "true"))
+    return current_context().fleet.get(agent_id, may_create=may_create)
 
 
 @routes.get("/scenario")
@@ -66,7 +65,8 @@ def get_journal(agent_id: str | None = None) -> Response:
         operation = operation_named(request.args.get("operation"))
     except ValueError as error:
         raise ControlError(400, str(error)) from None
-    since, count = (int(number_parameter(name, 0, MOST)) for name in ("since", "count"))
+    since = int(number_parameter("since", 0, MOST))
+    count = int(number_parameter("count", 0, MOST))
     seconds = number_parameter("timeout", 5, LONGEST_WAIT, whole=False)
     masked = flag_parameter("masked")
     journal = _agent(agent_id).journal
@@ -74,13 +74,18 @@ def get_journal(agent_id: str | None = None) -> Response:
         entries = journal.wait_for(waiter_of(request.environ), count, seconds, operation, since)
     else:
         entries = journal.entries(operation, since)
-    shown = [report.masked(entry) if masked else Raw(entry.encode()) for entry in entries]
+    shown: list[object]
+    if masked:
+        shown = [report.masked(entry) for entry in entries]
+    else:
+        shown = [Raw(entry.encode()) for entry in entries]
     return json_reply({"entries": shown, "dropped": journal.dropped})
 
 
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
-    with_new, agent = flag_parameter("all"), _agent(agent_id)
+    with_new = flag_parameter("all")
+    agent = _agent(agent_id)
     return json_reply({"findings": agent.findings(with_new), "dropped": agent.dropped_findings})
 
 
@@ -103,14 +108,16 @@ def advance(task_id: str, agent_id: str | None = None) -> Response:
 
 @routes.get("/received")
 def get_received(agent_id: str | None = None) -> Response:
-    return json_reply({"received": list(received_in(_agent(agent_id).journal.entries()))})
+    entries = _agent(agent_id).journal.entries()
+    return json_reply({"received": list(received_in(entries))})
 
 
 @routes.post("/clock")
 def advance_time(agent_id: str | None = None) -> Response:
     context = current_context()
     try:
-        duration = as_object(loads(context.read_body(request.environ), Limits().json_depth)).get("advance")
+        body = loads(context.read_body(request.environ), Limits().json_depth)
+        duration = as_object(body).get("advance")
         if not isinstance(duration, str) or not re.fullmatch(values.DURATION_PATTERN, duration):
             raise ValueError("a duration is text, with a number and one of the units ms, s, m and h")
         seconds = values.seconds(duration)

@@ -16,21 +16,21 @@ control.register_blueprint(dashboard_routes.routes)
 
 _HEALTH = "control.server.health"
 # What is asked for before the caller can have a token, and tells nothing about any agent.
-_OPEN = {_HEALTH, "control.server.get_ca", "control.dashboard.page", "control.dashboard.page_of"}
+_WITHOUT_TOKEN = {_HEALTH, "control.server.get_ca", "control.dashboard.page", "control.dashboard.page_of"}
 
 
 @control.before_request
 def _guard() -> Response | None:
-    guard.check_caller()
+    guard.refuse_foreign_caller()
     if cors.is_preflight(request.environ):  # a browser sends no token with one
         return Response(status=204)
-    if request.endpoint not in _OPEN:
-        guard.check_token()
+    if request.endpoint not in _WITHOUT_TOKEN:
+        guard.require_token()
     return None
 
 
 @control.after_request
-def _finish(response: Response) -> Response:
+def _add_cors_and_log(response: Response) -> Response:
     if response.status_code != 403:
         response.headers.extend(cors.cors_headers(request.environ, list(response.headers)))
     log = current_context().fleet.dependencies.log

@@ -1,4 +1,4 @@
-"""The server that a request has reached: its agents, its public face and its base URLs."""
+"""The server that a request has reached: its agents, its public URL and its base URLs."""
 
 import re
 from collections.abc import Callable
@@ -46,7 +46,8 @@ class ServerContext(Struct):
 
     def read_body(self, environ: Environ) -> bytes:
         """The socket server has refused a larger body already. Another WSGI server has not."""
-        limit, stated = self.fleet.dependencies.limits.body_bytes, environ.get("CONTENT_LENGTH", "")
+        limit = self.fleet.dependencies.limits.body_bytes
+        stated = environ.get("CONTENT_LENGTH", "")
         length = int(stated) if stated.isdecimal() else None
         body: bytes = b""
         if length is None and environ.get("wsgi.input_terminated"):
@@ -55,7 +56,9 @@ class ServerContext(Struct):
             body = environ["wsgi.input"].read(length)
         if (length or len(body)) > limit:
             raise too_large(limit)
-        return _unzipped(body, limit) if environ.get("HTTP_CONTENT_ENCODING", "").lower() in _ZIPPED else body
+        if environ.get("HTTP_CONTENT_ENCODING", "").lower() in _ZIPPED:
+            return _unzipped(body, limit)
+        return body
 
 
 def _unzipped(body: bytes, limit: int) -> bytes:
@@ -86,7 +89,10 @@ def _base_for(scheme: str, host: str, root: str, agent_path: str) -> Base:
 def base_at(url: str) -> Base:
     parts = urlsplit(url)
     host = parts.hostname or ""
-    return Base(url, f"[{host}]" if ":" in host else host, parts.port or (443 if parts.scheme == "https" else 80))
+    if ":" in host:
+        host = f"[{host}]"
+    default_port = 443 if parts.scheme == "https" else 80
+    return Base(url, host, parts.port or default_port)
 
 
 def context_of(environ: Environ) -> ServerContext:

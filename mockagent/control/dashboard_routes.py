@@ -29,16 +29,28 @@ def page(name: str = "index.html") -> Response:
 @routes.get("/agents/<agent_id>/_mock/", strict_slashes=False)
 def page_of(agent_id: str | None = None) -> Response:
     page_url = current_context().base(request.environ).url + "_mock/"
-    return Response(status=302, headers={"Location": page_url + (f"#{quote(agent_id)}" if agent_id else "")})
+    if agent_id:
+        page_url += f"#{quote(agent_id)}"
+    return Response(status=302, headers={"Location": page_url})
+
+
+def _list_length(name: str) -> int:
+    return max(int(number_parameter(name, 1, 10**7)), 1)
 
 
 @routes.get("/_mock/dashboard")
 def state() -> Response:
-    agents, given = {agent.id: agent for agent in current_context().fleet}, request.args
-    rows, findings, tasks = (max(int(number_parameter(name, 1, 10**7)), 1) for name in ("rows", "findings", "tasks"))
-    opened = given.getlist("opened", int)
-    wanted = Wanted(rows, findings, tasks, given.get("find", ""), opened, given.getlist("advanced"))
-    agent = agents.get(given.get("agent", ""))
-    if agent:
+    agents = {agent.id: agent for agent in current_context().fleet}
+    wanted = Wanted(
+        rows=_list_length("rows"),
+        findings=_list_length("findings"),
+        tasks=_list_length("tasks"),
+        find=request.args.get("find", ""),
+        opened=request.args.getlist("opened", int),
+        advanced=request.args.getlist("advanced"),
+    )
+    shown = None
+    if agent := agents.get(request.args.get("agent", "")):
         agent.touch()
-    return json_reply({"agents": list(agents), "agent": agent and view(agent, base_of(agent), wanted)})
+        shown = view(agent, base_of(agent), wanted)
+    return json_reply({"agents": list(agents), "agent": shown})

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from mockagent.agent.agent import Agent
+from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Base
 from mockagent.agent.journal import report
 from mockagent.agent.journal.entry import JournalEntry
@@ -12,6 +13,7 @@ from mockagent.protocol.any_card import understand
 from mockagent.protocol.jsontext import Json, dumps, loads
 from mockagent.scenario import endpoints
 from mockagent.scenario.errors import TemplateError
+from mockagent.scenario.loader import Loader
 
 _LONGEST_TEXT = 300
 
@@ -29,24 +31,15 @@ class Wanted(NamedTuple):
 
 def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
     behaviour = agent.behaviour
-    loaded, findings = (
-        behaviour.loaded,
-        sorted(agent.findings(with_new=True), key=lambda each: each["level"] != "error"),
-    )
-    chain, folders = loaded.origin.chain, agent.dependencies.loader.folders
-    is_listed = (
-        bool(chain)
-        and chain[-1].stem == behaviour.scenario.name
-        and chain[-1].parent in [each.resolve() for each in folders]
-    )
+    findings = agent.findings(with_new=True)
+    findings = sorted(findings, key=lambda each: each["level"] != "error")  # errors first
     flags: dict[int, list[str]] = {}
     for each in findings:
         flags.setdefault(each["seq"], []).append(f"{each['level']}: {each['check']}")
     return {
         "url": base.url,
         "scenario": {"name": behaviour.scenario.name, "description": behaviour.scenario.description},
-        # A scenario that the list lacks can be chosen again only if the page keeps it, which this mark tells it to do.
-        "ownMark": None if is_listed else str(hash(dumps(loaded.document))),
+        "ownMark": _own_mark(behaviour, agent.dependencies.loader),
         "claims": _claims(agent, base),
         "findings": {
             "shown": [each | {"source": report.source_of(each)} for each in findings[: wanted.findings]],
@@ -59,17 +52,35 @@ def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
     }
 
 
+def _own_mark(behaviour: Behaviour, loader: Loader) -> str | None:
+    """A scenario that the list lacks can be chosen again only if the page keeps it, which this mark tells it to do."""
+    chain = behaviour.loaded.origin.chain
+    if chain and chain[-1].stem == behaviour.scenario.name:
+        listed_folders = [folder.resolve() for folder in loader.folders]
+        if chain[-1].parent in listed_folders:
+            return None
+    return str(hash(dumps(behaviour.loaded.document)))
+
+
 def _claims(agent: Agent, base: Base) -> list[list[str]]:
     """Each has a name, what the served card says, and what the agent does."""
     behaviour = agent.behaviour
-    scenario, actual = behaviour.scenario, behaviour.scenario.actual
+    scenario = behaviour.scenario
+    actual = scenario.actual
     try:
         card = understand(loads(agent.card(base)))
     except TemplateError:
         return [["card", "a card", "a template that fails"]]
-    does = behaviour.actual | ({} if behaviour.extended_card is not None else {"extendedAgentCard": False})
-    rows: list[list[Any]] = [[flag, card["capabilities"].get(flag, False), offered] for flag, offered in does.items()]
-    listed, served = card["supportedInterfaces"], endpoints.served(scenario)
+
+    capabilities = dict(behaviour.actual)
+    if behaviour.extended_card is None:
+        capabilities["extendedAgentCard"] = False
+    rows: list[list[Any]] = []
+    for flag, is_offered in capabilities.items():
+        rows.append([flag, card["capabilities"].get(flag, False), is_offered])
+
+    listed = card["supportedInterfaces"]
+    served = endpoints.served(scenario)
     rows.append(["versions", [each["protocolVersion"] for each in listed], behaviour.versions])
     rows.append(["interfaces", [each["protocolBinding"] for each in listed], [each.binding for each in served]])
     rows += [[f"{each.binding} URL", each.url, each.path] for each in served if each.url]
@@ -77,17 +88,21 @@ def _claims(agent: Agent, base: Base) -> list[list[str]]:
         rows.append(["inputModes", fields.modes_of(card, "Input"), actual.input_modes])
     if actual.output_modes is not None:
         rows.append(["outputModes", fields.modes_of(card, "Output"), actual.output_modes])
-    rows += [["blocking sends", True, False]] * (not actual.blocking) + [["cancel", "obeyed", actual.cancel]] * (
-        actual.cancel != "obeyed"
-    )
-    rows += [["signature", "valid", scenario.discovery.sign]] * bool(scenario.discovery.sign)
-    return [list(map(_in_words, row)) for row in rows]
+    if not actual.blocking:
+        rows.append(["blocking sends", True, False])
+    if actual.cancel != "obeyed":
+        rows.append(["cancel", "obeyed", actual.cancel])
+    if scenario.discovery.sign:
+        rows.append(["signature", "valid", scenario.discovery.sign])
+    return [[name, _in_words(claimed), _in_words(done)] for name, claimed, done in rows]
 
 
 def _in_words(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return (", ".join(sorted(set(value))) or "none") if isinstance(value, list) else str(value)
+    if isinstance(value, list):
+        return ", ".join(sorted(set(value))) or "none"
+    return str(value)
 
 
 def _tasks(agent: Agent, wanted: Wanted) -> Json:
@@ -105,45 +120,71 @@ def _tasks(agent: Agent, wanted: Wanted) -> Json:
 
 def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json:
     """Newest first. An entry that is still going on, or that the reader has opened, is never left out."""
-    entries, words = agent.journal.entries(), wanted.find.lower().split()
+    entries = agent.journal.entries()
     found = entries
-    if words:
-        texts = (" ".join([*map(str, _row(each).values()), *flags.get(each.seq, ())]).lower() for each in entries)
-        found = [each for each, text in zip(entries, texts, strict=True) if all(word in text for word in words)]
-    kept = {each.seq for each in (*found[-wanted.rows :], *[each for each in found if each.open][: wanted.rows])}
-    shown = [each for each in reversed(entries) if each.seq in kept or each.seq in wanted.opened]
+    if words := wanted.find.lower().split():
+        found = [entry for entry in entries if _has_all_words(entry, flags, words)]
+    newest = found[-wanted.rows :]
+    still_open = [entry for entry in found if entry.open]
+    kept = {entry.seq for entry in newest + still_open[: wanted.rows]}
+
+    shown = []
+    for entry in reversed(entries):
+        is_opened = entry.seq in wanted.opened
+        if is_opened or entry.seq in kept:
+            row = _row(entry)
+            detail = report.masked(entry) if is_opened else None
+            shown.append(row | {"flags": flags.get(entry.seq, []), "detail": detail})
     return {
-        "shown": [_row(each) | {"flags": flags.get(each.seq, []), "detail": _detail(each, wanted)} for each in shown],
+        "shown": shown,
         "more": len(found) - len(kept),
         "total": len(entries),
         "dropped": agent.journal.dropped,
     }
 
 
-def _detail(entry: JournalEntry, wanted: Wanted) -> Any:
-    return report.masked(entry) if entry.seq in wanted.opened else None
+def _has_all_words(entry: JournalEntry, flags: dict[int, list[str]], words: list[str]) -> bool:
+    cells = [str(value) for value in _row(entry).values()]
+    text = " ".join(cells + flags.get(entry.seq, [])).lower()
+    return all(word in text for word in words)
 
 
 def _row(entry: JournalEntry) -> Json:
+    """A closed entry keeps its row, because it will not change again."""
     if entry.row is not None:
         return entry.row
-    was_open, masked = entry.open, report.masked(entry)
-    said, answered = (
-        text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT) for text in (masked["said"], masked["answered"])
-    )
+    was_open = entry.open
+    masked = report.masked(entry)
     operation, _, outcome = masked["summary"].partition(" -> ")
     row = {
         "seq": entry.seq,
         "time": masked["time"],
         "operation": operation,
-        "outcome": outcome.replace(f", task {(entry.task_id or '')[:8]}", "").replace(
-            f" task {(entry.task_id or '')[:8]}", ""
-        ),
+        "outcome": _without_task(outcome, entry.task_id or ""),
         "task": masked["taskId"],
-        "tone": "error" if entry.error else "warning" if entry.faults else "",
+        "tone": _tone(entry),
         "isOpen": was_open,
-        "said": said,
-        "answered": answered,
+        "said": _shortened(masked["said"]),
+        "answered": _shortened(masked["answered"]),
     }
     entry.row = None if was_open else row
     return row
+
+
+def _without_task(outcome: str, task_id: str) -> str:
+    mention = f" task {task_id[:8]}"
+    return outcome.replace("," + mention, "").replace(mention, "")
+
+
+def _tone(entry: JournalEntry) -> str:
+    if entry.error:
+        return "error"
+    if entry.faults:
+        return "warning"
+    return ""
+
+
+def _shortened(text: str) -> str:
+    if len(text) > _LONGEST_TEXT:
+        return text[:_LONGEST_TEXT] + "…"
+    return text

@@ -37,9 +37,11 @@ def follow(agent: Agent) -> Response:
         agent.journal.ignore(observer)
 
 
-def _is_first_word(entry: JournalEntry, is_new: bool) -> bool:
+def _is_time_to_send(entry: JournalEntry, is_new: bool) -> bool:
     """Without `updates` an entry is sent once: a request when it is journalled, a webhook when it is answered."""
-    return not entry.open if entry.operation == WEBHOOK else is_new
+    if entry.operation == WEBHOOK:
+        return not entry.open
+    return is_new
 
 
 class _Feed:
@@ -57,7 +59,11 @@ class _Feed:
         elif entry is None:
             if self._updates:
                 self._queue.put(_RESET)
-        elif (self._updates or _is_first_word(entry, is_new)) and id(entry) not in self._queued:
+        elif self._updates or _is_time_to_send(entry, is_new):
+            self._enqueue_once(entry)
+
+    def _enqueue_once(self, entry: JournalEntry) -> None:
+        if id(entry) not in self._queued:
             self._queued.add(id(entry))
             self._queue.put(entry)
 
@@ -75,8 +81,13 @@ class _Feed:
 
     def _write(self, websocket: WebSocket) -> None:
         with suppress(ClientGone):
-            while (item := self._queue.get()) is not None:
+            for item in iter(self._queue.get, None):
                 if isinstance(item, JournalEntry):
                     self._queued.discard(id(item))
-                    item = dumps(report.masked(item)) if self._masked else item.encode()
+                    item = self._encode(item)
                 websocket.send(item)
+
+    def _encode(self, entry: JournalEntry) -> bytes:
+        if self._masked:
+            return dumps(report.masked(entry))
+        return entry.encode()

@@ -11,7 +11,7 @@ from mockagent.protocol.errors import quote
 from mockagent.webhooks.guard import is_loopback
 
 
-def _parts(url: str) -> tuple[str, str]:
+def _host_and_netloc(url: str) -> tuple[str, str]:
     """The host, and the host with its port."""
     try:
         parts = urlsplit(url.lower())
@@ -20,10 +20,10 @@ def _parts(url: str) -> tuple[str, str]:
     return parts.hostname or "", parts.netloc
 
 
-def check_caller() -> None:
+def refuse_foreign_caller() -> None:
     context = current_context()
-    public_host, public_netloc = _parts(context.public_url or "")
-    host, netloc = _parts("//" + request.headers.get("Host", "localhost"))
+    public_host, public_netloc = _host_and_netloc(context.public_url or "")
+    host, netloc = _host_and_netloc("//" + request.headers.get("Host", "localhost"))
     is_public_host = bool(host) and host == public_host
     # A foreign Host on a loopback socket means that a name was pointed here (DNS rebinding).
     if context.on_loopback and not is_loopback(host) and not is_public_host:
@@ -32,14 +32,14 @@ def check_caller() -> None:
     origin = request.headers.get("Origin")
     if origin is None:
         return
-    origin_host, origin_netloc = _parts(origin)
+    origin_host, origin_netloc = _host_and_netloc(origin)
     is_own_origin = bool(origin_netloc) and origin_netloc in (netloc, public_netloc)
     if not is_loopback(origin_host) and not is_own_origin:
         advice = "Call it from its own origin, from a loopback one or from outside a browser"
         raise ControlError(403, f"the control API refuses the Origin {quote(origin)}. {advice}")
 
 
-def check_token() -> None:
+def require_token() -> None:
     wanted = current_context().control_token
     if not wanted:
         return

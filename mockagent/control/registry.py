@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
+from typing import Literal
 
 from flask import Blueprint, Response, request
 from msgspec.structs import replace
@@ -23,26 +25,46 @@ Filter = Callable[[Json, str], bool]
 FLAGS = [capability.flag for capability in CAPABILITIES]
 
 
-def _flag(name: str) -> Filter:
-    return lambda card, wanted: card["capabilities"].get(name, False) == flag_parameter(name, wanted)
+def _with_plus(wanted: str) -> str:
+    """An unescaped plus in a query arrives as a space."""
+    return wanted.replace(" ", "+")
 
 
-def _interface(key: str) -> Filter:
-    # An unescaped plus in a query arrives as a space.
-    return lambda card, wanted: (
-        fold(wanted.replace(" ", "+")) in [fold(each[key]) for each in card["supportedInterfaces"]]
-    )
+def _has_flag(name: str, card: Json, wanted: str) -> bool:
+    claimed: bool = card["capabilities"].get(name, False)
+    return claimed == flag_parameter(name, wanted)
+
+
+def _has_mode(direction: Literal["Input", "Output"], card: Json, wanted: str) -> bool:
+    return media.any_overlap([_with_plus(wanted)], fields.modes_of(card, direction))
+
+
+def _has_extension(card: Json, wanted: str) -> bool:
+    return wanted in fields.extensions_of(card)
+
+
+def _has_skill(card: Json, wanted: str) -> bool:
+    return any(skill.get("id") == wanted for skill in card.get("skills", []))
+
+
+def _has_tag(card: Json, wanted: str) -> bool:
+    return any(wanted in skill.get("tags", []) for skill in card.get("skills", []))
+
+
+def _has_interface(key: str, card: Json, wanted: str) -> bool:
+    listed = [fold(interface[key]) for interface in card["supportedInterfaces"]]
+    return fold(_with_plus(wanted)) in listed
 
 
 FILTERS: dict[str, Filter] = {
-    **{flag: _flag(flag) for flag in FLAGS},
-    "inputMode": lambda card, wanted: media.any_overlap([wanted.replace(" ", "+")], fields.modes_of(card, "Input")),
-    "outputMode": lambda card, wanted: media.any_overlap([wanted.replace(" ", "+")], fields.modes_of(card, "Output")),
-    "extension": lambda card, wanted: wanted in fields.extensions_of(card),
-    "skill": lambda card, wanted: any(skill.get("id") == wanted for skill in card.get("skills", [])),
-    "tag": lambda card, wanted: any(wanted in skill.get("tags", []) for skill in card.get("skills", [])),
-    "binding": _interface("protocolBinding"),
-    "version": _interface("protocolVersion"),
+    **{flag: partial(_has_flag, flag) for flag in FLAGS},
+    "inputMode": partial(_has_mode, "Input"),
+    "outputMode": partial(_has_mode, "Output"),
+    "extension": _has_extension,
+    "skill": _has_skill,
+    "tag": _has_tag,
+    "binding": partial(_has_interface, "protocolBinding"),
+    "version": partial(_has_interface, "protocolVersion"),
 }
 
 
@@ -64,7 +86,7 @@ def query() -> Response:
     wanted = list(request.args.items(multi=True))
     for name, value in wanted:
         if name in FLAGS:
-            flag_parameter(name, value)
+            flag_parameter(name, value)  # refuses a bad value, even if no card gets as far as this filter
     found = []
     for agent in _agents():
         base = base_of(agent)

@@ -1,4 +1,4 @@
-"""What the control routes share: JSON out, and checked query parameters in."""
+"""What the control routes share: JSON out, and validated query parameters in."""
 
 from collections.abc import Collection
 from typing import Any

@@ -43,14 +43,19 @@ def get_client_certificate() -> Response:
 
 @routes.get("/openapi.json")
 def get_openapi() -> Response:
-    return json_reply(
-        openapi.document() | {"servers": [{"url": current_context().base(request.environ).url.rstrip("/")}]}
-    )
+    server_url = current_context().base(request.environ).url.rstrip("/")
+    return json_reply(openapi.document() | {"servers": [{"url": server_url}]})
 
 
 @routes.get("/scenarios")
 def list_scenarios() -> Response:
     return json_reply({"scenarios": current_context().fleet.dependencies.loader.summaries()})
+
+
+def _idle_seconds(agent: Agent) -> float:
+    if agent.has_waiting_requests:
+        return 0
+    return round(realtime.monotonic() - agent.used_at, 3)
 
 
 def _describe(agent: Agent) -> types.Agent:
@@ -62,7 +67,7 @@ def _describe(agent: Agent) -> types.Agent:
         "description": behaviour.scenario.description,
         "claimed": cast(types.Flags, behaviour.claimed),
         "actual": cast(types.Flags, behaviour.actual),
-        "idleSeconds": 0 if agent.has_waiting_requests else round(realtime.monotonic() - agent.used_at, 3),
+        "idleSeconds": _idle_seconds(agent),
     }
 
 
@@ -75,7 +80,8 @@ def list_agents() -> Response:
 def create_agent() -> Response:
     context = current_context()
     context.base(request.environ)  # a bad Host is refused before anything is made
-    agent = context.fleet.create(context.fleet.dependencies.loader.load_body(context.read_body(request.environ)))
+    loaded = context.fleet.dependencies.loader.load_body(context.read_body(request.environ))
+    agent = context.fleet.create(loaded)
     response = json_reply(_describe(agent), 201)
     response.headers["Location"] = base_of(agent).url
     return response

@@ -39,8 +39,11 @@ class Parts:
     """Everything but the listening socket. A bad option raises ValueError, and starts nothing."""
 
     def __init__(self, scenario: Reference, options: Options, loader: Loader | None = None) -> None:
-        self.limits = limits = read_limits(options.limits)
-        public_url = options.public_url and _public_url(options.public_url)
+        limits = read_limits(options.limits)
+        self.limits = limits
+        public_url = options.public_url
+        if public_url:
+            public_url = _public_url(public_url)
         self._webhooks = Sender(WebhookGuard(options.webhook_hosts), limits)
         self._deliveries = DeliveryQueues()
         loader = loader or Loader(options.scenarios, limits)
@@ -66,7 +69,12 @@ class Parts:
             self._grpc.close()
             raise
         self.context: ServerContext = ServerContext(
-            fleet, public_url, options.control_token, is_loopback(options.host), self.tls, self._grpc.planned_port
+            fleet=fleet,
+            public_url=public_url,
+            control_token=options.control_token,
+            on_loopback=is_loopback(options.host),
+            certificates=self.tls,
+            planned_grpc_port=self._grpc.planned_port,
         )
 
     def close(self) -> None:
@@ -79,7 +87,8 @@ class Parts:
 def _public_url(url: str) -> str:
     try:
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.query:
+        is_absolute = parts.scheme in ("http", "https") and parts.hostname
+        if is_absolute and parts.port != 0 and not parts.query:
             return url.rstrip("/") + "/"
     except ValueError:
         pass

@@ -10,19 +10,20 @@ from mockagent.server.options import Options, Parts
 class Server:
     def __init__(self, scenario: Reference, options: Options, loader: Loader | None = None) -> None:
         """Listens on return. Raises ValueError for a bad scenario or option, and OSError for a bad address."""
-        self._parts = parts = Parts(scenario, options, loader)
+        parts = Parts(scenario, options, loader)
+        self._parts = parts
         self.context = parts.context
-        app = shared_app()
         self.tls = parts.tls
-        context = parts.tls.server_context if parts.tls else None
+        app = shared_app()
+        environ = {CONTEXT_KEY: self.context}
+        ssl_context = parts.tls.server_context if parts.tls else None
         try:
-            self._listener = Listener(
-                app, options.host, options.port, parts.limits, {CONTEXT_KEY: self.context}, context
-            )
+            self._listener = Listener(app, options.host, options.port, parts.limits, environ, ssl_context)
         except BaseException:
             parts.close()
             raise
-        self.url = self.context.own_url = self._listener.url
+        self.url = self._listener.url
+        self.context.own_url = self.url
 
     def close(self) -> None:
         """Returns when every thread has ended and every socket is closed."""
