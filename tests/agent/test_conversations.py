@@ -105,6 +105,13 @@ def test_memory_belongs_to_one_caller_is_bounded_and_goes_at_a_reset(start):
     assert say("?", "d") == "!"
 
 
+def test_what_is_overwritten_no_longer_counts_against_the_limit(start):
+    rules = [{"remember": {"it": "{{ input.text }}"}, "reply": "turn {{ context.turn }}"}]
+    agent = start(options={"limits": {"memory-bytes": 30}}, rules=rules)
+    for turn in range(1, 6):
+        assert said(rpc(agent, "SendMessage", send_params("one", contextId="c"))) == f"turn {turn}"
+
+
 def test_one_context_past_the_limit_is_an_error_that_names_it():
     agent = MockAgent({"rules": [{"remember": {"it": "{{ input.text }}"}}]}, limits={"memory-bytes": 10}).start()
     message = refusal(agent, "SendMessage", send_params())["message"]

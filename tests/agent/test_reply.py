@@ -8,13 +8,13 @@ from unittest.mock import patch
 import pytest
 from websockets.sync.client import connect as connect_websocket
 
-from mockagent import MockAgent
+from mockagent import MockAgent, create_app
 from mockagent.protocol import operations
 from mockagent.scenario.effects import Effect
 from mockagent.scenario.faults import EFFECTS, target_of
 from mockagent.scenario.loader import Loader
 from tests import peers
-from tests.helpers import V1, connect, http, post, refusal, rpc, send, send_params
+from tests.helpers import V1, connect, envelope, http, post, refusal, rpc, send, send_params
 
 INTERNAL_ERROR = -32603
 HOOKS = ["before", "events", "result", "envelope", "frame", "http", "message", "deliveries"]
@@ -153,6 +153,15 @@ def test_the_entry_of_a_delayed_upgrade_closes(start, leaves):
             sock.shutdown(socket.SHUT_RDWR)
         agent.advance_time(3600)
         assert not json.loads(updates.recv(20))["open"]
+
+
+def test_the_entry_is_closed_before_the_last_event_is_written():
+    client = create_app("full").test_client()
+    with client.post("/", json=envelope("SendStreamingMessage", send_params()), headers=V1) as response:
+        frames = response.iter_encoded()
+        assert any(b"TASK_STATE_COMPLETED" in frame for frame in frames)
+        (entry,) = client.get("/_mock/journal").json["entries"]
+        assert not entry["open"]
 
 
 def test_the_summary_shows_the_tasks_own_state(start):

@@ -88,6 +88,14 @@ def test_a_subscription_outlasts_an_interruption(start):
         assert states(events) == ["working", "artifact", "completed"]
 
 
+@pytest.mark.parametrize("interruption", ["input-required", "auth-required"])
+def test_a_task_that_waits_for_its_client_can_be_canceled(start, interruption):
+    agent = start(rules=steps(interruption))
+    task = send(agent)
+    assert state(task) == interruption
+    assert state(rpc(agent, "CancelTask", {"id": task["id"]})) == "canceled"
+
+
 def test_a_follow_up_after_the_last_step_is_matched_afresh(start):
     agent = start(
         rules=[{"when": {"text": "ask"}, "steps": ["input-required"]}, {"when": {"text": "eh"}, "reply": "?"}]
@@ -123,6 +131,16 @@ def test_list_tasks_omits_what_was_not_asked_for(start):
     assert rpc(agent, "ListTasks", {"statusTimestampAfter": "2999-01-01T00:00:00Z"})["tasks"] == []
     poll(agent, old)
     assert [task["id"] for task in rpc(agent, "ListTasks")["tasks"]] == [old["id"], new["id"]]
+
+
+def test_tasks_older_than_the_filter_make_no_next_page(start):
+    agent = start()
+    send(agent)
+    agent.advance_time(60)
+    new = send(agent)
+    page = rpc(agent, "ListTasks", {"statusTimestampAfter": new["status"]["timestamp"]})
+    assert [task["id"] for task in page["tasks"]] == [new["id"]]
+    assert page["nextPageToken"] == ""
 
 
 def test_chunks_set_by_hand_are_sent_unchecked(start):

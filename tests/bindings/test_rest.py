@@ -57,6 +57,14 @@ def test_query_parameters_are_typed(start):
     assert "artifacts" in task
 
 
+def test_the_id_in_the_path_overrides_one_in_the_body(start):
+    agent = start()
+    in_path = send(agent, now=True)
+    in_body = send(agent, now=True)
+    canceled = rest(agent, "POST", f"tasks/{in_path['id']}:cancel", json={"id": in_body["id"]}).json()
+    assert canceled["id"] == in_path["id"]
+
+
 def test_a_tenant_is_required_where_the_card_names_one(start):
     agent = start("tenant")
     statuses = [

@@ -63,6 +63,19 @@ def test_cancelling_a_stream_leaves_its_task_running(start):
     assert states(agent.tasks) == ["submitted"]
 
 
+def test_cancelling_a_stream_leaves_the_others_open(start):
+    agent = start("websocket", rules=[{"steps": ["hold", "completed"]}])
+    with open_socket(agent) as socket:
+        kept = ask(socket, envelope("SendStreamingMessage", send_params(), "kept"))["result"]["task"]
+        ask(socket, envelope("SendStreamingMessage", send_params(), "canceled"))
+        end = ask(socket, {"jsonrpc": "2.0", "method": "ws/CancelStream", "params": {"id": "canceled"}})
+        assert end["params"] == {"id": "canceled"}
+        agent.advance(kept["id"])
+        event = json.loads(socket.recv(20))
+    assert event["id"] == "kept"
+    assert state(event["result"]) == "completed"
+
+
 @pytest.mark.parametrize(
     ("misbehave", "code"),
     [

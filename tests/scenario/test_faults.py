@@ -340,6 +340,21 @@ def test_a_switch_goes_first_and_brings_its_own_faults(start):
     assert agent.card["capabilities"]["streaming"] is False
 
 
+def test_two_requests_that_trigger_one_switch_make_it_once(start, monkeypatch):
+    agent = start(faults=[{"switch": {"extends": "full", "faults": [{"times": 1, "http": 418}]}}])
+    load_switch = Loader.load_switch
+    overtaking = []
+
+    def load_after_another_request(*arguments):
+        monkeypatch.setattr(Loader, "load_switch", load_switch)
+        overtaking.extend(statuses(agent, 1))
+        return load_switch(*arguments)
+
+    monkeypatch.setattr(Loader, "load_switch", load_after_another_request)
+    assert statuses(agent, 1) == [200]  # a second switch would count `times` afresh
+    assert overtaking == [418]
+
+
 def test_a_switch_can_take_the_interface_away(start):
     assert statuses(start(faults=[{"switch": "rest-only"}]), 2) == [404, 404]
 
