@@ -6,7 +6,6 @@ from urllib.parse import quote
 from flask import Blueprint, Response, request, send_from_directory
 
 from mockagent.control.context import base_of, current_context
-from mockagent.control.dashboard_view import Wanted, view
 from mockagent.control.replies import json_reply, number_parameter
 
 routes = Blueprint("dashboard", __name__)
@@ -41,6 +40,8 @@ def _list_length(name: str) -> int:
 @routes.get("/_mock/dashboard")
 def state() -> Response:
     agents = {agent.id: agent for agent in current_context().fleet}
+    from mockagent.control.dashboard_view import Wanted, view  # a start does not wait for it
+
     wanted = Wanted(
         rows=_list_length("rows"),
         findings=_list_length("findings"),

@@ -136,6 +136,7 @@ class Listener:
         return has_selector
 
     def _hand_off(self, connection: Connection) -> None:
+        """Give the selector to a new thread. A request's `Waiter` calls this just before it first waits."""
         with self._lock:
             if self._being_served is connection:
                 self._selector.unregister(connection.client)

@@ -18,7 +18,7 @@ from mockagent.protocol.http import Document, Outgoing
 from mockagent.protocol.operations import GET_CARD, GET_TOKEN
 from mockagent.scenario.schema import Route
 from mockagent.scenario.scripted import scripted_document
-from mockagent.web import discovery, oauth
+from mockagent.web import discovery
 
 Serve = Callable[[Agent, Call, bytes], Outgoing | Upgrade | None]
 
@@ -82,6 +82,8 @@ def _find_page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str 
     if is_read and path in discovery.PAGES:
         return discovery.PAGES[path], None
     if field := behaviour.oauth_paths.get(path):
+        from mockagent.web import oauth  # few scenarios need it, so a start does not wait for it
+
         endpoint = oauth.BY_CARD_FIELD[field]
         operation = GET_TOKEN if endpoint is oauth.token else None
         return partial(endpoint, body), operation

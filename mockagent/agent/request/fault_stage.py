@@ -35,7 +35,7 @@ class FaultStage:
         if not self.served.behaviour.scenario.faults:
             return None
         document = self._match_and_start(task_state, may_restart=True)
-        if self.effects.restarts:
+        if self.effects.restarts:  # a switch has acted, so the new scenario's faults are matched too
             document = self._match_and_start(task_state, may_restart=False)
         return document
 

@@ -25,7 +25,7 @@ class Pipeline:
         self._parts = parts
 
     def handle(self, call: Call, page: Page | None) -> Reply:
-        """Raises ClientGone, and nothing else."""
+        """A page, such as the card, skips admission. Raises ClientGone, and nothing else."""
         served = self._parts.scenarios.served
         writer = EntryWriter(call, served, self._parts)
         waiting = Waiting(call.caller.waiter, served.state, self._parts.clock, writer.publish)

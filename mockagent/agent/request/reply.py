@@ -75,7 +75,7 @@ class Reply:
         if head.body is BodyKind.EVENTS:
             return Outgoing(head.status, head.headers, self._frames(codec))
         if head.body is BodyKind.PLAIN:
-            return Outgoing(head.status, head.headers, self._written(codec, self._plain_item()))
+            return Outgoing(head.status, head.headers, self._encoded(codec, self._plain_item()))
         if self._answer.result is not None:
             self._plain_item()  # nobody gets the result, but the journal shows it
         return Outgoing(head.status, head.headers, b"")
@@ -87,7 +87,7 @@ class Reply:
             name = None
             if isinstance(item, A2AError):
                 name = codec.error_event_name
-            written = self._written(codec, item)
+            written = self._encoded(codec, item)
             return self._effects.frame(Frame(written, name, next(numbers), is_last))
 
         return self._events_and_error(frame)
@@ -123,7 +123,7 @@ class Reply:
         """The result or the error or, for a stream, each event and then any error. Raises ClientGone and Dropped."""
 
         def message(item: Item, is_last: bool = True) -> EncodedMessage:
-            written = self._written(codec, item)
+            written = self._encoded(codec, item)
             if isinstance(item, A2AError):
                 return EncodedMessage(written, error=item)
             return EncodedMessage(written, error=None)
@@ -161,7 +161,7 @@ class Reply:
         self._writer.record_result(result, on_the_wire)
         return on_the_wire
 
-    def _written(self, codec: Codec, item: Item) -> bytes:
+    def _encoded(self, codec: Codec, item: Item) -> bytes:
         if isinstance(item, A2AError):
             written = codec.error(item)
         else:
@@ -208,7 +208,7 @@ class Reply:
             yield stream.next(self._waiting)
 
     def _encode_or_fail(self, encode: Callable[[], T]) -> T:
-        """If `encode` fails, that failure becomes the answer, and `encode` runs again with no effects."""
+        """`encode` reads `self._answer`. If it fails, the failure becomes that answer, and it runs with no effects."""
         try:
             return encode()
         except _CONNECTION_ENDED:
