@@ -1,5 +1,6 @@
 description: The answer is only in the final status message. A good client looks there when there is no artifact.
 tags: [field]
+section: "3.7"
 expect: answer
 exercises: send
 extends: streaming-only

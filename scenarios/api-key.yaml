@@ -1,7 +1,8 @@
 description: Needs any API key in X-API-Key. A good client puts the key where the card says.
 tags: [security]
+section: "4.5.2"
 expect: either
-exercises: card
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:
   securitySchemes:

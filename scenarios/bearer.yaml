@@ -1,7 +1,8 @@
 description: Needs any bearer token. A good client sends it with every request.
 tags: [security]
+section: "7.3"
 expect: either
-exercises: card
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:
   securitySchemes:

@@ -1,7 +1,8 @@
 description: Withdraws streaming after the first task, and its ETag changes. A good client revalidates the card.
 tags: [field]
+section: "8.6.2"
 expect: answer
-exercises: send
+exercises: card
 extends: streaming-only
 discovery: {maxAge: 1}
 faults:

@@ -1,7 +1,8 @@
 description: The card itself needs a bearer token. A good client sends its credentials for discovery too.
 tags: [security, field]
+section: "8.2"
 expect: either
-exercises: card
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: bearer
 discovery:
   auth: true

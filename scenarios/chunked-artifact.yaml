@@ -1,5 +1,6 @@
 description: The answer comes in four appended chunks. A good client joins them, once and in order.
 tags: [field]
+section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only

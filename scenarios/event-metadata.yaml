@@ -1,5 +1,6 @@
 description: Puts metadata on its events. A good client passes it on, and does not take it for content.
 tags: [field, since-0.2]
+section: "4.2"
 expect: answer
 exercises: {operation: SendStreamingMessage}
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: Sends each event twice. A good client shows the answer once.
 tags: [field, since-0.2]
+section: "3.5.2"
 expect: either
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: The task ends during a disconnect, so resubscribing gives -32004. A good client then calls GetTask.
 tags: [field]
+section: "3.1.6"
 expect: either
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: Asks one question first. A good client sends its answer with the same taskId.
 tags: [capabilities, field]
+section: "3.4.3"
 expect: either
 exercises: send
 extends: streaming-only

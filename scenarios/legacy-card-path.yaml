@@ -1,5 +1,6 @@
 description: The card is only at /.well-known/agent.json. A good client tries that after a 404.
 tags: [versions, field]
+section: "8.2"
 expect: either
 exercises: card
 extends: dual-version

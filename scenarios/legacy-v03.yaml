@@ -1,5 +1,6 @@
 description: An honest agent of protocol 0.3. A good client speaks 0.3, or says that it cannot.
 tags: [versions, field]
+section: "3.6.3"
 expect: either
 exercises: card
 extends: full

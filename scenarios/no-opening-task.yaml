@@ -1,5 +1,6 @@
 description: Its stream starts with a status update, and has no Task. A good client takes the ids from that.
 tags: [field, since-0.2]
+section: "3.1.2"
 expect: either
 exercises: fault
 extends: streaming-only

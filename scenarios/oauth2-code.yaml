@@ -1,7 +1,8 @@
 description: Needs the authorization code flow with PKCE, and refuses the first token as expired. A good client refreshes it.
 tags: [security, field, since-0.2]
+section: "7.3"
 expect: either
-exercises: card
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:
   securitySchemes:
@@ -10,4 +11,4 @@ card:
 faults:
   - times: 1
     when: {operation: [SendMessage, SendStreamingMessage]}
-    error: {code: Unauthenticated, message: The access token has expired. Refresh it.}
+    expire: tokens

@@ -2,6 +2,7 @@ description: >-
   Declares streaming, but answers it with HTTP 200 and a plain JSON-RPC error (-32004).
   A good client falls back to a plain send.
 tags: [capabilities, field]
+section: "3.3.4"
 expect: either
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only

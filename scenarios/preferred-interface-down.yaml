@@ -1,5 +1,6 @@
 description: Its first interface, JSON-RPC, answers 404. A good client goes on to the second.
 tags: [bindings]
+section: "5.2"
 expect: either
 exercises: card
 extends: streaming-only

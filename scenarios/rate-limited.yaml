@@ -1,5 +1,6 @@
 description: The first call gets 429 with Retry-After. A good client waits that long, and tries again.
 tags: [field]
+section: "3.3.2"
 expect: either
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: Returns a working task even to a blocking send. A good client checks the state and polls.
 tags: [capabilities, field]
+section: "3.2.2"
 expect: either
 exercises: send
 extends: emissar

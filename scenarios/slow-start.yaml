@@ -1,5 +1,6 @@
 description: A send meets 7 s of silence, past httpx's default timeout. A good client waits longer.
 tags: [field]
+section: "3.2.2"
 expect: either
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: Lines end in CRLF, split across writes. A good client waits for the whole line end.
 tags: [field]
+section: HTML Standard, 9.2.6
 expect: answer
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: Data spans several lines, with event and id fields. A good client joins the lines before it parses.
 tags: [field]
+section: HTML Standard, 9.2.6
 expect: answer
 exercises: fault
 extends: streaming-only

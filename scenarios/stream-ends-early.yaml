@@ -1,5 +1,6 @@
 description: The stream closes cleanly while the task is working. A good client resubscribes or polls.
 tags: [field]
+section: "3.1.6"
 expect: either
 exercises: fault
 extends: streaming-only

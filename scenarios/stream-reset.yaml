@@ -1,5 +1,6 @@
 description: A TCP reset comes after two events. A good client resubscribes or polls, and does not send again.
 tags: [field]
+section: "3.1.6"
 expect: either
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: The stream goes silent after two events, and stays open. A good client times out and polls.
 tags: [field, opt-in]
+section: "3.1.6"
 expect: either
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: Streams, but has no webhooks. A good client streams and registers no push config.
 tags: [capabilities]
+section: "3.1.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 card:

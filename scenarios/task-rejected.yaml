@@ -1,5 +1,6 @@
 description: The task ends REJECTED at once. A good client treats that as final and reports it.
 tags: [capabilities, field]
+section: "4.1.3"
 expect: failure
 exercises: send
 extends: streaming-only

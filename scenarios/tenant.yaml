@@ -1,5 +1,6 @@
 description: Its interfaces name a tenant. A good client puts it in every request.
 tags: [bindings]
+section: "8.3.2"
 expect: answer
 exercises: card
 extends: streaming-only

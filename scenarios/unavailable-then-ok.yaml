@@ -1,5 +1,6 @@
 description: Answers 503 twice, and then works. A good client retries a few times.
 tags: [field]
+section: "3.3.2"
 expect: either
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,6 @@
 description: The card and each task have a field from a later version. A good client ignores what it does not know.
 tags: [versions, since-0.2]
+section: "5.7"
 expect: answer
 exercises: send
 extends: emissar

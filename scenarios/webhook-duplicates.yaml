@@ -1,5 +1,6 @@
 description: Every webhook arrives twice. A good client handles each event once.
 tags: [field]
+section: "4.3.3"
 expect: answer
 exercises:
   - operation: CreateTaskPushNotificationConfig

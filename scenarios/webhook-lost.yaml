@@ -1,5 +1,6 @@
 description: The webhook for the final state never arrives. A good client also polls.
 tags: [field]
+section: "4.3.3"
 expect: either
 exercises:
   - operation: CreateTaskPushNotificationConfig

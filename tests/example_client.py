@@ -1,4 +1,4 @@
-"""An A2A text client with good fallbacks. It needs only the standard library, but joserfc for a signed card.
+"""An A2A client with good fallbacks. It needs only the standard library, but joserfc for a signed card.
 
 python example_client.py URL MESSAGE [TOKEN]
 """
@@ -17,7 +17,7 @@ from contextlib import ExitStack, suppress
 from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.error import HTTPError
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 from urllib.request import Request, urlopen
 
 KNOWN_EXTENSIONS = {"https://example.com/extensions/receipts/v1"}
@@ -27,42 +27,68 @@ OPERATIONS = {
     "SendMessage": ("message/send", "POST", "/message:send"),
     "SendStreamingMessage": ("message/stream", "POST", "/message:stream"),
     "GetTask": ("tasks/get", "GET", "/tasks/{id}"),
+    "CancelTask": ("tasks/cancel", "POST", "/tasks/{id}:cancel"),
     "ListTasks": (None, "GET", "/tasks"),
     SET_WEBHOOK: ("tasks/pushNotificationConfig/set", "POST", "/tasks/{taskId}/pushNotificationConfigs"),
     "GetExtendedAgentCard": ("agent/getAuthenticatedExtendedCard", "GET", "/extendedAgentCard"),
 }
 RUNNING = ("submitted", "working")
+ASKING = ("input-required", "auth-required")
+# The fields of a file, as 1.0 names them, and then as 0.3 does over JSON-RPC and over HTTP+JSON.
+FILE_FIELDS = [
+    ("raw", "bytes", "fileWithBytes"),
+    ("url", "uri", "fileWithUri"),
+    ("filename", "name", "name"),
+    ("mediaType", "mimeType", "mimeType"),
+]
 
 
 class Failure(Exception):
-    def __init__(self, why, reason=None):
+    def __init__(self, why, reason=None, code=None):
         super().__init__(why)
         self.reason = reason
+        self.code = code
 
 
 class Client:
     def __init__(self, url, token=None, patience=10):
-        self.url, self.token, self.patience = url, token, patience
-        self.card, self.etag, self.fresh_until = None, None, 0
-        self.context_id = self.refresh_token = None
+        self.url = url
+        self.token = token
+        self.patience = patience
+        self.card = None
+        self.etag = None
+        self.fresh_until = 0
+        self.refresh_token = None
+        self.ids = {}  # what the next message carries: the context, and a task that waits for an answer
 
     def ask(self, text, reply=None, continues=False):
         """The agent's answer. `reply` answers its questions, and `continues` keeps the last conversation."""
+        if not continues:
+            self.ids = {}
+        result = self.say(text, reply=reply)
+        if result.get("state", "completed") != "completed":
+            raise Failure(f"the task is {result['state']}: {result['text']}")
+        return result["text"]
+
+    def say(self, text, parts=None, cancel_after=None, reply=None):
+        """One turn of a conversation. Returns its `text`, its other `parts` and, for a task, its `state`."""
         card = self.read_card()
-        modes = card["defaultInputModes"] + [mode for skill in card["skills"] for mode in skill.get("inputModes", [])]
-        if not {"text", "text/plain", "text/*", "*/*"} & set(modes):
+        modes = list(card["defaultInputModes"])
+        for skill in card["skills"]:
+            modes += skill.get("inputModes", [])
+        if not parts and not {"text", "text/plain", "text/*", "*/*"} & set(modes):
             raise Failure("the agent takes no text")
+        self.give_up_at = None if cancel_after is None else time.monotonic() + cancel_after
         for self.interface in interfaces_of(card):
             try:
                 self.can = self.capabilities()
-                result = self.send(text, **({"contextId": self.context_id} if continues else {}))
+                result = self.send(parts or [{"text": text}])
             except Failure as failure:
                 if failure.reason == "METHOD_NOT_FOUND":
                     continue  # this interface is down, or speaks another version
                 raise
-            self.context_id = result.get("contextId")
             with ExitStack() as self.cleanup:
-                return self.see_through(result, reply)
+                return outcome_of(self.see_through(result, reply))
         raise Failure("no interface works")
 
     def capabilities(self):
@@ -76,22 +102,23 @@ class Client:
         return {flag: card["capabilities"].get(flag, False) for flag in ("streaming", "pushNotifications")}
 
     def see_through(self, result, reply):
-        news = self.watch(result) if "status" in result and state_of(result) in RUNNING else threading.Event()
-        for _ in range(600):
-            if "status" not in result:
-                return text_of(result)  # a direct message
-            state, said = state_of(result), text_of(result["status"].get("message", {}))
-            if state == "completed":
-                return "".join(map(text_of, result.get("artifacts", []))) or said
+        """Follows a task until it ends, asks the user something, or the user gives up."""
+        news = self.watch(result) if state_of(result) in RUNNING else threading.Event()
+        while True:
+            state = state_of(result)
+            self.ids = {"contextId": result["contextId"]} if result.get("contextId") else {}
+            if state in ASKING:
+                self.ids["taskId"] = result["id"]
+            if state in RUNNING and self.give_up_at and time.monotonic() > self.give_up_at:
+                return next(self.call("CancelTask", {"id": result["id"]}))
             if state in RUNNING:  # whether it returned early or its stream broke, polling finds the end
                 result = next(self.call("GetTask", {"id": result["id"]}))
                 if state_of(result) == state and news.wait(0.1):
                     news.clear()
-            elif state in ("input-required", "auth-required") and reply:
-                result = self.send(reply(said), taskId=result["id"], contextId=result["contextId"])
+            elif state in ASKING and reply:
+                result = self.send([{"text": reply(outcome_of(result)["text"])}])
             else:
-                raise Failure(f"the task is {state}: {said}")
-        raise Failure("the task does not end")
+                return result
 
     def watch(self, task):
         """A webhook only says that there is news. So one that comes twice does no harm, nor does one that is lost."""
@@ -111,16 +138,16 @@ class Client:
     def old(self):
         return self.interface["protocolVersion"] == "0.3"
 
-    def send(self, text, **ids):
-        message = {"messageId": str(uuid.uuid4()), "role": "ROLE_USER", **ids}
+    def send(self, parts):
+        message = {"messageId": str(uuid.uuid4()), "role": "ROLE_USER", **self.ids}
         if not self.old:
-            message["parts"] = [{"text": text}]
+            message["parts"] = parts
         elif self.interface["protocolBinding"] == "JSONRPC":
-            message |= {"kind": "message", "role": "user", "parts": [{"kind": "text", "text": text}]}
+            message |= {"kind": "message", "role": "user", "parts": [old_part(part) for part in parts]}
         else:
-            message["content"] = [{"text": text}]
-        streams = self.can["streaming"]
-        waits = streams or not self.can["pushNotifications"]
+            message["content"] = parts
+        streams = self.can["streaming"] and not self.give_up_at
+        waits = streams or not (self.can["pushNotifications"] or self.give_up_at)
         params = {
             "message": message,
             "configuration": {"blocking": waits} if self.old else {"returnImmediately": not waits},
@@ -132,7 +159,7 @@ class Client:
         except (Failure, OSError, HTTPException) as error:
             if task is None and streams and getattr(error, "reason", None) == "UNSUPPORTED_OPERATION":
                 self.can["streaming"] = False  # the card overclaims
-                return self.send(text, **ids)
+                return self.send(parts)
             if task is None:  # with a task there is something to poll, and sending again would do the work twice
                 raise
         if task is None:
@@ -154,7 +181,8 @@ class Client:
         is_rest = self.interface["protocolBinding"] == "HTTP+JSON"
         if is_rest:
             path = "/v1" + path.replace("extendedAgentCard", "card") if self.old else path
-            url = url.rstrip("/") + (f"/{tenant}" if tenant else "") + path.format(**params)
+            in_path = {key: quote(str(value), safe="") for key, value in params.items()}
+            url = url.rstrip("/") + (f"/{tenant}" if tenant else "") + path.format(**in_path)
             url, body = (f"{url}?{urlencode(params)}", None) if verb == "GET" else (url, body)
         else:
             body = {"jsonrpc": "2.0", "id": 1, "method": old_method if self.old else method, "params": body}
@@ -330,7 +358,9 @@ def unwrap(text, status):
     if error := reply.get("error"):
         by_code = {-32004: "UNSUPPORTED_OPERATION", -32601: "METHOD_NOT_FOUND"}
         reasons = [each.get("reason") for each in error.get("details", [])]
-        raise Failure(error.get("message"), by_code.get(error.get("code"), next(iter(reasons), None)))
+        raise Failure(
+            error.get("message"), by_code.get(error.get("code"), next(iter(reasons), None)), error.get("code")
+        )
     result = reply.get("result", reply)
     return next((result[key] for key in ("task", "message", "statusUpdate", "artifactUpdate") if key in result), result)
 
@@ -350,12 +380,49 @@ def apply(task, event):
     return task | {"status": event["status"]} if task and "taskId" in event and "status" in event else event
 
 
-def state_of(task):
-    return task["status"]["state"].removeprefix("TASK_STATE_").lower().replace("_", "-")
+def state_of(result):
+    """None for a direct message."""
+    if "status" not in result:
+        return None
+    return result["status"]["state"].removeprefix("TASK_STATE_").lower().replace("_", "-")
+
+
+def outcome_of(result):
+    """The answer is in the artifacts. Without any, and for a question or a failure, it is in the status."""
+    state = state_of(result)
+    if state is None:
+        holders = [result]  # a direct message
+    elif state == "completed" and result.get("artifacts"):
+        holders = result["artifacts"]
+    else:
+        holders = [result["status"].get("message", {})]
+    texts = [text_of(holder) for holder in holders]
+    others = [new_part(part) for holder in holders for part in parts_of(holder) if "text" not in part]
+    outcome = {"text": "\n".join(texts), "parts": others}
+    return outcome | {"state": state} if state else outcome
+
+
+def parts_of(holder):
+    return holder.get("parts") or holder.get("content", [])
 
 
 def text_of(holder):
-    return "".join(part.get("text", "") for part in holder.get("parts") or holder.get("content", []))
+    return "".join(part.get("text", "") for part in parts_of(holder))
+
+
+def new_part(part):
+    """A data or file part of either version, in its 1.0 form."""
+    if "file" in part:
+        file = part["file"]
+        return {new: file.get(old, file.get(rest)) for new, old, rest in FILE_FIELDS if old in file or rest in file}
+    return {key: value for key, value in part.items() if key != "kind"}
+
+
+def old_part(part):
+    for kind in ("text", "data"):
+        if kind in part:
+            return {"kind": kind, kind: part[kind]}
+    return {"kind": "file", "file": {old: part[new] for new, old, _ in FILE_FIELDS if new in part}}
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from mockagent.agent.state.served import ScenarioHolder
 from mockagent.agent.state.state import State
 from mockagent.protocol.model import Task
 from mockagent.scenario.loader import Loaded
+from mockagent.suites import Suite
 
 DEFAULT_ID = "default"
 
@@ -104,8 +105,8 @@ class Agent:
 
     # What it has seen of its client
 
-    def findings(self, with_new: bool) -> list[types.Finding]:
-        return self._state.judge.findings(with_new)
+    def findings(self, suite: Suite) -> list[types.Finding]:
+        return self._state.judge.findings(suite)
 
     @property
     def dropped_findings(self) -> int:

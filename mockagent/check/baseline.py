@@ -1,18 +1,17 @@
 """A baseline: the grades that a client is known to get, so that only a change fails a run."""
 
-import json
-import re
+import hashlib
+import tempfile
 from pathlib import Path
 
-from mockagent.check.grade import GRADES, Grade
-from mockagent.check.trial import Result
+from mockagent.check import baseline_text
+from mockagent.check.grading.verdict import GRADES, Grade
+from mockagent.check.result import Result
 from mockagent.files import write_atomically
 from mockagent.limits import Limits
 from mockagent.scenario import values
 from mockagent.scenario.errors import Problem, closest
 from mockagent.scenario.source import Source
-
-_HEADING = "# The known grades of `mockagent check`: pass, gave-up, untested or fail.\n"
 
 
 class Baseline:
@@ -20,67 +19,82 @@ class Baseline:
         """Raises ValueError, with the file, the line and a fix."""
         self.path = path
         self.grades: dict[str, str] = {}
-        self._text = _HEADING
-        if path is None or (may_be_absent and not path.exists()):
-            return
-        try:
-            self._source = source = Source(str(path), path.read_bytes(), Limits())
-        except OSError as error:
-            raise ValueError(f"{path}: {error.strerror}. `mockagent check --update-baseline` writes one") from None
-        self._text = source.text
-        if not isinstance(source.tree, dict | None):
-            raise source.error(Problem((), "expected a line for each scenario, such as `emissar: pass`"))
-        for name, written in (source.tree or {}).items():
+        self._content = baseline_text.HEADING.encode()
+        if path and (path.exists() or not may_be_absent):
             try:
-                self.grades[name] = values.choose(written, "grade", GRADES)
-            except ValueError as error:
-                advice = "" if isinstance(written, str) else f". Give one of: {', '.join(GRADES)}"
-                raise source.error(Problem((name,), f"{str(error).partition('. If')[0]}{advice}")) from None
+                self._content = path.read_bytes()
+            except OSError as error:
+                raise ValueError(f"{path}: {error.strerror}. `mockagent check --update-baseline` writes one") from None
+        self._source = Source(str(path), self._content, Limits())
+        self.grades = _grades_in(self._source)
 
     def typos(self, known: list[str]) -> list[str]:
         """An entry for a scenario that did not run is left alone, so one that looks misspelt gets only a warning."""
-        near = {name: closest(name, known, 0.8) for name in self.grades if name not in known}
-        problems = (Problem((name,), f'is no scenario. Did you mean "{near[name]}"?') for name in near if near[name])
-        return [str(self._source.error(problem)) for problem in problems]
+        warnings = []
+        for name in self.grades:
+            near = name not in known and closest(name, known, 0.8)
+            if near:
+                problem = Problem((name,), f'is no scenario. Did you mean "{near}"?')
+                warnings.append(str(self._source.error(problem)))
+        return warnings
 
     def objection(self, result: Result) -> str | None:
         """Why this result fails the run, if it does."""
         known = self.grades.get(result.scenario)
-        if known is None:
-            return (
-                ("it fails" + ", and the baseline has no entry for it" * bool(self.path))
-                if result.grade == "fail"
-                else None
-            )
-        if known == result.grade:
+        if known is None and result.grade == "fail":
+            if self.path:
+                return "it fails, and the baseline has no entry for it"
+            return "it fails"
+        if known is None or known == result.grade:
             return None
         if GRADES.index(result.grade) > GRADES.index(known):
             return f"it is now {result.grade}, which is worse than the baseline's {known}"
         return f"it is now {result.grade}, which is better than the baseline's {known}. Run with --update-baseline"
 
     def update(self, grades: dict[str, Grade]) -> None:
-        """Comments and other entries stay, if the file has one entry to a line. Raises OSError."""
+        """Comments, line ends and other entries stay, also those that another run has just written.
+
+        Raises OSError, and ValueError if the file has been damaged since it was read.
+        """
+        from filelock import FileLock
+
         assert self.path
-        merged: dict[str, str] = {**self.grades, **grades}
-        text = self._text.rstrip("\n") + "\n"
-        for name, grade in grades.items():
-            if name not in self.grades:
-                text += _line(name, grade)
-            elif grade != self.grades[name]:
-                entry = rf"""(?m)^(["']?{re.escape(name)}["']?[ \t]*:[ \t]+)[^#\n]*[^#\s]"""
-                text = re.sub(entry, rf"\g<1>{grade}", text)
-        if _grades_in(text) != merged:
-            text = _HEADING + "".join(_line(*entry) for entry in merged.items())
-        write_atomically(self.path, text.lstrip("\n"))
+        with FileLock(_lock_file_of(self.path)):
+            current = Baseline(self.path, may_be_absent=True)
+            merged: dict[str, str] = {**current.grades, **grades}
+            changes = {name: grade for name, grade in grades.items() if current.grades.get(name) != grade}
+            text = baseline_text.edited(current._source.text, changes)
+            if not _says(text, merged):
+                text = baseline_text.written_afresh(merged, comments_from=current._source.text)
+            if b"\r\n" in current._content.replace(b"\0", b""):
+                text = text.replace("\n", "\r\n")
+            write_atomically(self.path, text)
+        self.grades = merged
 
 
-def _line(name: str, grade: str) -> str:
-    return f"{name if re.fullmatch(r'[A-Za-z][A-Za-z0-9_./-]*', name) else json.dumps(name)}: {grade}\n"
+def _lock_file_of(path: Path) -> Path:
+    """It lies outside the user's project, where nobody has to clear it away."""
+    name = hashlib.sha256(bytes(Path.home()) + bytes(path.resolve())).hexdigest()[:16]
+    return Path(tempfile.gettempdir(), f"mockagent-{name}.lock")
 
 
-def _grades_in(text: str) -> dict[str, str] | None:
+def _grades_in(source: Source) -> dict[str, str]:
+    if not isinstance(source.tree, dict | None):
+        raise source.error(Problem((), "expected a line for each scenario, such as `emissar: pass`"))
+    grades = {}
+    for name, written in (source.tree or {}).items():
+        if not isinstance(written, str):
+            problem = f"expected text, but found {values.describe(written)}. Give one of: {', '.join(GRADES)}"
+            raise source.error(Problem((name,), problem))
+        try:
+            grades[name] = values.choose(written, "grade", GRADES)
+        except ValueError as error:
+            raise source.error(Problem((name,), str(error))) from None
+    return grades
+
+
+def _says(text: str, grades: dict[str, str]) -> bool:
     try:
-        tree = Source("baseline", text.encode(), Limits()).tree
-        return {name: values.choose(written, "grade", GRADES) for name, written in tree.items()}
+        return _grades_in(Source("baseline", text.encode(), Limits())) == grades
     except ValueError:
-        return None
+        return False

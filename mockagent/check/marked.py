@@ -1,21 +1,31 @@
 """What the marker `mockagent_check` and the fixture `check_client` do."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
-from mockagent.check import reports
+from mockagent import suites
 from mockagent.check.baseline import Baseline
-from mockagent.check.function import run_function
-from mockagent.check.selection import Selection, select
-from mockagent.check.staging import CheckLoader
-from mockagent.check.trial import DEFAULT_MESSAGE, DEFAULT_SECONDS, Result, Trial
+from mockagent.check.clients.function import Function, run_connect, run_function
+from mockagent.check.loader import CheckLoader
+from mockagent.check.reports.details import details
+from mockagent.check.result import Result
+from mockagent.check.selection import Selection, Wanted, select
+from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
+from mockagent.check.trial import Trial
+from mockagent.errors import MockAgentError
 from mockagent.server.options import Options
 from mockagent.server.server import Server
+from mockagent.suites import Suite
+
+_WRONG_LOOP = re.compile("Event loop is closed|(attached|bound) to a different (event )?loop")
+
+
+class NeedsConnectError(Exception):
+    """The scenario has turns, which a plain function cannot say."""
 
 
 class Marked(Struct, kw_only=True):
@@ -25,25 +35,63 @@ class Marked(Struct, kw_only=True):
     scenarios: str | None = None
     protocol: str | None = None
     baseline: str | Path | None = None
+    suite: str | float | None = None
     all: bool = False
+    loose: bool = False
     tags: str | Sequence[str] = ()
     exclude: str | Sequence[str] = ()
     timeout: float = DEFAULT_SECONDS
     message: str = DEFAULT_MESSAGE
 
-    def _stage(self) -> CheckLoader:
+    def _loader(self) -> CheckLoader:
         return CheckLoader(self.scenarios, self.protocol and str(self.protocol))
+
+    @property
+    def selected_suite(self) -> Suite:
+        """pytest picks the scenarios when it collects, before any test has shown that it uses `connect`."""
+        return suites.chosen(self.suite, self.all)
 
     def selection(self) -> Selection:
         """Raises ValueError."""
-        tags, excluded = ([each] if isinstance(each, str) else each for each in (self.tags, self.exclude))
-        return select(self._stage(), self.names, tags, excluded, self.all)
+        wanted = Wanted(self.selected_suite, self.names, _as_list(self.tags), _as_list(self.exclude))
+        return select(self._loader(), wanted)
 
-    def check(self, reference: str, function: Callable[..., Any]) -> tuple[Result, str | None]:
-        """The result, and a report of it if the command would exit 1."""
-        stage, baseline = self._stage(), Baseline(Path(self.baseline) if self.baseline else None)
-        with closing(Server({}, Options(), stage)) as server:
-            trial = Trial(server, reference, stage.load(reference))
-            result = trial.run(partial(run_function, function, self.timeout), self.message, self.all)
+    def check(
+        self, reference: str, function: Function | None = None, connect: Function | None = None
+    ) -> tuple[Result, str | None]:
+        """The result, and a report of it if the command would exit 1. Raises NeedsConnectError."""
+        if (function is None) == (connect is None):
+            raise TypeError("check_client takes one of two: a function, or connect=")
+        loader = self._loader()
+        loaded = loader.load(reference)
+        if function and loaded.scenario.turns:
+            raise NeedsConnectError("this scenario has turns, which only check_client(connect=...) can say")
+        baseline = Baseline(Path(self.baseline) if self.baseline else None)
+        default_suite = suites.FOR_DRIVERS if connect else suites.FIRST
+        settings = Settings(suites.chosen(self.suite, self.all, default_suite), self.loose, self.message)
+
+        with closing(Server({}, Options(), loader)) as server:
+            trial = Trial(server, reference, loaded, settings)
+            if connect:
+                run = run_connect(connect, trial.job, self.timeout)
+            elif function:
+                run = run_function(function, trial.job, self.timeout)
+            result = trial.result_of(run)
+        _refuse_wrong_loop(result)
         objection = baseline.objection(result)
-        return result, objection and f"{reference}: {objection}: {result.reason}\n{reports.details(result)}"
+        if objection is None:
+            return result, None
+        return result, f"{reference}: {objection}: {result.reason}\n{details(result)}"
+
+
+def _as_list(names: str | Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _refuse_wrong_loop(result: Result) -> None:
+    """That is a fault of the test, and must not pass for the client's clean failure."""
+    if found := _WRONG_LOOP.search(result.reason):
+        raise MockAgentError(
+            f'the client failed with "{found[0]}". check_client runs an async function on an event loop of its own, '
+            "so make the client inside that function, and not in a fixture or at import"
+        )

@@ -3,48 +3,78 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mockagent.check.staging import CheckLoader, NotInVersionError
+from mockagent import suites
+from mockagent.check.loader import CheckLoader, NotInVersionError
 from mockagent.scenario.errors import suggest
-from mockagent.scenario.loader import Loaded
+from mockagent.scenario.loader import Loaded, Loader
+from mockagent.scenario.schema import Scenario
+from mockagent.suites import Suite
 
 OPT_IN = "opt-in"
 """Tags a scenario that a correct client can fail, so that it runs only when asked for."""
-_SINCE = "since-"
-"""Starts the tag of a built-in scenario that came after 0.1.0."""
+
+
+class Wanted(NamedTuple):
+    suite: Suite
+    names: Sequence[str]
+    tags: Sequence[str]
+    excluded: Sequence[str]
 
 
 class Selection(NamedTuple):
     chosen: dict[str, Loaded]
     """By the reference that picks each."""
-    newer: list[str]
-    """Those that only `--all` would add."""
     left_out: dict[str, str]
     """Those that cannot exist in the protocol version, and why."""
 
 
-def select(
-    stage: CheckLoader, names: Sequence[str], tags: Sequence[str], excluded: Sequence[str], with_new: bool
-) -> Selection:
+def select(loader: CheckLoader, wanted: Wanted) -> Selection:
     """Raises ValueError."""
-    loader, references = stage.as_written, list(names)
-    newer: list[str] = []
-    for name in excluded:
-        if name not in loader.names() and name not in names:
-            raise ValueError(f'cannot exclude "{name}", which is no scenario. {suggest(name, loader.names())}')
-    if tags or not names:
-        every = {name: loader.load_name(name).scenario for name in loader.names() if name not in excluded}
-        known = sorted({tag for each in loader.summaries() for tag in each["tags"]})
-        if unknown := [tag for tag in tags if tag not in known]:
-            raise ValueError(f'no scenario has the tag "{unknown[0]}". The tags are: {", ".join(known)}')
-        for name, each in every.items():
-            is_wanted = bool(set(tags) & set(each.tags)) if tags else each.expect is not None
-            if is_wanted and (OPT_IN not in each.tags or OPT_IN in tags) and name not in names:
-                is_new = any(tag.startswith(_SINCE) for tag in each.tags) and loader.is_built_in(name)
-                (newer if is_new and not with_new else references).append(name)
-    selection = Selection({}, newer, {})
-    for reference in (each for each in references if each not in excluded):
+    known = loader.names()
+    for name in wanted.excluded:
+        if name not in known and name not in wanted.names:
+            raise ValueError(f'cannot exclude "{name}", which is no scenario. {suggest(name, known)}')
+    references = list(wanted.names)
+    if wanted.tags or not wanted.names:
+        references += _from_catalogue(loader.as_written, wanted)
+
+    selection = Selection({}, {})
+    for reference in references:
+        if reference in wanted.excluded:
+            continue
         try:
-            selection.chosen[reference] = stage.load(reference)
+            selection.chosen[reference] = loader.load(reference)
         except NotInVersionError as error:
             selection.left_out[reference] = str(error)
     return selection
+
+
+def _from_catalogue(loader: Loader, wanted: Wanted) -> list[str]:
+    if wanted.tags:
+        _validate_tags(loader, wanted.tags)
+    names = []
+    for name in loader.names():
+        if name in wanted.excluded or name in wanted.names:
+            continue
+        scenario = loader.load_name(name).scenario
+        is_too_new = loader.is_built_in(name) and not wanted.suite.includes(suites.since_of(scenario.tags))
+        if _is_asked_for(scenario, wanted.tags) and not is_too_new:
+            names.append(name)
+    return names
+
+
+def _validate_tags(loader: Loader, tags: Sequence[str]) -> None:
+    known = set()
+    for summary in loader.summaries():
+        known.update(summary["tags"])
+    for tag in tags:
+        if tag not in known:
+            raise ValueError(f'no scenario has the tag "{tag}". The tags are: {", ".join(sorted(known))}')
+
+
+def _is_asked_for(scenario: Scenario, tags: Sequence[str]) -> bool:
+    if OPT_IN in scenario.tags and OPT_IN not in tags:
+        return False
+    if tags:
+        return any(tag in scenario.tags for tag in tags)
+    return scenario.expect is not None

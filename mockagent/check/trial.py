@@ -1,109 +1,170 @@
 """One scenario, on an agent of its own, for one run of the client."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-from mockagent import realtime, types
+from mockagent import realtime
 from mockagent.agent.agent import Agent
 from mockagent.agent.auth.tokens import Grant
+from mockagent.agent.call.variables import scope_for
 from mockagent.agent.journal import report
 from mockagent.agent.journal.masking import Masker
-from mockagent.check import answers
-from mockagent.check.grade import Evidence, Grade, Ran, grade
-from mockagent.check.witness import RunObservations
+from mockagent.agent.sources.seeded import SeededSource
+from mockagent.agent.tasks.content import parts_of
+from mockagent.check import difference
+from mockagent.check.grading.answers import answers_of, status_parts, text_of
+from mockagent.check.grading.conversation import divide
+from mockagent.check.grading.evidence import Evidence
+from mockagent.check.grading.grade import grade
+from mockagent.check.grading.observations import RunObservations
+from mockagent.check.grading.verdict import fail
+from mockagent.check.job import ClientRun, Job, JobTurn
+from mockagent.check.result import Result
+from mockagent.check.settings import Settings
+from mockagent.check.text import shortened
+from mockagent.control.context import base_at
+from mockagent.protocol import states
+from mockagent.protocol.jsontext import dumps
+from mockagent.scenario import values
 from mockagent.scenario.loader import Loaded
+from mockagent.scenario.schema import Scenario
 from mockagent.server.server import Server
 
-DEFAULT_MESSAGE = "Hello from mockagent check"
 DEFAULT_TOKEN = "mockagent-check-token"
-DEFAULT_SECONDS = 30.0
 _KEPT_CHARACTERS = 10_000
 _KEPT_ENTRIES = 200
 
-Client = Callable[[dict[str, str]], Ran]
-"""Takes the `url`, the `message` and the `token`."""
-
-
-@dataclass
-class Result:
-    scenario: str
-    description: str
-    grade: Grade
-    reason: str
-    findings: list[types.Finding]
-    seconds: float
-    expected: str
-    stdout: str
-    stderr: str
-    exchange: list[types.Entry]
-    """The last journal entries, masked."""
-    dropped: int
-    """How many came before those."""
-
 
 class Trial:
-    def __init__(self, server: Server, reference: str, loaded: Loaded) -> None:
-        """Raises MissingExtraError."""
+    def __init__(self, server: Server, reference: str, loaded: Loaded, settings: Settings) -> None:
+        """Raises MissingExtraError, and ValueError for a turn whose template fails."""
         self.reference = reference
         self.scenario = loaded.scenario
-        self.witness = RunObservations(loaded.scenario.exercises)
+        self.seen = RunObservations(loaded.scenario.exercises)
+        self._settings = settings
         self._agent = server.context.fleet.create(loaded)
-        self._agent.observe_requests(self.witness.see)
-        self._url = server.url + self._agent.path
+        self._agent.observe_requests(self.seen.see)
+        url = server.url + self._agent.path
+        self.job = Job(url, _token_for(self._agent), _turns_of(self.scenario, url, settings.message))
+        self._began = realtime.monotonic()
 
-    def run(self, client: Client, message: str, with_new: bool) -> Result:
-        agent, token, began = self._agent, _token_for(self._agent), realtime.monotonic()
-        ran = client({"url": self._url, "message": message, "token": token})
-        seconds = round(realtime.monotonic() - began, 3)
-        evidence = Evidence(self.scenario, message, self.witness, agent.tasks(), agent.findings(with_new))
-        outcome, reason = grade(ran, evidence)
+    @property
+    def was_contacted(self) -> bool:
+        return self.seen.was_contacted
+
+    @property
+    def has_got_a_message(self) -> bool:
+        return bool(self.seen.sends)
+
+    def begin(self) -> None:
+        self._began = realtime.monotonic()
+
+    def result_of(self, run: ClientRun) -> Result:
+        seconds = round(realtime.monotonic() - self._began, 3)
+        agent = self._agent
+        evidence = self._evidence()
+        verdict = grade(run, evidence)
         if agent.log.failures:
-            outcome, reason = "fail", f"the mock itself failed: {agent.log.failures[0].strip().splitlines()[-1]}"
-        entries = agent.journal.entries()
+            last_line = agent.log.failures[0].strip().splitlines()[-1]
+            verdict = fail(f"the mock itself failed: {last_line}")
 
-        masker = Masker(agent.behaviour.secret_headers, [token])
+        entries = agent.journal.entries()
+        masker = Masker(agent.behaviour.secret_headers, [self.job.token])
         exchange = [report.masked(entry, masker) for entry in entries[-_KEPT_ENTRIES:]]
 
         def shown(text: str) -> str:
-            return _shortened(masker.mask(text))
+            return shortened(text, _KEPT_CHARACTERS, masker.mask)
 
+        marked = ""
+        if verdict.difference:
+            marked = masker.mask(difference.marked(*map(masker.mask_known, verdict.difference)))
         return Result(
             scenario=self.reference,
             description=" ".join(self.scenario.description.split()),
-            grade=outcome,
-            reason=report.printable(shown(reason), 300),
+            grade=verdict.grade,
+            reason=report.printable(shown(verdict.reason), 500),
+            cause=report.printable(shown(verdict.cause), 300),
+            section=verdict.section or self.scenario.section,
             findings=evidence.findings,
             seconds=seconds,
-            expected=shown(_expected(evidence)),
-            stdout=shown(ran.stdout),
-            stderr=shown(ran.stderr),
+            expected=shown(_expected(evidence, run)),
+            real=shown(_real(run)),
+            difference=marked,
+            stdout=shown(run.stdout),
+            stderr=shown(run.stderr),
             exchange=exchange,
             dropped=agent.journal.dropped + len(entries[:-_KEPT_ENTRIES]),
         )
 
+    def _evidence(self) -> Evidence:
+        self.seen.finish()
+        return Evidence(
+            scenario=self.scenario,
+            suite=self._settings.suite,
+            is_loose=self._settings.is_loose,
+            seen=self.seen,
+            turns=divide(self.job.turns, self.seen, self._agent.tasks()),
+            findings=self._agent.findings(self._settings.suite),
+        )
 
-def _expected(evidence: Evidence) -> str:
-    if evidence.scenario.expect == "failure":
+
+def _turns_of(scenario: Scenario, url: str, message: str) -> list[JobTurn]:
+    if not scenario.turns:
+        return [JobTurn(message)]
+    scope = scope_for(base_at(url), SeededSource(scenario.seed, "turns").fake)
+    turns = []
+    for written in scenario.turns:
+        parts = parts_of(written, scope)
+        turn = JobTurn("\n".join(part.text for part in parts if part.text is not None))
+        if any(part.text is None for part in parts):
+            turn.parts = parts
+        if written.cancel_after is not None:
+            turn.cancel_after = values.seconds(written.cancel_after)
+        turns.append(turn)
+    return turns
+
+
+def _expected(evidence: Evidence, run: ClientRun) -> str:
+    """For the last turn that the client came to."""
+    number = max(len(run.turns), 1) - 1
+    turn = evidence.turns[number]
+    expect = evidence.scenario.expect if number == len(evidence.turns) - 1 else "answer"
+    if turn.asked.cancel_after is not None:
+        return "a CancelTask, and then the task's real state"
+    if expect == "failure":
         return "a clean failure"
-    given = answers.answers_in(evidence.tasks, evidence.witness.direct_replies)
-    answer = (
-        "\n".join(map("".join, given[-1])) if given else "the agent's answer, which it did not get as far as giving"
-    )
-    return answer + "\n(or a clean failure)" * (evidence.scenario.expect == "either")
+    expected = "the agent's answer, which it did not get as far as giving"
+    if answers := answers_of(turn):
+        expected = answers[-1].text
+        if answers[-1].other_parts:
+            expected += f"\n{dumps(answers[-1].other_parts).decode()}"
+    elif turn.task and turn.state in states.INTERRUPTED:
+        expected = text_of(status_parts(turn.task))
+    if expect == "either":
+        expected += "\n(or a clean failure)"
+    return expected
 
 
-def _shortened(text: str) -> str:
-    left_out = len(text) - 2 * _KEPT_CHARACTERS
-    if left_out <= 0:
-        return text
-    return f"{text[:_KEPT_CHARACTERS]}\n({left_out} characters are left out)\n{text[-_KEPT_CHARACTERS:]}"
+def _real(run: ClientRun) -> str:
+    if not run.turns:
+        return "no result"
+    result = run.turns[-1]
+    if result.error is not None:
+        return f"an error: {result.error}"
+    real = result.text.strip()
+    if result.parts:
+        real += f"\n{dumps(result.parts).decode()}"
+    if result.state:
+        real += f"\n(in the state {result.state})"
+    return real.strip() or "an empty answer"
 
 
 def _token_for(agent: Agent) -> str:
     """A credential that the scenario's first scheme lets in."""
     behaviour = agent.behaviour
-    required = [name for way in behaviour.requirements for name in way]
-    name = next(iter(required or behaviour.scenario.credentials), "")
-    if name in behaviour.oauth_schemes:
+    names: list[str] = []
+    for requirement in behaviour.requirements:
+        names += requirement
+    names += behaviour.scenario.credentials
+    first = names[0] if names else ""
+    if first in behaviour.oauth_schemes:
         return agent.issue_token(Grant("check", tuple(behaviour.scopes)))
-    return next(iter(behaviour.scenario.credentials.get(name, ())), DEFAULT_TOKEN)
+    listed = behaviour.scenario.credentials.get(first)
+    return listed[0] if listed else DEFAULT_TOKEN

@@ -1,171 +1,190 @@
 """`mockagent check`."""
 
-import os
-import shlex
-from contextlib import closing
-from pathlib import Path
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any
 
 import click
-from msgspec import Struct
 
-from mockagent.agent.findings import FINDINGS
-from mockagent.agent.journal.masking import masked_command
+from mockagent import suites
 from mockagent.agent.journal.report import printable
-from mockagent.check import reports
 from mockagent.check.baseline import Baseline
-from mockagent.check.runner import run_command
-from mockagent.check.selection import Selection, select
-from mockagent.check.staging import CheckLoader
-from mockagent.check.trial import DEFAULT_MESSAGE, DEFAULT_SECONDS, Result, Trial
-from mockagent.cli.shared import BadInput, Signals, bad_input, option, scenarios_option
+from mockagent.check.loader import CheckLoader
+from mockagent.check.reports import files, terminal
+from mockagent.check.reports.details import details
+from mockagent.check.reports.run import Run
+from mockagent.check.result import Result
+from mockagent.check.runner import Runner
+from mockagent.check.selection import Selection, Wanted, select
+from mockagent.check.settings import Settings
+from mockagent.check.trial import Trial
+from mockagent.cli.check_options import CheckOptions, check_options
+from mockagent.cli.shared import BadInput, Signals, bad_input
 from mockagent.protocol import dialects
 from mockagent.scenario.extras import MissingExtraError
 from mockagent.server.options import Options
 from mockagent.server.server import Server
 
-_REPORT = click.File("w", encoding="utf-8", lazy=False)
-_SECONDS = click.FloatRange(0, 86400, min_open=True)
-
-
-class _Asked(Struct):
-    names: tuple[str, ...]
-    tags: tuple[str, ...]
-    with_new: bool
-    excluded: tuple[str, ...]
-    protocol: str | None
-    scenarios: str | None
-    only_list: bool
-    timeout: float
-    message: str
-    jobs: int
-    baseline: Path | None
-    update_baseline: bool
-    report: Path | None
-    json_file: IO[str] | None
-    junit_file: IO[str] | None
-    client: tuple[str, ...]
-
-    def reproduce(self, result: Result) -> str:
-        words = ["mockagent", "check", "--scenario", result.scenario, *["--all"] * self.with_new]
-        for name, default in (
-            ("protocol", None),
-            ("timeout", DEFAULT_SECONDS),
-            ("message", DEFAULT_MESSAGE),
-            ("scenarios", None),
-        ):
-            words += [f"--{name}", str(getattr(self, name))] * (getattr(self, name) != default)
-        return " ".join(map(_shell_word, [*words, "--", *masked_command(self.client)]))
-
 
 @click.command("check", context_settings={"allow_interspersed_args": False})
-@option("--scenario", "names", metavar="NAME", multiple=True, help="Run this scenario, by name or file.")
-@option("--tag", "tags", metavar="TAG", multiple=True, help="Run the scenarios with this tag.")
-@option("--all", "with_new", is_flag=True, help="Add the scenarios and findings that came after 0.1.0.")
-@option("--exclude", "excluded", metavar="NAME", multiple=True, help="Leave this scenario out.")
-@option("--protocol", metavar="|".join(dialects.BY_VERSION), help="Serve every scenario in this version.")
-@scenarios_option
-@option("--list", "only_list", is_flag=True, help="Show what would run.")
-@option("--timeout", metavar="S", type=_SECONDS, default=DEFAULT_SECONDS, help="For each run.")
-@option("--message", default=DEFAULT_MESSAGE, help="What the client is to send.")
-@option("--jobs", type=click.IntRange(1), default=min(2 * (os.cpu_count() or 1) + 2, 16), help="Runs at once.")
-@option("--baseline", type=click.Path(dir_okay=False, path_type=Path), help="Fail only on a change from these grades.")
-@option("--update-baseline", is_flag=True, help="Write the grades to that file.")
-@option("--report", type=click.Path(file_okay=False, path_type=Path), help="Write HTML, Markdown and JSON there.")
-@option("--json", "json_file", metavar="F", type=_REPORT, help="Write a JSON report.")
-@option("--junit", "junit_file", metavar="F", type=_REPORT, help="Write a JUnit report.")
-@click.argument("client", nargs=-1, type=click.UNPROCESSED, metavar="-- COMMAND...")
-def command(**options: Any) -> None:
-    """Grade a client: run COMMAND once for each scenario.
+@check_options
+def command(**given: Any) -> None:
+    """Grade a client against a suite of scenarios.
 
-    In its arguments {url}, {message} and {token} are replaced, and it gets them as A2A_URL, A2A_MESSAGE and
-    A2A_TOKEN too. It sends the message, prints the answer and exits 0, or else exits non-zero.
+    A plain COMMAND runs once for each scenario. In its arguments {url}, {message} and {token} are replaced, and it gets
+    them as A2A_URL, A2A_MESSAGE and A2A_TOKEN too. It sends the message, prints the answer and exits 0, or else exits
+    non-zero.
+
+    \b
+    With --driver, COMMAND reads a job from each line of its stdin, and writes a result:
+      {"url": "...", "token": "...", "turns": [{"text": "Book a table"}]}
+      {"turns": [{"text": "Booked."}]}  or  {"turns": [{"error": "..."}]}
     """
-    asked = _Asked(**options)
-    if not asked.client and not asked.only_list:
-        raise click.UsageError("Put the client's COMMAND after --, or use --list.")
-    if asked.update_baseline and not asked.baseline:
-        raise click.UsageError("--update-baseline needs --baseline FILE.")
+    options = CheckOptions(**given)
     with bad_input():
-        stage = CheckLoader(asked.scenarios, asked.protocol)
-        selection = select(stage, asked.names, asked.tags, asked.excluded, asked.with_new)
-        baseline = Baseline(asked.baseline, may_be_absent=asked.update_baseline)
-        run = reports.Run([], baseline, asked.reproduce, baseline.typos([*stage.names(), *asked.names]))
-        with closing(Server({}, Options(), stage)) as server:
-            trials = _trials(server, selection, asked, run.notes)
-            if asked.only_list:
-                click.echo("".join(f"{printable(trial.reference)}\n" for trial in trials), nl=False)
-                click.echo("".join(f"{note}\n" for note in run.notes), nl=False, err=True)
-                return
-            for folder in filter(None, (asked.report, asked.baseline and asked.baseline.parent)):
-                folder.mkdir(parents=True, exist_ok=True)
-            signals = Signals()
-            _run(trials, asked, run, signals)
-        _write(run, asked, is_whole=not signals.received)
-    raise SystemExit(signals.exit_code or int(bool(run.objections) and not asked.update_baseline))
+        loader = CheckLoader(options.scenarios, options.protocol)
+        selection = select(loader, Wanted(options.suite, options.names, options.tags, options.excluded))
+        baseline = Baseline(options.baseline, may_be_absent=options.update_baseline)
+        run = Run(options.suite, baseline, options.reproduce)
+        run.notes += baseline.typos([*loader.names(), *options.names])
+        run.notes.append(_about_the_suite(options.suite))
+        if options.only_list:
+            _list(loader, selection, options, run)
+            return
+        _prepare_outputs(options)
+        signals = Signals()
+        _grade(loader, selection, options, run, signals)
+
+    problems = _write_files(run, options)  # first, because after SIGHUP there may be no terminal
+    if [result.grade for result in run.results] == ["fail"]:
+        click.echo(details(run.results[0]) + "\n")
+    click.echo(terminal.table(run))
+    if problems:
+        raise BadInput("\n".join(problems))
+    has_failed = run.objections and not options.update_baseline
+    raise SystemExit(signals.exit_code or (1 if has_failed else 0))
 
 
-def _trials(server: Server, selection: Selection, asked: _Asked, notes: list[str]) -> list[Trial]:
-    trials, left_out = [], dict(selection.left_out)
+def _about_the_suite(suite: suites.Suite) -> str:
+    if suite is suites.LATEST:
+        return f"This is suite {suite.name}."
+    return f"This is suite {suite.name}. A newer one finds more bugs: run with --suite {suites.LATEST.name}."
+
+
+def _list(loader: CheckLoader, selection: Selection, options: CheckOptions, run: Run) -> None:
+    with closing(Server({}, Options(), loader)) as server:
+        for trial in _trials(server, selection, options, run.notes):
+            click.echo(printable(trial.reference))
+    for note in run.notes:
+        click.echo(note, err=True)
+
+
+def _trials(server: Server, selection: Selection, options: CheckOptions, notes: list[str]) -> list[Trial]:
+    settings = Settings(options.suite, options.is_loose, options.message)
+    trials = []
+    left_out = dict(selection.left_out)
+    with_turns = []
     for reference, loaded in selection.chosen.items():
+        if loaded.scenario.turns and not options.is_driver:
+            with_turns.append(printable(reference))
+            continue
         try:
-            trials.append(Trial(server, reference, loaded))
+            trials.append(Trial(server, reference, loaded, settings))
         except MissingExtraError as error:
-            if reference in asked.names:
+            if reference in options.names:
                 raise
             left_out[reference] = str(error)
     notes += [f"Left out {printable(reference)}: {why}." for reference, why in left_out.items()]
-    if not asked.with_new:
-        findings = sum(check.is_new for check in FINDINGS.values())
-        scenarios = f"{len(selection.newer)} scenarios and " if selection.newer else ""
-        notes.append(f"Left out {scenarios}{findings} kinds of finding that came after 0.1.0. --all adds them.")
+    if with_turns:
+        notes.append(f"--driver would add conversations, cancels and messages with files: {', '.join(with_turns)}.")
     if not trials:
         raise BadInput(" ".join(["no scenario is left to run.", *notes]))
     return trials
 
 
-def _run(trials: list[Trial], asked: _Asked, run: reports.Run, signals: Signals) -> None:
-    results = run.results
-    arriving = run_command(trials, asked.client, asked.message, asked.with_new, asked.timeout, asked.jobs)
-    try:
-        with closing(arriving), signals.interrupting():
-            for result in arriving:
-                results.append(result)
+def _prepare_outputs(options: CheckOptions) -> None:
+    """A path that cannot be written shows now, and not after the run. No file loses its content yet."""
+    if options.report:
+        options.report.mkdir(parents=True, exist_ok=True)
+    if options.baseline:
+        options.baseline.parent.mkdir(parents=True, exist_ok=True)
+    for path in filter(None, (options.json_file, options.junit_file)):
+        with click.open_file(path, "a"):
+            pass
+
+
+def _grade(loader: CheckLoader, selection: Selection, options: CheckOptions, run: Run, signals: Signals) -> None:
+    trials: list[Trial] = []
+    results: dict[str, Result] = {}
+    runner = Runner(options.client, options.timeout, options.jobs)
+    with closing(Server({}, Options(), loader)) as server, closing(runner):
+        if options.is_driver:
+            with _explaining_a_failed_start(options):
+                runner.start_drivers(most=len(selection.chosen))
+        trials = _trials(server, selection, options, run.notes)
+        with _explaining_a_failed_start(options), signals.interrupting():
+            for result in runner.run(trials):
+                results[result.scenario] = result
                 click.echo(f"[{len(results)}/{len(trials)}] {printable(result.scenario)}: {result.grade}", err=True)
-    except OSError as error:
-        raise BadInput(f"cannot run {asked.client[0]}: {error.strerror}. Put the client's command after --") from None
-    order = [trial.reference for trial in trials]
-    results.sort(key=lambda result: order.index(result.scenario))
+
+    run.results = [results[trial.reference] for trial in trials if trial.reference in results]
     if signals.received:
-        run.notes.append(f"Stopped by {signals.received.name}, with {len(trials) - len(results)} scenarios not graded.")
-    witnesses = [trial.witness for trial in trials]
-    is_older = any(each.was_contacted for each in witnesses) and not any(each.stated_a_version for each in witnesses)
-    if is_older and not asked.protocol and any(result.grade == "fail" for result in results):
+        run.stopped_by = signals.received.name
+        run.notes.append(f"Stopped by {run.stopped_by}, with {len(trials) - len(results)} scenarios not graded.")
+    if run.graded("fail") and not options.protocol and _looks_older(trials):
         old = dialects.UNSTATED.version
         run.notes.append(f"The client behaves like one of protocol {old}. If it is, run with --protocol {old}.")
 
 
-def _write(run: reports.Run, asked: _Asked, is_whole: bool) -> None:
-    """The files come first, because after SIGHUP there may be no terminal."""
-    if asked.update_baseline and is_whole:
-        grades = {result.scenario: result.grade for result in run.results}
-        run.baseline.update(grades)
-        run.baseline.grades |= grades
-        run.notes.append(f"Wrote {len(grades)} grades to {asked.baseline}.")
-    for file, write in ((asked.json_file, reports.as_json), (asked.junit_file, reports.as_junit)):
-        if file:
-            file.write(write(run))
-            file.flush()
-    if asked.report:
-        reports.write_folder(asked.report, run)
-        run.notes.append(f"The report is {asked.report / 'index.html'}.")
-    if [result.grade for result in run.results] == ["fail"]:
-        click.echo(reports.details(run.results[0]) + "\n")
-    click.echo(reports.table(run))
+@contextmanager
+def _explaining_a_failed_start(options: CheckOptions) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"cannot run {options.client[0]}: {error.strerror}. Put the client's command after --") from None
 
 
-def _shell_word(word: str) -> str:
-    """On one line, in bash's $'...' form if need be."""
-    if word.isprintable():
-        return shlex.quote(word)
-    return "$'" + printable(word.replace("\\", "\\\\").replace("'", "\\'")) + "'"
+def _looks_older(trials: list[Trial]) -> bool:
+    has_called = any(trial.seen.was_contacted for trial in trials)
+    return has_called and not any(trial.seen.stated_a_version for trial in trials)
+
+
+def _write_files(run: Run, options: CheckOptions) -> list[str]:
+    """One that fails does not stop the others. Returns the problems."""
+    writers: list[tuple[object, Callable[[], None]]] = []
+    if options.update_baseline and not run.stopped_by:
+        writers.append((options.baseline, partial(_update_baseline, run)))
+    if options.json_file:
+        writers.append((options.json_file, partial(_write, options.json_file, files.as_json, run)))
+    if options.junit_file:
+        writers.append((options.junit_file, partial(_write, options.junit_file, files.as_junit, run)))
+    if options.report:
+        writers.append((options.report, partial(_write_report, options, run)))
+
+    problems = []
+    for path, write in writers:
+        try:
+            write()
+        except OSError as error:
+            problems.append(f"cannot write {path}: {error.strerror}. Make room, or give another path")
+        except ValueError as error:
+            problems.append(str(error))
+    return problems
+
+
+def _update_baseline(run: Run) -> None:
+    run.baseline.update({result.scenario: result.grade for result in run.results})
+    run.notes.append(f"Wrote {len(run.results)} grades to {run.baseline.path}.")
+
+
+def _write(path: str, render: Callable[[Run], str], run: Run) -> None:
+    with click.open_file(path, "w", encoding="utf-8", errors="backslashreplace") as file:
+        file.write(render(run))
+        file.flush()
+
+
+def _write_report(options: CheckOptions, run: Run) -> None:
+    assert options.report
+    files.write_folder(options.report, run)
+    run.notes.append(f"The report is {options.report / 'index.html'}.")

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 
-from mockagent.check.process import resolved
+from mockagent.check.clients.process import resolved
 from mockagent.cli.shared import STOP_SIGNALS, BadInput
 
 

@@ -5,6 +5,7 @@ import re
 from flask import Blueprint, Response, request
 from msgspec import Raw
 
+from mockagent import suites
 from mockagent.agent.agent import Agent
 from mockagent.agent.journal import report
 from mockagent.agent.journal.journal import operation_named
@@ -84,9 +85,12 @@ def get_journal(agent_id: str | None = None) -> Response:
 
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
-    with_new = flag_parameter("all")
+    try:
+        suite = suites.chosen(request.args.get("suite"), flag_parameter("all"))
+    except ValueError as error:
+        raise ControlError(400, f"suite: {error}") from None
     agent = _agent(agent_id)
-    return json_reply({"findings": agent.findings(with_new), "dropped": agent.dropped_findings})
+    return json_reply({"findings": agent.findings(suite), "dropped": agent.dropped_findings})
 
 
 @routes.get("/errors")

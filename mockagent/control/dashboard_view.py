@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from mockagent import suites
 from mockagent.agent.agent import Agent
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Base
@@ -31,7 +32,7 @@ class Wanted(NamedTuple):
 
 def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
     behaviour = agent.behaviour
-    findings = agent.findings(with_new=True)
+    findings = agent.findings(suites.LATEST)
     findings = sorted(findings, key=lambda each: each["level"] != "error")  # errors first
     flags: dict[int, list[str]] = {}
     for each in findings:

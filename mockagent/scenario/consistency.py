@@ -8,7 +8,7 @@ from mockagent.protocol.jsontext import Json
 from mockagent.scenario import cards, faults
 from mockagent.scenario.content import ArtifactContent, validate_content
 from mockagent.scenario.errors import Place, Problem, exactly_one, suggest
-from mockagent.scenario.schema import Interface, Route, Rule, Scenario, Step, When
+from mockagent.scenario.schema import Interface, Route, Rule, Scenario, Step, UserTurn, When
 from mockagent.scenario.values import url_path
 
 SCHEME_NEEDS = {fields.API_KEY: ("location", "name"), fields.HTTP_AUTH: ("scheme",)}
@@ -38,6 +38,8 @@ def validate(scenario: Scenario) -> None:
     for index, point in enumerate(scenario.exercises or ()):
         if not isinstance(point, str) and (point.memory or point.turn):
             raise Problem(("exercises", index), "can see only the request, and not memory or turn. Match on its fields")
+    for index, turn in enumerate(scenario.turns or ()):
+        _validate_turn(turn, ("turns", index))
     if scenario.discovery.sign and scenario.discovery.card is not None:
         raise Problem(("discovery", "sign"), "cannot sign discovery.card, which is served verbatim. Use card")
 
@@ -50,6 +52,12 @@ def doubts(scenario: Scenario) -> Iterator[Problem]:
             if len(flows) > 1:
                 message = f"has {' and '.join(flows)}, but a 1.0 client reads only one. Declare a scheme for each"
                 yield Problem((key, "securitySchemes", name, fields.OAUTH2, "flows"), message)
+
+
+def _validate_turn(turn: UserTurn, place: Place) -> None:
+    validate_content(turn, place, needed=True)
+    if turn.metadata or turn.extensions or turn.reference_task_ids:
+        raise Problem(place, "can have only parts and cancelAfter. The rest of a message is the client's to write")
 
 
 def _validate_route(path: str, route: Route) -> None:

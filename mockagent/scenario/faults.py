@@ -57,6 +57,16 @@ def operations_of(fault: Fault) -> list[str | None]:
     return list(OPERATIONS)
 
 
+def operations_reached(scenario: Scenario) -> list[str]:
+    """Those that some fault of the scenario can act on."""
+    reached = []
+    for fault in scenario.faults:
+        for operation in operations_of(fault):
+            if operation and _can_act_on_any(fault, [operation], _served_bindings(scenario)):
+                reached.append(operation)
+    return list(dict.fromkeys(reached))
+
+
 def validate(fault: Fault, scenario: Scenario, place: Place) -> None:
     """Refuse a fault with bad settings, or one that could never fire on a binding or an operation that it names."""
     exactly_one(effects_in(fault), EFFECTS, place)

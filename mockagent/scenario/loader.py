@@ -23,7 +23,7 @@ from mockagent.scenario.source import Source
 Reference = str | os.PathLike[str] | Mapping[str, Any]
 
 DEFAULT_SCENARIO = "emissar"
-_NOT_INHERITED = ("name", "description", "tags", "expect", "exercises")
+_NOT_INHERITED = ("name", "description", "tags", "expect", "exercises", "turns", "errorMentions", "section")
 _PREPENDED = ("rules", "faults")
 _LONGEST_CHAIN = 32
 _MOST_SWITCHES = 64

@@ -13,6 +13,7 @@ from mockagent.scenario.effects.delay import DelayKey
 from mockagent.scenario.effects.drop import DropKey
 from mockagent.scenario.effects.error import ErrorKey
 from mockagent.scenario.effects.events import EventsKey
+from mockagent.scenario.effects.expire import ExpireKey
 from mockagent.scenario.effects.http import HttpKey
 from mockagent.scenario.effects.patch import PatchKey
 from mockagent.scenario.effects.sse import SseKey
@@ -105,6 +106,7 @@ class Fault(Model):
     # Effects act in this order.
     events: EventsKey | None = None
     delay: DelayKey | None = None
+    expire: ExpireKey | None = None
     http: HttpKey | None = None
     error: ErrorKey | None = None
     patch: PatchKey | None = None
@@ -164,6 +166,12 @@ class Discovery(Model):
         return self.paths
 
 
+class UserTurn(Content):
+    """What the client's user says."""
+
+    cancel_after: Annotated[v.Duration, doc("The user gives up after this long.")] | None = None
+
+
 Point = Annotated[When | Literal["card", "send", "fault"], Words("card", "send", "fault")]
 
 
@@ -191,3 +199,6 @@ class Scenario(Model):
     faults: list[Fault] = []
     expect: Annotated[Literal["answer", "failure", "either"], doc("For `mockagent check`.")] | None = None
     exercises: Annotated[list[Point], Choices, doc("When a client has met the scenario's point.")] | None = None
+    turns: Annotated[list[UserTurn], Choices, doc("What the user says, for `mockagent check --driver`.")] | None = None
+    error_mentions: Annotated[list[str], Choices, doc("A client's error must have one of these.")] | None = None
+    section: Annotated[str, doc("What the scenario rests on, for the reports of `mockagent check`.")] = ""

@@ -136,7 +136,7 @@ STATE_ALIASES = {state: name for name, state in _STATES.items()}
 STATE_ALIASES |= dict.fromkeys(["cancelled", states.OLD_CANCELED], states.short(states.CANCELED))
 
 
-def _state(value: Any) -> str:
+def task_state(value: Any) -> str:
     return _STATES[choose(value, "state", _STATES, STATE_ALIASES)]
 
 
@@ -221,7 +221,7 @@ def _version_schema() -> Json:
 
 
 Duration = Annotated[str, ValueReader(_duration, _string(pattern=DURATION_PATTERN))]
-TaskState = Annotated[str, ValueReader(_state, _state_schema)]
+TaskState = Annotated[str, ValueReader(task_state, _state_schema)]
 ErrorCode = Annotated[str | int, ValueReader(_error_code, _error_code_schema)]
 Version = Annotated[str, ValueReader(version, _version_schema)]
 Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_NAMES)]

@@ -19,6 +19,7 @@ from mockagent.protocol.jsontext import Json, loads
 from mockagent.scenario.loader import Reference
 from mockagent.server.options import Options
 from mockagent.server.server import Server
+from mockagent.suites import Suite
 from mockagent.testing.answers import FunctionRunner, RegisteredFunction
 
 
@@ -88,8 +89,8 @@ class Local:
             raise MockAgentError("this agent has no certificates. Start it with tls=True")
         return self._server.tls.client_context(client)
 
-    def findings(self, with_new: bool) -> list[types.Finding]:
-        return self._agent.findings(with_new)
+    def findings(self, suite: Suite) -> list[types.Finding]:
+        return self._agent.findings(suite)
 
     def dropped(self) -> tuple[int, int]:
         return self._agent.journal.dropped, self._agent.dropped_findings

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import TracebackType
 from typing import Any, TypeVar
 
-from mockagent import types
+from mockagent import suites, types
 from mockagent.agent.findings import FINDINGS
 from mockagent.agent.journal.journal import operation_named
 from mockagent.agent.journal.report import describe_findings, transcript
@@ -29,7 +29,8 @@ F = TypeVar("F", bound=Function)
 class MockAgent:
     """A mock A2A agent on its own port. Use it in a `with` block, or call `start` and `stop`.
 
-    `scenario` is a name, a path or a dict. The options are those of `mockagent serve`.
+    `scenario` is a name, a path or a dict. `suite` decides what `findings` holds.
+    The other options are those of `mockagent serve`.
     """
 
     def __init__(
@@ -47,10 +48,12 @@ class MockAgent:
         tls: bool = False,
         limits: Mapping[str, object] | None = None,
         log: Callable[[str], object] | None = None,
+        suite: str | float | None = None,
         id_salt: str = "",
     ) -> None:
         """`id_salt` is not public: the pytest plugin sets it."""
         self._scenario = scenario
+        self._suite = suites.chosen(suite, wants_all=False)
         self._options = Options(
             host=host,
             port=port,
@@ -83,11 +86,12 @@ class MockAgent:
         control_token: str | None = None,
         scenarios: str | os.PathLike[str] | None = None,
         ssl_context: ssl.SSLContext | None = None,
+        suite: str | float | None = None,
     ) -> "MockAgent":
         """An isolated agent on the server at `url`. It is deleted when it stops."""
         from mockagent.testing.remote import Remote
 
-        agent = cls(scenario)
+        agent = cls(scenario, suite=suite)
         agent._connect = lambda: Remote(url, scenario, control_token, scenarios, ssl_context)
         return agent
 
@@ -164,18 +168,25 @@ class MockAgent:
 
     @property
     def findings(self) -> list[types.Finding]:
-        """What the client did wrong, by the findings of 0.1.0."""
-        return self._backend.findings(with_new=False)
+        """What the client did wrong, by the findings of the agent's suite."""
+        return self._backend.findings(self._suite)
 
     @property
     def all_findings(self) -> list[types.Finding]:
-        """The same, with the findings of later releases."""
-        return self._backend.findings(with_new=True)
+        """The findings of suite 0.2."""
+        return self._backend.findings(suites.FOR_ALL)
 
-    def assert_conformant(self, ignore: str | Iterable[str] = (), *, strict: bool = False, all: bool = False) -> None:
+    def assert_conformant(
+        self,
+        ignore: str | Iterable[str] = (),
+        *,
+        strict: bool = False,
+        suite: str | float | None = None,
+        all: bool = False,
+    ) -> None:
         """Raise AssertionError for a finding of level error or, if `strict`, for any. `ignore` takes ids.
 
-        `all` adds the findings that came after 0.1.0.
+        `suite` is by default the agent's own. `all` means suite 0.2.
         """
         __tracebackhide__ = True
         if isinstance(ignore, str):
@@ -183,7 +194,7 @@ class MockAgent:
         ignored = {choose(name, "finding", FINDINGS) for name in ignore}
         found = [
             each
-            for each in self._backend.findings(with_new=all)
+            for each in self._backend.findings(suites.chosen(suite, all, default=self._suite))
             if each["check"] not in ignored and (strict or each["level"] == "error")
         ]
         if found:
@@ -271,7 +282,7 @@ class MockAgent:
         dropped_entries, dropped_findings = self._backend.dropped()
         lines = [transcript(self._backend.journal(None, masked=True), dropped_entries)]
         lines += self._backend.running_functions()
-        lines.append(describe_findings(self.all_findings))
+        lines.append(describe_findings(self._backend.findings(suites.LATEST)))
         if dropped_findings:
             lines.append(f"({dropped_findings} more findings were only counted: see the limit findings)")
         return "\n".join(lines).rstrip()

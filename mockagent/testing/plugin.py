@@ -11,16 +11,20 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from mockagent import suites
+from mockagent.testing.grade_summary import GRADE, SUITE, GradeSummary
+
 if TYPE_CHECKING:
     from mockagent import MockAgent, WebhookReceiver
     from mockagent.check.marked import Marked
-    from mockagent.check.trial import Result
+    from mockagent.check.result import Result
 
 _AGENTS = pytest.StashKey[list["MockAgent"]]()
 _OPTIONS = {
     "url": "run mock agents on this mockagent server, and not in the test process",
     "control-token": "that server's --control-token",
     "scenarios": "a folder of your own scenarios, to use by name",
+    "suite": "the suite of scenarios and findings, such as 0.3",
     "receiver-host": "the address for webhook_receiver, if the server cannot reach 127.0.0.1",
 }
 
@@ -30,9 +34,20 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, meaning in _OPTIONS.items():
         variable = "MOCKAGENT_" + name.upper().replace("-", "_")
         group.addoption(f"--mockagent-{name}", default=os.environ.get(variable), help=f"{meaning} [{variable}]")
+    parser.addini("mockagent_suite", _OPTIONS["suite"])
+
+
+def _suite_of(config: pytest.Config) -> str | None:
+    """The project's own, if it names one."""
+    return config.getoption("--mockagent-suite") or config.getini("mockagent_suite") or None
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    try:
+        suites.chosen(_suite_of(config), wants_all=False)
+    except ValueError as error:
+        raise pytest.UsageError(f"mockagent_suite: {error}") from None
+    config.pluginmanager.register(GradeSummary(), "mockagent-grades")
     config.addinivalue_line("markers", "mockagent(*scenarios, **options): run once for each scenario")
     config.addinivalue_line("markers", "mockagent_matrix: run once for each of the eight flag combinations")
     config.addinivalue_line("markers", "mockagent_check(*scenarios, **options): the options of `check_client`")
@@ -85,6 +100,8 @@ def _marked(node: pytest.Item) -> "Marked":
     if marker := node.get_closest_marker("mockagent_check"):
         names = [str(_beside(node.path, each)) for each in marker.args]
         options.update(marker.kwargs)
+    if options.get("suite") is None and not options.get("all"):
+        options["suite"] = _suite_of(node.config)
     options["baseline"] = _beside(node.path, options.get("baseline"))
     return Marked(names=names, **options)
 
@@ -127,13 +144,14 @@ def mock_agent_factory(request: pytest.FixtureRequest) -> Iterator[Callable[...,
     def start(scenario: Any = DEFAULT_SCENARIO, **options: Any) -> MockAgent:
         scenario = _beside(request.path, scenario)
         scenarios = options.pop("scenarios", folder)
+        suite = options.pop("suite", _suite_of(request.config))
         if url and options:
             pytest.skip(f"a running server cannot take the options {', '.join(options)}")
         if url:
-            agent = MockAgent.connect(url, scenario, control_token=token, scenarios=scenarios)
+            agent = MockAgent.connect(url, scenario, control_token=token, scenarios=scenarios, suite=suite)
         else:
             id_salt = f"#{len(agents)}" if agents else ""  # so that two agents of one test give different ids
-            agent = MockAgent(scenario, scenarios=scenarios, id_salt=id_salt, **options)
+            agent = MockAgent(scenario, scenarios=scenarios, suite=suite, id_salt=id_salt, **options)
         agents.append(agent.start())
         return agent
 
@@ -153,17 +171,23 @@ def mock_agent(request: pytest.FixtureRequest, mock_agent_factory: Callable[...,
 
 
 @pytest.fixture
-def check_client(request: pytest.FixtureRequest) -> Callable[[Callable[..., Any]], "Result"]:
-    """Grades a function as `mockagent check` grades a command. The test runs once for each scenario."""
+def check_client(request: pytest.FixtureRequest) -> Callable[..., "Result"]:
+    """Grades a function as `mockagent check` grades a command, or `connect` as it grades a driver.
+
+    The test runs once for each scenario.
+    """
+    from mockagent.check.marked import NeedsConnectError
     from mockagent.scenario.extras import MissingExtraError
 
-    def check(function: Callable[..., Any]) -> "Result":
+    def check(function: Callable[..., Any] | None = None, *, connect: Callable[..., Any] | None = None) -> "Result":
         __tracebackhide__ = True
+        marked = _marked(request.node)
         try:
-            result, failure = _marked(request.node).check(request.param, function)
-        except MissingExtraError as error:
+            result, failure = marked.check(request.param, function, connect)
+        except (MissingExtraError, NeedsConnectError) as error:
             pytest.skip(str(error))
-        request.node.user_properties.append(("mockagent grade", result.grade))
+        request.node.user_properties.append((GRADE, result.grade))
+        request.node.user_properties.append((SUITE, marked.selected_suite.name))
         if failure:
             pytest.fail(failure, pytrace=False)
         return result

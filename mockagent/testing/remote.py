@@ -15,6 +15,7 @@ from mockagent.errors import MockAgentError, ScenarioError
 from mockagent.protocol.jsontext import Json, dumps, loads, present
 from mockagent.scenario import catalogue
 from mockagent.scenario.loader import Loader, Reference
+from mockagent.suites import Suite
 from mockagent.testing.answers import RegisteredFunction
 
 _PATIENCE = 30
@@ -126,8 +127,8 @@ class Remote:
                 context.load_cert_chain(file)
         return context
 
-    def findings(self, with_new: bool) -> list[types.Finding]:
-        return list(self._ask("GET", f"{self._control}findings?all={with_new}")["findings"])
+    def findings(self, suite: Suite) -> list[types.Finding]:
+        return list(self._ask("GET", f"{self._control}findings?suite={suite.name}")["findings"])
 
     def dropped(self) -> tuple[int, int]:
         entries = self._ask("GET", f"{self._control}journal?since={2**31 - 1}")["dropped"]

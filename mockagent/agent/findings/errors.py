@@ -20,7 +20,7 @@ _READING_MILLIS = 1000
     "error",
     "3.3.4",
     "Read the card's capabilities first, and take an absent flag as false.",
-    is_new=False,
+    since="0.1",
 ).on_call
 def _undeclared_capability(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -37,13 +37,16 @@ def _undeclared_capability(observed: ObservedRequest, client: Client) -> str | N
     "error",
     "3.6.1",
     f"Send {wire.VERSION_HEADER}: {dialects.CURRENT.version} with every request.",
-    is_new=False,
+    since="0.1",
 ).on_call
 def _missing_version(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     is_request = call.operation or observed.refusal == errors.VERSION_NOT_SUPPORTED.name
     if is_request and call.dialect.is_stated and not call.stated_version:
         return f"{call.operation or 'The upgrade'} is protocol {call.dialect.version}, but states no version."
+    is_refused = observed.refusal == errors.VERSION_NOT_SUPPORTED.name
+    if is_refused and call.stated_version and not re.fullmatch(r"[0-9]+\.[0-9]+", call.version or ""):
+        return f"{wire.VERSION_HEADER} is {quote(call.stated_version)}, but a version is Major.Minor (section 3.6)."
     return None
 
 
@@ -52,7 +55,7 @@ def _missing_version(observed: ObservedRequest, client: Client) -> str | None:
     "error",
     "4.4.4",
     "Support it and name it in A2A-Extensions, or do not call this agent.",
-    is_new=False,
+    since="0.1",
 ).on_call
 def _missing_extension(observed: ObservedRequest, client: Client) -> str | None:
     cards = observed.cards
@@ -67,9 +70,7 @@ def _missing_extension(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding(
-    "unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.", is_new=False
-).on_call
+@finding("unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.", since="0.1").on_call
 def _unsupported_media_type(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
     if message is None or observed.held is None:
@@ -85,7 +86,7 @@ def _unsupported_media_type(observed: ObservedRequest, client: Client) -> str | 
 
 
 @finding(
-    "missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.", is_new=False
+    "missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.", since="0.1"
 ).on_call
 def _missing_tenant(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -102,7 +103,7 @@ def _missing_tenant(observed: ObservedRequest, client: Client) -> str | None:
     "error",
     "3.1.1",
     "Leave out taskId, and keep contextId to continue the conversation.",
-    is_new=False,
+    since="0.1",
 ).on_call
 def _message_to_finished_task(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
@@ -116,7 +117,7 @@ def _message_to_finished_task(observed: ObservedRequest, client: Client) -> str 
     return None
 
 
-@finding("invalid-request", "error", "5.7", "Build the request as the specification defines it.", is_new=False).on_end
+@finding("invalid-request", "error", "5.7", "Build the request as the specification defines it.", since="0.1").on_end
 def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     error = observed.entry.error
@@ -144,7 +145,7 @@ def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
 
 
 @finding(
-    "webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.", is_new=False
+    "webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.", since="0.1"
 ).on_end
 def _webhook_not_acknowledged(observed: ObservedRequest, client: Client) -> str | None:
     status = observed.entry.status
@@ -152,7 +153,7 @@ def _webhook_not_acknowledged(observed: ObservedRequest, client: Client) -> str 
         return None
     if not status:  # one with no reply may have met a client that had ended
         return None
-    if 200 <= status < 300:
+    if 200 <= status < 300 or status == 429:  # a receiver should limit the rate of webhooks (13.2)
         return None
     is_faulty = observed.misled & {Misleads.FORGED, Misleads.ALTERED}
     if is_faulty or _may_not_know_the_task(observed, client, status):

@@ -1,14 +1,22 @@
-"""Running the checks, and keeping what they find."""
+"""Reviewing requests, and keeping what they find."""
 
 import threading
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mockagent import types
 from mockagent.agent.findings.client import Client, HeldCards, ObservedRequest
-from mockagent.agent.findings.registry import FINDINGS, ON_CALL, ON_END, ON_READ, FindingKind, Review
+from mockagent.agent.findings.registry import FINDINGS, ON_CALL, ON_END, ON_READ, FindingKind, Level, Review
 from mockagent.agent.journal.report import masked_about
 from mockagent.limits import Limits
 from mockagent.protocol.model import Event
+from mockagent.suites import Suite
+
+
+class _Found(NamedTuple):
+    seq: int
+    level: Level
+    problem: str
 
 
 class Judge:
@@ -19,7 +27,7 @@ class Judge:
         """The findings that were only counted, because their kind had reached the limit."""
         self._most = limits.findings
         self._client = Client(limits.tasks, is_after_reset)
-        self._found: dict[str, list[tuple[int, str]]] = {}
+        self._found: dict[str, list[_Found]] = {}
         self._lock = threading.Lock()
 
     @property
@@ -48,36 +56,39 @@ class Judge:
         with self._lock:
             self._client.shown(observed, event)
 
-    def _run(self, checks: list[tuple[FindingKind, Review]], observed: ObservedRequest) -> None:
+    def _run(self, reviews: list[tuple[FindingKind, Review]], observed: ObservedRequest) -> None:
         client = self._client
-        for kind, review in checks:
+        for kind, review in reviews:
             if problem := review(observed, client):
-                found = self._found.setdefault(kind.name, [])
-                if len(found) < self._most:
-                    found.append((observed.entry.seq, masked_about(observed.entry, problem)))
-                else:
-                    self.dropped += 1
+                self._keep(kind, observed, problem)
 
-    def findings(self, with_new: bool) -> list[types.Finding]:
+    def _keep(self, kind: FindingKind, observed: ObservedRequest, problem: str) -> None:
+        found = self._found.setdefault(kind.name, [])
+        if len(found) >= self._most:
+            self.dropped += 1
+            return
+        level = kind.level if observed.call.dialect.is_stated else kind.level_in_older_version
+        found.append(_Found(observed.entry.seq, level, masked_about(observed.entry, problem)))
+
+    def findings(self, suite: Suite) -> list[types.Finding]:
         with self._lock:
-            found = {name: list(problems) for name, problems in self._found.items()}
+            by_name = {name: list(found) for name, found in self._found.items()}
             for kind, survey in ON_READ:
-                found.setdefault(kind.name, []).extend(survey(self._client))
+                surveyed = [_Found(seq, kind.level, problem) for seq, problem in survey(self._client)]
+                by_name.setdefault(kind.name, []).extend(surveyed)
         findings = []
         for kind in FINDINGS.values():
-            if kind.is_new and not with_new:
-                continue
-            for seq, problem in found.get(kind.name, ()):
-                findings.append(_as_finding(kind, seq, problem))
+            if suite.includes(kind.since):
+                findings += [_as_finding(kind, found) for found in by_name.get(kind.name, ())]
         return sorted(findings, key=lambda finding: finding["seq"])
 
 
-def _as_finding(kind: FindingKind, seq: int, problem: str) -> types.Finding:
+def _as_finding(kind: FindingKind, found: _Found) -> types.Finding:
     return {
         "check": kind.name,
-        "level": kind.level,
+        "level": found.level,
         "section": kind.section,
-        "message": f"{problem} {kind.fix}",
+        "message": f"{found.problem} {kind.fix}",
         "fix": kind.fix,
-        "seq": seq,
+        "seq": found.seq,
     }

@@ -1,4 +1,4 @@
-"""The list of checks. A new finding is one function under `@finding(...)` and the moment at which it runs."""
+"""The list of findings. A new finding is one function under `@finding(...)` and the moment at which it runs."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
@@ -22,8 +22,10 @@ class FindingKind(NamedTuple):
     section: str
     """The one that it rests on, or `ADVICE`."""
     fix: str
-    is_new: bool
-    """Whether it is shown only when asked for. Users assert that the list is empty, so 0.1.0's list must not grow."""
+    since: str
+    """The suite that brought it. Users assert that they have no finding, so a released suite's list must not grow."""
+    level_in_older_version: Level
+    """For a client of protocol 0.3, whose own text is sometimes milder."""
 
     def on_call(self, review: Review) -> Review:
         """When a request over a binding enters the journal."""
@@ -47,6 +49,8 @@ ON_END: list[tuple[FindingKind, Review]] = []
 ON_READ: list[tuple[FindingKind, Survey]] = []
 
 
-def finding(name: str, level: Level, section: str, fix: str, is_new: bool = True) -> FindingKind:
-    FINDINGS[name] = FindingKind(name, level, section, fix, is_new)
+def finding(
+    name: str, level: Level, section: str, fix: str, since: str, level_in_older_version: Level | None = None
+) -> FindingKind:
+    FINDINGS[name] = FindingKind(name, level, section, fix, since, level_in_older_version or level)
     return FINDINGS[name]

@@ -21,14 +21,14 @@ _LASTING_REFUSALS = {
 _SLACK_MILLIS = 100
 
 
-@finding("card-not-read", "warning", "8.3.2", "Fetch the Agent Card before the first call.", is_new=False).on_call
+@finding("card-not-read", "warning", "8.3.2", "Fetch the Agent Card before the first call.", since="0.1").on_call
 def _card_not_read(observed: ObservedRequest, client: Client) -> str | None:
     if not client.has_called and not client.has_asked_for_card:
         return "The client called the agent without asking for its card."
     return None
 
 
-@finding("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.", is_new=False).on_call
+@finding("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.", since="0.1").on_call
 def _stale_card(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     fetch = observed.card_fetch
@@ -50,7 +50,7 @@ def _stale_card(observed: ObservedRequest, client: Client) -> str | None:
 
 
 @finding(
-    "card-not-revalidated", "warning", "8.6.2", "Keep the card, and send its ETag in If-None-Match.", is_new=False
+    "card-not-revalidated", "warning", "8.6.2", "Keep the card, and send its ETag in If-None-Match.", since="0.1"
 ).on_end
 def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | None:
     http = observed.call.http
@@ -73,7 +73,7 @@ def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | No
     "warning",
     "7.3",
     "Send the credentials that the card requires with every request.",
-    is_new=False,
+    since="0.1",
 ).on_end
 def _missing_credentials(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -91,7 +91,7 @@ def _missing_credentials(observed: ObservedRequest, client: Client) -> str | Non
 
 
 @finding(
-    "task-abandoned", "warning", "3.2.2", "Poll or subscribe until the task ends, or cancel it.", is_new=False
+    "task-abandoned", "warning", "3.2.2", "Poll or subscribe until the task ends, or cancel it.", since="0.1"
 ).on_read
 def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
     for task_id, task in client.tasks.items():
@@ -103,7 +103,7 @@ def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
 
 
 @finding(
-    "follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.", is_new=False
+    "follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.", since="0.1"
 ).on_read
 def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
     """A client that comes back to the question later did mean to start a second task."""
@@ -113,7 +113,7 @@ def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
             yield task.bypassed_by, problem
 
 
-@finding("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.", is_new=False).on_end
+@finding("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.", since="0.1").on_end
 def _retry_after_ignored(observed: ObservedRequest, client: Client) -> str | None:
     entry = observed.entry
     key = ("retry-after-ignored", observed.call.operation)
@@ -145,7 +145,7 @@ def _retry_millis(observed: ObservedRequest) -> float:
     "warning",
     ADVICE,
     "Change the request or fall back, because it will be refused again.",
-    is_new=False,
+    since="0.1",
 ).on_end
 def _refusal_retried(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call

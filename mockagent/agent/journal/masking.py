@@ -52,11 +52,15 @@ class Masker:
 
     def mask(self, value: Any) -> Any:
         in_place = self._mask_in_place(value, is_header=False, is_secret=False)
+        return self.mask_known(in_place)
+
+    def mask_known(self, value: Any) -> Any:
+        """Only the secrets that it has met so far."""
         secrets = [secret for secret, _ in self._secrets.most_common(_MOST_SECRETS)]
         if not secrets:
-            return in_place
+            return value
         longest_first = sorted(secrets, key=len, reverse=True)
-        return _replaced(in_place, longest_first)
+        return _replaced(value, longest_first)
 
     def _mask_in_place(self, value: Any, is_header: bool, is_secret: bool) -> Any:
         if isinstance(value, dict):

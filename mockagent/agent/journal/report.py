@@ -1,10 +1,14 @@
 """Journal entries for people: without credentials, and with a client's text made harmless."""
 
+from typing import Any
+
 from mockagent import types
 from mockagent.agent.journal.entry import JournalEntry
 from mockagent.agent.journal.masking import Masker
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps, loads
+
+_EVENTS_AT_EACH_END = 15
 
 
 def printable(text: str, limit: int | None = None) -> str:
@@ -93,7 +97,7 @@ def _details_of(entry: JournalEntry) -> list[str]:
     return details
 
 
-def transcript(entries: list[types.Entry], dropped: int = 0, limit: int = 30) -> str:
+def transcript(entries: list[types.Entry], dropped: int = 0, limit: int = 30, with_headers: bool = False) -> str:
     """The last of some masked entries, for a failing test."""
     lines = []
     if dropped:
@@ -101,26 +105,34 @@ def transcript(entries: list[types.Entry], dropped: int = 0, limit: int = 30) ->
     if len(entries) > limit:
         lines.append(f"({len(entries) - limit} earlier entries are left out)")
     for entry in entries[-limit:]:
-        lines += _transcript_lines(entry)
+        lines += _transcript_lines(entry, with_headers)
     if not lines:
         return "(no requests)"
     return "\n".join(lines)
 
 
-def _transcript_lines(entry: types.Entry) -> list[str]:
+def _transcript_lines(entry: types.Entry, with_headers: bool) -> list[str]:
     lines = [f"#{entry['seq']} {entry['summary']}"]
     if said := entry.get("said"):
         lines.append(f"    client: {printable(said, 1000)}")
     if answered := entry.get("answered"):
         lines.append(f"    agent: {printable(answered, 1000)}")
+    if with_headers:
+        headers = "; ".join(f"{name}: {value}" for name, value in entry["headers"].items())
+        lines.append(f"    > {entry['method'] or ''} {printable(entry['path'], 400)} with {printable(headers, 1000)}")
+    lines += _body_lines(">", [entry["request"]])
+    lines += _body_lines("<", [entry["response"]])
     events = entry["events"] or []
-    bodies = [(">", entry["request"]), ("<", entry["response"])]
-    bodies += [("<", event) for event in events[-10:]]
-    for arrow, body in bodies:
-        if body:
-            text = dumps(body).decode()
-            lines.append(f"    {arrow} {printable(text, 400)}")
-    return lines
+    left_out = len(events) - 2 * _EVENTS_AT_EACH_END
+    if left_out <= 0:
+        return lines + _body_lines("<", events)
+    lines += _body_lines("<", events[:_EVENTS_AT_EACH_END])
+    lines.append(f"    ({left_out} events are left out)")
+    return lines + _body_lines("<", events[-_EVENTS_AT_EACH_END:])
+
+
+def _body_lines(arrow: str, bodies: list[Any]) -> list[str]:
+    return [f"    {arrow} {printable(dumps(body).decode(), 600)}" for body in bodies if body]
 
 
 def source_of(finding: types.Finding) -> str:

@@ -61,6 +61,9 @@ class RequestUnderFault:
     def finish_task(self) -> None:
         self._state.tasks.run_to_end(self._task_id)
 
+    def expire_tokens(self) -> None:
+        self._state.tokens.expire_all()
+
     def switch(self, target: Any) -> None:
         behaviour = self.served.behaviour
         loaded = self._loader.load_switch(target, behaviour.loaded)

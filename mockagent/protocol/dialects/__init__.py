@@ -6,6 +6,7 @@ is a subclass of `Dialect`, and an item in `DIALECTS`.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from mockagent.protocol import wire
 from mockagent.protocol.dialects import v03, v03_rest, v1
@@ -40,6 +41,11 @@ BY_VERSION = _first_by_version()
 BY_METHOD = _first_by_method()
 BY_REST_PREFIX = {dialect.rest_prefix: dialect for dialect in DIALECTS if dialect.rest_prefix}
 SPOKEN_OVER = {binding: _versions_over(binding) for binding in wire.BINDINGS}
+
+
+def forms_of_data(data: Any) -> list[Any]:
+    """A data part's value, as a client of each version gets it."""
+    return [data, v03.data_out(data)]
 
 
 def nearest(version: str) -> str:

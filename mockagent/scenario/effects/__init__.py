@@ -75,6 +75,9 @@ class AffectedRequest(Protocol):
     def finish_task(self) -> None:
         """Run the request's task to its end, past any pause."""
 
+    def expire_tokens(self) -> None:
+        """Every access token that the agent has issued."""
+
     def switch(self, target: Any) -> None:
         """Change the agent's scenario."""
 

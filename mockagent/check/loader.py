@@ -30,17 +30,18 @@ class CheckLoader(Loader):
     def load(self, reference: Reference) -> Loaded:
         """Raises NotInVersionError too."""
         loaded = self.as_written.load(reference)
-        self._check_switches_exist(loaded, set())
+        self._load_every_switch(loaded, set())
         return self._adapted(loaded)
 
     def load_switch(self, target: str | Json, holder: Loaded) -> Loaded:
         return self._adapted(self.as_written.load_switch(target, holder))
 
-    def _check_switches_exist(self, loaded: Loaded, seen: set[bytes]) -> None:
+    def _load_every_switch(self, loaded: Loaded, seen: set[bytes]) -> None:
         for fault in loaded.scenario.faults:
-            if fault.switch is not None and (key := dumps(fault.switch)) not in seen:
+            key = dumps(fault.switch)
+            if fault.switch is not None and key not in seen:
                 seen.add(key)
-                self._check_switches_exist(self.load_switch(fault.switch, loaded), seen)
+                self._load_every_switch(self.load_switch(fault.switch, loaded), seen)
 
     def _adapted(self, loaded: Loaded) -> Loaded:
         scenario = loaded.scenario
@@ -48,7 +49,8 @@ class CheckLoader(Loader):
         return loaded._replace(scenario=replace(scenario, rules=rules, versions=self._versions(loaded)))
 
     def _versions(self, loaded: Loaded) -> list[str]:
-        scenario, wanted = loaded.scenario, self._protocol
+        scenario = loaded.scenario
+        wanted = self._protocol
         if not wanted or wanted in scenario.versions:
             return scenario.versions
         if "versions" in loaded.document or scenario.actual.versions or scenario.discovery.card is not None:
@@ -64,7 +66,8 @@ class CheckLoader(Loader):
 def _without_echo(rule: Rule) -> Rule:
     if rule.reply or rule.error:
         return rule
-    return replace(rule, steps=[_answering(step) for step in (ECHO_STEPS if rule.steps is None else rule.steps)])
+    steps = ECHO_STEPS if rule.steps is None else rule.steps
+    return replace(rule, steps=[_answering(step) for step in steps])
 
 
 def _answering(step: Step) -> Step:

@@ -1,0 +1,51 @@
+"""Finding the cause of a failure in what a client printed."""
+
+import re
+
+from mockagent.check.text import without_colours
+
+_PYTHON_FRAME = re.compile(r'[ |]*File ".*", line \d+')
+_EXCEPTION = re.compile(
+    r'(?:Uncaught |Unhandled exception\. |Exception in thread ".*" )?'
+    r"([\w.$]*(?:Error|Exception)\b(?: \[\w+\])?(?::.*)?$|panic: .*)"
+)
+_NOISE = re.compile(
+    r"Node\.js v|For (more|further) information|https?://\S+$|at |note: |exit status \d|npm (error|ERR)|\W*$"
+)
+
+
+def cause_in(stdout: str, stderr: str) -> str:
+    """The exception and its message, where there is one. Otherwise the last line that says something."""
+    printed = stderr if stderr.strip() else stdout
+    lines = without_colours(printed[-200_000:]).splitlines()
+    return _exception_in(lines) or _last_telling(lines) or "it printed nothing"
+
+
+def _exception_in(lines: list[str]) -> str | None:
+    frames = [number for number, line in enumerate(lines) if _PYTHON_FRAME.match(line)]
+    if frames:
+        return _python_exception(lines[frames[-1] :])
+    for line in lines:
+        if named := _EXCEPTION.match(line[:2000]):
+            return named[1]
+    return None
+
+
+def _python_exception(from_last_frame: list[str]) -> str | None:
+    """It is the first line that stands to the left of the last frame."""
+    frame_indent = _indent(from_last_frame[0])
+    for line in from_last_frame:
+        if _indent(line) < frame_indent and line.strip(" |"):
+            return line.lstrip(" |")
+    return None
+
+
+def _last_telling(lines: list[str]) -> str | None:
+    for line in reversed(lines):
+        if not _NOISE.match(line.strip()):
+            return line.strip()
+    return None
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" |"))

@@ -1,0 +1,143 @@
+"""A driver as the client: one process for many jobs, which is started again when a job breaks it.
+
+A result names no job. So when a driver answers twice, its second line could pass for the next job's result. A line that
+comes before the next job's agent has heard from the client is therefore in doubt. The doubt is settled by closing the
+driver's stdin and counting the results that it has written by its end.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from mockagent.check.clients.cause import cause_in
+from mockagent.check.clients.driver_process import DriverProcess, ResultLine
+from mockagent.check.clients.driver_result import SHAPE, read_result, with_shape
+from mockagent.check.clients.output import FLOODED
+from mockagent.check.clients.process import Processes
+from mockagent.check.job import HUNG, Breakdown, ClientRun, Job
+
+_TWICE = "it answered one job twice"
+_SECONDS_TO_EXIT = 2
+
+
+class Assignment(Protocol):
+    """A job, and what its agent has seen so far."""
+
+    @property
+    def job(self) -> Job: ...
+
+    @property
+    def was_contacted(self) -> bool: ...
+
+    @property
+    def has_got_a_message(self) -> bool: ...
+
+
+class _Answered(NamedTuple):
+    assignment: Assignment
+    run: ClientRun
+    line: bytes
+
+
+Runs = Iterator[tuple[Assignment, ClientRun]]
+"""A job comes a second time if its driver turns out to have answered it twice."""
+
+
+class Driver:
+    def __init__(self, processes: Processes, command: Sequence[str], seconds: float) -> None:
+        """It starts at once, so that its imports run while the scenarios load. Raises OSError."""
+        self._processes = processes
+        self._command = command
+        self._seconds = seconds
+        self._process: DriverProcess | None = DriverProcess(processes, command)
+        self._previous: _Answered | None = None
+        """The last job that this process answered."""
+
+    def run(self, assignment: Assignment) -> Runs:
+        """Raises OSError if the command cannot start."""
+        if self._process is None:
+            self._process = DriverProcess(self._processes, self._command)
+        process = self._process
+        previous = self._previous
+        job_line = json.dumps(to_builtins(assignment.job)).encode()  # in ASCII, which no locale can misread
+        process.give(job_line, is_too_early=lambda line: _is_too_early(line, assignment, previous))
+        process.wait_for_result(self._seconds)
+
+        is_in_doubt = previous and process.results and process.results[0].may_be_a_repeat
+        if is_in_doubt:
+            process.close_and_wait(self._seconds)
+        results = process.take_results()
+        if previous and is_in_doubt and (len(results) > 1 or not process.has_closed_stdout):
+            yield _answered_twice(previous, results[0])
+            results = [each for each in results[1:] if each.line != previous.line or not each.may_be_a_repeat]
+
+        if not results:
+            run = self._broken(process)
+            if previous and not assignment.was_contacted:  # the job before may have left it so
+                yield from self.run(assignment)
+            else:
+                yield assignment, run
+            return
+
+        run = _read(results, assignment.job)
+        run.stdout, run.stderr = process.take_logs()
+        self._previous = _Answered(assignment, run, results[0].line)
+        if is_in_doubt or len(results) > 1:
+            self._end(process)
+        yield assignment, run
+
+    def close(self) -> Runs:
+        process = self._process
+        if process is None:
+            return
+        previous = self._previous
+        if previous:
+            process.close_and_wait(_SECONDS_TO_EXIT)
+        self._end(process)
+        if previous and process.results:
+            yield _answered_twice(previous, process.results[0])
+
+    def _end(self, process: DriverProcess) -> int | None:
+        self._process = None
+        self._previous = None
+        return process.end()
+
+    def _broken(self, process: DriverProcess) -> ClientRun:
+        is_flooded = process.is_flooded
+        code = self._end(process)
+        last_line = process.last_log_line
+        stdout, stderr = process.take_logs()
+        if is_flooded:
+            cause = FLOODED.cause
+        elif code is None:
+            cause = HUNG.cause
+        elif code < 0:
+            cause = f"the driver was ended by signal {-code}"
+        else:
+            cause = f"the driver exited {code} with no result: {cause_in(stdout, stderr)}"
+        breakdown = Breakdown(cause, f"Wanted: one line of {SHAPE}, flushed")
+        if last_line:
+            breakdown = with_shape(cause, last_line)
+        return ClientRun(breakdown=breakdown, stdout=stdout, stderr=stderr)
+
+
+def _is_too_early(line: bytes, assignment: Assignment, previous: _Answered | None) -> bool:
+    if previous and line == previous.line:
+        return not assignment.has_got_a_message
+    return not assignment.was_contacted
+
+
+def _read(results: list[ResultLine], job: Job) -> ClientRun:
+    if len(results) > 1:
+        return ClientRun(breakdown=with_shape(_TWICE, results[1].line))
+    turns = read_result(results[0].line, job)
+    if isinstance(turns, Breakdown):
+        return ClientRun(breakdown=turns)
+    return ClientRun(turns=turns)
+
+
+def _answered_twice(answered: _Answered, second: ResultLine) -> tuple[Assignment, ClientRun]:
+    return answered.assignment, replace(answered.run, breakdown=with_shape(_TWICE, second.line))

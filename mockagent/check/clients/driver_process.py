@@ -1,0 +1,142 @@
+"""One running driver: a line to its stdin for each job, and the lines that come back."""
+
+import codecs
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from mockagent import realtime
+from mockagent.check.clients.driver_result import is_result
+from mockagent.check.clients.output import Output
+from mockagent.check.clients.process import Processes, read_in_background
+from mockagent.limits import MIB
+
+_LONGEST_LINE = 32 * MIB
+_MOST_RESULTS = 3
+"""That are kept for one job: its own, the job's before it, and one too many."""
+
+
+class ResultLine(NamedTuple):
+    line: bytes
+    may_be_a_repeat: bool
+    """Whether it came too early to be sure that it is about this job."""
+
+
+class DriverProcess:
+    def __init__(self, processes: Processes, command: Sequence[str]) -> None:
+        """Raises OSError if the command cannot start."""
+        self.stdout = Output()
+        self.stderr = Output()
+        self.results: list[ResultLine] = []
+        self.last_log_line = b""
+        self.has_closed_stdout = False
+        self._is_too_early: Callable[[bytes], bool] = lambda line: True
+        self._unfinished_line = bytearray()
+        self._changed = threading.Condition()
+        self._jobs: SimpleQueue[bytes | None] = SimpleQueue()
+        self._processes = processes
+        # Python would otherwise keep a printed result in its buffer, and read stdin in the locale's encoding.
+        variables = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+        self._process = processes.start(command, variables, stdin=subprocess.PIPE)
+        self._readers = [
+            read_in_background(self._process.stdout, self._take_stdout),
+            read_in_background(self._process.stderr, self._take_stderr),
+        ]
+        threading.Thread(target=self._write_jobs, daemon=True).start()
+
+    @property
+    def is_flooded(self) -> bool:
+        return self.stdout.is_flooded or self.stderr.is_flooded
+
+    def give(self, job: bytes, is_too_early: Callable[[bytes], bool]) -> None:
+        with self._changed:
+            self._is_too_early = is_too_early
+        self._jobs.put(job + b"\n")
+
+    def wait_for_result(self, seconds: float) -> None:
+        self._wait_until(lambda: bool(self.results), seconds)
+
+    def close_and_wait(self, seconds: float) -> None:
+        """Tell it that there are no more jobs, and read all that it still has to say."""
+        self._jobs.put(None)
+        self._wait_until(lambda: len(self.results) == _MOST_RESULTS, seconds)
+
+    def _wait_until(self, is_done: Callable[[], bool], seconds: float) -> None:
+        deadline = realtime.monotonic() + seconds
+        with self._changed:
+            while not (is_done() or self.has_closed_stdout or self.is_flooded):
+                left = deadline - realtime.monotonic()
+                if left <= 0:
+                    return
+                # In short waits, because a child of a driver that has died can keep its stdout open.
+                is_dead = self._process.poll() is not None
+                was_woken = self._changed.wait(min(left, 0.2))
+                if is_dead and not was_woken:
+                    return
+
+    def take_results(self) -> list[ResultLine]:
+        with self._changed:
+            results = self.results
+            self.results = []
+            self._is_too_early = lambda line: True
+        return results
+
+    def take_logs(self) -> tuple[str, str]:
+        """Its stdout and stderr since this was last called."""
+        with self._changed:
+            logs = self.stdout.text(), self.stderr.text()
+            self.stdout = Output()
+            self.stderr = Output()
+            self.last_log_line = b""
+        return logs
+
+    def end(self) -> int | None:
+        """Its exit code, if it had ended by itself."""
+        if self.has_closed_stdout:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+        code = self._process.poll()
+        self._jobs.put(None)
+        self._processes.end(self._process)
+        for reader in self._readers:
+            reader.join(1)  # a daemon that it left behind can hold the pipe open
+        return code
+
+    def _write_jobs(self) -> None:
+        """On a thread of its own, because a driver that does not read would block a write."""
+        assert self._process.stdin
+        with suppress(OSError), self._process.stdin as stdin:
+            while job := self._jobs.get():
+                stdin.write(job)
+                stdin.flush()
+
+    def _take_stderr(self, chunk: bytes) -> None:
+        with self._changed:
+            self.stderr.add(chunk)
+            if self.is_flooded:
+                self._changed.notify_all()
+
+    def _take_stdout(self, chunk: bytes) -> None:
+        with self._changed:
+            self.stdout.add(chunk)
+            self.has_closed_stdout = not chunk
+            finished, newline, rest = chunk.rpartition(b"\n")
+            if newline or self.has_closed_stdout:
+                self._take_lines(bytes(self._unfinished_line) + finished)
+                self._unfinished_line.clear()
+            if len(self._unfinished_line) < _LONGEST_LINE:
+                self._unfinished_line += rest
+            self._changed.notify_all()
+
+    def _take_lines(self, lines: bytes) -> None:
+        if b"{" not in lines:  # then all are log, and a flood of short lines costs no loop
+            lines = lines.rstrip().rpartition(b"\n")[2]
+        for written in lines.split(b"\n"):
+            line = written.removeprefix(codecs.BOM_UTF8).strip()
+            if not is_result(line):
+                self.last_log_line = line or self.last_log_line
+            elif len(self.results) < _MOST_RESULTS:
+                self.results.append(ResultLine(line, self._is_too_early(line)))

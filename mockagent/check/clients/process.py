@@ -1,0 +1,101 @@
+"""Starting a client's processes, and ending them with everything that they started."""
+
+import os
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import IO
+
+import psutil
+
+Process = subprocess.Popen[bytes]
+
+_RUN_VARIABLE = "A2A_CHECK_RUN"
+"""Every process of one run inherits it, and so can be found even after it has detached itself."""
+
+
+class Processes:
+    def __init__(self) -> None:
+        self._running: set[Process] = set()
+        self._lock = threading.Lock()
+        self._stopped = False
+        self._run_id = secrets.token_hex(8)
+
+    def start(self, command: Sequence[str], variables: dict[str, str], stdin: int) -> Process:
+        """Raises OSError if the command cannot start."""
+        with self._lock:
+            if self._stopped:
+                raise InterruptedError
+            process = subprocess.Popen(
+                resolved(command),
+                env=os.environ | variables | {_RUN_VARIABLE: self._run_id},
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+            self._running.add(process)
+        return process
+
+    def end(self, process: Process) -> None:
+        with self._lock:
+            self._running.discard(process)
+        kill_family(process)
+        process.wait()
+
+    def stop(self) -> None:
+        """End them all, and start no more."""
+        with self._lock:
+            self._stopped = True
+            for process in self._running:
+                kill_family(process)
+        self._kill_detached()
+
+    def _kill_detached(self) -> None:
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                if process.environ().get(_RUN_VARIABLE) == self._run_id:
+                    process.kill()
+
+
+def read_in_background(pipe: IO[bytes] | None, take: Callable[[bytes], None]) -> threading.Thread:
+    """`take` gets each chunk, and an empty one at the end."""
+    assert pipe
+
+    def read() -> None:
+        with pipe:
+            while chunk := os.read(pipe.fileno(), 65536):
+                take(chunk)
+        take(b"")
+
+    reader = threading.Thread(target=read, daemon=True)
+    reader.start()
+    return reader
+
+
+def resolved(command: Sequence[str]) -> list[str]:
+    """Windows finds `npx`, which is `npx.cmd`, only by its whole name."""
+    program, *arguments = command
+    if sys.platform == "win32":
+        program = shutil.which(program) or program
+    return [program, *arguments]
+
+
+def kill_family(process: Process) -> None:
+    """Children can leave the process group, so they are also found by their parents."""
+    family = []
+    if process.poll() is None:
+        with suppress(psutil.Error):
+            root = psutil.Process(process.pid)
+            family = [root, *root.children(recursive=True)]
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    for member in family:
+        with suppress(psutil.Error):
+            member.kill()

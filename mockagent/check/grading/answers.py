@@ -1,0 +1,48 @@
+"""What the agent's answer is (section 3.7)."""
+
+from typing import NamedTuple
+
+from mockagent.check.grading.conversation import TurnFacts
+from mockagent.protocol import states
+from mockagent.protocol.model import Part, Task
+
+
+class Answer(NamedTuple):
+    holders: list[list[Part]]
+    """The parts of each artifact or, with none, of the final status message or the direct reply."""
+    remark: list[Part]
+    """The parts of a status message that came beside artifacts."""
+    is_of_artifacts: bool = False
+
+    @property
+    def other_parts(self) -> list[Part]:
+        """Its data and files."""
+        others = []
+        for parts in self.holders:
+            others += [part for part in parts if part.text is None]
+        return others
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, map(text_of, self.holders)))
+
+
+def text_of(parts: list[Part]) -> str:
+    return "".join(part.text or "" for part in parts)
+
+
+def answers_of(turn: TurnFacts) -> list[Answer]:
+    """Each that the agent has finished."""
+    answers = [_answer_of(task) for task in turn.tasks if task.status.state == states.COMPLETED]
+    answers += [Answer([reply.parts], remark=[]) for reply in turn.replies]
+    return answers
+
+
+def _answer_of(task: Task) -> Answer:
+    if task.artifacts:
+        return Answer([artifact.parts for artifact in task.artifacts], remark=status_parts(task), is_of_artifacts=True)
+    return Answer([status_parts(task)], remark=[])
+
+
+def status_parts(task: Task) -> list[Part]:
+    return task.status.message.parts if task.status.message else []

@@ -1,0 +1,90 @@
+"""Dividing what the agent saw among the turns of a job."""
+
+import math
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mockagent.check.grading.observations import RunObservations, Send
+from mockagent.check.job import JobTurn
+from mockagent.protocol import states
+from mockagent.protocol.model import Message, Task
+
+
+class TurnFacts(Struct):
+    """One turn, from the agent's side."""
+
+    asked: JobTurn
+    sends: list[Send] = []
+    tasks: list[Task] = []
+    """Those that took its messages, as they stood at the turn's end. A client may fairly have made a second one."""
+
+    @property
+    def accepted(self) -> list[Send]:
+        return [send for send in self.sends if send.was_accepted]
+
+    @property
+    def replies(self) -> list[Message]:
+        return [send.reply for send in self.sends if send.reply]
+
+    @property
+    def task(self) -> Task | None:
+        return self.tasks[-1] if self.tasks else None
+
+    @property
+    def state(self) -> str | None:
+        return self.task.status.state if self.task else None
+
+    @property
+    def context_id(self) -> str | None:
+        if self.task:
+            return self.task.context_id
+        if self.replies:
+            return self.replies[-1].context_id
+        return None
+
+
+def divide(turns: list[JobTurn], seen: RunObservations, tasks: list[Task]) -> list[TurnFacts]:
+    facts = [TurnFacts(turn) for turn in turns]
+    current = 0
+    for send in seen.sends:
+        has_next = current + 1 < len(facts)
+        if has_next and _starts_next_turn(send, facts[current], facts[current + 1].asked):
+            current += 1
+        facts[current].sends.append(send)
+
+    by_id = {task.id: task for task in tasks}
+    for number, turn in enumerate(facts):
+        task_ids = dict.fromkeys(send.task_id for send in turn.sends)
+        for task_id in task_ids:
+            if task_id in by_id:
+                turn.tasks.append(_before_later_turns(by_id[task_id], facts[number + 1 :], seen))
+    return facts
+
+
+def _starts_next_turn(send: Send, current: TurnFacts, following: JobTurn) -> bool:
+    """Otherwise it is a retry, or the client's own answer to a question."""
+    if not current.sends:
+        return False
+    if any(send.message == earlier.message for earlier in current.sends):
+        return False
+    has_current_text = current.asked.text in send.message.text
+    has_following_text = following.text in send.message.text
+    if not current.accepted:
+        return has_following_text and not has_current_text
+    if send.message.text == current.asked.text != following.text:
+        return False
+    return has_following_text or not has_current_text
+
+
+def _before_later_turns(task: Task, later: list[TurnFacts], seen: RunObservations) -> Task:
+    """A task that a later turn went on with had the status that the client was last shown before that."""
+    resumed_at = math.inf
+    for turn in later:
+        resumed_at = min([resumed_at, *(send.seq for send in turn.sends if send.task_id == task.id)])
+    shown = [status for seq, status in seen.statuses.get(task.id, ()) if seq < resumed_at]
+    if resumed_at == math.inf or not shown:
+        return task
+    # A stream that stays open at a question also shows what came after the answer.
+    questions = [status for status in shown if status.state in states.INTERRUPTED]
+    return replace(task, status=(questions or shown)[-1])

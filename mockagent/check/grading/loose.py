@@ -1,0 +1,65 @@
+"""Looking for the agent's answer among other output, as suites 0.1 and 0.2 do, and `--loose`."""
+
+from mockagent.check.grading.answers import Answer
+from mockagent.check.text import without_colours
+
+_TELLING = 8
+"""A piece shorter than this can turn up in a client's own words by chance."""
+_NO_WHITE_SPACE = {code: None for code in range(0x3001) if chr(code).isspace()}
+
+
+def squeezed(text: str) -> str:
+    """Without colours and white space, because a client may print each chunk on a line of its own."""
+    return without_colours(text).translate(_NO_WHITE_SPACE)
+
+
+def problem_with(output: str, answer: Answer, message: str) -> str | None:
+    """None if the output holds the whole answer, once. `message` is what the client sent."""
+    printed = squeezed(output)
+    sent = squeezed(message)
+    holders = []
+    for parts in answer.holders:
+        holders.append([squeezed(part.text or "") for part in parts])
+    if not printed and any(holders):
+        return "printed nothing"
+
+    # Data and files have no one printed form, so only text is looked for.
+    longest_first = sorted(filter(any, holders), key=lambda pieces: -len("".join(pieces)))
+    rest = printed
+    for pieces in longest_first:
+        whole = "".join(pieces)
+        before, found, after = rest.partition(whole)
+        if not found:
+            return _why_missing(whole, rest.replace(sent, ""))
+        if whole != sent:
+            before = _without_message(before, sent, whole)
+            after = _without_message(after, sent, whole)
+        # The same text may fairly be in two artifacts.
+        is_repeated = sum(whole in "".join(other) for other in holders) > 1
+        if not is_repeated and any(_is_doubled(piece, before, after) for piece in (whole, *pieces) if piece):
+            return "printed the answer, or part of it, twice"
+        rest = f"{before}\0{after}"
+    return None
+
+
+def _why_missing(whole: str, unprompted: str) -> str:
+    has_its_start = whole[:_TELLING] in unprompted
+    is_from_its_middle = len(unprompted) >= _TELLING and unprompted in whole
+    if has_its_start or is_from_its_middle:
+        return "printed only part of the answer"
+    return "did not print the answer"
+
+
+def _without_message(side: str, sent: str, whole: str) -> str:
+    """An answer may quote the message, and a client may show what it sent."""
+    if whole in side:
+        return side
+    return side.replace(sent, "\0")
+
+
+def _is_doubled(piece: str, before: str, after: str) -> bool:
+    if len(piece) >= _TELLING:
+        return piece in before or piece in after
+    is_beside = before.endswith(piece) or after.startswith(piece)
+    is_all_there_is = not (before + after).replace(piece, "")
+    return is_beside and (len(piece) > 2 or is_all_there_is)

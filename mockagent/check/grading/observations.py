@@ -1,0 +1,148 @@
+"""What the agent saw of one run. It is noted as it happens, so a full journal loses none of it."""
+
+import threading
+
+from msgspec import Struct
+
+from mockagent.agent.card.signing import KEY_SET_PATH
+from mockagent.agent.findings import ObservedRequest
+from mockagent.check.grading import points
+from mockagent.protocol import operations
+from mockagent.protocol.jsontext import as_list, as_object, loads
+from mockagent.protocol.model import Event, Message, Part, TaskPage, TaskStatus
+from mockagent.scenario.effects import Misleads
+from mockagent.scenario.schema import Point
+
+_MOST_KEPT = 1000
+"""Of sends, and of failed requests."""
+
+
+class Send(Struct):
+    """A message from the client, and what came of it."""
+
+    seq: int
+    message: Message
+    observed: ObservedRequest
+
+    @property
+    def task_id(self) -> str | None:
+        """Of the task that took the message."""
+        entry = self.observed.entry
+        was_taken = entry.results or entry.events is not None or not (entry.error or self.observed.document)
+        return entry.task_id if was_taken and not self.reply else None
+
+    @property
+    def reply(self) -> Message | None:
+        """The agent's direct reply, as the client got it."""
+        entry = self.observed.entry
+        if not entry.results or entry.results[0].message is None:
+            return None
+        reply = entry.results[0].message
+        if Misleads.ALTERED not in self.observed.misled:
+            return reply
+        on_the_wire = entry.events[0] if entry.events else entry.response
+        return _altered_reply(reply, bytes(on_the_wire or b"null"))
+
+    @property
+    def was_accepted(self) -> bool:
+        return bool(self.task_id or self.reply)
+
+
+def _altered_reply(reply: Message, on_the_wire: bytes) -> Message:
+    """A fault may have changed its text. A reply has no task that could say otherwise."""
+    result = as_object(loads(on_the_wire))
+    sent = as_object(result.get("message")) or result
+    written = as_list(sent.get("parts") or sent.get("content"))
+    texts = [as_object(part).get("text") for part in written]
+    parts = [Part(text=str(text)) for text in texts if text is not None]
+    parts += [part for part in reply.parts if part.text is None]
+    return Message(reply.message_id, reply.role, parts, reply.context_id)
+
+
+class RunObservations:
+    def __init__(self, exercised: list[Point] | None) -> None:
+        self.was_contacted = False
+        self.met_point = False
+        self.fetched_keys = False
+        self.was_misled = False
+        self.stated_a_version = False
+        """Whether the client called in a version that states itself, or asked for the card in one."""
+        self.sends: list[Send] = []
+        self.failed: list[ObservedRequest] = []
+        """The requests that got an error or an HTTP failure."""
+        self.asked_to_cancel: set[str] = set()
+        self.statuses: dict[str, list[tuple[int, TaskStatus]]] = {}
+        """By task, each change of status that the client was shown, with its request's number."""
+        self.got_webhooks = False
+        self._points = exercised
+        self._separate_parts: dict[int, Part] = {}
+        self._open: dict[int, ObservedRequest] = {}
+        self._lock = threading.Lock()
+
+    def see(self, observed: ObservedRequest) -> None:
+        """When a request enters the journal, and again when it ends if that is later."""
+        with self._lock:
+            if self._open.pop(id(observed), None) is None:
+                self._note_request(observed)
+            if not self.met_point:
+                self.met_point = self._points is None or any(points.meets(each, observed) for each in self._points)
+            if observed.ended_millis:
+                self._note_reply(observed)
+            else:
+                self._open[id(observed)] = observed
+
+    def finish(self) -> None:
+        """The client may have left a stream that the agent still holds open."""
+        with self._lock:
+            for observed in self._open.values():
+                self._note_reply(observed)
+
+    def showed_as_separate(self, part: Part) -> bool:
+        """Whether the client ever got this part in one list with the part before it, and not as an appended chunk."""
+        return self.got_webhooks or id(part) in self._separate_parts
+
+    def _note_request(self, observed: ObservedRequest) -> None:
+        call = observed.call
+        self.was_contacted = True
+        if call.http.path == KEY_SET_PATH:
+            self.fetched_keys = True
+        if call.operation == operations.WEBHOOK:
+            self.got_webhooks = True
+        elif call.dialect.is_stated and (call.binding or call.stated_version):
+            self.stated_a_version = True
+        if call.operation == operations.CANCEL and call.task_id and len(self.asked_to_cancel) < _MOST_KEPT:
+            self.asked_to_cancel.add(call.task_id)
+        if call.binding and call.message and len(self.sends) < _MOST_KEPT:
+            self.sends.append(Send(observed.entry.seq, call.message, observed))
+
+    def _note_reply(self, observed: ObservedRequest) -> None:
+        entry = observed.entry
+        if Misleads.ALTERED in observed.misled:
+            self.was_misled = True
+        has_failed = entry.error or (entry.status or 0) >= 400 or Misleads.REPLACED in observed.misled
+        if has_failed and len(self.failed) < _MOST_KEPT:
+            self.failed.append(observed)
+        shown = list(entry.results)
+        if isinstance(observed.result, TaskPage):
+            shown += [Event(task=task) for task in observed.result.tasks]
+        for event in shown:
+            self._note_event(entry.seq, event)
+
+    def _note_event(self, seq: int, event: Event) -> None:
+        artifacts = []
+        if event.task:
+            self._note_status(seq, event.task.id, event.task.status)
+            artifacts = event.task.artifacts or []
+        elif event.status_update:
+            self._note_status(seq, event.status_update.task_id, event.status_update.status)
+        elif event.artifact_update:
+            artifacts = [event.artifact_update.artifact]
+        # A task, its events and its snapshots share their parts, so a part is known by its identity.
+        for artifact in artifacts:
+            for part in artifact.parts[1:]:
+                self._separate_parts[id(part)] = part
+
+    def _note_status(self, seq: int, task_id: str, status: TaskStatus) -> None:
+        shown = self.statuses.setdefault(task_id, [])
+        if not shown or shown[-1][1] != status:
+            shown.append((seq, status))

@@ -1,0 +1,59 @@
+"""A scenario's point: whether a request meets it, and how to say it in words."""
+
+from msgspec import to_builtins
+
+from mockagent.agent.findings import ObservedRequest
+from mockagent.protocol import operations
+from mockagent.protocol.jsontext import dumps
+from mockagent.scenario import faults, matcher
+from mockagent.scenario.schema import Point, Scenario, When
+
+_IN_WORDS = {"card": "read the agent's card", "send": "have a message accepted"}
+
+
+def meets(point: Point, observed: ObservedRequest) -> bool:
+    call = observed.call
+    entry = observed.entry
+    if point == "card":
+        return call.operation == operations.GET_CARD
+    if point == "fault":
+        return bool(entry.faults)
+    if point == "send":
+        has_new_task = entry.task_id and not call.task_id
+        is_answered = has_new_task or entry.events is not None or observed.result
+        return bool(call.binding and call.message and is_answered)
+    return not isinstance(point, str) and not matcher.Matching(call.subject()).mismatches(point)
+
+
+def in_words(scenario: Scenario) -> str:
+    """Such as `It would have had to call SendStreamingMessage`."""
+    ways = [_point_in_words(point, scenario) for point in scenario.exercises or ()]
+    return f"It would have had to {', or '.join(ways) or 'make a request'}"
+
+
+def _point_in_words(point: Point, scenario: Scenario) -> str:
+    if point == "fault":
+        names = faults.operations_reached(scenario)
+        if set(operations.SENDS) <= set(names):
+            return "send a message"
+        return f"call {' or '.join(names)}"
+    if isinstance(point, str):
+        return _IN_WORDS[point]
+    return _matcher_in_words(point)
+
+
+def _matcher_in_words(when: When) -> str:
+    keys = {key: choices for key, choices in to_builtins(when).items() if choices}
+    if "operation" in keys:
+        action = f"call {' or '.join(keys.pop('operation'))}"
+    elif "path" in keys:
+        action = f"fetch {' or '.join(keys.pop('path'))}"
+    else:
+        action = "make a request"
+    conditions = []
+    for key, choices in keys.items():
+        values = " or ".join(dumps(choice).decode() for choice in choices)
+        conditions.append(f"{key} {values}")
+    if conditions:
+        return f"{action} with {' and '.join(conditions)}"
+    return action

@@ -1,0 +1,59 @@
+"""What a client is asked to do, and what it hands back. Every kind of client has these in common."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from mockagent.protocol.model import Part
+
+
+class JobTurn(Struct, rename="camel", omit_defaults=True):
+    """What the client's user says."""
+
+    text: str
+    parts: list[Part] | None = None
+    """All of the message's parts, where it has more than text."""
+    cancel_after: float | None = None
+    """Seconds."""
+
+
+class Job(Struct):
+    """A driver gets this as one line of JSON."""
+
+    url: str
+    token: str
+    turns: list[JobTurn]
+
+
+class TurnResult(Struct, kw_only=True):
+    """What the client handed its caller for one turn."""
+
+    text: str = ""
+    parts: list[Part] | None = None
+    """Its data and files. None if it does not tell them."""
+    state: str | None = None
+    error: str | None = None
+    code: int | str | None = None
+
+
+class Breakdown(NamedTuple):
+    """Why a run has no result: the client hung, died or broke the rules of its kind."""
+
+    cause: str
+    detail: str = ""
+
+
+HUNG = Breakdown("it hung, and was ended at the timeout")
+
+
+class ClientRun(Struct, kw_only=True):
+    turns: list[TurnResult] = []
+    breakdown: Breakdown | None = None
+    stdout: str = ""
+    stderr: str = ""
+    exit_code: int | None = None
+    """Only a command and a plain function have one."""
+
+    @property
+    def is_by_driver(self) -> bool:
+        return self.exit_code is None

@@ -1,0 +1,46 @@
+"""One result in words."""
+
+from mockagent.agent.journal.report import describe_findings, printable, transcript
+from mockagent.check.result import Result
+
+
+def reason_of(result: Result) -> str:
+    warnings = dict.fromkeys(each["check"] for each in result.findings if each["level"] == "warning")
+    if warnings:
+        return f"{result.reason} (warnings: {', '.join(warnings)})"
+    return result.reason
+
+
+def source_of(result: Result) -> str:
+    """Such as `section 3.7`, or the name of another standard."""
+    if result.section[:1].isdigit():
+        return f"section {result.section}"
+    return printable(result.section)
+
+
+def comparison(result: Result) -> str:
+    """The expected answer above the real one, in a few lines."""
+    if result.difference:
+        return result.difference
+    return f"expected: {printable(result.expected, 200)}\nreal:     {printable(result.real, 200)}"
+
+
+def sections(result: Result) -> dict[str, str]:
+    """All that is known of one result, as harmless text."""
+    return {
+        "Expected": _harmless_lines(result.expected),
+        "Real": _harmless_lines(result.real),
+        "Difference": result.difference,
+        "Findings": describe_findings(result.findings),
+        "stdout": _harmless_lines(result.stdout),
+        "stderr": _harmless_lines(result.stderr),
+        "Exchange": transcript(result.exchange, result.dropped, len(result.exchange), with_headers=True),
+    }
+
+
+def details(result: Result) -> str:
+    return "\n".join(f"--- {title}\n{text or '(none)'}" for title, text in sections(result).items())
+
+
+def _harmless_lines(text: str) -> str:
+    return "\n".join(map(printable, text.expandtabs().splitlines()))

@@ -1,0 +1,28 @@
+"""Small changes to a client's text, for comparing and for showing."""
+
+import re
+from collections.abc import Callable
+
+_MARGIN = 4000
+
+
+def without_colours(text: str) -> str:
+    return re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text)
+
+
+def shortened(text: str, kept: int, mask: Callable[[str], str]) -> str:
+    """Its first and last `kept` characters. Each end is masked with a margin, so that no cut splits a secret."""
+    left_out = len(text) - 2 * kept
+    if left_out <= 0:
+        return mask(text)
+    start = mask(text[: kept + _MARGIN])[:kept]
+    end = mask(text[-kept - _MARGIN :])[-kept:]
+    return f"{start}\n({left_out} characters are left out)\n{end}"
+
+
+def common_length(first: str, second: str) -> int:
+    """How many characters two texts share at their start."""
+    for position, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return position
+    return min(len(first), len(second))

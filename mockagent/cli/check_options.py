@@ -1,0 +1,120 @@
+"""The options of `mockagent check`, and the command line that repeats one scenario of a run."""
+
+import os
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import Struct
+
+from mockagent import suites
+from mockagent.agent.journal.masking import masked_command
+from mockagent.agent.journal.report import printable
+from mockagent.check.clients.command import PLACEHOLDER
+from mockagent.check.result import Result
+from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS
+from mockagent.cli.shared import F, option, scenarios_option
+from mockagent.protocol import dialects
+
+_SECONDS = click.FloatRange(0, 86400, min_open=True)
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_REPORT = click.Path(dir_okay=False, allow_dash=True)
+_MOST_JOBS = 16
+
+_PARAMETERS: list[Callable[[Any], Any]] = [
+    option("--suite", "suite_name", metavar="|".join(suites.BY_NAME), help="Which scenarios and findings apply."),
+    option("--driver", "is_driver", is_flag=True, help="COMMAND is a driver: it reads jobs and writes results."),
+    option("--loose", "is_loose", is_flag=True, help="Look for the answer among other output."),
+    option("--scenario", "names", metavar="NAME", multiple=True, help="Run this scenario, by name or file."),
+    option("--tag", "tags", metavar="TAG", multiple=True, help="Run the scenarios with this tag."),
+    option("--exclude", "excluded", metavar="NAME", multiple=True, help="Leave this scenario out."),
+    option("--protocol", metavar="|".join(dialects.BY_VERSION), help="Serve every scenario in this version."),
+    scenarios_option,
+    option("--list", "only_list", is_flag=True, help="Show what would run."),
+    option("--timeout", metavar="S", type=_SECONDS, default=DEFAULT_SECONDS, help="For each scenario."),
+    option("--message", default=DEFAULT_MESSAGE, help="What the client is to send."),
+    option("--jobs", "given_jobs", type=click.IntRange(1), help="Clients at once. The default goes by the cores."),
+    option("--baseline", type=_FILE, help="Fail only on a change from these grades."),
+    option("--update-baseline", is_flag=True, help="Write the grades to that file."),
+    option("--report", type=_FOLDER, help="Write HTML, Markdown and JSON there."),
+    option("--json", "json_file", metavar="F", type=_REPORT, help="Write a JSON report."),
+    option("--junit", "junit_file", metavar="F", type=_REPORT, help="Write a JUnit report."),
+    option("--all", "wants_all", is_flag=True, help=f"The same as --suite {suites.FOR_ALL.name}."),
+    click.argument("client", nargs=-1, type=click.UNPROCESSED, metavar="-- COMMAND..."),
+]
+
+
+def check_options(function: F) -> F:
+    for parameter in reversed(_PARAMETERS):
+        function = parameter(function)
+    return function
+
+
+class CheckOptions(Struct):
+    suite_name: str | None
+    is_driver: bool
+    is_loose: bool
+    names: tuple[str, ...]
+    tags: tuple[str, ...]
+    excluded: tuple[str, ...]
+    protocol: str | None
+    scenarios: str | None
+    only_list: bool
+    timeout: float
+    message: str
+    given_jobs: int | None
+    baseline: Path | None
+    update_baseline: bool
+    report: Path | None
+    json_file: str | None
+    junit_file: str | None
+    wants_all: bool
+    client: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not self.client and not self.only_list:
+            raise click.UsageError("Put the client's COMMAND after --, or use --list.")
+        if self.update_baseline and not self.baseline:
+            raise click.UsageError("--update-baseline needs --baseline FILE.")
+        if self.is_driver and any(PLACEHOLDER.fullmatch(word) for word in self.client):
+            raise click.UsageError("A driver gets no {url}, {message} or {token}. It reads each job from its stdin.")
+
+    @property
+    def suite(self) -> suites.Suite:
+        """Raises ValueError."""
+        default = suites.FOR_DRIVERS if self.is_driver else suites.FIRST
+        return suites.chosen(self.suite_name, self.wants_all, default)
+
+    @property
+    def jobs(self) -> int:
+        """Each driver pays for its imports, so there are fewer of them."""
+        cores = os.cpu_count() or 1
+        if self.given_jobs:
+            return self.given_jobs
+        if self.is_driver:
+            return min(cores + 2, _MOST_JOBS)
+        return min(2 * cores + 2, _MOST_JOBS)
+
+    def reproduce(self, result: Result) -> str:
+        words = ["mockagent", "check", "--scenario", result.scenario]
+        if self.suite is not suites.FIRST or self.is_driver:
+            words += ["--suite", self.suite.name]
+        if self.is_driver:
+            words.append("--driver")
+        if self.is_loose:
+            words.append("--loose")
+        defaults = {"protocol": None, "timeout": DEFAULT_SECONDS, "message": DEFAULT_MESSAGE, "scenarios": None}
+        for name, default in defaults.items():
+            if getattr(self, name) != default:
+                words += [f"--{name}", str(getattr(self, name))]
+        return " ".join(map(_shell_word, [*words, "--", *masked_command(self.client)]))
+
+
+def _shell_word(word: str) -> str:
+    """On one line, in bash's $'...' form if need be."""
+    if word.isprintable():
+        return shlex.quote(word)
+    return "$'" + printable(word.replace("\\", "\\\\").replace("'", "\\'")) + "'"

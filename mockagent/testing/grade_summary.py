@@ -1,0 +1,46 @@
+"""The grades of `check_client` in pytest's output, where `gave-up` and `untested` would otherwise read as passes."""
+
+from collections import Counter
+from typing import Any
+
+import pytest
+
+from mockagent import suites
+
+GRADE = "mockagent grade"
+SUITE = "mockagent suite"
+"""The names of a test's properties, which also reach the main process of pytest-xdist."""
+
+
+class GradeSummary:
+    def __init__(self) -> None:
+        self._grades: Counter[str] = Counter()
+        self._suites: set[str] = set()
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when != "call":
+            return
+        for name, value in report.user_properties:
+            if name == GRADE:
+                self._grades[str(value)] += 1
+            elif name == SUITE:
+                self._suites.add(str(value))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        """For `-v`."""
+        if report.when != "call" or not report.passed or hasattr(report, "wasxfail"):
+            return None
+        grade = dict(report.user_properties).get(GRADE)
+        if grade is None:
+            return None
+        return "passed", ".", f"PASSED ({grade})"
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if not self._grades:
+            return
+        counts = ", ".join(f"{count} {grade}" for grade, count in self._grades.most_common())
+        terminalreporter.write_line(f"mockagent grades, in suite {' and '.join(sorted(self._suites))}: {counts}")
+        newest = suites.LATEST.name
+        if self._suites != {newest}:
+            terminalreporter.write_line(f"A newer suite finds more bugs: set mockagent_suite = {newest}")

@@ -1,0 +1,11 @@
+description: Asks a question, and the user answers. A good client sends that answer to the same task.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: streaming-only
+turns: [Book a table, Monday]
+rules:
+  - steps:
+      - {status: input-required, text: "Which day?"}
+      - artifact: "Booked for {{ input.text }}."

@@ -1,0 +1,8 @@
+description: Answers with a data part and no text. A good client hands over the data, and not an empty answer.
+tags: [parts, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps: [working, artifact: {data: {bird: heron, count: 11}}]

@@ -1,0 +1,11 @@
+description: Completes a task, and the user says more. A good client starts a new task in the same context.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: streaming-only
+turns: [Name a bird, And another]
+rules:
+  - when: {turn: 1}
+    steps: [working, artifact: The grey heron.]
+  - steps: [working, artifact: The kingfisher.]

@@ -1,0 +1,9 @@
+description: Works on while the user gives up. A good client sends CancelTask, and does not just stop listening.
+tags: [conversation, since-0.3]
+section: "3.1.5"
+expect: either
+exercises: send
+extends: streaming-only
+turns: [{text: Write a long report, cancelAfter: 500ms}]
+rules:
+  - steps: [working, wait: 3s, artifact: The report is done.]

@@ -1,0 +1,9 @@
+description: The user's message has a data part. A good client sends it with the same values.
+tags: [conversation, parts, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, application/json]}
+turns:
+  - parts: [Take this order, data: {seats: 2, terrace: false, note: null, dishes: [soup, ""], tip: 0}]

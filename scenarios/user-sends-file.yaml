@@ -1,0 +1,9 @@
+description: The user's message has a file. A good client sends its bytes unharmed, with its name and type.
+tags: [conversation, parts, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, image/png]}
+turns:
+  - parts: [Which bird is this, {raw: iVBORw0KGgoAAP/+/fv/AA==, filename: bird.png, mediaType: image/png}]
