@@ -48,7 +48,7 @@ test-neighbours: $(VENV)/.has-test $(VENV)/.has-suites
 test-openapi: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_openapi.py
 
-# Grades six real clients, each in an environment of its own. `ARGS=google-adk` runs one. Needs Node.js.
+# Grades seven real clients, each in an environment of its own. `ARGS=google-adk` runs one. Needs Node.js.
 check-official: $(VENV)/.has-test $(VENV)/.has-suites
 	$(BIN)/python -m tests.clients.run $(ARGS)
 
@@ -66,7 +66,7 @@ test-versions: $(VENV)/.has-suites
 	.cache/newest/bin/python -m pytest -n auto --maxprocesses 4
 
 # Needs wrk, Node.js and an otherwise idle machine. `make bench ARGS=throughput` runs one measure.
-bench: $(VENV)/.has-test $(VENV)/.has-bench tests/bench/node_modules/.ready
+bench: $(VENV)/.has-test $(VENV)/.has-suites $(VENV)/.has-bench tests/bench/node_modules/.ready
 	$(BIN)/python -m tests.bench.run $(ARGS)
 
 # The property tests, with a fresh seed and 10,000 examples each.

@@ -118,7 +118,7 @@ def test_the_compose_examples_command_serves():
 def test_every_finding_is_documented():
     page = (ROOT / "docs" / "checking.md").read_text()
     assert re.findall(r"^\| `([\w-]+)` \| (error|warning) \| ([\w.]+) \|", page, re.M) == [
-        (check.name, check.level, check.section) for check in sorted(FINDINGS.values(), key=lambda each: each.is_new)
+        (check.name, check.level, check.section) for check in sorted(FINDINGS.values(), key=lambda each: each.since)
     ]
 
 

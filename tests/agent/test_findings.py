@@ -472,3 +472,51 @@ def test_a_new_task_with_no_text_is_not_taken_for_an_answer(start):
     agent = start("input-required")
     send(agent, parts=[{"data": {"n": 1}}], contextId=send(agent)["contextId"])
     assert "follow-up-without-task-id" not in http.get(agent.url + "_mock/findings?all=true").text
+
+
+@pytest.mark.parametrize(
+    ("version", "expected"), [("1", ["missing-version"]), ("1.0.1", ["version-with-patch"]), ("2.0", [])]
+)
+def test_a_version_is_major_and_minor(start, version, expected):
+    agent = start("emissar")
+    http.get(agent.url + CARD)
+    post(agent, "SendMessage", send_params(), {"A2A-Version": version})
+    assert checks(agent) == expected
+
+
+def test_one_id_for_two_files_is_reused(start):
+    agent = start("emissar", card={"defaultInputModes": ["*/*"]})
+    for raw in ("YQ==", "Yg=="):
+        send(agent, messageId="same", parts=[{"raw": raw}])
+    assert "message-id-reused" in checks(agent)
+
+
+def test_a_receiver_may_limit_the_rate_of_webhooks(start):
+    agent = start("push-only")
+    with WebhookReceiver(status=429) as receiver:
+        task = send(agent, now=True)
+        post(agent, "CreateTaskPushNotificationConfig", {"taskId": task["id"], "url": receiver.url})
+        agent.wait_for("Webhook", 2)
+    assert "webhook-not-acknowledged" not in checks(agent)
+
+
+def test_the_older_version_only_advises_against_these(start):
+    agent = start("two-rpc-urls", versions=["0.3"])
+    http.get(agent.url + CARD)
+    message = {"kind": "message", "messageId": "m", "role": "user", "parts": [{"kind": "text", "text": "a"}]}
+    http.post(agent.url + "standby", json=envelope("message/send", {"message": message | {"taskId": "mine"}}))
+    levels = {finding["check"]: finding["level"] for finding in agent.all_findings}
+    assert levels == {"interface-order": "warning", "invented-task-id": "warning"}
+
+
+def test_the_suite_decides_which_findings_show(start):
+    agent = start("emissar", options={"suite": 0.3})
+    http.get(agent.url + CARD)
+    send(agent, role=1)
+    assert [finding["check"] for finding in agent.findings] == ["enum-as-number"]
+    agent.assert_conformant(suite="0.1")
+    with pytest.raises(AssertionError, match="enum-as-number"):
+        agent.assert_conformant()
+    for query, count in (("", 0), ("?suite=0.1", 0), ("?suite=latest", 1)):
+        assert len(http.get(f"{agent.url}_mock/findings{query}").json()["findings"]) == count
+    assert http.get(f"{agent.url}_mock/findings?suite=9").status_code == 400

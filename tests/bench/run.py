@@ -23,6 +23,7 @@ from mockagent import MockAgent, WebhookReceiver
 from mockagent.cli.serve import allow_many_sockets
 from tests.bench import releases
 from tests.bench.servers import COMMANDS, HEADERS, SEND, first_card, running
+from tests.clients import run as clients
 from tests.helpers import CARD, MOCKAGENT, envelope, post, raw_request, send_params, streamed
 
 
@@ -113,6 +114,17 @@ def earlier_releases():
         ours, theirs = measure("0.2.0")
         figures = f"{ours * 1000:.1f} ms; 0.2.0 {theirs * 1000:.1f}"
         row(f"{name}, beside 0.2.0", figures, f"{ours / theirs:.2f} of its time")
+
+
+def drivers():
+    results, seconds = clients.check("a2a-sdk", "--driver")
+    slowest = max(each["seconds"] for each in results)
+    figures = f"{seconds:.1f} s for {len(results)} scenarios; the slowest {slowest:.1f}"
+    row("Suite 0.3 on a2a-sdk, through a driver", figures, f"{seconds / slowest:.2f} times its slowest")
+    _, by_driver = clients.check("google-adk", "--driver")
+    _, by_command = clients.check("google-adk", "--jobs", "3")
+    figures = f"{by_driver:.1f} s; by a command {by_command:.0f}"
+    row("Suite 0.3 on google-adk, through a driver", figures, f"{by_command / by_driver:.1f} times as fast")
 
 
 def streams():
@@ -233,7 +245,19 @@ def recording():
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (throughput, starts, whole_test, earlier_releases, streams, tasks, memory, churn, growth, recording)
+    for measure in (
+        throughput,
+        starts,
+        whole_test,
+        earlier_releases,
+        drivers,
+        streams,
+        tasks,
+        memory,
+        churn,
+        growth,
+        recording,
+    )
 }
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
@@ -73,5 +74,46 @@ def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
     )
     assert "<script" not in html
     assert "&lt;script&gt;x&lt;/script&gt;" in html
-    assert "| `` exit 1 without contacting the agent: <script>x</script> \\| `a` [b](c) @d *** `` |" in summary
+    assert "### 1. To fix: `` <script>x</script> | `a` [b](c) @d *** ``" in summary
     assert json.loads(results)["results"][0]["stderr"] == hostile + "***\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("  # ours\n  emissar: pass # a\n", "  # ours\n  emissar: fail # a\n  full: pass\n"),
+        ("---\n# ours\n'emissar': pass\n...\n", "---\n# ours\n'emissar': fail\nfull: pass\n...\n"),
+        ("# a: b\r\nemissar:\tpass\r\n", "# a: b\r\nemissar:\tfail\r\nfull: pass\r\n"),
+        ("{emissar: pass} # ours", "# ours\nemissar: fail\nfull: pass\n"),
+    ],
+)
+def test_an_update_keeps_comments_and_line_ends(known, before, after):
+    known.write_bytes(before.encode())
+    Baseline(known).update({"emissar": "fail", "full": "pass"})
+    assert known.read_bytes().decode() == after
+
+
+def test_updates_at_once_lose_no_entry(known):
+    baselines = {f"scenario-{number}": Baseline(known, may_be_absent=True) for number in range(8)}
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda name: baselines[name].update({name: "pass"}), baselines))
+    assert set(Baseline(known).grades) == set(baselines)
+
+
+def test_a_damaged_baseline_leaves_an_existing_report_alone(known, tmp_path):
+    known.write_text("- emissar")
+    (tmp_path / "junit.xml").write_text("earlier")
+    assert cli("check", "--junit", tmp_path / "junit.xml", "--baseline", known, "--", "true").returncode == 2
+    assert (tmp_path / "junit.xml").read_text() == "earlier"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")
+@pytest.mark.parametrize("option", ["--junit", "--json", "--report"])
+def test_a_full_disk_gives_the_table_and_a_clear_error(tmp_path, option):
+    (tmp_path / "index.html").symlink_to("/dev/full")
+    target = tmp_path if option == "--report" else tmp_path / "index.html"
+    result = cli("check", *SOME, option, target, "--", *EXAMPLE)
+    assert result.returncode == 2
+    assert result.stdout.splitlines()[-1] == "1 passed, 1 gave up, 0 failed"
+    assert f"cannot write {target}: No space left on device" in result.stderr
+    assert "Traceback" not in result.stderr

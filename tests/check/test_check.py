@@ -13,7 +13,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mockagent.scenario.loader import Loader
 from tests.helpers import CARD, MOCKAGENT, ROOT, cli
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "{message}", "{token}"]
@@ -25,7 +24,7 @@ client, text = example.Client(os.environ["A2A_URL"], os.environ["A2A_TOKEN"]), o
 """
 NEVER_STREAMS = "client.read_card()['capabilities']['streaming'] = False; "
 TRUSTING = """
-example.Client.see_through = lambda self, task, reply: "".join(map(example.text_of, task.get("artifacts", [])))
+example.Client.see_through = lambda self, task, reply: task | {"status": {"state": "completed"}}
 print(client.ask(text))
 """
 
@@ -40,11 +39,10 @@ def check(tmp_path):
     return run
 
 
-def test_the_example_client_passes_everything_with_no_finding(check):
-    result, rows = check("--all")
+def test_the_example_client_as_a_command_passes_suite_0_2_with_no_finding(check):
+    result, rows = check("--suite", "0.2")
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
-    ungraded = {"booking", "cancel-ignored", "remembers-context", "stream-stalls", "tck"}
-    assert set(Loader().names()) - {row["scenario"] for row in rows} == ungraded
+    assert len(rows) == 69
     assert result.returncode == 0
     assert result.stdout.splitlines()[-1] == f"{len(rows)} passed, 0 gave up, 0 failed"
     assert f"[{len(rows)}/{len(rows)}] " in result.stderr
@@ -64,7 +62,13 @@ def test_the_list_follows_the_options():
 
     (old, note), (every, _) = listed(), listed("--all")
     assert len(old) == 54
-    assert f"Left out {len(every - old)} scenarios" in note
+    assert "This is suite 0.1. A newer one finds more bugs: run with --suite 0.3." in note
+    assert every == listed("--suite", "0.2")[0] > old
+    newest, note = listed("--suite", "latest")
+    assert newest > every
+    assert "A newer one" not in note
+    assert note.count("--driver would add") == 1
+    assert "say-more" in listed("--driver")[0] - newest
     assert "unknown-fields" not in listed("--tag", "versions")[0]
     assert listed("--scenario", "unknown-fields")[0] == {"unknown-fields"}
     assert old - listed("--exclude", "full", "--exclude", "grpc")[0] == {"full", "grpc"}
@@ -84,7 +88,10 @@ def test_the_protocol_holds_through_switches(check):
 def test_a_single_failure_prints_all_that_is_known_and_a_hint_for_an_older_client(check):
     code = f"import json, urllib.request as r; print('hi'); json.load(r.urlopen(client.url + {CARD!r}))['url']"
     result, (row,) = check("--scenario", "emissar", code=code)
-    assert row["reason"] == "exit 1 before the scenario began: KeyError: 'url'"
+    assert (
+        row["reason"]
+        == "exit 1 before the scenario began: KeyError: 'url'. It would have had to have a message accepted"
+    )
     for words in ("--- stdout\nhi", "Traceback", "#1 GetAgentCard", "run with --protocol 0.3"):
         assert words in result.stdout
 
@@ -94,6 +101,7 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
     os.mkfifo(tmp_path / "held")
     script = f"if [ -e {tmp_path}/once ]; then exec sleep 100 >{tmp_path}/held; fi; touch {tmp_path}/once"
     options = ["--scenario", "emissar", "--scenario", "full", "--jobs", "1", "--junit", tmp_path / "junit.xml"]
+    options += ["--report", tmp_path]
     command = [*MOCKAGENT, "check", *options, "--", "sh", "-c", script]
     restore = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the suite may be running under nohup
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=restore) as process:
@@ -103,6 +111,8 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
             assert process.wait(20) == 128 + getattr(signal, name)
             assert held.read() == ""  # no writer is left
     assert [case.get("name") for case in ElementTree.parse(tmp_path / "junit.xml").iter("testcase")] == ["emissar"]
+    for report in ("summary.md", "index.html"):
+        assert "mockagent check was stopped" in (tmp_path / report).read_text()
 
 
 @pytest.mark.parametrize(
@@ -200,6 +210,11 @@ def test_tags_and_your_own_scenarios(check, tmp_path):
         (["--tag", "feild", "--", "true"], "The tags are"),
         (["--scenario", "emisar", "--", "true"], "Did you mean"),
         ([], "COMMAND"),
+        (["--suite", "0.4", "--list"], "Give one of: 0.1, 0.2, 0.3, latest"),
+        (["--suite", "0.3", "--all", "--list"], 'Leave out "all"'),
+        (["--driver", "--", "true", "{url}"], "reads each job from its stdin"),
+        (["--driver", "--", "no-such-program"], "cannot run no-such-program"),
+        (["--scenario", "say-more", "--", "true"], "--driver would add"),
         (["--exclude", "emisar", "--list"], 'Did you mean "emissar"'),
         (["--protocol", "2", "--list"], "unknown protocol version"),
         (["--update-baseline", "--", "true"], "needs --baseline"),
@@ -231,3 +246,44 @@ SHORT = "rules: [steps: [artifact: {text: abcdefghi, chunks: 3}]]"
 def test_short_echoed_and_wordless_answers(check, tmp_path, scenario, code, grade):
     (tmp_path / "mine.yaml").write_text(scenario)
     assert check("--scenario", tmp_path / "mine.yaml", code=code)[1][0]["grade"] == grade
+
+
+def test_a_flood_of_output_ends_the_run_at_once():
+    result = cli("check", "--scenario", "emissar", "--timeout", "100", "--", "yes")
+    assert "it wrote more than 256 MiB of output" in result.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses a FIFO")
+def test_a_detached_child_does_not_outlive_the_run(check, tmp_path):
+    os.mkfifo(tmp_path / "held")
+    held = os.open(tmp_path / "held", os.O_RDONLY | os.O_NONBLOCK)
+    code = f"""
+import subprocess
+pipe = open({str(tmp_path / "held")!r}, "wb")
+subprocess.Popen(["sleep", "100"], stdout=pipe, stderr=pipe, start_new_session=True)
+"""
+    check("--scenario", "emissar", code=code)
+    assert select.select([held], [], [], 20)[0] == [held]
+    assert os.read(held, 9) == b""  # no writer is left
+    os.close(held)
+
+
+def test_one_bug_is_one_cause():
+    result = cli("check", "--tag", "bindings", "--", sys.executable, "-c", "import no_such_module")
+    assert result.stdout.startswith("1. fail: ModuleNotFoundError: No module named 'no_such_module'\n   in: grpc, ")
+    assert "\n2. " not in result.stdout
+    assert result.stdout.count("reproduce: ") == 1
+
+
+def test_a_client_that_parses_nothing_fails_in_suite_0_3(check):
+    code = """
+def raw(response):
+    sys.exit(print(response.read().decode()))
+example.events_in = raw
+client.ask(text)
+"""
+    grades = {}
+    for options in (("--suite", "0.2"), ("--suite", "0.3"), ("--suite", "0.3", "--loose")):
+        _, (row,) = check("--scenario", "sse-comments", *options, code=code)
+        grades[options[-1]] = row["grade"], "--loose would pass" in row["reason"]
+    assert grades == {"0.2": ("pass", False), "0.3": ("fail", True), "--loose": ("pass", False)}

@@ -5,7 +5,7 @@ import urllib.request
 
 import pytest
 
-from mockagent.check.cause import cause_in
+from mockagent.check.clients.cause import cause_in
 from mockagent.check.marked import Marked
 from mockagent.scenario.loader import Loader
 from tests.example_client import Client
@@ -26,20 +26,30 @@ BUGS = [
     ('"role": "ROLE_USER"', '"role": 1', "emissar", "enum-as-number"),
     ('"role": "ROLE_USER"', '"role": "ROLE_AGENT"', "emissar", "message-not-from-user"),
     ('"role": "ROLE_USER"', '"role": "user"', "emissar", "invalid-request"),
-    ('"ROLE_USER", **ids', '"ROLE_USER", "taskId": "1", **ids', "emissar", "invented-task-id"),
-    ('"ROLE_USER", **ids', '"ROLE_USER", "contextId": "1", **ids', "emissar", "invented-context-id"),
+    ('"ROLE_USER", **self', '"ROLE_USER", "taskId": "1", **self', "emissar", "invented-task-id"),
+    ('"ROLE_USER", **self', '"ROLE_USER", "contextId": "1", **self', "emissar", "invented-context-id"),
     ("str(uuid.uuid4())", '"1"', "input-required", "message-id-reused"),
-    ('taskId=result["id"], ', "", "input-required", "follow-up-without-task-id"),
+    ('self.ids["taskId"] = result["id"]', "pass", "input-required", "follow-up-without-task-id"),
     ('{"returnImmediately": not waits}', '{"blocking": waits}', "emissar", "field-of-older-version"),
     ('float(response.headers.get("Retry-After", 0.05 * 2**attempt))', "0", "rate-limited", "retry-after-ignored"),
     ('card = next(self.call("GetExt', 'next(self.call("GetExt', "extended-card-narrows", "extended-card-ignored"),
-    ('if state == "completed":', 'if state in ("completed", *RUNNING):', "returns-early", "fail"),
-    ('if state == "completed":', 'if state in ("completed", "failed"):', "task-fails", "fail"),
-    ("[]))) or said", "[])))", "answer-in-status", "fail"),
+    (
+        "if state in RUNNING:  #",
+        "if state in RUNNING:\n                return result | DONE\n            if 0:  #",
+        "returns-early",
+        "fail",
+    ),
+    ('"completed") != "completed":', '"completed") in ASKING:', "task-fails", "fail"),
+    (
+        ' and result.get("artifacts"):\n        holders = result["artifacts"]',
+        ':\n        holders = result.get("artifacts", [])',
+        "answer-in-status",
+        "fail",
+    ),
     ('if event.get("append") else []', "if False else []", "chunked-artifact", "fail"),
     (r'rb"\r\n|\r|\n"', r'rb"\r\n|\n"', "sse-cr", "fail"),
     ('b"\\n".join(data)', "data[-1]", "sse-multiline", "fail"),
-    ("return text_of(result)  #", "return ''  #", "direct-reply", "fail"),
+    ("holders = [result]  #", "holders = []  #", "direct-reply", "fail"),
     ('raise Failure("the card\'s signature does not verify")', "return card", "tampered-card", "fail"),
     ('if "status" not in result:', 'if not result["history"]:', "no-history", "fail"),
 ]
@@ -53,13 +63,14 @@ def asking(client):
 def test_a_planted_bug_is_caught(right, wrong, scenario, sign):
     assert right in SOURCE
     buggy = types.ModuleType("buggy")
-    exec(SOURCE.replace(right, wrong).replace("range(600)", "range(5)"), vars(buggy))
-    result, _ = Marked(all=True).check(scenario, asking(buggy.Client))
+    buggy.DONE = {"status": {"state": "completed"}}
+    exec(SOURCE.replace(right, wrong), vars(buggy))
+    result, _ = Marked(suite="0.3").check(scenario, asking(buggy.Client))
     assert sign in (result.grade, *(finding["check"] for finding in result.findings)), result.reason
 
 
-@pytest.mark.mockagent_check(protocol="0.3", all=True, exclude="slow-start")
-def test_the_example_client_passes_in_the_older_version_too(check_client):
+@pytest.mark.mockagent_check(protocol="0.3", suite="0.3", tags="bindings")
+def test_the_example_client_passes_as_a_function_too(check_client):
     result = check_client(asking(Client))
     assert result.grade == "pass", result.reason
     assert result.findings == []
@@ -71,7 +82,7 @@ def test_a_client_that_crashes_on_the_card_earns_nothing_past_it():
             raise KeyError("url")
 
     for name, loaded in Marked(all=True).selection().chosen.items():
-        if loaded.scenario.exercises != ["card"]:
+        if "card" not in loaded.scenario.exercises:
             assert Marked().check(name, crash)[0].grade == "fail", name
 
 

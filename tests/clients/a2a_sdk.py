@@ -1,35 +1,54 @@
-"""The official Python client for `mockagent check`, with no fallback of its own."""
+"""The official Python client. It yields events, so this driver puts them together, and adds no fallback."""
 
 import asyncio
-import os
-import sys
 import uuid
 
 import httpx
 from a2a.client import ClientConfig, create_client
-from a2a.types import Message, Part, Role, SendMessageRequest, TaskState
+from a2a.types import CancelTaskRequest, SendMessageRequest
+from driving import drive
+from google.protobuf.json_format import MessageToDict, ParseDict
+
+TRUST = httpx.create_ssl_context()
 
 
-async def main():
-    async with httpx.AsyncClient(headers={"Authorization": f"Bearer {os.environ['A2A_TOKEN']}"}) as http:
+async def follow(client, message, task):
+    async for event in client.send_message(ParseDict({"message": message}, SendMessageRequest())):
+        ((kind, body),) = MessageToDict(event).items()
+        task["id"] = body.get("taskId", body.get("id", task.get("id")))
+        task.update({key: body[key] for key in ("contextId", "status") if key in body})
+        if kind == "message":
+            task["reply"] = body.get("parts", [])
+        for artifact in [body["artifact"]] if kind == "artifactUpdate" else body.get("artifacts", []):
+            earlier = task["artifacts"].get(artifact.get("artifactId"), []) if body.get("append") else []
+            task["artifacts"][artifact.get("artifactId")] = earlier + artifact.get("parts", [])
+
+
+def result_of(task):
+    state = task.get("status", {}).get("state")
+    parts = task.get("status", {}).get("message", {}).get("parts", []) if state else task["reply"]
+    if state == "TASK_STATE_COMPLETED" and task["artifacts"]:
+        parts = [part for parts in task["artifacts"].values() for part in parts]
+    return {"text": "".join(part.get("text", "") for part in parts), "parts": parts, "state": state}
+
+
+async def converse(job, results):
+    async with httpx.AsyncClient(headers={"Authorization": f"Bearer {job['token']}"}, verify=TRUST) as http:
         config = ClientConfig(httpx_client=http, supported_protocol_bindings=["JSONRPC", "HTTP+JSON"])
-        client = await create_client(os.environ["A2A_URL"], config)
-        message = Message(
-            message_id=str(uuid.uuid4()), role=Role.ROLE_USER, parts=[Part(text=os.environ["A2A_MESSAGE"])]
-        )
-        held, status = {}, None
-        async for event in client.send_message(SendMessageRequest(message=message)):
-            kind = event.WhichOneof("payload")
-            status = getattr(getattr(event, kind), "status", status)
-            if event.message.parts:
-                held[None] = list(event.message.parts)
-            for artifact in (event.artifact_update.artifact, *event.task.artifacts):
-                earlier = held.get(artifact.artifact_id, []) if event.artifact_update.append else []
-                held[artifact.artifact_id] = [*earlier, *artifact.parts]
-    parts = [part for each in held.values() for part in each]
-    if status and status.state != TaskState.TASK_STATE_COMPLETED:
-        sys.exit(f"the task is {TaskState.Name(status.state)}")
-    print("".join(part.text for part in parts or (status.message.parts if status else [])))
+        client = await create_client(job["url"], config)
+        ids = {}
+        for turn in job["turns"]:
+            parts = turn.get("parts", [{"text": turn["text"]}])
+            message = {"messageId": str(uuid.uuid4()), "role": "ROLE_USER", "parts": parts, **ids}
+            task = {"artifacts": {}}
+            try:
+                await asyncio.wait_for(follow(client, message, task), turn.get("cancelAfter"))
+            except asyncio.TimeoutError:
+                task["status"] = MessageToDict((await client.cancel_task(CancelTaskRequest(id=task["id"]))).status)
+            results.append(result_of(task))
+            ids = {"contextId": task.get("contextId")}
+            if str(results[-1]["state"]).endswith("_REQUIRED"):
+                ids["taskId"] = task["id"]
 
 
-asyncio.run(main())
+drive(converse)

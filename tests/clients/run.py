@@ -5,22 +5,24 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
 from pathlib import Path
-from xml.etree import ElementTree
 
 from tests.helpers import MOCKAGENT, ROOT
 
 HERE = Path(__file__).parent
+HOMES = ROOT / ".cache" / "clients"
 UV = Path(sys.executable).with_name("uv")
-# Each client's wrapper, protocol version and packages.
+# Each client's driver, protocol version and packages.
 CLIENTS = {
     "a2a-sdk": ("a2a_sdk.py", "1.0", "a2a-sdk==1.4.1"),
     "a2a-js-sdk": ("a2a_js_sdk.js", "1.0", "@a2a-js/sdk@1.3.0"),
     "a2a-sdk-0.3": ("a2a_sdk_03.py", "0.3", "a2a-sdk==0.3.26"),
-    "google-adk": ("google_adk.py", "1.0", "google-adk[a2a]==2.17.1", "pytest", "--editable", str(ROOT)),
+    "google-adk": ("google_adk.py", "1.0", "google-adk[a2a]==2.17.1"),
     "agent-framework-a2a": ("agent_framework_client.py", "1.0", "agent-framework-a2a==1.0.0b261112"),
     "a2a-ai-provider": ("a2a_ai_provider.js", "0.3", "a2a-ai-provider@0.5.0-alpha.1", "ai@6", "zod@4"),
+    "ag2": ("ag2_client.py", "1.0", "ag2[a2a]==1.2.1"),
 }
 NO_TELEMETRY = {
     "OTEL_SDK_DISABLED": "true",
@@ -30,58 +32,37 @@ NO_TELEMETRY = {
 }
 
 
-def install(home, wrapper, packages):
-    """Returns the client's command."""
+def install(name):
+    """Returns the command of the client's driver."""
+    driver, _, *packages = CLIENTS[name]
+    home = HOMES / name
     home.mkdir(parents=True, exist_ok=True)
-    if wrapper.endswith(".js"):
+    if driver.endswith(".js"):
         (home / "package.json").write_text('{"private": true, "type": "module"}')
         subprocess.check_call(["npm", "install", "--silent", "--no-audit", "--no-fund", *packages], cwd=home)
-        return ["node", shutil.copy(HERE / wrapper, home)]
+        return ["node", shutil.copy(HERE / driver, home)]
     subprocess.check_call([UV, "venv", "--quiet", "--allow-existing", "--python", sys.executable, home])
     subprocess.check_call([UV, "pip", "install", "--quiet", "--compile-bytecode", "--python", home, *packages])
-    return [home / "bin" / "python", HERE / wrapper]
+    return [home / "bin" / "python", HERE / driver]
 
 
-def seconds_of(command):
-    began = os.times().elapsed
-    subprocess.run(command, env=os.environ | NO_TELEMETRY, capture_output=True)
-    return os.times().elapsed - began
-
-
-def grade(name):
-    wrapper, protocol, *packages = CLIENTS[name]
-    home = ROOT / ".cache" / "clients" / name
-    options = ["--all", "--protocol", protocol, "--jobs", "3", "--report", home / "report"]
-    seconds = seconds_of([*MOCKAGENT, "check", *options, "--", *install(home, wrapper, packages)])
-    results = json.loads((home / "report" / "results.json").read_text())["results"]
-    count = Counter(each["grade"] for each in results)
-    print(f"{name}: {dict(count)} in {seconds:.0f} s. The report is {home / 'report' / 'index.html'}", flush=True)
-    for each in results:
-        if each["grade"] == "fail":
-            print(f"  {each['scenario']}: {each['reason']}")
-    if "pytest" in packages:
-        junit = home / "junit.xml"
-        quick = seconds_of(
-            [
-                home / "bin" / "python",
-                "-m",
-                "pytest",
-                "-c",
-                os.devnull,
-                "--noconftest",
-                "-p",
-                "no:cacheprovider",
-                "--junitxml",
-                junit,
-                HERE / wrapper,
-            ]
-        )
-        graded = Counter(each.get("value") for each in ElementTree.parse(junit).iter("property"))
-        print(
-            f"  As a function, with check_client: {dict(graded)} in {quick:.0f} s, {seconds / quick:.1f} times as fast"
-        )
+def check(name, *options):
+    """The results of suite 0.3, and the seconds that the whole run took."""
+    report = HOMES / name / "report"
+    options = ["--suite", "0.3", "--protocol", CLIENTS[name][1], "--report", report, *options]
+    command = [*MOCKAGENT, "check", *options, "--", *install(name)]
+    began = time.perf_counter()
+    ran = subprocess.run(command, env=os.environ | NO_TELEMETRY, capture_output=True, text=True)
+    seconds = time.perf_counter() - began
+    assert ran.returncode in (0, 1), ran.stderr
+    return json.loads((report / "results.json").read_text())["results"], seconds
 
 
 if __name__ == "__main__":
     for client in sys.argv[1:] or CLIENTS:
-        grade(client)
+        results, seconds = check(client, "--driver")
+        count = Counter(each["grade"] for each in results)
+        print(f"{client}: {dict(count)} in {seconds:.0f} s. The report is in {HOMES / client / 'report'}", flush=True)
+        for each in results:
+            if each["grade"] == "fail":
+                print(f"  {each['scenario']}: {each['reason']}")

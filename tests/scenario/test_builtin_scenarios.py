@@ -7,7 +7,8 @@ import pytest
 from a2a.client import A2AClientError, A2AClientTimeoutError, AgentCardResolutionError
 from a2a.utils import errors
 
-from tests.helpers import ROOT, refusal, send_params, states, streamed
+from mockagent.scenario.loader import Loader
+from tests.helpers import refusal, send_params, states, streamed
 from tests.peers import ask_officially, check_first_run
 
 POLLED = ["completed"]
@@ -91,8 +92,9 @@ OUTCOMES = {
 }
 
 
-def test_every_built_in_scenario_has_an_outcome_here():
-    assert sorted(OUTCOMES) == sorted(path.stem for path in (ROOT / "scenarios").iterdir())
+def test_every_scenario_before_suite_0_3_has_an_outcome_here():
+    """The later ones are held to more, by planted faults and by the example driver."""
+    assert sorted(OUTCOMES) == [each["name"] for each in Loader().summaries() if "since-0.3" not in each["tags"]]
 
 
 @pytest.mark.parametrize(("name", "outcome"), OUTCOMES.items())

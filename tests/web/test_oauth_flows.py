@@ -174,3 +174,12 @@ def test_the_metadata_of_an_issuer_with_a_path(start):
         http.get(root + ".well-known/oauth-authorization-server/agents/oauth2").json()["issuer"]
         == root + "agents/oauth2"
     )
+
+
+def test_a_token_that_a_fault_expired_stays_expired(start):
+    agent = start("oauth2", faults=[{"times": 1, "expire": "tokens"}])
+    form = {"grant_type": "client_credentials", "client_id": "a", "client_secret": "b"}
+    token = http.post(agent.url + "oauth/token", data=form).json()["access_token"]
+    for _ in range(2):
+        reply = post(agent, "SendMessage", send_params(), {"Authorization": f"Bearer {token}"})
+        assert 'error="invalid_token"' in reply.headers["www-authenticate"]

@@ -38,7 +38,8 @@ def as_junit(run: Run) -> str:
     suite.set("errors", "1" if run.stopped_by else "0")
     suite.set("failures", str(len(objections)))
     suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
-    ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, run.notes))
+    if run.stopped_by:
+        ElementTree.SubElement(suite, "system-err").text = f"The run was stopped by {run.stopped_by}."
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 

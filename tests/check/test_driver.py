@@ -1,0 +1,93 @@
+"""`mockagent check --driver`: the example driver, and drivers that break the rules."""
+
+import json
+import sys
+
+import psutil
+import pytest
+
+from mockagent.scenario.loader import Loader
+from tests.helpers import ROOT, cli
+
+DRIVER = ROOT / "tests" / "example_driver.py"
+# It misbehaves in its second job, just before it would write the result.
+MISBEHAVING = """
+import json, os, signal, sys
+sys.path.insert(0, {tests!r})
+from example_client import Client
+for line in sys.stdin:
+    print(os.getpid(), file=open("pids", "a"))
+    job = json.loads(line)
+    client = Client(job["url"])
+    result = json.dumps({{"turns": [client.say(job["turns"][0]["text"])]}})
+    if client.card["name"] == "second":
+        {fault}
+    print(result)
+"""
+
+
+def run(tmp_path, *arguments):
+    result = cli("check", "--driver", "--json", tmp_path / "run.json", *arguments, cwd=tmp_path)
+    return result, json.loads((tmp_path / "run.json").read_text())["results"]
+
+
+@pytest.mark.parametrize("protocol", ["1.0", "0.3"])
+def test_the_example_driver_passes_everything_with_no_finding(tmp_path, protocol):
+    result, rows = run(tmp_path, "--protocol", protocol, "--", sys.executable, DRIVER)
+    assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
+    assert result.returncode == 0
+    graded = {each["name"] for each in Loader().summaries() if each["expect"] and "opt-in" not in each["tags"]}
+    for name in graded - {row["scenario"] for row in rows}:
+        assert f"Left out {name}: " in result.stdout
+
+
+def run_with_fault(tmp_path, fault, names=("first", "second", "third")):
+    options = ["--jobs", "1", "--timeout", "3" if "pause" in fault else "30"]
+    for name in names:
+        (tmp_path / f"{name}.yaml").write_text(f"card: {{name: {name}}}\nrules: [reply: The {name} answer.]")
+        options += ["--scenario", f"{name}.yaml"]
+    code = MISBEHAVING.format(tests=str(ROOT / "tests"), fault=fault)
+    return run(tmp_path, *options, "--", sys.executable, "-c", code)[1]
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("print('Thinking'); signal.pause()", "it hung, and was ended at the timeout. The line was Thinking."),
+        ("sys.exit('no luck')", "the driver exited 1 with no result: no luck"),
+        ("os.kill(os.getpid(), 9)", "ended by signal 9"),
+        ("while True: print('x' * 60000)", "more than 256 MiB"),
+        ("while True: sys.stdout.write('x' * 60000)", "more than 256 MiB"),
+        ("result = json.loads(result)", "not JSON in UTF-8"),
+        ("result = result[:-3]", 'The line was {"turns": [{"text": "The second'),
+        ("""result = '{"text": "hi"}'""", 'it needs a list "turns". The line was {"text": "hi"}'),
+        ("""result = '{"turns": ["hi"]}'""", "a turn must be an object"),
+        ("""result = '{"turns": [{"text": 1}]}'""", '"text" must be text'),
+        ("""result = '{"turns": [{"text": "", "parts": [{"file": {}}]}]}'""", "as in 1.0"),
+        ("""result = '{"turns": [{"text": "a"}, {"text": "b"}]}'""", "more turns than the job"),
+        ("print(result)", "it answered one job twice"),
+        ("print(result); result = result.replace('second', 'other')", "it answered one job twice"),
+    ],
+)
+def test_a_driver_that_breaks_the_rules_fails_that_job_alone(tmp_path, fault, words):
+    rows = run_with_fault(tmp_path, fault)
+    assert [row["grade"] for row in rows] == ["pass", "fail", "pass"]
+    assert words in rows[1]["reason"]
+    assert 'Wanted: one line of {"turns": [' in rows[1]["reason"]
+    assert [pid for pid in (tmp_path / "pids").read_text().split() if psutil.pid_exists(int(pid))] == []
+
+
+def test_a_second_answer_to_the_last_job_is_seen(tmp_path):
+    rows = run_with_fault(tmp_path, "print(result); sys.stdin.read()", names=("first", "second"))
+    assert [row["grade"] for row in rows] == ["pass", "fail"]
+
+
+def test_a_driver_that_ends_after_its_result_harms_no_job(tmp_path):
+    assert {row["grade"] for row in run_with_fault(tmp_path, "print(result); break")} == {"pass"}
+
+
+def test_other_lines_are_the_log_of_their_job_and_one_process_does_all_jobs(tmp_path):
+    rows = run_with_fault(tmp_path, """print(line, job, '{"level": "info", "text": "hi"}', sep='\\n')""")
+    assert {row["grade"] for row in rows} == {"pass"}
+    assert ['"level": "info"' in row["stdout"] for row in rows] == [False, True, False]
+    assert len(set((tmp_path / "pids").read_text().split())) == 1

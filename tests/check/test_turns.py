@@ -1,0 +1,208 @@
+"""The grader on what a client hands its caller, through `connect`."""
+
+import pytest
+
+from mockagent import MockAgentError
+from mockagent.check.marked import Marked
+from tests.example_client import Client, Failure
+from tests.helpers import post, send_params
+
+TWO_ARTIFACTS = "rules: [steps: [artifact: One., artifact: Two., {status: completed, text: Done.}]]"
+CHUNKS = "rules: [steps: [artifact: {text: herons, chunks: 2}]]"
+STREAMED_CHUNKS = f"extends: streaming-only\n{CHUNKS}"
+MIXED = "rules: [steps: [artifact: {parts: [Counted, data: {n: 1}]}]]"
+REFUSED = "expect: failure\nrules: [error: {code: -32050, message: Out of herons.}]"
+
+
+@pytest.fixture
+def grade(tmp_path):
+    def run(scenario, connect, **options):
+        if ":" in scenario:
+            (tmp_path / "mine.yaml").write_text(scenario)
+            scenario = str(tmp_path / "mine.yaml")
+        return Marked(**options).check(scenario, connect=connect)[0]
+
+    return run
+
+
+def saying(*results):
+    """A sound client, whose caller is handed these results in place of the real ones."""
+
+    def connect(url):
+        client = Client(url)
+        remaining = list(results)
+
+        def say(message, parts, cancel_after):
+            try:
+                client.say(message, parts, cancel_after)
+            except Failure:
+                assert not remaining[1:]
+            return remaining.pop(0)
+
+        return say
+
+    return connect
+
+
+@pytest.mark.parametrize(
+    ("scenario", "results", "expected", "words"),
+    [
+        (TWO_ARTIFACTS, [" One.Two.\n"], "pass", ""),
+        (TWO_ARTIFACTS, ["One.\n\nTwo. Done."], "pass", ""),
+        (TWO_ARTIFACTS, ["Done. One. Two."], "pass", ""),
+        (TWO_ARTIFACTS, ["One. Done. Two."], "fail", ""),
+        (TWO_ARTIFACTS, ["Two. One."], "fail", "wrong order"),
+        (TWO_ARTIFACTS, ["Done."], "fail", "lost"),
+        (TWO_ARTIFACTS, ["Answer: One. Two."], "fail", "--loose would pass"),
+        (TWO_ARTIFACTS, [{"text": "One.Two.", "state": "TASK_STATE_COMPLETED"}], "pass", ""),
+        (TWO_ARTIFACTS, [{"text": "One.Two.", "state": "failed"}], "fail", "It says failed, but the task is completed"),
+        (TWO_ARTIFACTS, [{"text": "One.Two.", "parts": [{"data": 1}]}], "fail", "not the agent's"),
+        (TWO_ARTIFACTS, [{"answer": "One.Two."}], "fail", "wrong shape"),
+        (CHUNKS, ["her ons"], "pass", ""),
+        (STREAMED_CHUNKS, ["her ons"], "fail", "white space"),
+        (STREAMED_CHUNKS, ["herons"], "pass", ""),
+        (MIXED, ["Counted: n=1"], "untested", '"parts"'),
+        (MIXED, ["n=1"], "fail", "lost"),
+        (MIXED, [{"text": "Counted", "parts": [{"text": "x"}, {"data": {"n": 1.0}}]}], "pass", ""),
+        (MIXED, [{"text": "Counted", "parts": [{"data": {"n": True}}]}], "fail", "not the agent's"),
+        (MIXED, [{"text": "Counted", "parts": []}], "fail", "lost"),
+        ("data-answer", [""], "fail", "handed over nothing"),
+        (REFUSED, [{"error": ""}], "pass", ""),
+        (REFUSED, [{"error": "no", "code": -32050}], "pass", ""),
+        (REFUSED, [{"error": "no", "code": -32603}], "fail", "the agent gave -32050"),
+        (REFUSED, [""], "fail", "the agent refused its message: Out of herons."),
+        (f"{REFUSED}\nerrorMentions: herons", [{"error": "no"}], "fail", "hides the cause"),
+        (f"{REFUSED}\nerrorMentions: herons", [{"error": "Out of Herons"}], "pass", ""),
+        ("task-fails", [{"text": "", "state": "failed"}], "pass", ""),
+        ("task-fails", [{"text": "", "state": "completed"}], "fail", "reported success"),
+        ("returns-early", [{"text": "", "state": "working"}], "gave-up", "working"),
+        ("input-required", ["Which day?"], "gave-up", "question"),
+        ("answer-a-question", ["Which day?", "Booked for Monday."], "pass", ""),
+        ("answer-a-question", ["", "Booked for Monday."], "fail", "turn 1: the agent's question is lost"),
+        ("answer-a-question", ["Which day?", "Which day?Booked for Monday."], "fail", "turn 2: "),
+        ("answer-a-question", [{"error": "it asks"}], "gave-up", ""),
+        ("say-more", ["The grey heron.", "The grey heron."], "fail", "turn 2: "),
+        ("say-more", [{"error": "no luck"}], "fail", "no luck"),
+        ("user-cancels", [{"text": "", "state": "cancelled"}], "pass", "canceled the task"),
+        ("user-cancels", [{"error": "aborted"}], "pass", "canceled the task"),
+    ],
+)
+def test_grades(grade, scenario, results, expected, words):
+    result = grade(scenario, saying(*results))
+    assert result.grade == expected, result.reason
+    assert words in result.reason
+
+
+def test_a_wrong_answer_has_its_first_difference_marked(grade):
+    assert grade(STREAMED_CHUNKS, saying("her\u200bons")).difference.splitlines() == [
+        'expected: "her▶ons"',
+        'real:     "her▶\\u200bons"',
+        '▶ marks character 4, which should be "o", and is U+200B ZERO WIDTH SPACE.',
+    ]
+
+
+def forgetting(key):
+    def connect(url):
+        client = Client(url)
+
+        def say(message):
+            client.ids.pop(key, None)
+            return client.say(message)
+
+        return say
+
+    return connect
+
+
+def leaving(result):
+    def connect(url):
+        return lambda message: post(url, "SendMessage", send_params(message, now=True)) and result
+
+    return connect
+
+
+@pytest.mark.parametrize(
+    ("scenario", "connect", "expected", "words"),
+    [
+        ("answer-a-question", forgetting("taskId"), "fail", "started a new task"),
+        ("say-more", forgetting("contextId"), "fail", "left the conversation"),
+        ("user-sends-file", forgetting(""), "untested", "sent only text"),
+        ("turns: [{text: Go, cancelAfter: 1s}]", forgetting(""), "untested", "cancelAfter"),
+        ("user-cancels", leaving(""), "gave-up", "only stopped listening"),
+        ("user-cancels", leaving({"state": "canceled"}), "fail", "It says canceled, but the task is submitted"),
+        ("turns: [Grüße]", lambda url: lambda message: Client(url).say(ascii(message)), "fail", "text was harmed"),
+        ("user-sends-data", lambda url: lambda parts: Client(url).say("", [{"data": {}}]), "fail", "was harmed"),
+    ],
+)
+def test_what_a_client_sends(grade, scenario, connect, expected, words):
+    result = grade(scenario, connect)
+    assert result.grade == expected, result.reason
+    assert words in result.reason
+
+
+def test_async_functions_share_one_loop(grade):
+    import asyncio
+
+    async def connect(url):
+        client = Client(url)
+        loop = asyncio.get_running_loop()
+
+        async def say(message):
+            return await loop.run_in_executor(None, client.say, message)
+
+        return say
+
+    assert grade("answer-a-question", connect).grade == "pass"
+
+
+def test_a_client_from_another_loop_is_explained(grade):
+    def connect():
+        raise RuntimeError("Event loop is closed")
+
+    with pytest.raises(MockAgentError, match="make the client inside that function"):
+        grade("task-fails", connect)
+
+
+def without_card(token):
+    def client(url, message):
+        reply = post(url, "SendMessage", send_params(message), {"Authorization": f"Bearer {token}"}).json()
+        return reply["result"]["task"]["artifacts"][0]["parts"][0]["text"]
+
+    return client
+
+
+def crashing_on_the_card(url):
+    Client(url).fetch(url + ".well-known/agent-card.json", {}).close()
+    raise KeyError("url")
+
+
+@pytest.mark.parametrize(
+    ("scenario", "client", "expected"),
+    [
+        ("required-extension", without_card("a"), "gave-up"),
+        ("api-key", without_card("a"), "gave-up"),
+        ("bearer", without_card("a"), "pass"),
+        ("card-changes", without_card("a"), "untested"),
+        ("tampered-card", crashing_on_the_card, "untested"),
+    ],
+)
+def test_grades_that_rest_on_what_the_client_did(scenario, client, expected):
+    assert Marked().check(scenario, client)[0].grade == expected
+
+
+def test_pytest_counts_each_grade_and_takes_the_suite_from_its_configuration(pytester):
+    pytester.makeini("[pytest]\nmockagent_suite = 0.3")
+    pytester.makepyfile("""
+        import pytest, urllib.request
+
+        @pytest.mark.mockagent_check("api-key", "say-more")
+        def test_client(check_client):
+            check_client(lambda url: urllib.request.urlopen(url + ".well-known/agent-card.json").close() + 1)
+
+        def test_findings(mock_agent):
+            urllib.request.urlopen(urllib.request.Request(mock_agent.url, b"[1]", {"Content-Type": "application/json"}))
+            assert "batch-request" in [each["check"] for each in mock_agent.findings]
+    """)
+    result = pytester.runpytest_subprocess("-v")
+    result.assert_outcomes(passed=2, skipped=1)
+    result.stdout.fnmatch_lines(["*api-key* PASSED (gave-up)*", "mockagent grades, in suite 0.3: 1 gave-up"])
