@@ -62,6 +62,7 @@ def test_console_examples_print_what_they_show(start, tmp_path, page):
     A block that starts with `# NAME.py` is saved on the way, and a diff changes the file that was saved last.
     """
     address, saved = start("emissar").url.split("/")[2], None
+    shutil.copy(ROOT / "tests" / "example_client.py", tmp_path)
     for language, text in re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text(), re.M | re.S):
         if named := re.match(r"# (\w+\.py)\n", text):
             saved = tmp_path / named[1]
@@ -116,7 +117,7 @@ def test_the_compose_examples_command_serves():
 
 
 def test_every_finding_is_documented():
-    page = (ROOT / "docs" / "checking.md").read_text()
+    page = (ROOT / "docs" / "grades.md").read_text()
     assert re.findall(r"^\| `([\w-]+)` \| (error|warning) \| ([\w.]+) \|", page, re.M) == [
         (check.name, check.level, check.section) for check in sorted(FINDINGS.values(), key=lambda each: each.since)
     ]

@@ -48,6 +48,12 @@ def test_the_example_client_as_a_command_passes_suite_0_2_with_no_finding(check)
     assert f"[{len(rows)}/{len(rows)}] " in result.stderr
 
 
+def test_a_driver_that_does_nothing_earns_nothing():
+    script = """while read job; do echo '{"turns": [{"error": "no"}]}'; done"""
+    totals = cli("check", "--driver", "--tag", "conversation", "--", "sh", "-c", script).stdout.splitlines()[-1]
+    assert totals.startswith("0 passed, 0 gave up, ")
+
+
 @pytest.mark.parametrize("command", ["false", "true"])
 def test_a_command_that_does_nothing_earns_nothing(command):
     assert re.fullmatch(

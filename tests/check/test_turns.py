@@ -128,6 +128,7 @@ def leaving(result):
         ("say-more", forgetting("contextId"), "fail", "left the conversation"),
         ("user-sends-file", forgetting(""), "untested", "sent only text"),
         ("turns: [{text: Go, cancelAfter: 1s}]", forgetting(""), "untested", "cancelAfter"),
+        ("user-cancels", lambda: lambda: {"error": "too slow"}, "untested", "had sent nothing"),
         ("user-cancels", leaving(""), "gave-up", "only stopped listening"),
         ("user-cancels", leaving({"state": "canceled"}), "fail", "It says canceled, but the task is submitted"),
         ("turns: [Grüße]", lambda url: lambda message: Client(url).say(ascii(message)), "fail", "text was harmed"),

@@ -9,13 +9,13 @@ from google.genai import types
 
 
 async def say(runner, session, part):
-    """The final parts of its reply."""
+    """The parts of its reply, less those that it marks as thoughts."""
     content = types.Content(role="user", parts=[part])
     parts = []
     async for event in runner.run_async(user_id="user", session_id=session.id, new_message=content):
         if event.error_message:
             raise RuntimeError(event.error_message)
-        if event.content and not event.partial:
+        if event.content:
             parts += [part for part in event.content.parts if not part.thought]
     return parts
 

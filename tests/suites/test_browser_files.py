@@ -39,8 +39,9 @@ def test_the_report_shows_what_is_broken_and_one_click_gives_the_rest(browser, t
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "index.html").as_uri())
     expect(page.locator("summary .grade")).to_have_text(["fail", "gave-up"])
-    page.locator("summary").first.click()
-    expect(page.locator("details[open]")).to_contain_text("#1 GetAgentCard")
-    expect(page.locator("details[open] pre", has_text="Traceback")).to_contain_text("<img src=x>")
+    expect(page.locator(".cause h3")).to_have_text(["1. KeyError: '<img src=x>'"])
+    page.locator(".result summary").first.click()
+    expect(page.locator(".result[open]")).to_contain_text("#1 GetAgentCard")
+    expect(page.locator(".result[open] pre", has_text="Traceback")).to_contain_text("<img src=x>")
     assert len(requests) == 1
     page.close()

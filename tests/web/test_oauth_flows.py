@@ -12,7 +12,7 @@ from authlib.integrations.httpx_client import OAuth2Client, OAuthError
 
 from mockagent.server.options import Options
 from mockagent.server.server import Server
-from tests.helpers import V1, envelope, http, send
+from tests.helpers import V1, envelope, http, post, send, send_params
 
 OPENID = {"securitySchemes": {"id": {"openIdConnectSecurityScheme": {}}}, "securityRequirements": [{"id": []}]}
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}

@@ -78,7 +78,11 @@ class TurnGrader:
     def _grade_cancel(self) -> Verdict | None:
         """None if the turn is to be graded as any other."""
         task = self._turn.task
-        if self._turn.asked.cancel_after is None or task is None:
+        if self._turn.asked.cancel_after is None:
+            return None
+        if not self._turn.sends:
+            return Verdict("untested", "it had sent nothing when its user gave up. It would have had to start a task")
+        if task is None:
             return None
         state = task.status.state
         if task.id not in self._evidence.seen.asked_to_cancel:
