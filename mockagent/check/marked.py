@@ -13,7 +13,7 @@ from mockagent.check.clients.function import Function, run_connect, run_function
 from mockagent.check.loader import CheckLoader
 from mockagent.check.reports.details import details
 from mockagent.check.result import Result
-from mockagent.check.selection import Selection, Wanted, select
+from mockagent.check.selection import Selection, SelectionOptions, select
 from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
 from mockagent.check.trial import Trial
 from mockagent.errors import MockAgentError
@@ -53,7 +53,7 @@ class Marked(Struct, kw_only=True):
 
     def selection(self) -> Selection:
         """Raises ValueError."""
-        wanted = Wanted(self.selected_suite, self.names, _as_list(self.tags), _as_list(self.exclude))
+        wanted = SelectionOptions(self.selected_suite, self.names, _as_list(self.tags), _as_list(self.exclude))
         return select(self._loader(), wanted)
 
     def check(

@@ -14,7 +14,7 @@ OPT_IN = "opt-in"
 """Tags a scenario that a correct client can fail, so that it runs only when asked for."""
 
 
-class Wanted(NamedTuple):
+class SelectionOptions(NamedTuple):
     suite: Suite
     names: Sequence[str]
     tags: Sequence[str]
@@ -28,7 +28,7 @@ class Selection(NamedTuple):
     """Those that cannot exist in the protocol version, and why."""
 
 
-def select(loader: CheckLoader, wanted: Wanted) -> Selection:
+def select(loader: CheckLoader, wanted: SelectionOptions) -> Selection:
     """Raises ValueError."""
     known = loader.names()
     for name in wanted.excluded:
@@ -49,7 +49,7 @@ def select(loader: CheckLoader, wanted: Wanted) -> Selection:
     return selection
 
 
-def _from_catalogue(loader: Loader, wanted: Wanted) -> list[str]:
+def _from_catalogue(loader: Loader, wanted: SelectionOptions) -> list[str]:
     if wanted.tags:
         _validate_tags(loader, wanted.tags)
     names = []

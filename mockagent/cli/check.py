@@ -16,7 +16,7 @@ from mockagent.check.reports.details import details
 from mockagent.check.reports.run import Run
 from mockagent.check.result import Result
 from mockagent.check.runner import Runner
-from mockagent.check.selection import Selection, Wanted, select
+from mockagent.check.selection import Selection, SelectionOptions, select
 from mockagent.check.settings import Settings
 from mockagent.check.trial import Trial
 from mockagent.cli.check_options import CheckOptions, check_options
@@ -44,7 +44,7 @@ def command(**given: Any) -> None:
     options = CheckOptions(**given)
     with bad_input():
         loader = CheckLoader(options.scenarios, options.protocol)
-        selection = select(loader, Wanted(options.suite, options.names, options.tags, options.excluded))
+        selection = select(loader, SelectionOptions(options.suite, options.names, options.tags, options.excluded))
         baseline = Baseline(options.baseline, may_be_absent=options.update_baseline)
         run = Run(options.suite, baseline, options.reproduce)
         run.notes += baseline.typos([*loader.names(), *options.names])

@@ -7,7 +7,7 @@ from mockagent.protocol import states
 from mockagent.protocol.model import Part, Task
 
 
-class Answer(NamedTuple):
+class AgentAnswer(NamedTuple):
     holders: list[list[Part]]
     """The parts of each artifact or, with none, of the final status message or the direct reply."""
     remark: list[Part]
@@ -31,17 +31,19 @@ def text_of(parts: list[Part]) -> str:
     return "".join(part.text or "" for part in parts)
 
 
-def answers_of(turn: TurnFacts) -> list[Answer]:
+def answers_of(turn: TurnFacts) -> list[AgentAnswer]:
     """Each that the agent has finished."""
     answers = [_answer_of(task) for task in turn.tasks if task.status.state == states.COMPLETED]
-    answers += [Answer([reply.parts], remark=[]) for reply in turn.replies]
+    answers += [AgentAnswer([reply.parts], remark=[]) for reply in turn.replies]
     return answers
 
 
-def _answer_of(task: Task) -> Answer:
+def _answer_of(task: Task) -> AgentAnswer:
     if task.artifacts:
-        return Answer([artifact.parts for artifact in task.artifacts], remark=status_parts(task), is_of_artifacts=True)
-    return Answer([status_parts(task)], remark=[])
+        return AgentAnswer(
+            [artifact.parts for artifact in task.artifacts], remark=status_parts(task), is_of_artifacts=True
+        )
+    return AgentAnswer([status_parts(task)], remark=[])
 
 
 def status_parts(task: Task) -> list[Part]:

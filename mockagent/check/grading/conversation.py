@@ -5,7 +5,7 @@ import math
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mockagent.check.grading.observations import RunObservations, Send
+from mockagent.check.grading.observations import RunObservations, SeenSend
 from mockagent.check.job import JobTurn
 from mockagent.protocol import states
 from mockagent.protocol.model import Message, Task
@@ -15,12 +15,12 @@ class TurnFacts(Struct):
     """One turn, from the agent's side."""
 
     asked: JobTurn
-    sends: list[Send] = []
+    sends: list[SeenSend] = []
     tasks: list[Task] = []
     """Those that took its messages, as they stood at the turn's end. A client may fairly have made a second one."""
 
     @property
-    def accepted(self) -> list[Send]:
+    def accepted(self) -> list[SeenSend]:
         return [send for send in self.sends if send.was_accepted]
 
     @property
@@ -62,7 +62,7 @@ def divide(turns: list[JobTurn], seen: RunObservations, tasks: list[Task]) -> li
     return facts
 
 
-def _starts_next_turn(send: Send, current: TurnFacts, following: JobTurn) -> bool:
+def _starts_next_turn(send: SeenSend, current: TurnFacts, following: JobTurn) -> bool:
     """Otherwise it is a retry, or the client's own answer to a question."""
     if not current.sends:
         return False

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mockagent.check.grading.answers import Answer
+from mockagent.check.grading.answers import AgentAnswer
 from mockagent.check.grading.loose import squeezed
 from mockagent.check.grading.verdict import Difference
 from mockagent.check.text import common_length
@@ -29,7 +29,7 @@ class Mismatch(NamedTuple):
     difference: Difference
 
 
-def mismatch(text: str, answer: Answer, is_separate: IsSeparate) -> Mismatch | None:
+def mismatch(text: str, answer: AgentAnswer, is_separate: IsSeparate) -> Mismatch | None:
     runs = []
     for parts in answer.holders:
         runs += runs_of(parts, is_separate)

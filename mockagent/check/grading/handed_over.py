@@ -1,7 +1,7 @@
 """Grading the text, data and files that a client handed over as the agent's answer, or as its question."""
 
 from mockagent.check.grading import exact, loose, parts
-from mockagent.check.grading.answers import Answer, status_parts, text_of
+from mockagent.check.grading.answers import AgentAnswer, status_parts, text_of
 from mockagent.check.grading.conversation import TurnFacts
 from mockagent.check.grading.evidence import Evidence
 from mockagent.check.grading.verdict import Verdict, fail
@@ -11,7 +11,9 @@ from mockagent.protocol.model import Task
 _SHOW_PARTS = 'To show them, use a driver that gives the "parts" that its client hands over'
 
 
-def grade_answer(result: TurnResult, answer: Answer, turn: TurnFacts, run: ClientRun, evidence: Evidence) -> Verdict:
+def grade_answer(
+    result: TurnResult, answer: AgentAnswer, turn: TurnFacts, run: ClientRun, evidence: Evidence
+) -> Verdict:
     if wrong := _grade_text(result.text, answer, turn, run, evidence):
         return wrong
     if result.parts is not None:
@@ -26,7 +28,7 @@ def grade_answer(result: TurnResult, answer: Answer, turn: TurnFacts, run: Clien
     return Verdict("pass", "it printed the answer")
 
 
-def _grade_text(text: str, answer: Answer, turn: TurnFacts, run: ClientRun, evidence: Evidence) -> Verdict | None:
+def _grade_text(text: str, answer: AgentAnswer, turn: TurnFacts, run: ClientRun, evidence: Evidence) -> Verdict | None:
     if not evidence.compares_exactly:
         problem = loose.problem_with(text, answer, turn.asked.text)
         if problem is None:
@@ -42,13 +44,13 @@ def _grade_text(text: str, answer: Answer, turn: TurnFacts, run: ClientRun, evid
     return fail(mismatch.cause, hint, "3.7", mismatch.difference)
 
 
-def _separates(answer: Answer, evidence: Evidence) -> exact.IsSeparate:
+def _separates(answer: AgentAnswer, evidence: Evidence) -> exact.IsSeparate:
     if answer.is_of_artifacts:
         return evidence.seen.showed_as_separate
     return lambda part: True
 
 
-def _grade_parts(result: TurnResult, answer: Answer) -> Verdict | None:
+def _grade_parts(result: TurnResult, answer: AgentAnswer) -> Verdict | None:
     real = result.parts or []
     wanted = answer.other_parts
     difference = parts.difference(wanted, real)
@@ -75,7 +77,7 @@ def shows_question(text: str, task: Task) -> bool:
 
 def grade_question(result: TurnResult, task: Task, evidence: Evidence) -> Verdict | None:
     """What the task has made so far may stand before or after its question."""
-    question = Answer([status_parts(task)], remark=[])
+    question = AgentAnswer([status_parts(task)], remark=[])
     text = result.text
     for artifact in task.artifacts or ():
         for run in exact.runs_of(artifact.parts):

@@ -1,6 +1,6 @@
 """Looking for the agent's answer among other output, as suites 0.1 and 0.2 do, and `--loose`."""
 
-from mockagent.check.grading.answers import Answer
+from mockagent.check.grading.answers import AgentAnswer
 from mockagent.check.text import without_colours
 
 _TELLING = 8
@@ -13,7 +13,7 @@ def squeezed(text: str) -> str:
     return without_colours(text).translate(_NO_WHITE_SPACE)
 
 
-def problem_with(output: str, answer: Answer, message: str) -> str | None:
+def problem_with(output: str, answer: AgentAnswer, message: str) -> str | None:
     """None if the output holds the whole answer, once. `message` is what the client sent."""
     printed = squeezed(output)
     sent = squeezed(message)

@@ -17,7 +17,7 @@ _MOST_KEPT = 1000
 """Of sends, and of failed requests."""
 
 
-class Send(Struct):
+class SeenSend(Struct):
     """A message from the client, and what came of it."""
 
     seq: int
@@ -67,7 +67,7 @@ class RunObservations:
         self.was_misled = False
         self.stated_a_version = False
         """Whether the client called in a version that states itself, or asked for the card in one."""
-        self.sends: list[Send] = []
+        self.sends: list[SeenSend] = []
         self.failed: list[ObservedRequest] = []
         """The requests that got an error or an HTTP failure."""
         self.asked_to_cancel: set[str] = set()
@@ -113,7 +113,7 @@ class RunObservations:
         if call.operation == operations.CANCEL and call.task_id and len(self.asked_to_cancel) < _MOST_KEPT:
             self.asked_to_cancel.add(call.task_id)
         if call.binding and call.message and len(self.sends) < _MOST_KEPT:
-            self.sends.append(Send(observed.entry.seq, call.message, observed))
+            self.sends.append(SeenSend(observed.entry.seq, call.message, observed))
 
     def _note_reply(self, observed: ObservedRequest) -> None:
         entry = observed.entry
