@@ -104,7 +104,9 @@ class _RequiredEntryKeys(TypedDict):
     binding: str | None
     version: str | None
     method: str | None
+    rpcMethod: str | None
     path: str
+    query: dict[str, str]
     headers: dict[str, str]
     request: Any
     status: int | None
@@ -139,6 +141,7 @@ class Received(TypedDict):
     version: str | None
     path: str
     headers: dict[str, str]
+    query: dict[str, str]
     extensions: list[str]
     turn: int
     memory: dict[str, Any]

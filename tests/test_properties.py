@@ -18,7 +18,7 @@ from mockagent.scenario.loader import Loader
 from tests.helpers import CARD, ROOT, connect, envelope, http, raw_request, read_all, send, send_params
 from tests.strategies import damaged, json_like, mutations_of, words_in
 
-FILES = [path.read_bytes() for path in sorted((ROOT / "scenarios").iterdir())]
+FILES = [path.read_bytes() for path in sorted((ROOT / "scenarios").glob("*/*"))]
 KEYS = [word for word in words_in(json_schema()) if word.isalnum()]
 TEMPLATES = ["{{ input.text }}", "{{ input.data.a[0] }}", "{{ fake.name() }}", "{{ base }}", "{{ fake }}", "{{"]
 YAML_PIECES = [

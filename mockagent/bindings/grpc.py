@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import grpc
 from a2a.types import a2a_pb2
-from google.protobuf import json_format, message_factory
+from google.protobuf import any_pb2, json_format, message_factory
 from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2  # noqa: F401 (the first registers the detail types)
 
@@ -28,6 +28,7 @@ from mockagent.protocol.operations import OPERATIONS
 
 _LONGEST_MESSAGE = 1000
 """An error travels in the trailers, which are small."""
+_LARGEST_STATUS = 5000
 _SERVICE = a2a_pb2.DESCRIPTOR.services_by_name["A2AService"]
 
 
@@ -161,8 +162,15 @@ class _ProtobufCodec:
     def error(self, error: A2AError) -> bytes:
         """A google.rpc.Status."""
         number, _ = grpc.StatusCode[error.kind.status].value
-        status = {"code": number, "message": error.message[:_LONGEST_MESSAGE], "details": error.details()}
-        return bytes(json_format.ParseDict(status, status_pb2.Status()).SerializeToString())
+        status = status_pb2.Status(code=number, message=error.message[:_LONGEST_MESSAGE])
+        for detail in error.details():
+            try:
+                packed = json_format.ParseDict(detail, any_pb2.Any())
+            except (json_format.Error, TypeError):  # a scenario's own type, which protobuf does not know
+                packed = json_format.ParseDict(errors.as_detail(detail), any_pb2.Any())
+            if status.ByteSize() + packed.ByteSize() <= _LARGEST_STATUS:
+                status.details.append(packed)
+        return bytes(status.SerializeToString())
 
 
 def _abort(context: Any, error: A2AError, encoded_status: bytes) -> None:

@@ -64,7 +64,7 @@ class CheckLoader(Loader):
 
 
 def _without_echo(rule: Rule) -> Rule:
-    if rule.reply or rule.error:
+    if rule.reply or rule.error or rule.unexpected:
         return rule
     steps = ECHO_STEPS if rule.steps is None else rule.steps
     return replace(rule, steps=[_answering(step) for step in steps])

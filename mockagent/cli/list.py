@@ -15,7 +15,7 @@ from mockagent.scenario.loader import Loader
 @scenarios_option
 @option("--tag", help="Only the scenarios with this tag.")
 def command(scenarios: str | None, tag: str | None) -> None:
-    """List the scenarios, with what a good client does in each."""
+    """List the scenarios by subject, with what a good client does in each."""
     with bad_input():
         summaries = [each for each in Loader(scenarios).summaries() if tag is None or tag in each["tags"]]
     indent = max((len(each["name"]) for each in summaries), default=0) + 2
@@ -23,10 +23,16 @@ def command(scenarios: str | None, tag: str | None) -> None:
     if sys.stdout.isatty():
         width = shutil.get_terminal_size().columns
     line_break = "\n" + " " * indent
+    by_subject: dict[str, list[Json]] = {}
     for summary in summaries:
-        lines = textwrap.wrap(_description(summary), max(width - indent, 30))
-        entry = summary["name"].ljust(indent) + line_break.join(lines)
-        click.echo(entry.rstrip())
+        by_subject.setdefault(summary["subject"] or "your own", []).append(summary)
+    for subject in sorted(by_subject):
+        # A script that reads stdout finds a scenario's name at the start of every line.
+        click.secho(f"\n# {subject}", bold=True, err=True)
+        for summary in by_subject[subject]:
+            lines = textwrap.wrap(_description(summary), max(width - indent, 30))
+            entry = summary["name"].ljust(indent) + line_break.join(lines)
+            click.echo(entry.rstrip())
 
 
 def _description(summary: Json) -> str:

@@ -18,6 +18,13 @@ Flag = Annotated[bool, KEPT]
 ScopeNames = list[str]
 Scopes = Annotated[dict[str, str], KEPT]
 
+REQUIRED = frozenset(
+    {"name", "description", "version", "capabilities", "supportedInterfaces", "skills", "id", "tags"}
+    | {"defaultInputModes", "defaultOutputModes", "url", "protocolBinding", "protocolVersion", "organization"}
+    | {"protected", "signature"}
+)
+"""The REQUIRED fields of a card, its skills, interfaces, provider and signatures."""
+
 
 class CardPart(Struct, rename="camel"):
     pass

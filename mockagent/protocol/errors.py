@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from mockagent.protocol.jsontext import Json
+from msgspec import UNSET
+
+from mockagent.protocol.jsontext import Json, as_object
 
 DOMAIN = "a2a-protocol.org"
 
@@ -70,6 +72,8 @@ class A2AError(Exception):
     """For a 405, the HTTP methods that would do."""
     as_event: bool | None = None
     """Whether it must, or must not, refuse a stream from inside one. None leaves that to the dialect."""
+    data: Any = UNSET
+    """Details that a scenario gives, in place of the usual ones."""
 
     def __init__(
         self,
@@ -88,6 +92,18 @@ class A2AError(Exception):
         self.metadata = metadata
 
     def details(self) -> list[Json]:
+        """For google.rpc.Status, in which each has a type. Clients know an error by its ErrorInfo."""
+        usual = self._usual_details()
+        if self.data is UNSET:
+            return usual
+        given = self.data
+        if not isinstance(given, list) or not all("@type" in as_object(each) for each in given):
+            given = [as_detail(given)]
+        if any(each["@type"] == usual[0]["@type"] for each in given):
+            return list(given)
+        return usual + given
+
+    def _usual_details(self) -> list[Json]:
         prefix = "type.googleapis.com/google.rpc."
         info: Json = {"@type": prefix + "ErrorInfo", "reason": self.kind.reason, "domain": DOMAIN}
         if self.metadata:
@@ -98,7 +114,8 @@ class A2AError(Exception):
         return [info, {"@type": prefix + "BadRequest", "fieldViolations": [violation]}]
 
     def as_jsonrpc(self) -> Json:
-        return {"code": self.kind.code, "message": self.message, "data": self.details()}
+        data = self.details() if self.data is UNSET else self.data
+        return {"code": self.kind.code, "message": self.message, "data": data}
 
     def as_status(self) -> Json:
         """The body of an HTTP+JSON error (section 11.6)."""
@@ -109,6 +126,12 @@ class A2AError(Exception):
             "details": self.details(),
         }
         return {"error": status}
+
+
+def as_detail(value: Any) -> Json:
+    """Any JSON as a google.protobuf.Any."""
+    kind = "Struct" if isinstance(value, dict) else "Value"
+    return {"@type": f"type.googleapis.com/google.protobuf.{kind}", "value": value}
 
 
 def invalid(field: str, problem: str) -> A2AError:

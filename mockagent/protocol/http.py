@@ -71,3 +71,10 @@ class Delivery(NamedTuple):
     headers: dict[str, str]
     body: bytes
     is_omitted: bool = False
+
+
+def in_chunks(body: bytes | Iterator[bytes], size: int) -> Iterator[bytes]:
+    pieces = [body] if isinstance(body, bytes) else body
+    for piece in pieces:
+        for start in range(0, len(piece), size):
+            yield piece[start : start + size]

@@ -4,7 +4,7 @@ A value is never changed once it has been handed out, so tasks, events and repli
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -12,6 +12,8 @@ from mockagent.protocol.jsontext import Json
 
 Required = Annotated[str, Meta(min_length=1)]
 Role = Literal["ROLE_UNSPECIFIED", "ROLE_USER", "ROLE_AGENT"]
+ROLES: tuple[str, ...] = get_args(Role)
+"""In the order of their enum numbers."""
 
 
 class ProtoMessage(Struct, rename="camel", omit_defaults=True, forbid_unknown_fields=True, gc=False):

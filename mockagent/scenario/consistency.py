@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, operations, states, wire
 from mockagent.protocol.jsontext import Json
-from mockagent.scenario import cards, faults
+from mockagent.scenario import cards, faults, patches, preset_tasks
 from mockagent.scenario.content import ArtifactContent, validate_content
 from mockagent.scenario.errors import Place, Problem, exactly_one, suggest
 from mockagent.scenario.schema import Interface, Route, Rule, Scenario, Step, UserTurn, When
@@ -38,6 +38,8 @@ def validate(scenario: Scenario) -> None:
     for index, point in enumerate(scenario.exercises or ()):
         if not isinstance(point, str) and (point.memory or point.turn):
             raise Problem(("exercises", index), "can see only the request, and not memory or turn. Match on its fields")
+    preset_tasks.validate(scenario.tasks)
+    patches.validate(scenario.discovery.patch, ("discovery", "patch"))
     for index, turn in enumerate(scenario.turns or ()):
         _validate_turn(turn, ("turns", index))
     if scenario.discovery.sign and scenario.discovery.card is not None:
@@ -139,8 +141,11 @@ def validate_path(path: str, place: Place) -> None:
 
 def _validate_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
     answers = ("reply", "error", "steps")
-    if given := [name for name in answers if getattr(rule, name) is not None]:
+    given = [name for name in answers if getattr(rule, name) is not None]
+    if given:
         exactly_one(given, answers, place)
+    if given and rule.unexpected:
+        raise Problem((*place, "unexpected"), f"refuses the message itself. Remove it, or remove {given[0]}")
     if rule.skill is not None and rule.skill not in skills:
         raise Problem((*place, "skill"), f'the card has no skill "{rule.skill}". {suggest(rule.skill, skills)}')
     if rule.when:

@@ -68,3 +68,7 @@ def exactly_one(given: list[str], choices: Iterable[str], place: Place) -> None:
     if not given:
         raise Problem(place, f"is incomplete. {advice}")
     raise Problem(place, f"has {' and '.join(given)}. {advice}")
+
+
+class UnexpectedMessageError(Exception):
+    """A message met a rule that is `unexpected`."""

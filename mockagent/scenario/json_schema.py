@@ -11,7 +11,7 @@ from mockagent.protocol import card, older_cards
 from mockagent.protocol.jsontext import Json, fold, present
 from mockagent.protocol.shapes import Shape
 from mockagent.scenario import reader, values
-from mockagent.scenario.keys import Like, Nested, Words, note
+from mockagent.scenario.keys import Like, Nested, OrListOf, Words, note
 from mockagent.scenario.schema import Scenario
 
 _SCALARS: dict[Any, Json] = {
@@ -39,6 +39,8 @@ def _schema(shape: Shape, definitions: Json) -> Json:
     schema = _bare_schema(shape, definitions)
     if words := note(shape.notes, Words):
         schema = {"anyOf": [{"enum": list(words.words)}, schema]}
+    if or_list := note(shape.notes, OrListOf):
+        schema = {"anyOf": [schema, {"type": "array", "items": _struct(or_list.struct, definitions)}]}
     for meta in shape.notes:
         if isinstance(meta, Meta):
             schema = schema | present(description=meta.description, minimum=meta.ge, maximum=meta.le)

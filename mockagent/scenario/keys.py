@@ -15,6 +15,13 @@ class Like:
         self.struct = struct
 
 
+class OrListOf:
+    """Annotates a mapping that may also be a list of some struct."""
+
+    def __init__(self, struct: type[Struct]) -> None:
+        self.struct = struct
+
+
 class Nested:
     """Annotates a value that is a scenario's name, or a whole scenario."""
 

@@ -77,7 +77,10 @@ class Loader:
         self._limits = limits or Limits()
 
     def is_built_in(self, name: str) -> bool:
-        return self._find(name, _Origin(None)).parent == catalogue.BUILT_IN
+        return self._subject_of(name) is not None
+
+    def _subject_of(self, name: str) -> str | None:
+        return catalogue.subject_of(self._find(name, _Origin(None)))
 
     def names(self) -> list[str]:
         return catalogue.names(self.folders)
@@ -95,7 +98,7 @@ class Loader:
                 }
             except ScenarioError as error:
                 details = {"description": "", "tags": [], "expect": None, "error": str(error)}
-            summaries.append({"name": name, **details})
+            summaries.append({"name": name, "subject": self._subject_of(name), **details})
         return summaries
 
     def load(self, reference: Reference) -> Loaded:
@@ -198,7 +201,7 @@ class Loader:
             source = _remembered(str(path), content, self._limits)
         else:
             source = Source(str(path), content, self._limits)
-        origin = _Origin(path.parent, nearby=(path.parent,), chain=(*chain, path.resolve()))
+        origin = _Origin(path.parent, nearby=(catalogue.folder_of(path),), chain=(*chain, path.resolve()))
         return source, origin
 
     def _load_file(self, path: Path, validated: set[bytes] | None = None) -> Loaded:

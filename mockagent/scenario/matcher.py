@@ -32,6 +32,8 @@ class Subject(Protocol):
     @property
     def headers(self) -> Mapping[str, str]: ...
     @property
+    def query(self) -> Mapping[str, str]: ...
+    @property
     def extensions(self) -> Sequence[str]: ...
     @property
     def message(self) -> Message | None: ...
@@ -191,6 +193,7 @@ _TESTS: dict[str, Callable[[Any, Matching], object]] = {
     "state": lambda wanted, it: wanted == it.call.state,
     "path": _path,
     "headers": _headers,
+    "query": lambda wanted, it: all(it.call.query.get(name) == value for name, value in wanted.items()),
     "request": lambda wanted, it: is_subset(wanted, it.call.canonical_params(), it.tick),
 }
 _KEYS = list(zip(When.__struct_fields__, When.__struct_encode_fields__, strict=True))

@@ -12,13 +12,19 @@ from mockagent.protocol.jsontext import Json, fold
 from mockagent.protocol.shapes import Field, Shape, fields_of, shape_of
 from mockagent.scenario import templates, values
 from mockagent.scenario.errors import Place, Problem, closest, suggest
-from mockagent.scenario.keys import Like, Nested, Words, note
+from mockagent.scenario.keys import Like, Nested, OrListOf, Words, note
 from mockagent.scenario.schema import Scenario
 
 NEAR_MISS = 0.84
 """How like a card field an unknown one must be to count as a typo and not as a vendor's field."""
 
-_NULL_MEANS_ABSENT = [("when", "headers"), ("exercises", "headers"), ("wire", "headers")]
+_NULL_MEANS_ABSENT = [
+    ("when", "headers"),
+    ("exercises", "headers"),
+    ("when", "query"),
+    ("exercises", "query"),
+    ("wire", "headers"),
+]
 _SCALAR_READERS = {str: values.text, bool: values.flag, Any: values.data}
 _ROOT = shape_of(Scenario)
 _TEMPLATE = shape_of(values.Template)
@@ -61,6 +67,9 @@ class _Reader:
         words = note(shape.notes, Words)
         if words and not isinstance(value, dict):
             return values.choose(value, "value", words.words)
+        or_list = note(shape.notes, OrListOf)
+        if or_list and isinstance(value, list):
+            return [self.read(item, shape_of(or_list.struct), (*place, index)) for index, item in enumerate(value)]
         if like := note(shape.notes, Like):
             return self._struct(value, like.struct, place)
         if shape.is_struct:

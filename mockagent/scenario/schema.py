@@ -15,12 +15,15 @@ from mockagent.scenario.effects.error import ErrorKey
 from mockagent.scenario.effects.events import EventsKey
 from mockagent.scenario.effects.expire import ExpireKey
 from mockagent.scenario.effects.http import HttpKey
+from mockagent.scenario.effects.json import JsonKey
 from mockagent.scenario.effects.patch import PatchKey
 from mockagent.scenario.effects.sse import SseKey
 from mockagent.scenario.effects.switch import SwitchKey
 from mockagent.scenario.effects.webhook import WebhookKey
 from mockagent.scenario.effects.wire import WireKey
 from mockagent.scenario.keys import Choices, Count, Like, Model, Patch, Words, doc
+from mockagent.scenario.patches import AnyPatch
+from mockagent.scenario.preset_tasks import PresetTask
 from mockagent.scenario.scripted import HttpReply, Refusal
 
 Card = Annotated[Json, Like(card.AgentCard)]
@@ -48,6 +51,7 @@ class When(Model):
     path: Annotated[list[v.UrlPath], Choices, doc("A path, its first segments or a glob.")] | None = None
     data: Annotated[list[Json], Choices, doc("A subset of a data part. Null means absent.")] | None = None
     headers: Annotated[list[dict[str, str | None]], Choices, doc("A subset of the headers.")] | None = None
+    query: Annotated[list[dict[str, str | None]], Choices, doc("A subset of the URL's query.")] | None = None
     request: Annotated[list[Json], Choices, doc("A subset of the request, in its 1.0 form.")] | None = None
     memory: Annotated[list[Json], Choices, doc("A subset of the context's memory. Null means absent.")] | None = None
     turn: Annotated[list[Annotated[int, Meta(ge=1)]], Choices, doc("The Nth message of its context.")] | None = None
@@ -78,14 +82,16 @@ ECHO_STEPS = (WORKING, Step(artifact=ArtifactContent()))
 
 
 class Rule(Model):
-    """The first rule that matches a message answers it, with one of reply, error and steps."""
+    """The first rule that matches a message answers it, with one of reply, error, steps and unexpected."""
 
     description: Annotated[str, doc("Shown in llms.txt.")] = ""
     when: When | None = None
+    times: Annotated[Count, doc("It holds only for its first N matches.")] | None = None
     skill: Annotated[str, doc("The id of a skill, whose modes and security then apply.")] | None = None
     reply: Annotated[Content, doc("A direct Message, with no task.")] | None = None
     error: Refusal | None = None
     steps: list[Step] | None = None
+    unexpected: Annotated[bool, doc("Refuse the message, and fail the test.")] = False
     remember: Annotated[Patch, doc("Merged into the context's memory. Null forgets.")] | None = None
     task_metadata: Annotated[Patch, doc("The task's metadata.")] | None = None
 
@@ -110,6 +116,7 @@ class Fault(Model):
     http: HttpKey | None = None
     error: ErrorKey | None = None
     patch: PatchKey | None = None
+    json: JsonKey | None = None
     sse: SseKey | None = None
     wire: WireKey | None = None
     drop: DropKey | None = None
@@ -156,7 +163,7 @@ class Discovery(Model):
     max_age: Annotated[int, Meta(ge=0), doc("Seconds, for Cache-Control.")] = 60
     auth: Annotated[bool, doc("Whether the card itself needs credentials.")] = False
     sign: Literal["valid", "tampered", "unknown-key"] | None = None
-    patch: Annotated[Patch, doc("A JSON merge patch on the served card, unchecked.")] = {}
+    patch: Annotated[AnyPatch, doc("A merge patch or a JSON Patch on the served card, unchecked.")] = {}
     card: Annotated[Patch, doc("Served in place of the card, verbatim.")] | None = None
 
     @property
@@ -195,6 +202,8 @@ class Scenario(Model):
     routes: Annotated[dict[str, Route], doc("Fixed replies, by path under the base URL.")] = {}
     webhooks: Webhooks = field(default_factory=Webhooks)
     pace: Annotated[Literal["watched", "clock"], doc("Whether tasks move only while watched.")] = "watched"
+    id_prefix: Annotated[str, doc("What the id of each new task and context starts with.")] = ""
+    tasks: Annotated[list[PresetTask], doc("Tasks that are there from the start.")] = []
     rules: list[Rule] = []
     faults: list[Fault] = []
     expect: Annotated[Literal["answer", "failure", "either"], doc("For `mockagent check`.")] | None = None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from mockagent.protocol import errors, media, wire
 from mockagent.protocol.errors import A2AError
@@ -21,6 +21,7 @@ class Refusal(Model):
     SHORT = "code"
     code: v.ErrorCode | None = None
     message: v.Template | None = None
+    data: Annotated[v.TemplatedData, doc("The error's details.")] | UnsetType = UNSET
 
     def validate(self, place: Place) -> None:
         if self.code is None:
@@ -57,9 +58,12 @@ def scripted_error(refusal: Refusal, scope: Scope) -> ScriptedError:
     message = f"{kind.name} error, as the scenario asks."
     if refusal.message:
         message = render_text(refusal.message, scope)
+    error = ScriptedError(kind, message)
     if kind is errors.UNAUTHENTICATED:
-        return ScriptedError(kind, message, challenges=(f"Bearer {REALM}",))
-    return ScriptedError(kind, message)
+        error.challenges = (f"Bearer {REALM}",)
+    if refusal.data is not UNSET:
+        error.data = render(refusal.data, scope)
+    return error
 
 
 def scripted_document(reply: HttpReply, scope: Scope) -> Document:

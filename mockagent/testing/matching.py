@@ -22,6 +22,7 @@ def mismatches(when: When, received: types.Received) -> list[str]:
         version=received["version"],
         path=received["path"],
         headers=received["headers"],
+        query=received.get("query", {}),
         extensions=received["extensions"],
         message=request.message,
         rpc_method=received["rpcMethod"],

@@ -173,7 +173,9 @@ def test_a_mistake_is_refused_at_load_with_its_line(text, words):
 
 
 def test_the_schema_and_llms_txt_know_conversations(start):
-    jsonschema.validate(yaml.safe_load((ROOT / "scenarios" / "booking.yaml").read_text()), json_schema())
+    jsonschema.validate(
+        yaml.safe_load((ROOT / "scenarios" / "conversations" / "booking.yaml").read_text()), json_schema()
+    )
     assert "keepOpen" in json.dumps(json_schema())
     assert (
         'On equals "yes": a task (artifact, completed), and remembers day'

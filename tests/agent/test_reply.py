@@ -28,6 +28,8 @@ SETTINGS = {
     "wire": {"headers": {"X-A": "b"}, "envelope": {"extra": 1}},
     "drop": {"how": "close", "afterEvents": 99},
     "webhook": "duplicate",
+    "expire": "tokens",
+    "json": "nulls",
     "switch": {"extends": "full", **peers.EVERYWHERE},
 }
 PLAIN_SETTINGS = SETTINGS | {"error": "Internal", "drop": "close"}

@@ -93,6 +93,7 @@ class MatchSubject(Struct, frozen=True, kw_only=True):
     version: str | None
     path: str
     headers: Mapping[str, str]
+    query: Mapping[str, str]
     extensions: Sequence[str]
     message: Message | None
     rpc_method: str | None
@@ -169,6 +170,7 @@ class Call(Struct, frozen=True, kw_only=True):
             version=self.version,
             path=self.http.path,
             headers=self.http.headers,
+            query=self.http.query,
             extensions=self.extensions,
             message=self.payload.message,
             rpc_method=self.payload.rpc_method,

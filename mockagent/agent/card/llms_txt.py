@@ -109,6 +109,8 @@ def _describe_condition(rule: Rule) -> str:
 
 
 def _describe_outcome(rule: Rule) -> str:
+    if rule.unexpected:
+        return "the message is refused as unexpected"
     if rule.error:
         kind = errors.kind_of(rule.error.code or 0)
         return f"the error {kind.code}"

@@ -14,8 +14,8 @@ from mockagent.agent.sources.clock import Clock
 from mockagent.agent.sources.seeded import stem
 from mockagent.protocol import dialects, wire
 from mockagent.protocol.card import MUTUAL_TLS
-from mockagent.protocol.jsontext import Json, dumps, merge_patch, present
-from mockagent.scenario import endpoints, templates
+from mockagent.protocol.jsontext import Json, dumps, present
+from mockagent.scenario import endpoints, patches, templates
 from mockagent.scenario.fake import Fake
 
 _CACHED_BASES = 16
@@ -72,7 +72,7 @@ class Publisher:
             card = self.build(self._behaviour.card, base)
         else:
             card = templates.render(discovery.card, scope)
-        return merge_patch(card, templates.render(discovery.patch, scope))
+        return patches.apply(card, discovery.patch, scope)
 
     def _scope(self, base: Base) -> templates.Scope:
         # A fresh source each time, so that fake text does not change the card between fetches.

@@ -1,7 +1,7 @@
 """Reviewing requests, and keeping what they find."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mockagent import types
@@ -50,6 +50,12 @@ class Judge:
     def card_was_listed(self) -> None:
         """The client may have taken the card from the registry."""
         self._client.has_asked_for_card = True
+
+    def allow_contexts(self, context_ids: Iterable[str]) -> None:
+        """Those of the scenario's own tasks, which a client may know without being told."""
+        with self._lock:
+            for context_id in context_ids:
+                self._client.contexts.put(context_id, None)
 
     def show(self, observed: ObservedRequest, event: Event) -> None:
         """An event is about to leave on a stream."""

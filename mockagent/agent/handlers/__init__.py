@@ -15,6 +15,7 @@ from mockagent.agent.call.call import Call
 from mockagent.agent.card.publisher import Freshness, Publisher
 from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.sources.clock import Clock
+from mockagent.agent.state.rule_counts import RuleCounts
 from mockagent.agent.state.state import State
 from mockagent.agent.tasks import Pending, Stream, Subscription
 from mockagent.protocol.errors import A2AError
@@ -38,6 +39,7 @@ class HandlerContext(Struct, frozen=True, kw_only=True):
     """Whose tasks it may see."""
     state: State
     behaviour: Behaviour
+    rule_counts: RuleCounts
     publisher: Publisher
     freshness: Freshness
     clock: Clock

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mockagent.agent.handlers import HandlerContext
+from mockagent.agent.handlers.misses import Miss, unexpected
 from mockagent.agent.tasks import Standing
 from mockagent.scenario.matcher import Conversation
 from mockagent.scenario.patterns import Groups
@@ -23,6 +24,7 @@ ECHO = Choice(Rule())
 
 
 def choose(context: HandlerContext, standing: Standing | None, conversation: Conversation) -> Choice:
+    """Raises UnexpectedMessageError."""
     question = None
     if standing:
         question = standing.question
@@ -40,20 +42,18 @@ def choose(context: HandlerContext, standing: Standing | None, conversation: Con
     if not rules:
         return ECHO
 
-    nearest_number = 0
-    nearest_missed: list[str] = []
+    misses: list[Miss] = []
     for number, rule in enumerate(rules):
         missed = matching.mismatches(rule.when)
-        if not missed:
-            note = None
-            if question:
-                note = "a rule of the question matched"
+        if missed or not context.rule_counts.claim(rule):
+            misses.append(Miss(number, rule, missed))
+        elif rule.unexpected:
+            raise unexpected(context, misses)
+        else:
+            note = "a rule of the question matched" if question else None
             return Choice(rule, number, note, matching.groups)
-        if not nearest_missed or len(missed) < len(nearest_missed):
-            nearest_number = number
-            nearest_missed = missed
 
-    difference = f"rules[{nearest_number}] differs in {', '.join(nearest_missed)}"
+    difference = min(misses, key=lambda miss: len(miss.keys)).in_words
     if standing and question:
         again = Rule(skill=standing.skill, steps=[question])
         note = f"no rule of the question matched, so it is asked again; {difference}"

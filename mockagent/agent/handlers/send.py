@@ -67,9 +67,9 @@ class _SendAttempt:
         try:
             self._admit(skill)
             if runs_task and not self._task_id:
-                self._task_id = context.state.seeded.new_id()
+                self._task_id = self._new_id()
             if not self._context_id:
-                self._context_id = context.state.seeded.new_id()
+                self._context_id = self._new_id()
             turn = Turn(
                 message=self._message,
                 number=conversation.turn,
@@ -85,10 +85,17 @@ class _SendAttempt:
                 outcome = self._run(choice, turn, skill, needs_rule)
             else:
                 outcome = self._reply(choice, turn)
+        except Moved:
+            context.rule_counts.release(rule)
+            raise
         except A2AError as error:
+            context.rule_counts.release(rule)
             return Outcome(error, rule=choice.number, note=choice.note, conversation=conversation)
         context.state.memory.add_turn(context.owner, self._context_id, remembered)
         return replace(outcome, conversation=conversation)
+
+    def _new_id(self) -> str:
+        return self._context.behaviour.scenario.id_prefix + self._context.state.seeded.new_id()
 
     def _scope(self, turn: Turn) -> templates.Scope:
         call = self._context.call

@@ -31,6 +31,7 @@ class JournalEntry(Struct, gc=False, kw_only=True):
     rpc_method: str | None
     path: str
     headers: Mapping[str, str]
+    query: Mapping[str, str]
     secret_headers: frozenset[str]
     task_id: str | None
     seq: int = 0
@@ -97,7 +98,9 @@ class JournalEntry(Struct, gc=False, kw_only=True):
             "binding": self.binding,
             "version": self.version,
             "method": self.method,
+            "rpcMethod": self.rpc_method,
             "path": self.path,
+            "query": dict(self.query),
             "headers": dict(self.headers),
             "request": self.request,
             "status": self.status,

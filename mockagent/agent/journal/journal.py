@@ -27,6 +27,7 @@ def operation_named(name: str | None) -> str | None:
 
 def _size_of(entry: JournalEntry) -> int:
     header_bytes = sum(map(len, entry.headers)) + sum(map(len, entry.headers.values()))
+    header_bytes += sum(map(len, entry.query)) + sum(map(len, entry.query.values()))
     body_bytes = len(entry.request or b"") + len(entry.response or b"")
     return _ENTRY_BYTES + len(entry.path) + header_bytes + body_bytes
 

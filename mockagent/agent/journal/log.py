@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from mockagent.agent.journal import report
 from mockagent.agent.journal.entry import JournalEntry
-from mockagent.scenario.errors import TemplateError
+from mockagent.scenario.errors import TemplateError, UnexpectedMessageError
 
 _KEPT_FAILURES = 20
 
@@ -29,7 +29,7 @@ class AgentLog:
     def failure(self, error: Exception) -> None:
         """Keep an error that is the mock's or its scenario's."""
         text = "".join(traceback.format_exception(error))
-        if isinstance(error, TemplateError):  # its author needs no traceback of ours
+        if isinstance(error, TemplateError | UnexpectedMessageError):  # its author needs no traceback of ours
             text = str(error)
         self.failures.append(text)
         for line in text.splitlines():

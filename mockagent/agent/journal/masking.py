@@ -26,7 +26,7 @@ _USER = r"""([^/?#\s"]{1,2000})@"""
 _IN_URL = re.compile(rf"""://(?:{_USER})?[^?\s"]{{0,2000}}(?:\?([^\s"]+))?""")
 _IN_URL_BY_NAME = re.compile(rf"""(?i)://{_USER}|[?&](?:[\w.-]{{0,40}}(?:sig|signature|-key)|key|code)=([^&#\s"]+)""")
 _WORD = re.compile("[A-Z]?[a-z]{1,15}[.,!]?")
-_HEADERS = ("headers", "responseHeaders", "serviceParams")
+_HEADERS = ("headers", "responseHeaders", "serviceParams", "query")
 _SHORTEST_SECRET = 6
 """A shorter secret is masked only where it stands, because elsewhere it is likely to be a word by chance."""
 _MOST_SECRETS = 200

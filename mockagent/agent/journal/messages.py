@@ -31,6 +31,7 @@ def received_in(entries: list[JournalEntry]) -> Iterator[types.Received]:
             "version": entry.version,
             "path": entry.path,
             "headers": dict(entry.headers),
+            "query": dict(entry.query),
             "extensions": list(entry.received.extensions),
             "turn": conversation.turn,
             "memory": to_builtins(conversation.memory),

@@ -134,6 +134,7 @@ def _new_entry(call: Call, behaviour: Behaviour, millis: int) -> JournalEntry:
         rpc_method=payload.rpc_method,
         path=call.http.path,
         headers=call.http.headers,
+        query=call.http.query,
         secret_headers=behaviour.secret_headers,
         task_id=payload.task_id,
     )

@@ -74,6 +74,7 @@ class Pipeline:
             owner=owner,
             state=served.state,
             behaviour=served.behaviour,
+            rule_counts=served.rule_counts,
             publisher=served.publisher,
             freshness=self._parts.scenarios.freshness,
             clock=self._parts.clock,

@@ -11,10 +11,10 @@ from mockagent.agent.request.parts import AgentParts
 from mockagent.agent.request.waiting import Waiting
 from mockagent.agent.state.served import ServedScenario
 from mockagent.agent.tasks import TaskFacts
-from mockagent.agent.tasks.content import agent_message
+from mockagent.agent.tasks.content import agent_message, artifact_of, optional_text, parts_of, updates_of
 from mockagent.protocol.errors import A2AError
-from mockagent.protocol.model import Message
-from mockagent.scenario.content import Content
+from mockagent.protocol.model import ArtifactUpdate, Message, Task
+from mockagent.scenario.content import ArtifactContent, Content
 from mockagent.scenario.effects import Target
 from mockagent.scenario.matcher import Conversation
 from mockagent.scenario.patterns import Groups
@@ -58,6 +58,9 @@ class RequestUnderFault:
     def finish(self) -> None:
         self._writer.close()
 
+    def step_task(self) -> None:
+        self._state.tasks.step(self._task_id)
+
     def finish_task(self) -> None:
         self._state.tasks.run_to_end(self._task_id)
 
@@ -73,6 +76,14 @@ class RequestUnderFault:
 
     def agent_message(self, content: Content) -> Message:
         return agent_message(content, self.scope(), self._state.seeded.new_id)
+
+    def artifact_updates(self, content: ArtifactContent, task: Task) -> list[ArtifactUpdate]:
+        scope = self.scope()
+        artifact_id = optional_text(content.id, scope)
+        if not artifact_id and content.append and task.artifacts:
+            artifact_id = task.artifacts[-1].artifact_id
+        whole = artifact_of(content, artifact_id or self._state.seeded.new_id(), parts_of(content, scope), scope)
+        return updates_of(whole, content, scope, metadata=None)
 
     def scope(self) -> Scope:
         call = self._call

@@ -10,8 +10,10 @@ from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.faults.trigger import Trigger
 from mockagent.agent.sources.clock import Clock
 from mockagent.agent.sources.seeded import SeededSource
+from mockagent.agent.state.rule_counts import RuleCounts
 from mockagent.agent.state.state import State
 from mockagent.scenario.loader import Loaded
+from mockagent.scenario.preset_tasks import as_task
 
 
 class ServedScenario(NamedTuple):
@@ -21,6 +23,7 @@ class ServedScenario(NamedTuple):
     behaviour: Behaviour
     publisher: Publisher
     trigger: Trigger
+    rule_counts: RuleCounts
 
 
 class ScenarioHolder:
@@ -81,4 +84,7 @@ class ScenarioHolder:
         seed = self._seed_of(loaded)
         publisher = Publisher(behaviour, seed, self._agent_path, self._dependencies.grpc_port)
         state.seeded.reseed(seed)
-        return ServedScenario(state, behaviour, publisher, Trigger(loaded.scenario.faults))
+        tasks = [as_task(each) for each in loaded.scenario.tasks]
+        state.tasks.preset(tasks)
+        state.judge.allow_contexts(task.context_id for task in tasks)
+        return ServedScenario(state, behaviour, publisher, Trigger(loaded.scenario.faults), RuleCounts())

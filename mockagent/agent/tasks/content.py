@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mockagent.protocol import media
 from mockagent.protocol.jsontext import Json
-from mockagent.protocol.model import Message, Part
+from mockagent.protocol.model import Artifact, ArtifactUpdate, Message, Part
 from mockagent.scenario import content as written
 from mockagent.scenario.templates import Scope, render, render_text
 
@@ -28,6 +28,31 @@ def agent_message(content: written.Content, scope: Scope, new_id: Callable[[], s
         extensions=content.extensions,
         reference_task_ids=[render_text(each, scope) for each in content.reference_task_ids],
     )
+
+
+def artifact_of(content: written.ArtifactContent, artifact_id: str, parts: list[Part], scope: Scope) -> Artifact:
+    return Artifact(
+        artifact_id=artifact_id,
+        name=optional_text(content.name, scope),
+        description=optional_text(content.description, scope),
+        metadata=render(content.metadata, scope),
+        extensions=content.extensions,
+        parts=parts,
+    )
+
+
+def updates_of(
+    whole: Artifact, content: written.ArtifactContent, scope: Scope, metadata: Json | None
+) -> list[ArtifactUpdate]:
+    """The events that carry it, for the scope's task."""
+    task = scope["task"]
+    updates = []
+    for group in in_chunks(whole.parts, content.chunks):
+        chunk = replace(whole, parts=group)
+        updates.append(ArtifactUpdate(task["id"], task["contextId"], chunk, append=True, metadata=metadata))
+    updates[0].append = content.append
+    updates[-1].last_chunk = content.last_chunk
+    return updates
 
 
 def optional_text(template: str | None, scope: Scope) -> str | None:

@@ -10,9 +10,9 @@ from mockagent.agent.sources.seeded import SeededSource
 from mockagent.agent.tasks import content, moves
 from mockagent.agent.tasks.store import TaskStore
 from mockagent.agent.tasks.task import LiveTask
-from mockagent.protocol import model, states
+from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json, dumps
-from mockagent.protocol.model import ArtifactUpdate, Event, Message, Part, StatusUpdate, TaskStatus
+from mockagent.protocol.model import ArtifactUpdate, Event, Message, Part, StatusUpdate, Task, TaskStatus
 from mockagent.protocol.times import timestamp
 from mockagent.scenario import templates
 from mockagent.scenario.content import ArtifactContent, Content
@@ -36,10 +36,27 @@ class Engine:
 
     def start(self, task: LiveTask, message: Message, steps: Sequence[Step]) -> None:
         self._store.add(task)
-        self._set_status(task, states.SUBMITTED)
+        self._set_status(task, states.SUBMITTED, None)
         self.record(task, message)
         task.first_status = task.status
         task.steps = list(reversed(steps))
+
+    def preset(self, task: LiveTask, given: Task, millis: int | None) -> None:
+        """Take in a task that the scenario has from the start. One that is running rests until something moves it."""
+        self._store.add(task)
+        self._set_status(task, given.status.state, given.status.message, millis)
+        if given.status.timestamp:
+            task.status = given.status
+        task.first_status = task.status
+        task.first_artifacts = given.artifacts or []
+        task.artifacts = {each.artifact_id: replace(each, parts=each.parts[:]) for each in task.first_artifacts}
+        task.history = list(given.history or ())
+        task.first_history_length = len(task.history)
+        task.metadata = given.metadata
+        if task.can_step:
+            task.steps = [Step(hold=True)]
+            task.is_resting = True
+        self._store.grow(task, len(dumps(given)) + _EVENT_BYTES)
 
     def record(self, task: LiveTask, message: Message) -> None:
         self._retire_status_message(task)
@@ -48,6 +65,7 @@ class Engine:
 
     def resume(self, task: LiveTask, steps: Sequence[Step] | None = None) -> None:
         """Take an interrupted task back to WORKING, with its remaining steps or with new ones."""
+        task.is_resting = False
         if steps is not None:
             task.steps = list(reversed(steps))
         if task.steps and task.steps[-1] == WORKING:
@@ -161,9 +179,10 @@ class Engine:
             size += len(dumps((message, metadata)))
         self._store.grow(task, size)
 
-    def _set_status(self, task: LiveTask, state: str, message: Message | None = None) -> None:
+    def _set_status(self, task: LiveTask, state: str, message: Message | None, millis: int | None = None) -> None:
+        now = self._clock.millis()
         # Never backwards, whatever the system clock does: ListTasks relies on the order.
-        self._millis = max(self._clock.millis(), self._millis)
+        self._millis = max(min(millis or now, now), self._millis)
         task.millis = self._millis
         task.moved_at = self._clock.now()
         task.state = state
@@ -192,24 +211,9 @@ class Engine:
         if written.append:
             previous_id = next(reversed(task.artifacts), None)
         artifact_id = content.optional_text(written.id, scope) or previous_id or self._seeded.new_id()
-        whole = model.Artifact(
-            artifact_id=artifact_id,
-            name=content.optional_text(written.name, scope),
-            description=content.optional_text(written.description, scope),
-            metadata=templates.render(written.metadata, scope),
-            extensions=written.extensions,
-            parts=parts,
-        )
-        groups = content.in_chunks(parts, written.chunks)
-        metadata = templates.render(event_metadata, scope)
-        updates = [
-            ArtifactUpdate(task.id, task.context_id, replace(whole, parts=group), append=True, metadata=metadata)
-            for group in groups
-        ]
-        updates[0].append = written.append
-        if written.last_chunk is not None:
-            updates[-1].last_chunk = written.last_chunk
-        elif not _is_continued(written.id or previous_id, task):
+        whole = content.artifact_of(written, artifact_id, parts, scope)
+        updates = content.updates_of(whole, written, scope, templates.render(event_metadata, scope))
+        if written.last_chunk is None and not _is_continued(written.id or previous_id, task):
             updates[-1].last_chunk = True
         return updates
 

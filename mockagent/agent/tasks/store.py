@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from mockagent.agent.tasks.task import LiveTask
+from mockagent.agent.tasks.task import ANYONE, LiveTask
 from mockagent.limits import Limits
 from mockagent.protocol import states
 
@@ -89,6 +89,8 @@ class TaskStore:
         self._unindexed.clear()
 
         orders = self._indexes.get(key, [])
+        if preset := self._indexes.get((ANYONE, *key[1:])):
+            orders = sorted(orders + preset)
         oldest = 0
         if since_millis is not None:
             oldest = bisect_left(orders, since_millis, key=lambda order: self._by_order[order].millis)

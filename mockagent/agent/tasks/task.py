@@ -1,6 +1,6 @@
 """One task: its state, its ordered event log, and the steps that it has yet to run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,6 +14,9 @@ from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Task, TaskStatus
 from mockagent.scenario.budget import Budget
 from mockagent.scenario.schema import Step
+
+ANYONE = ""
+"""The owner of a task that the scenario has preset. A caller's own name is None, or is not empty."""
 
 
 class Standing(NamedTuple):
@@ -46,8 +49,13 @@ class LiveTask:
     """The latest status message to have joined the history."""
     status: TaskStatus
     state: str
-    turn: Turn
+    turn = Turn()
     """That of the latest message to start or resume it."""
+    first_artifacts: Sequence[Artifact] = ()
+    first_history_length = 1
+    """Before any event, the history is the message that started the task."""
+    is_resting = False
+    """Whether the scenario has preset it as running. A message then gives it steps, as one does to a new task."""
     metadata: Json | None = None
     question: Step | None = None
     skill: str | None = None
@@ -91,9 +99,14 @@ class LiveTask:
         if not moves.allows(self.state, moves.Cause.MESSAGE):
             final_state = self.state
         standing = Standing(self.context_id, self.skill, final_state, asked_at=None, needs_rule=False, question=None)
+        if self.is_resting and not final_state:
+            return standing._replace(asked_at=len(self.log), needs_rule=True)
         if moves.resumes(self.state, moves.Cause.MESSAGE):
             return standing._replace(asked_at=len(self.log), needs_rule=not self.steps, question=self.question)
         return standing
+
+    def is_visible_to(self, owner: str | None) -> bool:
+        return not self.gone and self.owner in (owner, ANYONE)
 
     @property
     def can_step(self) -> bool:
@@ -115,13 +128,13 @@ class LiveTask:
     def snapshot_after(self, events: int) -> Task:
         """As it was when its log had this many events. It is made when it is asked for, so no queue holds copies."""
         status = self.first_status
-        artifacts: dict[str, Artifact] = {}
+        artifacts = {each.artifact_id: replace(each, parts=each.parts[:]) for each in self.first_artifacts}
         for event in self.log[:events]:
             if event.status_update:
                 status = event.status_update.status
             elif event.artifact_update:
                 _add_chunk(artifacts, event.artifact_update)
-        history_length = 1  # before any event, the history is the message that started the task
+        history_length = self.first_history_length
         if events:
             history_length = self.history_lengths[events - 1]
         history = self.history[:history_length]

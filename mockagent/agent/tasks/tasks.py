@@ -1,5 +1,6 @@
 """All that can be done to an agent's tasks, each in one hold of the lock."""
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from enum import Enum
@@ -17,7 +18,7 @@ from mockagent.agent.tasks.moves import Cause
 from mockagent.agent.tasks.store import Key, TaskStore
 from mockagent.agent.tasks.stream import EventLog, Pending, Stream, Watcher
 from mockagent.agent.tasks.subscription import Subscription
-from mockagent.agent.tasks.task import LiveTask, Standing, TaskFacts
+from mockagent.agent.tasks.task import ANYONE, LiveTask, Standing, TaskFacts
 from mockagent.errors import ControlError
 from mockagent.limits import Limits
 from mockagent.protocol import errors, states
@@ -25,6 +26,7 @@ from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.jsontext import Json, dumps
 from mockagent.protocol.model import Event, Message, Streamed, Task
 from mockagent.protocol.requests import ListTasks, PushConfig
+from mockagent.scenario.preset_tasks import millis_of
 from mockagent.scenario.schema import Step
 
 
@@ -83,16 +85,25 @@ class Tasks:
     def _find(self, task_id: str, owner: str | None) -> LiveTask:
         """Another caller's task looks like a missing one (section 3.3.2)."""
         task = self._store.get(task_id)
-        if task is None or task.gone or task.owner != owner:
+        if task is None or not task.is_visible_to(owner):
             raise errors.task_not_found(task_id)
         return task
+
+    def preset(self, tasks: list[Task]) -> None:
+        """Add those that are not there yet, the oldest first."""
+        millis = {task.id: millis_of(task.status.timestamp) for task in tasks if task.status.timestamp}
+        with self._lock:
+            for given in sorted(tasks, key=lambda task: millis.get(task.id, math.inf)):
+                if self._store.get(given.id) is None:
+                    task = LiveTask(given.id, given.context_id, ANYONE, Base("", "", 0))
+                    self._engine.preset(task, given, millis.get(given.id))
 
     # Messages
 
     def standing(self, task_id: str, owner: str | None) -> Standing | None:
         with self._lock:
             task = self._store.get(task_id)
-            if task is None or task.gone or task.owner != owner:
+            if task is None or not task.is_visible_to(owner):
                 return None
             return task.standing()
 
@@ -163,7 +174,9 @@ class Tasks:
         if plan.subscription:
             self._check_room(task, plan.subscription.config)
         self._engine.record(task, plan.message)
-        if moves.resumes(task.state, Cause.MESSAGE):
+        if task.is_resting or moves.resumes(task.state, Cause.MESSAGE):
+            if task.owner == ANYONE:
+                task.base = plan.base
             self._set_turn(task, plan.turn or task.turn)
             self._engine.resume(task, plan.steps)
         return task
@@ -254,6 +267,11 @@ class Tasks:
             self._engine.advance(task)
             self._run_unattended(task)
             return task.snapshot()
+
+    def step(self, task_id: str) -> None:
+        with self._lock:
+            if task := self._store.get(task_id):
+                self._engine.step(task, skip_pauses=True)
 
     def run_to_end(self, task_id: str) -> None:
         with self._lock:

@@ -16,9 +16,9 @@ from enum import Enum
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from mockagent.protocol.http import Delivery, Document, Frame, Outgoing
-from mockagent.protocol.model import Message, Streamed
+from mockagent.protocol.model import ArtifactUpdate, Message, Streamed, Task
 from mockagent.protocol.wire import Can
-from mockagent.scenario.content import Content
+from mockagent.scenario.content import ArtifactContent, Content
 from mockagent.scenario.errors import Place
 from mockagent.scenario.templates import Scope
 
@@ -57,6 +57,9 @@ class AffectedRequest(Protocol):
     def agent_message(self, content: Content) -> Message:
         """One for the request's task."""
 
+    def artifact_updates(self, content: ArtifactContent, task: Task) -> list[ArtifactUpdate]:
+        """Events for that task, which it does not take in."""
+
     def scope(self) -> Scope:
         """The variables of templates."""
 
@@ -71,6 +74,9 @@ class AffectedRequest(Protocol):
 
     def finish(self) -> None:
         """Close the journal entry."""
+
+    def step_task(self) -> None:
+        """Move the request's task by one event."""
 
     def finish_task(self) -> None:
         """Run the request's task to its end, past any pause."""

@@ -20,7 +20,7 @@ class Drop(Model):
     after_events: Annotated[Count, doc("The opening Task counts.")] | None = None
     after_bytes: Annotated[Count, doc("Of the body.")] | None = None
     how: Literal["reset", "cut", "close", "stall"] = "reset"
-    task: Annotated[Literal["rests", "finishes"], doc("While the client is away.")] = "rests"
+    task: Annotated[Literal["rests", "moves", "finishes"], doc("While the client is away.")] = "rests"
 
 
 class DropEffect(Effect[Drop]):
@@ -97,7 +97,9 @@ class DropEffect(Effect[Drop]):
         drop = self.due[0]
         request = self.request
         request.note(f"dropped: {drop.how}")
-        if drop.task == "finishes":
+        if drop.task == "moves":
+            request.step_task()
+        elif drop.task == "finishes":
             request.finish_task()
         try:
             if drop.how == "stall":

@@ -8,15 +8,16 @@ from msgspec import UNSET, Meta, UnsetType, to_builtins
 from msgspec.structs import replace
 
 from mockagent.protocol import states
-from mockagent.protocol.jsontext import Json, merge_patch
-from mockagent.protocol.model import Event, Streamed
+from mockagent.protocol.jsontext import Json
+from mockagent.protocol.model import Event, StatusUpdate, Streamed, Task, TaskStatus
 from mockagent.protocol.wire import Can
-from mockagent.scenario import templates
+from mockagent.scenario import patches, templates
 from mockagent.scenario import values as v
-from mockagent.scenario.content import Content, validate_content
+from mockagent.scenario.content import ArtifactContent, Content, validate_content
 from mockagent.scenario.effects import Effect, Misleads, Target
 from mockagent.scenario.errors import Place, Problem, exactly_one
-from mockagent.scenario.keys import Choices, Model, Patch, Words, doc
+from mockagent.scenario.keys import Choices, Model, Words, doc
+from mockagent.scenario.patches import AnyPatch
 
 _KINDS = {"task": "task", "message": "message", "status": "status_update", "artifact": "artifact_update"}
 _PLACES = ["first", "last", *_KINDS, *map(states.short, states.STATES[1:])]
@@ -38,7 +39,11 @@ At = Annotated[str | int, v.ValueReader(_place, _place_schema)]
 
 
 class Insertion(Model):
+    """One of these. A message beside a status is that status's message."""
+
     message: Content | None = None
+    artifact: ArtifactContent | None = None
+    status: v.TaskState | None = None
     result: Annotated[v.TemplatedData, doc("Sent unchecked, as it is to be on the wire.")] | UnsetType = UNSET
 
 
@@ -49,7 +54,7 @@ class Edit(Model):
     at: Annotated[list[At], Choices, doc("Which events, counted before any edit. Default: all.")] | None = None
     omit: bool = False
     repeat: Annotated[int, Meta(ge=1, le=1000), doc("Send it this many times in all.")] | None = None
-    patch: Annotated[Patch, doc("A merge patch, inside the wrapper of 1.0.")] | None = None
+    patch: Annotated[AnyPatch, doc("A merge patch or a JSON Patch, inside the wrapper of 1.0.")] | None = None
     before: Inserted | None = None
     after: Inserted | None = None
 
@@ -81,7 +86,7 @@ def _names_of(streamed: Streamed) -> set[str | int]:
 
 
 def _is_raw(inserted: Inserted) -> bool:
-    return isinstance(inserted, Insertion) and inserted.message is None
+    return isinstance(inserted, Insertion) and inserted.result is not UNSET
 
 
 def _validate_edit(edit: Edit, place: Place) -> None:
@@ -89,6 +94,7 @@ def _validate_edit(edit: Edit, place: Place) -> None:
         raise Problem(place, "does nothing. Give omit, repeat, patch, before or after")
     if edit.omit and (edit.repeat or edit.patch):
         raise Problem(place, "omits an event that it also repeats or patches. Keep one")
+    patches.validate(edit.patch, (*place, "patch"))
     if isinstance(edit.before, Insertion):
         _validate_insertion(edit.before, (*place, "before"))
     if isinstance(edit.after, Insertion):
@@ -96,12 +102,14 @@ def _validate_edit(edit: Edit, place: Place) -> None:
 
 
 def _validate_insertion(insertion: Insertion, place: Place) -> None:
-    given = []
-    if insertion.message is not None:
+    given = [key for key in ("artifact", "status") if getattr(insertion, key)]
+    if insertion.message and not insertion.status:
         given.append("message")
     if insertion.result is not UNSET:
         given.append("result")
-    exactly_one(given, ("message", "result"), place)
+    exactly_one(given, ("message", "artifact", "status", "result"), place)
+    if insertion.artifact:
+        validate_content(insertion.artifact, (*place, "artifact"), needed=True)
     if insertion.message:
         validate_content(insertion.message, (*place, "message"), needed=True)
 
@@ -145,42 +153,52 @@ class EventsEffect(Effect[list[Edit]]):
 
     def _edited(self, streamed: Streamed, edits: list[Edit]) -> list[Streamed]:
         """Insertions keep the order of their edits, and patches add up."""
-        patches = [edit.patch for edit in edits if edit.patch]
         patched = streamed
-        if patches and Can.JSON in self.request.target.can:
-            patched = replace(streamed, rewrite=partial(self._patched, patches))
-        copies = [patched] * _times_to_send(edits)
-        before = [self._inserted(edit.before, streamed, events_back=1) for edit in edits if edit.before]
-        after = [self._inserted(edit.after, streamed, events_back=0) for edit in edits if edit.after]
-        return [outgoing for outgoing in (*before, *copies, *after) if outgoing]
+        if any(edit.patch for edit in edits) and Can.JSON in self.request.target.can:
+            patched = replace(streamed, rewrite=partial(self._patched, edits))
+        outgoing = []
+        for edit in edits:
+            if edit.before:
+                outgoing += self._inserted(edit.before, streamed, events_back=1)
+        outgoing += [patched] * _times_to_send(edits)
+        for edit in edits:
+            if edit.after:
+                outgoing += self._inserted(edit.after, streamed, events_back=0)
+        return outgoing
 
-    def _inserted(self, inserted: Inserted, beside: Streamed, events_back: int) -> Streamed | None:
+    def _inserted(self, inserted: Inserted, beside: Streamed, events_back: int) -> list[Streamed]:
         snapshot = beside.snapshot
         beside = replace(beside, is_final=False)
         if snapshot:
             beside = replace(beside, snapshot=lambda _: snapshot(events_back))
-        if isinstance(inserted, str):
-            if snapshot is None:
-                return None
-            return replace(beside, event=Event(task=snapshot(events_back)))
-        if inserted.message:
-            message = self.request.agent_message(inserted.message)
-            return replace(beside, event=Event(message=message))
-        if Can.JSON not in self.request.target.can:
-            return None
-        return replace(beside, rewrite=lambda _: templates.render(inserted.result, self.request.scope()))
+        if isinstance(inserted, Insertion) and _is_raw(inserted):
+            if Can.JSON not in self.request.target.can:
+                return []
+            return [replace(beside, rewrite=lambda _: templates.render(inserted.result, self.request.scope()))]
+        task = snapshot(events_back) if snapshot else None
+        return [replace(beside, event=event) for event in self._events_of(inserted, task)]
 
-    def _patched(self, patches: list[Patch], on_the_wire: Any) -> Any:
+    def _events_of(self, inserted: Inserted, task: Task | None) -> list[Event]:
+        """Beside a direct reply there is no task, and so only a message can be inserted."""
+        if isinstance(inserted, str):
+            return [Event(task=task)] if task else []
+        message = self.request.agent_message(inserted.message) if inserted.message else None
+        if task and inserted.status:
+            status = TaskStatus(inserted.status, task.status.timestamp, message)
+            return [Event(status_update=StatusUpdate(task.id, task.context_id, status))]
+        if task and inserted.artifact:
+            return [Event(artifact_update=each) for each in self.request.artifact_updates(inserted.artifact, task)]
+        return [Event(message=message)] if message else []
+
+    def _patched(self, edits: list[Edit], on_the_wire: Any) -> Any:
         result = to_builtins(on_the_wire)
         wrapper = None
         if len(result) == 1:  # a bare event has several fields
-            (wrapper,) = result
-        for patch in patches:
-            rendered = templates.render(patch, self.request.scope())
-            if wrapper:
-                rendered = {wrapper: rendered}
-            result = merge_patch(result, rendered)
-        return result
+            ((wrapper, result),) = result.items()
+        for edit in edits:
+            if edit.patch:
+                result = patches.apply(result, edit.patch, self.request.scope())
+        return {wrapper: result} if wrapper else result
 
 
 EventsKey = Annotated[list[Edit], EventsEffect, Choices, doc("Edits to a stream, or to a webhook's deliveries.")]

@@ -1,28 +1,33 @@
-"""`patch`: a JSON merge patch on each result, as it is on the wire."""
+"""`patch`: a patch on each result, as it is on the wire."""
 
 from typing import Annotated, Any
 
 from msgspec import to_builtins
 
-from mockagent.protocol.jsontext import Json, merge_patch
 from mockagent.protocol.wire import Can
-from mockagent.scenario import templates
+from mockagent.scenario import patches
 from mockagent.scenario.effects import Effect, Misleads, Target
-from mockagent.scenario.keys import Patch, doc
+from mockagent.scenario.errors import Place
+from mockagent.scenario.keys import doc
+from mockagent.scenario.patches import AnyPatch
 
 
-class PatchEffect(Effect[Json]):
+class PatchEffect(Effect[AnyPatch]):
     misleads = Misleads.ALTERED
 
     @staticmethod
-    def can_act(settings: Json, target: Target) -> bool:
+    def validate(settings: AnyPatch, place: Place) -> None:
+        patches.validate(settings, place)
+
+    @staticmethod
+    def can_act(settings: AnyPatch, target: Target) -> bool:
         return Can.JSON in target.can
 
     def result(self, result: Any) -> Any:
         result = to_builtins(result)
         for patch in self.due:
-            result = merge_patch(result, templates.render(patch, self.request.scope()))
+            result = patches.apply(result, patch, self.request.scope())
         return result
 
 
-PatchKey = Annotated[Patch, PatchEffect, doc("A JSON merge patch on each result.")]
+PatchKey = Annotated[AnyPatch, PatchEffect, doc("A merge patch or a JSON Patch on each result.")]

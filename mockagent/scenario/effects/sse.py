@@ -1,5 +1,6 @@
 """`sse`: Server-Sent Events in a framing that is legal but awkward."""
 
+import codecs
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Literal
@@ -8,7 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from mockagent.limits import MIB
-from mockagent.protocol.http import Frame, Outgoing
+from mockagent.protocol.http import Frame, Outgoing, in_chunks
 from mockagent.protocol.jsontext import present
 from mockagent.protocol.wire import Can
 from mockagent.scenario.effects import Effect, Target
@@ -18,7 +19,7 @@ _NEWLINES = {None: b"\n", "lf": b"\n", "crlf": b"\r\n", "cr": b"\r"}
 
 
 class Sse(Model):
-    """Legal but awkward framing."""
+    """Awkward framing."""
 
     newline: Literal["lf", "crlf", "cr"] | None = None
     comments: bool | None = None
@@ -26,6 +27,12 @@ class Sse(Model):
     fields: Annotated[bool, doc("Adds event, id and retry fields.")] | None = None
     chunk_bytes: Annotated[int, Meta(ge=1), doc("The size of each write.")] | None = None
     pad_to: Annotated[int, Meta(ge=0, le=16 * MIB), doc("The least length of a data line.")] | None = None
+    one_write: Annotated[bool, doc("Holds the events back until the stream ends.")] | None = None
+    bom: Annotated[bool, doc("The stream starts with a byte order mark.")] | None = None
+    space: Annotated[bool, doc("False leaves out the space after `data:`.")] | None = None
+    before: Annotated[list[str], doc("Lines before each event's own. An empty one ends an event.")] | None = None
+    after: Annotated[list[str], doc("Lines after each event's data.")] | None = None
+    end: Annotated[list[str], doc("The lines of one more event, after the last.")] | None = None
 
 
 class SseEffect(Effect[Sse]):
@@ -43,7 +50,7 @@ class SseEffect(Effect[Sse]):
 
     def frame(self, frame: Frame, written: bytes) -> bytes:
         style = self._style
-        lines = []
+        lines = _encoded(style.before)
         if style.comments:
             lines += [b": keep-alive", b"", b": a comment inside an event"]
         if style.fields:
@@ -52,9 +59,15 @@ class SseEffect(Effect[Sse]):
             lines.append(b"retry: 1000")
         elif frame.name:
             lines.append(b"event: " + frame.name)
-        lines += [b"data: " + row for row in self._data_rows(frame.data)]
-        newline = _NEWLINES[style.newline]
-        return newline.join([*lines, b"", b""])
+        field = b"data:" if style.space is False else b"data: "
+        lines += [field + row for row in self._data_rows(frame.data)]
+        lines += _encoded(style.after)
+        if style.end and frame.is_last:
+            lines += [b"", *_encoded(style.end)]
+        written = _NEWLINES[style.newline].join([*lines, b"", b""])
+        if style.bom and frame.number == 1:
+            return codecs.BOM_UTF8 + written
+        return written
 
     def _data_rows(self, data: bytes) -> list[bytes]:
         rows = [data]
@@ -65,10 +78,18 @@ class SseEffect(Effect[Sse]):
         return rows
 
     def http(self, reply: Outgoing) -> Outgoing:
-        size = self._style.chunk_bytes
-        if size is None or isinstance(reply.body, bytes):
+        body = reply.body
+        if isinstance(body, bytes):
             return reply
-        return reply._replace(body=_in_chunks(reply.body, size))
+        if self._style.one_write:
+            body = _in_one_write(body)
+        if self._style.chunk_bytes:
+            body = in_chunks(body, self._style.chunk_bytes)
+        return reply._replace(body=body)
+
+
+def _encoded(lines: list[str] | None) -> list[bytes]:
+    return [line.encode() for line in lines or ()]
 
 
 def _padded(row: bytes, length: int) -> bytes:
@@ -77,10 +98,8 @@ def _padded(row: bytes, length: int) -> bytes:
     return row[:1] + spaces + row[1:]
 
 
-def _in_chunks(pieces: Iterator[bytes], size: int) -> Iterator[bytes]:
-    for piece in pieces:
-        for start in range(0, len(piece), size):
-            yield piece[start : start + size]
+def _in_one_write(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    yield b"".join(pieces)
 
 
 SseKey = Annotated[Sse, SseEffect]

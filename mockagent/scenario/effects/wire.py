@@ -4,22 +4,26 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from mockagent.protocol import wire
-from mockagent.protocol.http import Frame, Headers, Outgoing
-from mockagent.protocol.jsontext import dumps, loads, merge_patch
+from mockagent.protocol.http import Frame, Headers, Outgoing, in_chunks
+from mockagent.protocol.jsontext import dumps, loads
 from mockagent.protocol.wire import Can
-from mockagent.scenario import templates
+from mockagent.scenario import patches, templates
 from mockagent.scenario import values as v
 from mockagent.scenario.effects import AffectedRequest, Effect, Misleads, Target
 from mockagent.scenario.errors import Place, Problem
-from mockagent.scenario.keys import Model, Patch, doc
+from mockagent.scenario.keys import Model, doc
+from mockagent.scenario.patches import AnyPatch
 from mockagent.scenario.scripted import validate_header_names
 
 
 class WireSettings(Model):
     headers: Annotated[dict[str, v.Template | None], doc("Added or replaced. Null removes one.")] = {}
-    envelope: Annotated[Patch, doc("A merge patch on each JSON-RPC envelope. A null id is sent as null.")] = {}
+    envelope: Annotated[AnyPatch, doc("A patch on each JSON-RPC envelope. A null id is sent as null.")] = {}
     gzip: bool = False
+    chunk_bytes: Annotated[int, Meta(ge=1), doc("Send the body in chunks of this size, with no length.")] | None = None
     framing: Literal["ndjson", "unterminated"] | None = None
 
 
@@ -36,7 +40,8 @@ class WireEffect(Effect[WireSettings]):
     @staticmethod
     def validate(settings: WireSettings, place: Place) -> None:
         if settings == WireSettings():
-            raise Problem(place, "does nothing. Give headers, envelope, gzip or framing")
+            raise Problem(place, "does nothing. Give headers, envelope, gzip, chunkBytes or framing")
+        patches.validate(settings.envelope, (*place, "envelope"))
         validate_header_names(settings.headers, place)
 
     @staticmethod
@@ -45,7 +50,7 @@ class WireEffect(Effect[WireSettings]):
             return True
         if Can.HTTP not in target.can:
             return False
-        if settings.headers or settings.gzip:
+        if settings.headers or settings.gzip or settings.chunk_bytes:
             return True
         return settings.framing is not None and target.streams
 
@@ -53,10 +58,10 @@ class WireEffect(Effect[WireSettings]):
         for settings in self.due:
             if not settings.envelope:
                 continue
-            patch = templates.render(settings.envelope, self.request.scope())
-            patched = merge_patch(loads(envelope), patch)
-            if "id" in patch:  # a null one is sent, where a merge patch would remove it
-                patched["id"] = patch["id"]
+            patch = settings.envelope
+            patched = patches.apply(loads(envelope), patch, self.request.scope())
+            if isinstance(patch, dict) and "id" in patch:  # a null one is sent, where a merge patch would remove it
+                patched.setdefault("id", None)
             envelope = dumps(patched)
         return envelope
 
@@ -76,6 +81,9 @@ class WireEffect(Effect[WireSettings]):
         if reply.body and any(settings.gzip for settings in self.due):
             changes["Content-Encoding"] = "gzip"
             reply = reply._replace(body=_zipped_body(reply.body))
+        for settings in self.due:
+            if settings.chunk_bytes and reply.body:
+                reply = reply._replace(body=in_chunks(reply.body, settings.chunk_bytes))
         changes |= self._rendered_headers()
         return reply._replace(headers=_changed_headers(reply.headers, changes))
 
