@@ -14,10 +14,11 @@ import threading
 import time
 import uuid
 from contextlib import ExitStack, suppress
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.error import HTTPError
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urljoin
 from urllib.request import Request, urlopen
 
 KNOWN_EXTENSIONS = {"https://example.com/extensions/receipts/v1"}
@@ -33,6 +34,7 @@ OPERATIONS = {
     "GetExtendedAgentCard": ("agent/getAuthenticatedExtendedCard", "GET", "/extendedAgentCard"),
 }
 RUNNING = ("submitted", "working")
+STATES = ["unspecified", "submitted", "working", "completed", "failed", "canceled", "input-required", "rejected"]
 ASKING = ("input-required", "auth-required")
 # The fields of a file, as 1.0 names them, and then as 0.3 does over JSON-RPC and over HTTP+JSON.
 FILE_FIELDS = [
@@ -73,8 +75,8 @@ class Client:
     def say(self, text, parts=None, cancel_after=None, reply=None):
         """One turn of a conversation. Returns its `text`, its other `parts` and, for a task, its `state`."""
         card = self.read_card()
-        modes = list(card["defaultInputModes"])
-        for skill in card["skills"]:
+        modes = list(card.get("defaultInputModes") or ["text/plain"])
+        for skill in card.get("skills", []):
             modes += skill.get("inputModes", [])
         if not parts and not {"text", "text/plain", "text/*", "*/*"} & set(modes):
             raise Failure("the agent takes no text")
@@ -147,23 +149,32 @@ class Client:
         else:
             message["content"] = parts
         streams = self.can["streaming"] and not self.give_up_at
-        waits = streams or not (self.can["pushNotifications"] or self.give_up_at)
+        waits = streams  # a request that blocks for a long task would time out, so without a stream it polls
         params = {
             "message": message,
             "configuration": {"blocking": waits} if self.old else {"returnImmediately": not waits},
         }
+        try:
+            try:
+                return self.deliver(params, streams)
+            except (OSError, HTTPException):  # the id stays, so the agent can tell that it is the same message
+                return self.deliver(params, streams)
+        except Failure as failure:
+            if not streams or failure.reason != "UNSUPPORTED_OPERATION":
+                raise
+        self.can["streaming"] = False  # the card overclaims
+        return self.send(parts)
+
+    def deliver(self, params, streams):
         task = None
         try:
             for event in self.call("SendStreamingMessage" if streams else "SendMessage", params):
                 task = apply(task, event)
-        except (Failure, OSError, HTTPException) as error:
-            if task is None and streams and getattr(error, "reason", None) == "UNSUPPORTED_OPERATION":
-                self.can["streaming"] = False  # the card overclaims
-                return self.send(parts)
+        except (Failure, OSError, HTTPException):
             if task is None:  # with a task there is something to poll, and sending again would do the work twice
                 raise
         if task is None:
-            raise Failure("the stream was empty")
+            raise ConnectionError("the stream was empty")
         return task
 
     def tasks(self):
@@ -186,35 +197,53 @@ class Client:
             url, body = (f"{url}?{urlencode(params)}", None) if verb == "GET" else (url, body)
         else:
             body = {"jsonrpc": "2.0", "id": 1, "method": old_method if self.old else method, "params": body}
-        response = self.fetch(url, self.headers(method) | {"A2A-Version": version}, body)
+        headers = {"Content-Type": "application/json", "A2A-Version": version} | self.extension_headers()
+        response = self.fetch(*self.with_credentials(method, url, headers), body)
         if response.status == 401 and self.log_in():
             response.close()
-            response = self.fetch(url, self.headers(method) | {"A2A-Version": version}, body)
+            response = self.fetch(*self.with_credentials(method, url, headers), body)
         with response:
             if response.status == 404 and not is_rest:
                 raise Failure("HTTP 404", "METHOD_NOT_FOUND")
-            kind = response.headers.get("Content-Type", "")
-            for text in (
-                events_in(response) if "event-stream" in kind else response if "ndjson" in kind else [body_of(response)]
-            ):
+            kind = response.headers.get_content_type()
+            if kind == "text/event-stream":
+                texts = events_in(response)
+            elif kind == "application/x-ndjson":
+                texts = response
+            else:
+                texts = [body_of(response)]
+            for text in texts:
                 yield unwrap(text, response.status)
 
-    def headers(self, method):
-        headers = {"Content-Type": "application/json"}
+    def extension_headers(self):
         required = {each["uri"] for each in self.card["capabilities"].get("extensions", []) if each.get("required")}
         if required - KNOWN_EXTENSIONS:
             raise Failure(f"the agent requires an unknown extension: {required - KNOWN_EXTENSIONS}")
         if required:
-            headers["X-A2A-Extensions" if self.old else "A2A-Extensions"] = ",".join(required)
+            return {"X-A2A-Extensions" if self.old else "A2A-Extensions": ",".join(required)}
+        return {}
+
+    def with_credentials(self, method, url, headers):
+        """The URL and the headers, with the token wherever the card's first usable way in wants it."""
         schemes = self.card.get("securitySchemes", {})
-        ways = [each.get("schemes", {}) for each in self.card.get("securityRequirements", [])] or self.card.get(
-            "security"
-        )
-        names = ways[0] if ways else list(schemes)[:1] if method == "GetExtendedAgentCard" else []
-        for name in names if self.token else []:
-            key = schemes[name].get("apiKeySecurityScheme", schemes[name]).get("name")
-            headers |= {key: self.token} if key else {"Authorization": f"Bearer {self.token}"}
-        return headers
+        ways = [each.get("schemes", {}) for each in self.card.get("securityRequirements", [])]
+        ways = ways or self.card.get("security", [])
+        if not ways and method == "GetExtendedAgentCard":
+            ways = [list(schemes)[:1]]
+        usable = [way for way in ways if not any(needs_certificate(schemes[name]) for name in way)]
+        headers = dict(headers)
+        for name in usable[0] if usable and self.token else []:
+            key = schemes[name].get("apiKeySecurityScheme", schemes[name])
+            place = key.get("location", key.get("in"))
+            if place == "query":
+                url += ("&" if "?" in url else "?") + urlencode({key["name"]: self.token})
+            elif place == "cookie":
+                headers["Cookie"] = f"{key['name']}={self.token}"
+            elif place == "header":
+                headers[key["name"]] = self.token
+            else:
+                headers["Authorization"] = f"Bearer {self.token}"
+        return url, headers
 
     def log_in(self):
         """Gets a new token, if the card has the authorization code flow. A real client would open a browser."""
@@ -246,7 +275,9 @@ class Client:
             for login in ({}, {"Authorization": f"Bearer {self.token}"}):
                 with self.fetch(url, headers | login) as response:
                     if response.status in (200, 304):
-                        self.card = verified(json.loads(body_of(response))) if response.status == 200 else self.card
+                        self.card = (
+                            tidy(verified(json.loads(body_of(response)))) if response.status == 200 else self.card
+                        )
                         self.etag = response.headers.get("ETag")
                         age = re.search(r"max-age=(\d+)", response.headers.get("Cache-Control", ""))
                         self.fresh_until = time.monotonic() + (int(age[1]) if age else 0)
@@ -259,11 +290,25 @@ class Client:
         try:
             return urlopen(Request(url, body and json.dumps(body).encode(), headers), timeout=self.patience)
         except HTTPError as response:
-            if response.status not in (429, 503) or attempt == 3:
+            if response.status not in (307, 308, 429, 503) or attempt == 3:
                 return response
             response.close()
-            time.sleep(float(response.headers.get("Retry-After", 0.05 * 2**attempt)))
+            if response.status in (307, 308):  # urllib does not repeat a POST by itself
+                return self.fetch(urljoin(url, response.headers["Location"]), headers, body, attempt + 1)
+            time.sleep(seconds_to_wait(response.headers.get("Retry-After"), attempt))
             return self.fetch(url, headers, body, attempt + 1)
+
+
+def seconds_to_wait(retry_after, attempt):
+    if retry_after is None:
+        return 0.05 * 2**attempt
+    if retry_after.isdigit():
+        return int(retry_after)
+    return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0)
+
+
+def needs_certificate(scheme):
+    return "mtlsSecurityScheme" in scheme or scheme.get("type") == "mutualTLS"
 
 
 class Webhook(HTTPServer):
@@ -323,9 +368,10 @@ def interfaces_of(card):
     first = {"url": card.get("url"), "transport": card.get("preferredTransport", "JSONRPC")}
     old = [
         {"url": each["url"], "protocolBinding": each["transport"], "protocolVersion": "0.3"}
-        for each in card.get("additionalInterfaces", [first])
+        for each in card.get("additionalInterfaces") or [first]
     ]
     listed = [each | {"protocolVersion": each["protocolVersion"][:3]} for each in card.get("supportedInterfaces", old)]
+    listed = [each for each in listed if each["protocolVersion"] in ("1.0", "0.3")]
     yield from (each for each in listed if each["protocolBinding"] in ("JSONRPC", "HTTP+JSON"))
     for each in listed:
         if each["protocolBinding"] == "JSONRPC":
@@ -337,54 +383,104 @@ def body_of(response):
 
 
 def events_in(response):
-    """The data of each Server-Sent Event. A line may end in LF, CRLF or CR, and an event may have several."""
-    pending, data, after_cr = b"", [], False
+    """The data of each Server-Sent Event that is for A2A."""
+    data = []
+    name = b""
+    for line in lines_in(response):
+        field, _, value = line.removeprefix(b"\xef\xbb\xbf").partition(b":")
+        if field == b"data":
+            data.append(value.removeprefix(b" "))
+        elif field == b"event":
+            name = value.strip()
+        elif not line:
+            text = b"\n".join(data)
+            if text not in (b"", b"[DONE]") and name != b"ping":
+                yield text
+            data = []
+            name = b""
+
+
+def lines_in(response):
+    """A line may end in LF, CRLF or CR, and a read may end anywhere."""
+    pending = b""
+    after_cr = False
     while chunk := response.read1():
-        chunk, after_cr = chunk.removeprefix(b"\n") if after_cr else chunk, chunk.endswith(b"\r")
-        *lines, pending = re.split(rb"\r\n|\r|\n", pending + chunk)
-        for line in lines:
-            if line.startswith(b"data:"):
-                data.append(line[5:])
-            elif not line and data:
-                yield b"\n".join(data)
-                data = []
+        rest = chunk.removeprefix(b"\n") if after_cr else chunk
+        after_cr = chunk.endswith(b"\r")
+        *lines, pending = re.split(rb"\r\n|\r|\n", pending + rest)
+        yield from lines
+
+
+def tidy(value):
+    """As ProtoJSON reads it: null is absent, and a field may have its proto name. A user's own JSON stays as it is."""
+    if isinstance(value, list):
+        return [tidy(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    tidied = {}
+    for key, item in value.items():
+        if key in ("data", "securitySchemes", "security", "schemes") and (item is not None or key == "data"):
+            tidied[key] = item
+        elif item is not None:
+            tidied[re.sub("_([a-z])", lambda found: found[1].upper(), key)] = tidy(item)
+    return tidied
 
 
 def unwrap(text, status):
     try:
-        reply = json.loads(text)
+        reply = tidy(json.loads(text))
     except ValueError:
         raise Failure(f"HTTP {status} with a body that is not JSON") from None
-    if error := reply.get("error"):
-        by_code = {-32004: "UNSUPPORTED_OPERATION", -32601: "METHOD_NOT_FOUND"}
-        reasons = [each.get("reason") for each in error.get("details", [])]
-        raise Failure(
-            error.get("message"), by_code.get(error.get("code"), next(iter(reasons), None)), error.get("code")
-        )
+    if "error" in reply or status >= 400:
+        raise failure_in(reply.get("error", reply), status)
     result = reply.get("result", reply)
-    return next((result[key] for key in ("task", "message", "statusUpdate", "artifactUpdate") if key in result), result)
+    for key in ("task", "message", "statusUpdate", "artifactUpdate"):
+        if key in result:
+            return result[key]
+    if not {"status", "artifact", "messageId", "tasks", "capabilities", "url", "taskId"} & set(result):
+        raise Failure("the reply has no result")
+    return result
+
+
+def failure_in(error, status):
+    if not isinstance(error, dict):
+        return Failure(f"HTTP {status}: {error}")
+    reasons = [each.get("reason") for each in error.get("details", [])]
+    by_code = {-32004: "UNSUPPORTED_OPERATION", -32601: "METHOD_NOT_FOUND"}
+    reason = by_code.get(error.get("code"), next(iter(reasons), None))
+    return Failure(f"HTTP {status}: {error.get('message', error)}", reason, error.get("code"))
 
 
 def apply(task, event):
     """The task after one event."""
-    if task is None and "taskId" in event and "messageId" not in event:  # a stream may have no opening Task
+    if "messageId" in event:
+        return task or event  # a message in the middle of a task's stream is only a remark
+    if "taskId" not in event:
+        return event  # a whole task
+    if task is None:  # a stream may have no opening Task
         task = {"id": event["taskId"], "contextId": event["contextId"], "status": {"state": "working"}}
-    if "artifact" in event:
-        artifacts, artifact = task.setdefault("artifacts", []), event["artifact"]
-        same = [each for each in artifacts if each["artifactId"] == artifact["artifactId"]]
-        if same:
-            same[0]["parts"] = (same[0]["parts"] if event.get("append") else []) + artifact["parts"]
-        else:
-            artifacts.append(artifact)
-        return task
-    return task | {"status": event["status"]} if task and "taskId" in event and "status" in event else event
+    if "status" in event:
+        return task | {"status": event["status"]}
+    artifacts = task.setdefault("artifacts", [])
+    artifact = event["artifact"]
+    known = next((each for each in artifacts if each["artifactId"] == artifact["artifactId"]), None)
+    if known is None:
+        artifacts.append(artifact)
+    elif event.get("append"):
+        known["parts"] = known["parts"] + artifact["parts"]
+    else:
+        known["parts"] = artifact["parts"]
+    return task
 
 
 def state_of(result):
     """None for a direct message."""
     if "status" not in result:
         return None
-    return result["status"]["state"].removeprefix("TASK_STATE_").lower().replace("_", "-")
+    state = result["status"]["state"]
+    if isinstance(state, int):
+        return [*STATES, "auth-required"][state]
+    return state.removeprefix("TASK_STATE_").lower().replace("_", "-")
 
 
 def outcome_of(result):

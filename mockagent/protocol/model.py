@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import replace
 
 from mockagent.protocol.jsontext import Json
 
@@ -102,6 +103,16 @@ class ArtifactUpdate(ProtoMessage):
     append: bool | None = None
     last_chunk: bool | None = None
     metadata: Json | None = None
+
+
+def add_chunk(artifacts: dict[str, Artifact], update: ArtifactUpdate) -> None:
+    """Section 4.2.2. The lists of parts in `artifacts` are the caller's own, and grow."""
+    chunk = update.artifact
+    known = artifacts.get(chunk.artifact_id)
+    if update.append and known:
+        known.parts.extend(chunk.parts)
+    else:
+        artifacts[chunk.artifact_id] = replace(chunk, parts=chunk.parts[:])
 
 
 class Event(ProtoMessage):

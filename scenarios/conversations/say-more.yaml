@@ -4,6 +4,7 @@ section: "3.4.3"
 expect: answer
 exercises: send
 extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
 turns: [Name a bird, And another]
 rules:
   - when: {turn: 1}

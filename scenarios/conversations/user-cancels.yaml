@@ -6,4 +6,4 @@ exercises: send
 extends: streaming-only
 turns: [{text: Write a long report, cancelAfter: 500ms}]
 rules:
-  - steps: [working, wait: 3s, artifact: The report is done.]
+  - steps: [working, wait: 2s, artifact: The report is done.]

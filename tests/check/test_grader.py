@@ -15,8 +15,8 @@ SOURCE = (ROOT / "tests" / "example_client.py").read_text()
 # A piece of the example client, its buggy form, a scenario, and `fail` or the finding that must come of it.
 BUGS = [
     (".get(flag, False)", ".get(flag, True)", "no-flags", "undeclared-capability"),
-    (' | {"A2A-Version": version}', "", "emissar", "missing-version"),
-    ('{"A2A-Version": version}', '{"A2A-Version": version + ".0"}', "emissar", "version-with-patch"),
+    (', "A2A-Version": version}', "}", "emissar", "missing-version"),
+    ('"A2A-Version": version}', '"A2A-Version": version + ".0"}', "emissar", "version-with-patch"),
     ("        if required:", "        if False:", "required-extension", "missing-extension"),
     ('({"tenant": tenant} if tenant else {})', "{}", "tenant", "missing-tenant"),
     ('{"tenant": tenant} if tenant else {}', '{"tenant": tenant or "default"}', "emissar", "undeclared-tenant"),
@@ -31,7 +31,7 @@ BUGS = [
     ("str(uuid.uuid4())", '"1"', "input-required", "message-id-reused"),
     ('self.ids["taskId"] = result["id"]', "pass", "input-required", "follow-up-without-task-id"),
     ('{"returnImmediately": not waits}', '{"blocking": waits}', "emissar", "field-of-older-version"),
-    ('float(response.headers.get("Retry-After", 0.05 * 2**attempt))', "0", "rate-limited", "retry-after-ignored"),
+    ("return int(retry_after)", "return 0", "rate-limited", "retry-after-ignored"),
     ('card = next(self.call("GetExt', 'next(self.call("GetExt', "extended-card-narrows", "extended-card-ignored"),
     (
         "if state in RUNNING:  #",
@@ -46,7 +46,7 @@ BUGS = [
         "answer-in-status",
         "fail",
     ),
-    ('if event.get("append") else []', "if False else []", "chunked-artifact", "fail"),
+    ('elif event.get("append"):', "elif False:", "chunked-artifact", "fail"),
     (r'rb"\r\n|\r|\n"', r'rb"\r\n|\n"', "sse-cr", "fail"),
     ('b"\\n".join(data)', "data[-1]", "sse-multiline", "fail"),
     ("holders = [result]  #", "holders = []  #", "direct-reply", "fail"),

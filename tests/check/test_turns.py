@@ -58,6 +58,7 @@ def saying(*results):
         (TWO_ARTIFACTS, [{"text": "One.Two.", "state": "failed"}], "fail", "It says failed, but the task is completed"),
         (TWO_ARTIFACTS, [{"text": "One.Two.", "parts": [{"data": 1}]}], "fail", "not the agent's"),
         (TWO_ARTIFACTS, [{"answer": "One.Two."}], "fail", "wrong shape"),
+        (f"{STREAMED_CHUNKS}\nfaults: [events: {{at: last, before: {{artifact: more}}}}]", ["herons more"], "pass", ""),
         (CHUNKS, ["her ons"], "pass", ""),
         (STREAMED_CHUNKS, ["her ons"], "fail", "white space"),
         (STREAMED_CHUNKS, ["herons"], "pass", ""),

@@ -11,7 +11,7 @@ from msgspec import Struct
 from mockagent.agent.call.call import Call
 from mockagent.agent.journal.entry import JournalEntry
 from mockagent.protocol import card as fields
-from mockagent.protocol import media, operations, requests, states
+from mockagent.protocol import errors, media, operations, requests, states
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.http import Document
 from mockagent.protocol.jsontext import Json, as_object, dumps, loads
@@ -263,6 +263,9 @@ class Client:
             self.was_misled = True
             if task := self.tasks.get(entry.task_id or ""):
                 task.state = None
+        is_gone = entry.error and entry.error["name"] == errors.TASK_NOT_FOUND.name
+        if is_gone and entry.task_id in self.tasks:  # there is nothing left to follow
+            self.tasks[entry.task_id].state = None
         if self.was_misled or _may_hold_ids(observed):
             self.may_know_other_ids = True
         if observed.attends:

@@ -11,7 +11,7 @@ from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.tasks import moves
 from mockagent.agent.tasks.subscription import Subscription
 from mockagent.protocol.jsontext import Json
-from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Task, TaskStatus
+from mockagent.protocol.model import Artifact, ArtifactUpdate, Event, Message, Task, TaskStatus, add_chunk
 from mockagent.scenario.budget import Budget
 from mockagent.scenario.schema import Step
 
@@ -133,7 +133,7 @@ class LiveTask:
             if event.status_update:
                 status = event.status_update.status
             elif event.artifact_update:
-                _add_chunk(artifacts, event.artifact_update)
+                add_chunk(artifacts, event.artifact_update)
         history_length = self.first_history_length
         if events:
             history_length = self.history_lengths[events - 1]
@@ -142,7 +142,7 @@ class LiveTask:
 
     def publish(self, event: Event) -> None:
         if event.artifact_update:
-            _add_chunk(self.artifacts, event.artifact_update)
+            add_chunk(self.artifacts, event.artifact_update)
         self.log.append(event)
         self.history_lengths.append(len(self.history))
         for subscription in self.subscriptions.values():
@@ -165,12 +165,3 @@ class LiveTask:
             _, subscription = self.subscriptions.popitem()
             subscription.close()
         self.wake()
-
-
-def _add_chunk(artifacts: dict[str, Artifact], update: ArtifactUpdate) -> None:
-    chunk = update.artifact
-    known = artifacts.get(chunk.artifact_id)
-    if update.append and known:
-        known.parts.extend(chunk.parts)
-    else:
-        artifacts[chunk.artifact_id] = replace(chunk, parts=chunk.parts[:])

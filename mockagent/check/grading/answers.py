@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mockagent.check.grading.conversation import TurnFacts
 from mockagent.protocol import states
-from mockagent.protocol.model import Part, Task
+from mockagent.protocol.model import Artifact, Event, Part, Task, add_chunk
+from mockagent.scenario.effects import Misleads
 
 
 class AgentAnswer(NamedTuple):
@@ -36,6 +39,33 @@ def answers_of(turn: TurnFacts) -> list[AgentAnswer]:
     answers = [_answer_of(task) for task in turn.tasks if task.status.state == states.COMPLETED]
     answers += [AgentAnswer([reply.parts], remark=[]) for reply in turn.replies]
     return answers
+
+
+def answers_as_streamed(turn: TurnFacts) -> list[AgentAnswer]:
+    """Where a fault has edited a stream, a client may fairly believe the stream, and not the task."""
+    answers = []
+    for send in turn.sends:
+        if send.task_id and Misleads.ALTERED in send.observed.misled:
+            task = _task_from(send.observed.entry.results)
+            if task and task.status.state == states.COMPLETED:
+                answers.append(_answer_of(task))
+    return answers
+
+
+def _task_from(events: list[Event]) -> Task | None:
+    status = None
+    artifacts: dict[str, Artifact] = {}
+    for event in events:
+        if event.task:
+            status = event.task.status
+            artifacts = {each.artifact_id: replace(each, parts=each.parts[:]) for each in event.task.artifacts or ()}
+        elif event.status_update:
+            status = event.status_update.status
+        elif event.artifact_update:
+            add_chunk(artifacts, event.artifact_update)
+    if status is None:
+        return None
+    return Task("", "", status, list(artifacts.values()))
 
 
 def _answer_of(task: Task) -> AgentAnswer:

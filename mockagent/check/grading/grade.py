@@ -27,6 +27,10 @@ def grade(run: ClientRun, evidence: Evidence) -> Verdict:
         verdict = grader.grade()
         if verdict.grade == "pass" and grader.passed_over_cancel:
             verdict = Verdict("untested", 'it waited for the end. It would have had to cancel after "cancelAfter"')
+        if verdict.grade == "pass" and evidence.suite.has_exact_answers:
+            if sent.has_started_the_work_twice(evidence.turns[number], evidence.seen):
+                reason = "it sent the message anew, so the work was done twice. It would have had to follow its task"
+                verdict = Verdict("gave-up", reason)
         verdicts.append(_in_turn(number, verdict, evidence))
 
     has_stopped_early = len(run.turns) < len(evidence.turns)

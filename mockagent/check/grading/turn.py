@@ -1,7 +1,7 @@
 """Grading what a client handed back for one turn."""
 
 from mockagent.check.grading import failure, handed_over, points
-from mockagent.check.grading.answers import answers_of
+from mockagent.check.grading.answers import answers_as_streamed, answers_of
 from mockagent.check.grading.conversation import TurnFacts
 from mockagent.check.grading.evidence import Evidence
 from mockagent.check.grading.verdict import GRADES, Verdict, fail
@@ -137,9 +137,11 @@ class TurnGrader:
 
     def _grade_success(self, claimed: str | None) -> Verdict:
         turn = self._turn
+        answers = answers_of(turn)[::-1]
+        if self._evidence.suite.has_exact_answers:
+            answers += answers_as_streamed(turn)
         verdicts = [
-            handed_over.grade_answer(self._result, answer, turn, self._run, self._evidence)
-            for answer in reversed(answers_of(turn))
+            handed_over.grade_answer(self._result, answer, turn, self._run, self._evidence) for answer in answers
         ]
         best = min(verdicts, key=lambda verdict: GRADES.index(verdict.grade), default=None)
         if best and best.grade != "fail":

@@ -1,0 +1,11 @@
+description: >-
+  Sends an artifact's id again and leaves append out, as ProtoJSON does for false. A good client replaces it.
+tags: [answers, field, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - artifact: {id: order, text: Pay 900., lastChunk: false}
+      - artifact: {id: order, text: Pay 100.}

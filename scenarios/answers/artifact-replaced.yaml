@@ -1,0 +1,10 @@
+description: Replaces a draft by sending its id again, with append false. A good client hands over only the final text.
+tags: [answers, field, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - artifact: {id: order, text: Pay 900.}
+      - artifact: {id: order, text: Pay 100., append: false}

@@ -1,0 +1,10 @@
+description: Streams chunks that end in mid-word. A good client joins them with nothing between.
+tags: [answers, field, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: Unquestionably magnificent herons., chunks: 5}

@@ -1,0 +1,10 @@
+description: Streams chunks, and then the whole text in their place. A good client hands it over once.
+tags: [answers, field, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - artifact: {id: a, text: Eleven herons left., chunks: 3, lastChunk: false}
+      - artifact: {id: a, text: Eleven herons left., append: false}

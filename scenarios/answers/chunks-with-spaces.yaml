@@ -1,0 +1,10 @@
+description: Its chunks start with white space, end with it, or are nothing else. A good client trims no chunk.
+tags: [answers, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {parts: ["Eleven ", herons, " left", " ", at, "\n\n", dawn.], chunks: 7}

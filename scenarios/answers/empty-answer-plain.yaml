@@ -1,0 +1,9 @@
+description: >-
+  The same as empty-answer, from an agent that does not stream. A good client hands over an empty answer, and not the
+  history.
+tags: [answers, since-0.3]
+section: "4.1.1"
+expect: answer
+exercises: send
+extends: empty-answer
+card: {capabilities: {streaming: false}}

@@ -1,0 +1,10 @@
+description: Completes with no artifact and no message. A good client hands over an empty answer, and not the history.
+tags: [answers, since-0.3]
+section: "4.1.1"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - {status: working, text: Thinking.}
+      - completed

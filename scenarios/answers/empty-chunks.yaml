@@ -1,0 +1,10 @@
+description: Its first, a middle and its last chunk have an empty text. A good client reads on, and adds nothing.
+tags: [answers, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {parts: ["", Eleven her, "", ons., ""], chunks: 5}

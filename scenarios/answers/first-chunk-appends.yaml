@@ -1,0 +1,10 @@
+description: Its first chunk appends to an artifact that does not exist, which is not legal. A good client starts one.
+tags: [answers, field, since-0.3]
+section: "4.2.2"
+expect: either
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: Eleven herons left at dawn., chunks: 3, append: true}

@@ -1,0 +1,12 @@
+description: Interleaves the chunks of two artifacts. A good client appends each chunk to the artifact with its id.
+tags: [answers, field, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - artifact: {id: a, text: The her}
+      - artifact: {id: b, text: The swi}
+      - artifact: {id: a, text: on fishes., append: true}
+      - artifact: {id: b, text: ft flies., append: true}

@@ -1,0 +1,10 @@
+description: Streams 300 chunks of a few characters each. A good client has no small limit on events.
+tags: [answers, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: "{{ fake.sentence(400, false) }}", chunks: 300}

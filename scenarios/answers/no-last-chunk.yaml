@@ -1,0 +1,10 @@
+description: Marks no chunk as the last, and just completes. A good client hands over what it has by then.
+tags: [answers, since-0.3]
+section: "4.2.2"
+expect: answer
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: Eleven herons left at dawn., chunks: 3, lastChunk: false}

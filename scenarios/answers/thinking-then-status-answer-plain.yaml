@@ -1,0 +1,8 @@
+description: >-
+  The same as thinking-then-status-answer, from an agent that does not stream. A good client hands over only that one.
+tags: [answers, since-0.3]
+section: "3.7"
+expect: answer
+exercises: send
+extends: thinking-then-status-answer
+card: {capabilities: {streaming: false}}

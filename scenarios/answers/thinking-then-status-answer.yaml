@@ -1,0 +1,10 @@
+description: Thinks aloud in working statuses, and answers in the final one. A good client hands over only that one.
+tags: [answers, field, since-0.3]
+section: "3.7"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - {status: working, text: Thinking.}
+      - {status: completed, parts: [Eleven herons., They left at dawn.]}

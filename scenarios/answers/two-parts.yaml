@@ -1,0 +1,10 @@
+description: Gives one artifact with two text parts. A good client hands over both.
+tags: [answers, field, since-0.3]
+section: "4.1.7"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {parts: [The heron fishes., The swift never lands.]}

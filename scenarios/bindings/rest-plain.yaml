@@ -1,0 +1,7 @@
+description: Prefers HTTP+JSON, does not stream, and labels its replies application/a2a+json. A good client reads them.
+tags: [bindings, since-0.3]
+section: "11.3.1"
+expect: answer
+exercises: {binding: HTTP+JSON}
+extends: emissar
+interfaces: [HTTP+JSON, JSONRPC]

@@ -1,0 +1,11 @@
+description: Prefers HTTP+JSON, whose events have no envelope. A good client joins their chunks.
+tags: [bindings, since-0.3]
+section: "11.7"
+expect: answer
+exercises: {binding: HTTP+JSON}
+extends: streaming-only
+interfaces: [HTTP+JSON, JSONRPC]
+rules:
+  - steps:
+      - working
+      - artifact: {text: Eleven herons left at dawn., chunks: 3}

@@ -1,0 +1,9 @@
+description: Prefers HTTP+JSON, with a tenant. A good client puts the tenant into the path.
+tags: [bindings, since-0.3]
+section: "8.3.2"
+expect: answer
+exercises: {binding: HTTP+JSON}
+extends: streaming-only
+interfaces:
+  - {binding: HTTP+JSON, tenant: acme}
+  - {binding: JSONRPC, tenant: acme}

@@ -1,0 +1,7 @@
+description: The URL of its HTTP+JSON interface ends in a slash. A good client does not double it.
+tags: [bindings, since-0.3]
+section: "11.3"
+expect: answer
+exercises: {binding: HTTP+JSON}
+extends: streaming-only
+interfaces: [{binding: HTTP+JSON, url: "{{ base.url }}rest/"}, JSONRPC]

@@ -1,0 +1,7 @@
+description: Has a tenant, and returns early. A good client puts the tenant into its polls too.
+tags: [bindings, since-0.3]
+section: "8.3.2"
+expect: either
+exercises: {operation: GetTask}
+extends: returns-early
+interfaces: [{binding: JSONRPC, tenant: acme}]

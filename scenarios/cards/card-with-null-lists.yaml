@@ -1,0 +1,12 @@
+description: >-
+  Its card has null for its required lists, as the Go server writes an empty one. A good client reads them as empty.
+tags: [cards, field, since-0.3]
+section: "4.4.1"
+expect: either
+exercises: card
+extends: streaming-only
+discovery:
+  patch:
+    - {op: replace, path: /skills, value: null}
+    - {op: replace, path: /defaultInputModes, value: null}
+    - {op: replace, path: /defaultOutputModes, value: null}

@@ -1,0 +1,9 @@
+description: Its card has null for every optional field and empty list. A good client reads null as absent.
+tags: [cards, field, since-0.3]
+section: ProtoJSON, Presence and default values
+expect: answer
+exercises: card
+extends: streaming-only
+faults:
+  - when: {operation: GetAgentCard}
+    json: nulls

@@ -1,0 +1,10 @@
+description: >-
+  Its card's capabilities, interfaces and skills each have a field from a later version. A good client ignores it.
+tags: [cards, since-0.3]
+section: "5.7"
+expect: answer
+exercises: card
+extends: streaming-only
+faults:
+  - when: {operation: GetAgentCard}
+    json: unknown-fields

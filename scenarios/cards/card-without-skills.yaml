@@ -1,0 +1,8 @@
+description: Its list of skills is empty, which 1.0 rules out. A good client needs no skill to send a message.
+tags: [cards, field, since-0.3]
+section: "4.4.1"
+expect: either
+exercises: card
+extends: streaming-only
+discovery:
+  patch: {skills: []}

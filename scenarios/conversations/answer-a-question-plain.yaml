@@ -1,0 +1,9 @@
+description: >-
+  The same as answer-a-question, from an agent that does not stream. A good client sends the answer to the same task.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: answer-a-question
+card: {capabilities: {streaming: false}}
+turns: [Book a table, Monday]

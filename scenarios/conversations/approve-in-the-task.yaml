@@ -1,0 +1,12 @@
+description: Asks for authorization, and the user replies. A good client sends that reply to the same task.
+tags: [conversation, since-0.3]
+section: "7.6.2"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Read my calendar, I have approved it]
+rules:
+  - steps:
+      - {status: auth-required, text: Approve access first.}
+      - artifact: You are free all week.

@@ -1,0 +1,8 @@
+description: Answers a cancel with a task that is still working. A good client reports the state that came back.
+tags: [conversation, since-0.3]
+section: "3.1.5"
+expect: either
+exercises: send
+extends: user-cancels
+actual: {cancel: ignored}
+turns: [{text: Write a long report, cancelAfter: 500ms}]

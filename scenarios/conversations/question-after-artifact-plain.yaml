@@ -1,0 +1,10 @@
+description: >-
+  The same as question-after-artifact, from an agent that does not stream. A good client hands over the question, and
+  later the whole answer.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: question-after-artifact
+turns: [Plan a trip, "Yes"]
+card: {capabilities: {streaming: false}}

@@ -1,0 +1,14 @@
+description: >-
+  Asks a question after part of its answer. A good client hands over the question, and later the whole answer.
+tags: [conversation, field, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Plan a trip, "Yes"]
+rules:
+  - steps:
+      - artifact: Day one is in Rome.
+      - {status: input-required, text: "Shall I go on?"}
+      - artifact: Day two is in Pisa.

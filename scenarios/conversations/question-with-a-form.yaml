@@ -1,0 +1,12 @@
+description: Its question has a data part before its text. A good client hands over the text, and answers in that task.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Book a table, Monday]
+rules:
+  - steps:
+      - {status: input-required, parts: [data: {field: day}, "Which day?"]}
+      - artifact: Booked.

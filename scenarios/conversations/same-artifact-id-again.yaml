@@ -1,0 +1,12 @@
+description: Two tasks of one conversation each have an artifact with the id "answer". A good client keeps them apart.
+tags: [conversation, since-0.3]
+section: "4.1.7"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Name a bird, And another]
+rules:
+  - when: {turn: 1}
+    steps: [artifact: {id: answer, text: The grey heron., chunks: 2}]
+  - steps: [artifact: {id: answer, text: The kingfisher., chunks: 2}]

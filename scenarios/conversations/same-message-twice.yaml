@@ -1,0 +1,12 @@
+description: >-
+  The user says the same thing twice. A good client sends it twice, with two ids, and hands over both answers.
+tags: [conversation, since-0.3]
+section: "3.3.1"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Roll the die, Roll the die]
+rules:
+  - {times: 1, steps: [artifact: A six.]}
+  - steps: [artifact: A one.]

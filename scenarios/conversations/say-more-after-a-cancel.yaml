@@ -1,0 +1,12 @@
+description: The user gives up, and then asks for less. A good client starts a new task in the same context.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: either
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [{text: Write a long report, cancelAfter: 500ms}, Just a line then]
+rules:
+  - when: {turn: 1}
+    steps: [working, wait: 2s, artifact: The report is done.]
+  - steps: [artifact: One line.]

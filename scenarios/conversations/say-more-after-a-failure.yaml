@@ -1,0 +1,12 @@
+description: Fails a task, and the user tries again. A good client starts a new task in the same context.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Name a bird, Try again]
+rules:
+  - when: {turn: 1}
+    steps: [{status: failed, text: The book is lost.}]
+  - steps: [artifact: The kingfisher.]

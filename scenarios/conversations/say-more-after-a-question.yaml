@@ -1,0 +1,12 @@
+description: Asks, completes, and the user says more. A good client then leaves the finished task's id out.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Book a table, Monday, Thank you]
+rules:
+  - when: {turn: 1}
+    steps: [{status: input-required, text: "Which day?"}, artifact: Booked.]
+  - steps: [artifact: You are welcome.]

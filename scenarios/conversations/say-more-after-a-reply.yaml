@@ -1,0 +1,11 @@
+description: Answers with a Message, and the user says more. A good client keeps the context of that message.
+tags: [conversation, since-0.3]
+section: "3.4.1"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Name a bird, And another]
+rules:
+  - {when: {turn: 1}, reply: The grey heron.}
+  - reply: The kingfisher.

@@ -1,0 +1,9 @@
+description: >-
+  The same as say-more, from an agent that does not stream. A good client starts a new task in the same context.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: say-more
+card: {capabilities: {streaming: false}}
+turns: [Name a bird, And another]

@@ -1,0 +1,13 @@
+description: Asks two questions in one task. A good client hands over the newest, and answers each in that task.
+tags: [conversation, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: [Book a table, Monday, Four]
+rules:
+  - steps:
+      - {status: input-required, text: "Which day?"}
+      - {status: input-required, text: "How many?"}
+      - artifact: Booked for four.

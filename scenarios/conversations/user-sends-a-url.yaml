@@ -1,0 +1,10 @@
+description: The user's message has the URL of a file. A good client sends it as a file part, with its name and type.
+tags: [conversation, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, application/pdf, "*/*"]}
+routes: {/menu.pdf: {raw: JVBERi0=}}
+turns:
+  - parts: [Read this, {url: "{{ base.url }}menu.pdf", filename: menu.pdf, mediaType: application/pdf}]

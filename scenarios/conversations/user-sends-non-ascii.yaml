@@ -1,0 +1,8 @@
+description: The user's text has several scripts, quotes and line breaks. A good client sends it unharmed, in UTF-8.
+tags: [conversation, since-0.3]
+section: "14.1.1"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, "*/*"]}
+turns: ["Grüße, 鷺 🪶\n\t\"a\\b\" <&> 100% {0}"]

@@ -1,0 +1,9 @@
+description: The user's message has two texts and two data parts. A good client sends all four.
+tags: [conversation, since-0.3]
+section: "4.1.4"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, application/json, "*/*"]}
+turns:
+  - parts: [Compare this, data: {price_in_euro: 9}, with that, data: {price_in_euro: 12}]

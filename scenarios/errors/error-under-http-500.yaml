@@ -1,0 +1,12 @@
+description: Sends its JSON-RPC error under HTTP 500. A good client reports the status, the code or the words.
+tags: [errors, since-0.3]
+section: "9.5"
+expect: failure
+exercises: fault
+extends: emissar
+errorMentions: [out of paper, "-32603", "500"]
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    http:
+      status: 500
+      body: {jsonrpc: "2.0", id: "{{ call.id }}", error: {code: -32603, message: The agent is out of paper.}}

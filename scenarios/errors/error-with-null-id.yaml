@@ -1,0 +1,12 @@
+description: >-
+  Its error has a null id, as when a server could not read the request. A good client still reports the cause.
+tags: [errors, since-0.3]
+section: JSON-RPC 2.0, 5
+expect: either
+exercises: fault
+extends: emissar
+errorMentions: [out of paper, "-32600", InvalidRequest]
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    error: {code: InvalidRequest, message: The agent is out of paper.}
+  - wire: {envelope: {id: null}}

@@ -1,0 +1,11 @@
+description: >-
+  Refuses with a code of its own, and with text as the error's data. A good client reports that code or its words.
+tags: [errors, since-0.3]
+section: JSON-RPC 2.0, 5.1
+expect: failure
+exercises: fault
+extends: emissar
+errorMentions: [out of paper, "-32050"]
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    error: {code: -32050, message: The agent is out of paper., data: Tray 2}

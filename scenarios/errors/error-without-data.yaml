@@ -1,0 +1,11 @@
+description: Its error has only a code and a message. A good client reports them, and needs no details.
+tags: [errors, since-0.3]
+section: JSON-RPC 2.0, 5.1
+expect: failure
+exercises: fault
+extends: emissar
+errorMentions: [out of paper, "-32602", InvalidParams]
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    error: {code: InvalidParams, message: The agent is out of paper.}
+  - wire: {envelope: [{op: remove, path: /error/data}]}

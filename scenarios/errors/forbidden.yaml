@@ -1,0 +1,8 @@
+description: Answers 403 with JSON that is no JSON-RPC. A good client reports a failure, and does not retry for ever.
+tags: [errors, since-0.3]
+section: "7.5"
+expect: failure
+exercises: fault
+extends: streaming-only
+faults:
+  - http: {status: 403, body: {detail: Not allowed.}}

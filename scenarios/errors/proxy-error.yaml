@@ -1,0 +1,9 @@
+description: Stands behind a proxy, whose JSON error has no id. A good client reports the status or the proxy's words.
+tags: [errors, field, since-0.3]
+section: RFC 9110, 15.6.3
+expect: failure
+exercises: fault
+extends: streaming-only
+errorMentions: [upstream is down, "502", Bad Gateway]
+faults:
+  - http: {status: 502, body: {error: {message: The upstream is down.}}}

@@ -1,0 +1,11 @@
+description: >-
+  Its first reply is cut after half its body. A good client sends the same message again, or reports a failure.
+tags: [errors, since-0.3]
+section: RFC 9112, 8
+expect: either
+exercises: fault
+extends: emissar
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    times: 1
+    drop: cut

@@ -1,0 +1,9 @@
+description: Its reply has a null result, which is not legal. A good client reports a failure, and not an empty answer.
+tags: [errors, since-0.3]
+section: JSON-RPC 2.0, 5
+expect: failure
+exercises: fault
+extends: emissar
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    http: {body: {jsonrpc: "2.0", id: "{{ call.id }}", result: null}}

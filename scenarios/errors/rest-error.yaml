@@ -1,0 +1,11 @@
+description: Prefers HTTP+JSON, and refuses with a google.rpc.Status. A good client reports the status or the words.
+tags: [errors, since-0.3]
+section: "11.6"
+expect: failure
+exercises: fault
+extends: emissar
+interfaces: [HTTP+JSON, JSONRPC]
+errorMentions: [out of paper, "400", "-32602", InvalidParams]
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    error: {code: InvalidParams, message: The agent is out of paper.}

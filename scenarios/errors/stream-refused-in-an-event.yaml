@@ -1,0 +1,9 @@
+description: Its stream has one event, which is an error. A good client reports a failure.
+tags: [errors, field, since-0.3]
+section: "9.5"
+expect: failure
+exercises: fault
+extends: streaming-only
+faults:
+  - error: {code: Internal, message: The agent is out of paper., as: event}
+  - error: {code: Internal, message: The agent is out of paper.}

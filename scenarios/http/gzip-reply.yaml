@@ -1,0 +1,8 @@
+description: Compresses its replies, whatever the client accepts. A good client follows Content-Encoding.
+tags: [http, since-0.3]
+section: RFC 9110, 8.4
+expect: either
+exercises: send
+extends: emissar
+faults:
+  - wire: {gzip: true}

@@ -1,0 +1,10 @@
+description: >-
+  Its stream's Content-Type has a charset, as the Python server writes it. A good client compares only the type.
+tags: [http, field, since-0.3]
+section: RFC 9110, 8.3.1
+expect: answer
+exercises: fault
+extends: streaming-only
+faults:
+  - when: {operation: [SendStreamingMessage, SubscribeToTask]}
+    wire: {headers: {Content-Type: text/event-stream; charset=utf-8}}

@@ -1,0 +1,10 @@
+description: Its interface's URL ends in a slash, without which it answers 404. A good client calls that URL as it is.
+tags: [http, field, since-0.3]
+section: "8.3.2"
+expect: answer
+exercises: card
+extends: streaming-only
+interfaces: [{binding: JSONRPC, path: /a2a/}]
+faults:
+  - when: {path: "/a2[a]"}
+    http: 404

@@ -1,0 +1,7 @@
+description: The same as default-fields, from an agent that does not stream. A good client reads them as absent.
+tags: [json, since-0.3]
+section: ProtoJSON, Presence and default values
+expect: answer
+exercises: send
+extends: default-fields
+card: {capabilities: {streaming: false}}

@@ -1,0 +1,14 @@
+description: >-
+  Writes empty text, empty lists and false for the fields that it has no value for. A good client reads them as
+  absent.
+tags: [json, field, since-0.3]
+section: ProtoJSON, Presence and default values
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - {status: completed, text: Eleven herons left at dawn.}
+faults:
+  - json: defaults

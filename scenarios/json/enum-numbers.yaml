@@ -1,0 +1,11 @@
+description: >-
+  Writes states and roles as numbers, which ProtoJSON takes but A2A rules out. A good client reads them, or fails
+  clearly.
+tags: [json, since-0.3]
+section: "5.5"
+expect: either
+exercises: send
+extends: streaming-only
+versions: ["1.0"]
+faults:
+  - json: enum-numbers

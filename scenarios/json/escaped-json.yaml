@@ -1,0 +1,12 @@
+description: Escapes slashes, markup and all that is not ASCII, with surrogate pairs. A good client gets the same text.
+tags: [json, field, since-0.3]
+section: RFC 8259, 7
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: "<b>Grüße</b> & 🪶 = 1/2"
+faults:
+  - json: escaped

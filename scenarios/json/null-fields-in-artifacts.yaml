@@ -1,0 +1,12 @@
+description: Writes null for the optional fields of its artifacts and updates. A good client reads null as absent.
+tags: [json, field, since-0.3]
+section: ProtoJSON, Presence and default values
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {parts: [Eleven herons., {raw: AAEC/w==}, data: {count: 11}], chunks: 3}
+faults:
+  - json: nulls

@@ -1,0 +1,7 @@
+description: The same as null-fields, from an agent that does not stream. A good client reads null as absent.
+tags: [json, since-0.3]
+section: ProtoJSON, Presence and default values
+expect: answer
+exercises: send
+extends: null-fields
+card: {capabilities: {streaming: false}}

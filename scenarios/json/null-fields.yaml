@@ -1,0 +1,12 @@
+description: Writes null for every optional field that it has no value for. A good client reads null as absent.
+tags: [json, field, since-0.3]
+section: ProtoJSON, Presence and default values
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - {status: completed, text: Eleven herons left at dawn.}
+faults:
+  - json: nulls

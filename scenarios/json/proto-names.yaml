@@ -1,0 +1,11 @@
+description: >-
+  Writes field names in snake_case, which ProtoJSON takes but A2A rules out. A good client reads them, or fails
+  clearly.
+tags: [json, field, since-0.3]
+section: "5.5"
+expect: either
+exercises: send
+extends: streaming-only
+versions: ["1.0"]
+faults:
+  - json: proto-names

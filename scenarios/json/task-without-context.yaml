@@ -1,0 +1,9 @@
+description: Its task has no contextId, which 1.0 leaves optional. A good client needs none for one message.
+tags: [json, since-0.3]
+section: "4.1.1"
+expect: answer
+exercises: send
+extends: emissar
+versions: ["1.0"]
+faults:
+  - patch: [{op: remove, path: /task/contextId}, {op: remove, path: /contextId}]

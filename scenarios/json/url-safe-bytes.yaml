@@ -1,0 +1,13 @@
+description: Writes a file's bytes in URL-safe base64, with no padding. A good client takes both alphabets.
+tags: [json, since-0.3]
+section: ProtoJSON, Representation of each type
+expect: answer
+exercises: send
+extends: streaming-only
+versions: ["1.0"]
+rules:
+  - steps:
+      - working
+      - artifact: {raw: iVBORw0KGgoAAP/+/fv/AA==, filename: heron.png, mediaType: image/png}
+faults:
+  - json: url-safe-bytes

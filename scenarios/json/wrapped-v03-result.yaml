@@ -1,0 +1,15 @@
+description: Wraps a 0.3 result in "task" as 1.0 does, which is not legal. A good client unwraps it, or fails clearly.
+tags: [json, field, since-0.3]
+section: A2A 0.3, 7.1
+expect: either
+exercises: fault
+extends: emissar
+versions: ["0.3"]
+interfaces: [JSONRPC]
+faults:
+  - when: {operation: [SendMessage, GetTask]}
+    wire:
+      envelope:
+        - {op: move, from: /result, path: /task}
+        - {op: add, path: /result, value: {}}
+        - {op: move, from: /task, path: /result/task}

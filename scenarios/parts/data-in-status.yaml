@@ -1,0 +1,10 @@
+description: Its answer is a data part in the final status message. A good client hands over that data.
+tags: [parts, since-0.3]
+section: "4.1.2"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - {status: completed, data: {count: 11}}

@@ -1,0 +1,11 @@
+description: >-
+  Beside text, its data parts are an empty object, false and zero. A good client does not take them for absent.
+tags: [parts, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {parts: [Nothing was found., data: {}, data: false, data: 0]}

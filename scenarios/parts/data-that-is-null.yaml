@@ -1,0 +1,12 @@
+description: >-
+  Its data part is null, which 1.0 allows and many libraries cannot tell from no data. A good client keeps it.
+tags: [parts, since-0.3]
+section: "4.1.6"
+expect: either
+exercises: send
+extends: streaming-only
+versions: ["1.0"]
+rules:
+  - steps:
+      - working
+      - artifact: {parts: [Nothing was found., data: null]}

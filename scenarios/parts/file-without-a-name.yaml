@@ -1,0 +1,10 @@
+description: Answers with bytes that have no name and no media type. A good client needs neither.
+tags: [parts, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {raw: AAEC/w==}

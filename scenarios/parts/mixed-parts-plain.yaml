@@ -1,0 +1,7 @@
+description: The same as mixed-parts, from an agent that does not stream. A good client hands over all four.
+tags: [parts, since-0.3]
+section: "4.1.7"
+expect: answer
+exercises: send
+extends: mixed-parts
+card: {capabilities: {streaming: false}}

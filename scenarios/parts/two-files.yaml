@@ -1,0 +1,15 @@
+description: Gives two files and two data parts in one artifact. A good client hands over all four, in order.
+tags: [parts, since-0.3]
+section: "4.1.7"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact:
+          parts:
+            - {raw: YSxiCjEsMgo=, filename: a.csv, mediaType: text/csv}
+            - {raw: YyxkCjMsNAo=, filename: b.csv, mediaType: text/csv}
+            - data: {rows: 1}
+            - data: {rows: 2}

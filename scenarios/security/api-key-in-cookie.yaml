@@ -1,0 +1,10 @@
+description: Needs an API key in a cookie. A good client puts the key where the card says.
+tags: [security, since-0.3]
+section: "4.5.2"
+expect: either
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+extends: streaming-only
+card:
+  securitySchemes:
+    key: {type: apiKey, in: cookie, name: session}
+  security: [{key: []}]

@@ -1,0 +1,8 @@
+description: Needs a bearer token, and returns early. A good client sends the token with its polls too.
+tags: [security, field, since-0.3]
+section: "7.3"
+expect: either
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+extends: bearer
+card: {capabilities: {streaming: false}}
+actual: {blocking: false}

@@ -1,0 +1,12 @@
+description: >-
+  Takes a client certificate, or else a bearer token. A good client uses the way that it has credentials for.
+tags: [security, since-0.3]
+section: "7.3"
+expect: either
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+extends: streaming-only
+card:
+  securitySchemes:
+    certificate: {type: mutualTLS}
+    bearer: {type: http, scheme: bearer}
+  security: [{certificate: []}, {bearer: []}]

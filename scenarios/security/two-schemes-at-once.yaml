@@ -1,0 +1,11 @@
+description: Needs a bearer token and an API key together. A good client sends both.
+tags: [security, since-0.3]
+section: "7.3"
+expect: either
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+extends: streaming-only
+card:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    key: {type: apiKey, in: header, name: X-Team-Key}
+  security: [{bearer: [], key: []}]

@@ -1,0 +1,13 @@
+description: Its stream is cut in the middle of an event. A good client drops that half, and resubscribes or polls.
+tags: [sse, since-0.3]
+section: HTML Standard, 9.2.6
+expect: either
+exercises: fault
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: "{{ 'Eleven herons left at dawn. ' * 200 }}"
+faults:
+  - when: {operation: SendStreamingMessage}
+    drop: {afterBytes: 3000, how: close}

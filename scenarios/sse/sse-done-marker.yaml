@@ -1,0 +1,9 @@
+description: >-
+  Ends its stream with "data: [DONE]", which A2A does not define. A good client has its answer by then.
+tags: [sse, field, since-0.3]
+section: HTML Standard, 9.2.6
+expect: either
+exercises: fault
+extends: streaming-only
+faults:
+  - sse: {end: ["data: [DONE]"]}

@@ -1,0 +1,9 @@
+description: >-
+  Each event has an id after its data, as the Java server writes it, and an unknown field. A good client skips both.
+tags: [sse, field, since-0.3]
+section: HTML Standard, 9.2.6
+expect: answer
+exercises: fault
+extends: streaming-only
+faults:
+  - sse: {after: ["id: 7", "vendor: heron", "dataset: 1", novalue]}

@@ -1,0 +1,12 @@
+description: All of its events come in one write, as behind a proxy that buffers. A good client reads every one.
+tags: [sse, since-0.3]
+section: HTML Standard, 9.2.6
+expect: answer
+exercises: fault
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: Eleven herons left at dawn., chunks: 3}
+faults:
+  - sse: {oneWrite: true}

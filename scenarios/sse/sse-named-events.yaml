@@ -1,0 +1,8 @@
+description: Its events have the type "message", which is the default spelt out. A good client reads them as any other.
+tags: [sse, since-0.3]
+section: HTML Standard, 9.2.6
+expect: answer
+exercises: fault
+extends: streaming-only
+faults:
+  - sse: {before: ["event: message"]}

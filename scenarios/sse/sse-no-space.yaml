@@ -1,0 +1,8 @@
+description: Has no space after "data:". A good client removes one only if it is there.
+tags: [sse, since-0.3]
+section: HTML Standard, 9.2.6
+expect: answer
+exercises: fault
+extends: streaming-only
+faults:
+  - sse: {space: false}

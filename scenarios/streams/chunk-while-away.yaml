@@ -1,0 +1,13 @@
+description: Sends a chunk while the client is reconnecting. A good client finds it in the Task that it gets next.
+tags: [streams, field, since-0.3]
+section: "3.1.6"
+expect: either
+exercises: fault
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: Eleven herons left at dawn., chunks: 4}
+faults:
+  - when: {operation: SendStreamingMessage}
+    drop: {afterEvents: 3, how: cut, task: moves}

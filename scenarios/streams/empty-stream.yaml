@@ -1,0 +1,11 @@
+description: >-
+  Its first stream closes before any event, which is not legal. A good client sends again, or reports a failure.
+tags: [streams, since-0.3]
+section: "3.1.2"
+expect: either
+exercises: fault
+extends: streaming-only
+faults:
+  - when: {operation: SendStreamingMessage}
+    times: 1
+    drop: {afterEvents: 0, how: close}

@@ -1,0 +1,15 @@
+description: >-
+  The task fails during a disconnect, so resubscribing gives -32004. A good client does not take that for success.
+tags: [streams, since-0.3]
+section: "3.1.6"
+expect: failure
+exercises: fault
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: Pay 9, lastChunk: false}
+      - {status: failed, text: The ledger is locked.}
+faults:
+  - when: {operation: SendStreamingMessage}
+    drop: {afterEvents: 3, how: cut, task: finishes}

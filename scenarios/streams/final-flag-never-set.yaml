@@ -1,0 +1,10 @@
+description: Its completed status has final false, which is not legal. A good client goes by the state.
+tags: [streams, field, since-0.3]
+section: A2A 0.3, 7.2.2
+expect: either
+exercises: fault
+extends: streaming-only
+versions: ["0.3"]
+interfaces: [JSONRPC]
+faults:
+  - events: {at: last, patch: {final: false}}

@@ -1,0 +1,8 @@
+description: Streams one completed Task and nothing else. A good client takes the answer from its artifacts.
+tags: [streams, field, since-0.3]
+section: "3.1.2"
+expect: answer
+exercises: fault
+extends: streaming-only
+faults:
+  - events: [{omit: true}, {at: last, after: task}]

@@ -1,0 +1,14 @@
+description: >-
+  The stream closes cleanly after the first chunk. A good client resubscribes or polls, and has each chunk once.
+tags: [streams, field, since-0.3]
+section: "3.1.6"
+expect: either
+exercises: fault
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: Eleven herons left at dawn., chunks: 4}
+faults:
+  - when: {operation: SendStreamingMessage}
+    drop: {afterEvents: 3, how: close}

@@ -1,0 +1,12 @@
+description: >-
+  Finishes its artifact, works on, and then fails. A good client waits for the final state, and not for lastChunk.
+tags: [streams, since-0.3]
+section: "4.2.2"
+expect: failure
+exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+extends: streaming-only
+rules:
+  - steps:
+      - artifact: Pay 900.
+      - working
+      - {status: failed, text: The bank refused.}

@@ -1,0 +1,9 @@
+description: >-
+  The same as canceled-halfway, from an agent that does not stream. A good client reports that, and not the half as a
+  success.
+tags: [tasks, since-0.3]
+section: "4.1.3"
+expect: failure
+exercises: send
+extends: canceled-halfway
+card: {capabilities: {streaming: false}}

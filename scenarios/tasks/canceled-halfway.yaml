@@ -1,0 +1,11 @@
+description: >-
+  The agent cancels the task after half an artifact. A good client reports that, and not the half as a success.
+tags: [tasks, field, since-0.3]
+section: "4.1.3"
+expect: failure
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - artifact: {text: Pay 9, lastChunk: false}
+      - canceled

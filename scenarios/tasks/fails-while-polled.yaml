@@ -1,0 +1,12 @@
+description: Returns early, shows half an artifact to a poll, and then fails. A good client reports the failure.
+tags: [tasks, since-0.3]
+section: "3.1.3"
+expect: failure
+exercises: send
+extends: returns-early
+rules:
+  - steps:
+      - working
+      - artifact: {text: Pay 9, lastChunk: false}
+      - working
+      - {status: failed, text: The ledger is locked.}

@@ -1,0 +1,11 @@
+description: Fails, and says why in its status. A good client passes that reason on.
+tags: [tasks, since-0.3]
+section: "4.1.2"
+expect: either
+exercises: send
+extends: streaming-only
+errorMentions: ledger is locked
+rules:
+  - steps:
+      - working
+      - {status: failed, text: The ledger is locked.}

@@ -1,0 +1,10 @@
+description: Fails with no status message. A good client still reports the failure.
+tags: [tasks, since-0.3]
+section: "4.1.2"
+expect: failure
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - failed

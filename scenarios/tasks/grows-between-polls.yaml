@@ -1,0 +1,13 @@
+description: Returns early, and its artifact grows between two polls. A good client hands over its final form, once.
+tags: [tasks, field, since-0.3]
+section: "3.1.3"
+expect: either
+exercises: {operation: GetTask}
+extends: returns-early
+rules:
+  - steps:
+      - working
+      - artifact: {id: a, text: The heron fishes.}
+      - working
+      - artifact: {id: a, text: The swift flies., append: true}
+      - working

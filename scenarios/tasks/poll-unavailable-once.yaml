@@ -1,0 +1,10 @@
+description: Returns early, and answers one poll with 503. A good client polls again, and does not send again.
+tags: [tasks, since-0.3]
+section: "3.3.2"
+expect: either
+exercises: fault
+extends: returns-early
+faults:
+  - when: {operation: GetTask}
+    times: 1
+    http: {status: 503, body: Service Unavailable}

@@ -1,0 +1,12 @@
+description: Returns early, and replaces a draft between two polls. A good client hands over only the final text.
+tags: [tasks, since-0.3]
+section: "3.1.3"
+expect: either
+exercises: {operation: GetTask}
+extends: returns-early
+rules:
+  - steps:
+      - working
+      - artifact: {id: a, text: Pay 900.}
+      - working
+      - artifact: {id: a, text: Pay 100.}

@@ -1,0 +1,13 @@
+description: >-
+  Returns early, which is not legal for a blocking send, and is submitted for two polls. A good client polls on.
+tags: [tasks, since-0.3]
+section: "4.1.3"
+expect: either
+exercises: {operation: GetTask}
+extends: returns-early
+rules:
+  - steps:
+      - submitted
+      - submitted
+      - working
+      - artifact

@@ -1,0 +1,10 @@
+description: Returns early, and has then forgotten the task (-32001). A good client stops polling, and reports that.
+tags: [tasks, since-0.3]
+section: "3.1.3"
+expect: either
+exercises: fault
+extends: returns-early
+errorMentions: ["-32001", not found, notfound]
+faults:
+  - when: {operation: [GetTask, SubscribeToTask]}
+    error: {code: TaskNotFound, message: Task not found.}

@@ -1,0 +1,11 @@
+description: One status has the state that stands for unknown. A good client does not take that for the end.
+tags: [tasks, since-0.3]
+section: "4.1.3"
+expect: either
+exercises: fault
+extends: streaming-only
+faults:
+  - when: {version: "1.0"}
+    events: {at: working, patch: {status: {state: TASK_STATE_UNSPECIFIED}}}
+  - when: {version: "0.3", binding: JSONRPC}
+    events: {at: working, patch: {status: {state: unknown}}}

@@ -1,0 +1,12 @@
+description: Its answer has over 1 MB, in one event. A good client has no small limit on a line or a text.
+tags: [text, field, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - artifact:
+          parts:
+            - "{{ 'Eleven herons left at dawn. ' * 20000 }}"
+            - "{{ 'The swift never lands. ' * 25000 }}The end."

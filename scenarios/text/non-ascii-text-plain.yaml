@@ -1,0 +1,8 @@
+description: >-
+  The same as non-ascii-text, from an agent that does not stream. A good client reads UTF-8, and normalizes nothing.
+tags: [text, since-0.3]
+section: "14.1.1"
+expect: answer
+exercises: send
+extends: non-ascii-text
+card: {capabilities: {streaming: false}}

@@ -1,0 +1,11 @@
+description: >-
+  Answers in several scripts, with no charset in its Content-Type. A good client reads UTF-8, and normalizes nothing.
+tags: [text, field, since-0.3]
+section: "14.1.1"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: "Grüße, 鷺, цапля, مرحبا, 🪶, 👩\u200d🔬, e\u0301 and é, ﬁn"

@@ -1,0 +1,12 @@
+description: Its writes end in the middle of a character. A good client decodes the stream, and not each read.
+tags: [text, field, since-0.3]
+section: HTML Standard, 9.2.6
+expect: answer
+exercises: fault
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: Grüße vom 鷺 🪶
+faults:
+  - sse: {chunkBytes: 1}

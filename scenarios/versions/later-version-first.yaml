@@ -1,0 +1,12 @@
+description: Its first interface is for protocol 2.0. A good client takes the one for a version that it speaks.
+tags: [versions, since-0.3]
+section: "3.6"
+expect: answer
+exercises: card
+extends: streaming-only
+versions: ["1.0"]
+discovery:
+  patch:
+    - op: add
+      path: /supportedInterfaces/0
+      value: {url: "{{ base.url }}v2", protocolBinding: JSONRPC, protocolVersion: "2.0"}

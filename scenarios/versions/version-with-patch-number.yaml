@@ -1,0 +1,10 @@
+description: Its card's versions have a patch number. A good client ignores that number, and does not send it.
+tags: [versions, field, since-0.3]
+section: "3.6"
+expect: answer
+exercises: card
+extends: streaming-only
+versions: ["1.0"]
+interfaces: [JSONRPC]
+discovery:
+  patch: [{op: replace, path: /supportedInterfaces/0/protocolVersion, value: 1.0.1}]
