@@ -1,9 +1,9 @@
 description: >-
-  Returns early over HTTP+JSON, with an id that has a slash and a question mark. A good client encodes it in the path.
+  Returns early over HTTP+JSON, with an id that has a space and a question mark. A good client encodes it in the path.
 tags: [bindings, since-0.3]
 section: "11.3.2"
 expect: either
 exercises: send
 extends: returns-early
 interfaces: [HTTP+JSON, JSONRPC]
-idPrefix: "a/b?c#"
+idPrefix: "a b?c#"

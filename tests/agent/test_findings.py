@@ -33,8 +33,12 @@ def case(name, extends="emissar", reads_card=True, **keys):
     return lambda client: CASES.setdefault(name, (client, extends, reads_card, keys)) and client
 
 
+def findings_of(agent):
+    return http.get(agent.url + "_mock/findings?suite=latest").json()["findings"]
+
+
 def checks(agent):
-    return [finding["check"] for finding in agent.all_findings]
+    return [finding["check"] for finding in findings_of(agent)]
 
 
 @case("undeclared-capability", "underclaims-streaming")
@@ -59,6 +63,13 @@ def sends_the_wrong_type(agent, commits):
         "SendMessage",
         send_params(parts=[{"raw": "", "mediaType": "image/png" if commits else "application/pdf"}]),
     )
+
+
+@case("credentials-dropped", "bearer")
+def polls_without_its_token(agent, commits):
+    login = {"Authorization": "Bearer a"}
+    task = send(agent, headers=login)
+    post(agent, "GetTask", {"id": task["id"]}, {} if commits else login)
 
 
 @case("missing-tenant", "tenant")

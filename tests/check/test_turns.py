@@ -5,7 +5,7 @@ import pytest
 from mockagent import MockAgentError
 from mockagent.check.marked import Marked
 from tests.example_client import Client, Failure
-from tests.helpers import post, send_params
+from tests.helpers import answer, post, send, send_params, streamed
 
 TWO_ARTIFACTS = "rules: [steps: [artifact: One., artifact: Two., {status: completed, text: Done.}]]"
 CHUNKS = "rules: [steps: [artifact: {text: herons, chunks: 2}]]"
@@ -122,9 +122,19 @@ def leaving(result):
     return connect
 
 
+def with_one_id(url):
+    return lambda message: answer(send(url, message, messageId="same", contextId="ours"))
+
+
+def sending_anew(url):
+    return lambda message: streamed(url) and answer(send(url, message))
+
+
 @pytest.mark.parametrize(
     ("scenario", "connect", "expected", "words"),
     [
+        ("say-more", with_one_id, "fail", "have one messageId"),
+        ("stream-ends-early", sending_anew, "gave-up", "done twice"),
         ("answer-a-question", forgetting("taskId"), "fail", "started a new task"),
         ("say-more", forgetting("contextId"), "fail", "left the conversation"),
         ("user-sends-file", forgetting(""), "untested", "sent only text"),

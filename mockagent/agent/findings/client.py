@@ -264,7 +264,7 @@ class Client:
             if task := self.tasks.get(entry.task_id or ""):
                 task.state = None
         is_gone = entry.error and entry.error["name"] == errors.TASK_NOT_FOUND.name
-        if is_gone and entry.task_id in self.tasks:  # there is nothing left to follow
+        if is_gone and entry.task_id and entry.task_id in self.tasks:  # there is nothing left to follow
             self.tasks[entry.task_id].state = None
         if self.was_misled or _may_hold_ids(observed):
             self.may_know_other_ids = True

@@ -170,3 +170,23 @@ def _may_not_know_the_task(observed: ObservedRequest, client: Client, status: in
         return True
     may_still_be_reading = observed.entry.millis < task.told_millis + _READING_MILLIS
     return 400 <= status < 500 and may_still_be_reading
+
+
+@finding(
+    "credentials-dropped",
+    "error",
+    "7.3",
+    "Send the credentials with every request, and not only with a message.",
+    since="0.3",
+).on_end
+def _credentials_dropped(observed: ObservedRequest, client: Client) -> str | None:
+    """Only the caller that started a task has its id, so that caller has credentials."""
+    call = observed.call
+    error = observed.entry.error
+    if not call.binding or not error or error.get("credentials") != "missing":
+        return None
+    task = client.tasks.get(call.task_id or "")
+    requirements = fields.requirements_of(observed.cards[0]) if observed.cards else []
+    if task and task.is_own and requirements and all(requirements):
+        return f"{call.operation} had no credentials, though the message that started its task had."
+    return None

@@ -47,7 +47,9 @@ def _is_excused(finding: types.Finding, evidence: Evidence) -> bool:
         return scenario.expect == "failure" and bool(scenario.exercises)
     if finding["check"] == "missing-extension":  # section 3.3.4
         refused = [each.entry.seq for each in evidence.seen.failed if each.refusal == errors.EXTENSION_REQUIRED.name]
-        return finding["seq"] in refused
+        # A client that has had a message accepted knows the extension, and has no excuse from then on.
+        accepted = [send.seq for send in evidence.seen.sends if send.was_accepted]
+        return finding["seq"] in refused and all(seq > finding["seq"] for seq in accepted)
     return False
 
 

@@ -43,6 +43,10 @@ def grade_continuity(turn: TurnFacts, before: TurnFacts) -> Verdict | None:
     """Section 3.4.3."""
     if not turn.accepted:
         return None
+    earlier_ids = {send.message.message_id for send in before.accepted}
+    if all(send.message.message_id in earlier_ids for send in turn.accepted):
+        detail = "An agent may take the second for a retry of the first, and drop it"
+        return fail("two of the user's messages have one messageId", detail, "3.3.1")
     if before.task and before.state in states.INTERRUPTED:
         if all(send.message.task_id != before.task.id for send in turn.accepted):
             detail = "The message must carry the taskId of the task that asked"

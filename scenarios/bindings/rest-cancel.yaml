@@ -1,0 +1,8 @@
+description: Prefers HTTP+JSON, and the user gives up. A good client posts to the task's :cancel.
+tags: [bindings, since-0.3]
+section: "11.3.2"
+expect: either
+exercises: {binding: HTTP+JSON}
+extends: user-cancels
+interfaces: [HTTP+JSON, JSONRPC]
+turns: [{text: Write a long report, cancelAfter: 500ms}]

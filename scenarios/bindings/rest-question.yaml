@@ -1,0 +1,8 @@
+description: Prefers HTTP+JSON, and asks a question. A good client sends the answer to the same task.
+tags: [bindings, since-0.3]
+section: "11.3.1"
+expect: answer
+exercises: {binding: HTTP+JSON}
+extends: answer-a-question
+interfaces: [HTTP+JSON, JSONRPC]
+turns: [Book a table, Monday]

@@ -1,0 +1,8 @@
+description: >-
+  Prefers HTTP+JSON, and its stream closes after a chunk. A good client resubscribes or polls over that binding.
+tags: [bindings, since-0.3]
+section: "11.3.2"
+expect: either
+exercises: {binding: HTTP+JSON}
+extends: stream-ends-mid-answer
+interfaces: [HTTP+JSON, JSONRPC]

@@ -1,0 +1,12 @@
+description: Has a tenant, and the user gives up. A good client puts the tenant into its cancel too.
+tags: [bindings, since-0.3]
+section: "8.3.2"
+expect: either
+exercises: send
+extends: tenant
+turns: [{text: Write a long report, cancelAfter: 500ms}]
+rules:
+  - steps:
+      - working
+      - wait: 2s
+      - artifact: The report is done.

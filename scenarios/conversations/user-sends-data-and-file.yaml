@@ -1,0 +1,9 @@
+description: The user's message has a data part and a file. A good client sends both.
+tags: [conversation, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, application/json, image/png, "*/*"]}
+turns:
+  - parts: [File this, data: {folder: birds}, {raw: iVBORw0KGgo=, filename: bird.png, mediaType: image/png}]

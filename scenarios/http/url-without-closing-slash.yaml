@@ -1,0 +1,11 @@
+description: >-
+  Its interface's URL has no closing slash, and with one it answers 404. A good client calls that URL as it is.
+tags: [http, field, since-0.3]
+section: "8.3.2"
+expect: answer
+exercises: card
+extends: streaming-only
+interfaces: [{binding: JSONRPC, path: /a2a}]
+faults:
+  - when: {path: "/a2a/*"}
+    http: 404

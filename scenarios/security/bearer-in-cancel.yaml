@@ -1,0 +1,12 @@
+description: Needs a bearer token, and the user gives up. A good client sends the token with its cancel too.
+tags: [security, since-0.3]
+section: "7.3"
+expect: either
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+extends: bearer
+turns: [{text: Write a long report, cancelAfter: 500ms}]
+rules:
+  - steps:
+      - working
+      - wait: 2s
+      - artifact: The report is done.

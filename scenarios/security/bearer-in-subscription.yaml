@@ -1,0 +1,10 @@
+description: >-
+  Needs a bearer token, and its stream ends early. A good client sends the token when it resubscribes or polls.
+tags: [security, since-0.3]
+section: "7.3"
+expect: either
+exercises: fault
+extends: bearer
+faults:
+  - when: {operation: SendStreamingMessage}
+    drop: {afterEvents: 2, how: close}

@@ -1,0 +1,9 @@
+description: >-
+  The id of its task that asks is no UUID, and has capitals and a space. A good client sends it back as it came.
+tags: [tasks, since-0.3]
+section: "3.4.2"
+expect: answer
+exercises: send
+extends: answer-a-question
+idPrefix: "Task 7:"
+turns: [Book a table, Monday]

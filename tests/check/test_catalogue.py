@@ -1,0 +1,71 @@
+"""Each scenario of suite 0.3 can fail: it catches a bug that was planted in the example client."""
+
+import itertools
+import re
+import textwrap
+import types
+from pathlib import Path
+
+import pytest
+import yaml
+
+from mockagent.check.marked import Marked
+from mockagent.scenario import catalogue
+from mockagent.scenario.loader import Loader
+from tests.helpers import ROOT
+
+SOURCE = (ROOT / "tests" / "example_client.py").read_text()
+BUGS = yaml.safe_load(Path(__file__).with_name("planted_bugs.yaml").read_text())
+NEW = [each for each in Loader().summaries() if "since-0.3" in each["tags"]]
+
+
+def client_with(bug):
+    source = SOURCE
+    for edit in bug["edits"]:
+        if "replace" in edit:
+            assert edit["replace"] in source
+            source = source.replace(edit["replace"], edit["with"], 1)
+        else:
+            line = re.search(rf"^( *){re.escape(edit['before'])}", source, re.M)
+            source = source[: line.start()] + textwrap.indent(edit["insert"], line[1]) + source[line.start() :]
+    module = types.ModuleType("buggy")
+    module.itertools = itertools
+    exec(source, vars(module))
+    return module.Client
+
+
+def grade(client_class, scenario):
+    def connect(url, token):
+        client = client_class(url, token)
+        return lambda message, parts, cancel_after: client.say(message, parts, cancel_after)
+
+    return Marked(suite="0.3").check(scenario, connect=connect)[0]
+
+
+@pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug["bug"])
+def test_a_planted_bug_is_caught_and_does_not_show_with_an_ordinary_agent(bug):
+    buggy = client_with(bug)
+    assert grade(buggy, "streaming-only").grade == "pass"
+    for scenario in bug["scenarios"]:
+        result = grade(buggy, scenario)
+        # Where the agent's behaviour is not legal, a client that stops cleanly is only graded down.
+        caught = ("fail", "gave-up") if Loader().load(scenario).scenario.expect == "either" else ("fail",)
+        assert result.grade in caught, f"{scenario}: {result.reason}"
+        assert "NameError" not in result.reason
+
+
+def test_every_new_scenario_has_a_planted_bug():
+    planted = [scenario for bug in BUGS for scenario in bug["scenarios"]]
+    assert sorted(planted) == [each["name"] for each in NEW]
+
+
+def test_every_new_scenario_is_short_and_says_what_a_good_client_does():
+    for each in NEW:
+        (path,) = catalogue.find(each["name"], [catalogue.BUILT_IN])
+        assert len(path.read_text().splitlines()) <= 18, path
+        assert "A good client" in each["description"], path
+        assert Loader().load(each["name"]).scenario.section, path
+
+
+def test_built_in_names_are_unique():
+    assert len(list(catalogue.BUILT_IN.rglob("*.yaml"))) == len(Loader().names())
