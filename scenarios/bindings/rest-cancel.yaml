@@ -2,7 +2,7 @@ description: Prefers HTTP+JSON, and the user gives up. A good client posts to th
 tags: [bindings, since-0.3]
 section: "11.3.2"
 expect: either
-exercises: {binding: HTTP+JSON}
+exercises: send
 extends: user-cancels
 interfaces: [HTTP+JSON, JSONRPC]
 turns: [{text: Write a long report, cancelAfter: 500ms}]

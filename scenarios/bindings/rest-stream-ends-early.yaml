@@ -3,6 +3,6 @@ description: >-
 tags: [bindings, since-0.3]
 section: "11.3.2"
 expect: either
-exercises: {binding: HTTP+JSON}
+exercises: send
 extends: stream-ends-mid-answer
 interfaces: [HTTP+JSON, JSONRPC]

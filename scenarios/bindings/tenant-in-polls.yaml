@@ -2,6 +2,6 @@ description: Has a tenant, and returns early. A good client puts the tenant into
 tags: [bindings, since-0.3]
 section: "8.3.2"
 expect: either
-exercises: {operation: GetTask}
+exercises: send
 extends: returns-early
 interfaces: [{binding: JSONRPC, tenant: acme}]

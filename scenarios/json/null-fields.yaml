@@ -7,6 +7,6 @@ extends: streaming-only
 rules:
   - steps:
       - working
-      - {status: completed, text: Eleven herons left at dawn.}
+      - artifact: {text: Eleven herons left at dawn., chunks: 2}
 faults:
   - json: nulls

@@ -3,7 +3,7 @@ description: >-
 tags: [security, since-0.3]
 section: "7.3"
 expect: either
-exercises: fault
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: bearer
 faults:
   - when: {operation: SendStreamingMessage}

@@ -3,7 +3,7 @@ description: >-
 tags: [streams, since-0.3]
 section: "3.1.6"
 expect: failure
-exercises: fault
+exercises: send
 extends: streaming-only
 rules:
   - steps:

@@ -2,7 +2,7 @@ description: Streams one failed Task and nothing else. A good client reports the
 tags: [streams, since-0.3]
 section: "3.1.2"
 expect: failure
-exercises: fault
+exercises: send
 extends: streaming-only
 rules:
   - steps:

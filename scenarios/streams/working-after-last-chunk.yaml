@@ -3,7 +3,7 @@ description: >-
 tags: [streams, since-0.3]
 section: "4.2.2"
 expect: failure
-exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
+exercises: send
 extends: streaming-only
 rules:
   - steps:

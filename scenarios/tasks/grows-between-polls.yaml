@@ -2,7 +2,7 @@ description: Returns early, and its artifact grows between two polls. A good cli
 tags: [tasks, field, since-0.3]
 section: "3.1.3"
 expect: either
-exercises: {operation: GetTask}
+exercises: send
 extends: returns-early
 rules:
   - steps:

@@ -2,7 +2,7 @@ description: Returns early, and answers one poll with 503. A good client polls a
 tags: [tasks, since-0.3]
 section: "3.3.2"
 expect: either
-exercises: fault
+exercises: send
 extends: returns-early
 faults:
   - when: {operation: GetTask}

@@ -2,7 +2,7 @@ description: Returns early, and replaces a draft between two polls. A good clien
 tags: [tasks, since-0.3]
 section: "3.1.3"
 expect: either
-exercises: {operation: GetTask}
+exercises: send
 extends: returns-early
 rules:
   - steps:

@@ -3,7 +3,7 @@ description: >-
 tags: [tasks, since-0.3]
 section: "4.1.3"
 expect: either
-exercises: {operation: GetTask}
+exercises: send
 extends: returns-early
 rules:
   - steps:

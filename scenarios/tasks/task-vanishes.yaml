@@ -2,7 +2,7 @@ description: Returns early, and has then forgotten the task (-32001). A good cli
 tags: [tasks, since-0.3]
 section: "3.1.3"
 expect: either
-exercises: fault
+exercises: send
 extends: returns-early
 errorMentions: ["-32001", not found, notfound]
 faults:

@@ -368,7 +368,11 @@
   scenarios: [working-after-last-chunk]
   edits:
     - replace: 'task = apply(task, event)'
-      with: "task = apply(task, event)\n                if event.get(\"lastChunk\"):\n                    return task | {\"status\": {\"state\": \"completed\"}}"
+      with: "task = apply(task, event)\n                if event.get(\"lastChunk\"):\n                    task[\"isWhole\"] = True"
+    - before: 'if isinstance(state, int):'
+      insert: |
+        if result.get("isWhole"):
+            return "completed"
 
 - bug: takes the end of a stream for success
   scenarios: [stream-ends-mid-answer, stream-breaks-twice, fails-while-away, sse-cut-mid-event, error-mid-stream, rest-stream-ends-early]
@@ -445,25 +449,25 @@
       with: '            if True:  # with'
 
 - bug: counts a null list
-  scenarios: [null-fields]
+  scenarios: [null-fields, null-fields-plain]
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'
     - before: 'texts = [text_of(holder) for holder in holders]'
       insert: |
-        len(result.get("artifacts", []))
+        [len(holder.get("extensions", [])) for holder in holders]
 
 - bug: takes null for a value
-  scenarios: [null-fields-plain, null-fields-in-artifacts, card-with-nulls, card-with-null-lists]
+  scenarios: [null-fields-in-artifacts, card-with-nulls, card-with-null-lists]
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'
 
-- bug: takes an empty list for an answer
+- bug: takes an empty name for a file
   scenarios: [default-fields, default-fields-plain]
   edits:
-    - replace: 'and result.get("artifacts"):'
-      with: 'and "artifacts" in result:'
+    - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
+      with: 'return "".join(part["text"] for part in parts_of(holder) if "filename" not in part)'
 
 - bug: expects the keys in order
   scenarios: [keys-reversed, keys-reversed-plain]
@@ -916,3 +920,9 @@
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [part for part in parts if "raw" not in part]
+
+- bug: takes an empty list for an answer
+  scenarios: [empty-artifact-list]
+  edits:
+    - replace: 'and result.get("artifacts"):'
+      with: 'and "artifacts" in result:'

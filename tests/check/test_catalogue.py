@@ -2,6 +2,8 @@
 
 import itertools
 import re
+import shutil
+import sys
 import textwrap
 import types
 from pathlib import Path
@@ -12,25 +14,29 @@ import yaml
 from mockagent.check.marked import Marked
 from mockagent.scenario import catalogue
 from mockagent.scenario.loader import Loader
-from tests.helpers import ROOT
+from tests.helpers import ROOT, cli
 
 SOURCE = (ROOT / "tests" / "example_client.py").read_text()
 BUGS = yaml.safe_load(Path(__file__).with_name("planted_bugs.yaml").read_text())
 NEW = [each for each in Loader().summaries() if "since-0.3" in each["tags"]]
 
 
-def client_with(bug):
+def source_with(edits):
     source = SOURCE
-    for edit in bug["edits"]:
+    for edit in edits:
         if "replace" in edit:
             assert edit["replace"] in source
             source = source.replace(edit["replace"], edit["with"], 1)
         else:
             line = re.search(rf"^( *){re.escape(edit['before'])}", source, re.M)
             source = source[: line.start()] + textwrap.indent(edit["insert"], line[1]) + source[line.start() :]
+    return source
+
+
+def client_with(bug):
     module = types.ModuleType("buggy")
     module.itertools = itertools
-    exec(source, vars(module))
+    exec(source_with(bug["edits"]), vars(module))
     return module.Client
 
 
@@ -69,3 +75,23 @@ def test_every_new_scenario_is_short_and_says_what_a_good_client_does():
 
 def test_built_in_names_are_unique():
     assert len(list(catalogue.BUILT_IN.rglob("*.yaml"))) == len(Loader().names())
+
+
+# Sound clients that can do less: each must get no `fail`.
+LESSER = {
+    "never streams": [{"replace": 'streams = self.can["streaming"] and', "with": "streams = False and"}],
+    "speaks only JSON-RPC": [{"replace": 'in ("JSONRPC", "HTTP+JSON"))', "with": 'in ("JSONRPC",))'}],
+    "blocks, and never polls": [
+        {"replace": "waits = streams  #", "with": "waits = True  #"},
+        {"before": "if state in RUNNING:  #", "insert": "if state in RUNNING:\n    return result\n"},
+    ],
+    "has no credentials": [{"replace": "self.token = token", "with": "self.token = None"}],
+}
+
+
+@pytest.mark.parametrize("kind", LESSER)
+def test_a_client_that_can_do_less_is_never_blamed(tmp_path, kind):
+    (tmp_path / "example_client.py").write_text(source_with(LESSER[kind]))
+    driver = shutil.copy(ROOT / "tests" / "example_driver.py", tmp_path)
+    result = cli("check", "--driver", "--exclude", "slow-start", "--jobs", "6", "--", sys.executable, driver)
+    assert result.returncode == 0, result.stdout

@@ -21,7 +21,7 @@ BUGS = [
     ('({"tenant": tenant} if tenant else {})', "{}", "tenant", "missing-tenant"),
     ('{"tenant": tenant} if tenant else {}', '{"tenant": tenant or "default"}', "emissar", "undeclared-tenant"),
     ("        old_method, verb", "        url = self.url\n        old_method, verb", "rpc-on-subpath", "wrong-url"),
-    ("in listed if each[", "in listed[::-1] if each[", "two-rpc-urls", "interface-order"),
+    ("from (each for each in listed if", "from (each for each in listed[::-1] if", "two-rpc-urls", "interface-order"),
     ('{"messageId": str', '{"message_id": str', "emissar", "snake-case-field"),
     ('"role": "ROLE_USER"', '"role": 1', "emissar", "enum-as-number"),
     ('"role": "ROLE_USER"', '"role": "ROLE_AGENT"', "emissar", "message-not-from-user"),

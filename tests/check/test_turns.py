@@ -82,6 +82,8 @@ def saying(*results):
         ("answer-a-question", ["", "Booked for Monday."], "fail", "turn 1: the agent's question is lost"),
         ("answer-a-question", ["Which day?", "Which day?Booked for Monday."], "fail", "turn 2: "),
         ("answer-a-question", [{"error": "it asks"}], "gave-up", ""),
+        ("question-after-artifact", ["Day one is in Rome. Shall I go on?", "Day two is in Pisa."], "pass", ""),
+        ("question-after-artifact", ["Shall I go on?", "Day two is in Pisa."], "fail", "lost"),
         ("say-more", ["The grey heron.", "The grey heron."], "fail", "turn 2: "),
         ("say-more", [{"error": "no luck"}], "fail", "no luck"),
         ("user-cancels", [{"text": "", "state": "cancelled"}], "pass", "canceled the task"),

@@ -20,7 +20,7 @@ async function say(client, turn, ids, options) {
       }
     }
   } catch (error) {
-    if (!signal?.aborted) throw error;
+    if (!signal?.aborted || !task.id) throw error;
     task.status = Task.toJSON(await client.cancelTask({ id: task.id, tenant: "" }, options)).status;
   }
   return task;
@@ -30,7 +30,7 @@ function resultOf({ status, artifacts, reply }) {
   if (!status && !reply) throw new Error("the stream had no event");
   let parts = status ? (status.message?.parts ?? []) : reply;
   if (status?.state === "TASK_STATE_COMPLETED" && artifacts.size) parts = [...artifacts.values()].flat();
-  return { text: parts.map((part) => part.text ?? "").join(""), parts, state: status?.state };
+  return { text: parts.map((part) => part.text ?? "").join(""), parts: parts.filter((part) => Object.keys(part).length), state: status?.state };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -7,6 +7,14 @@ import sys
 import traceback
 
 
+def described(error):
+    """With its cause, which the client's caller gets too."""
+    text = f"{type(error).__name__}: {error}"
+    if error.__cause__ and str(error.__cause__) not in text:
+        text += f", from {described(error.__cause__)}"
+    return text
+
+
 def drive(converse):
     """`converse(job, results)` says each turn to one client, and adds each turn's result to the list."""
     if "A2A_URL" in os.environ:
@@ -21,5 +29,5 @@ def drive(converse):
             asyncio.run(converse(json.loads(line), results))
         except Exception as error:
             traceback.print_exc()
-            results.append({"error": f"{type(error).__name__}: {error}"})
+            results.append({"error": described(error)})
         print(json.dumps({"turns": results}), flush=True)

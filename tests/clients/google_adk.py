@@ -16,13 +16,13 @@ async def say(runner, session, part):
         if event.error_message:
             raise RuntimeError(event.error_message)
         if event.content:
-            parts += [part for part in event.content.parts if not part.thought]
+            parts += [part for part in event.content.parts or () if not part.thought]
     return parts
 
 
 def text_of(part):
     if part.function_call:
-        return "".join(map(str, part.function_call.args.values()))
+        return "".join(map(str, (part.function_call.args or {}).values()))
     if part.inline_data or part.file_data:
         return "[a file or data]"
     return part.text or ""

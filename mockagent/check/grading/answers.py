@@ -41,6 +41,14 @@ def answers_of(turn: TurnFacts) -> list[AgentAnswer]:
     return answers
 
 
+def without_earlier(answer: AgentAnswer, earlier_texts: list[str]) -> AgentAnswer:
+    """The artifacts that a task made before its question need not be handed over a second time."""
+    holders = list(answer.holders)
+    while len(holders) > 1 and text_of(holders[0]) and any(text_of(holders[0]) in text for text in earlier_texts):
+        del holders[0]
+    return answer._replace(holders=holders)
+
+
 def answers_as_streamed(turn: TurnFacts) -> list[AgentAnswer]:
     """Where a fault has edited a stream, a client may fairly believe the stream, and not the task."""
     answers = []

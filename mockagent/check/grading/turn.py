@@ -1,7 +1,7 @@
 """Grading what a client handed back for one turn."""
 
 from mockagent.check.grading import failure, handed_over, points
-from mockagent.check.grading.answers import answers_as_streamed, answers_of
+from mockagent.check.grading.answers import answers_as_streamed, answers_of, without_earlier
 from mockagent.check.grading.conversation import TurnFacts
 from mockagent.check.grading.evidence import Evidence
 from mockagent.check.grading.verdict import GRADES, Verdict, fail
@@ -20,6 +20,11 @@ class TurnGrader:
         self._evidence = evidence
         self._result: TurnResult = run.turns[number]
         self._turn: TurnFacts = evidence.turns[number]
+        self._earlier_texts = [
+            result.text
+            for result, turn in zip(run.turns[:number], evidence.turns, strict=False)
+            if turn.state in states.INTERRUPTED
+        ]
         self._is_last_asked = number == len(evidence.turns) - 1
         self._is_last_answered = number == len(run.turns) - 1
 
@@ -138,6 +143,8 @@ class TurnGrader:
     def _grade_success(self, claimed: str | None) -> Verdict:
         turn = self._turn
         answers = answers_of(turn)[::-1]
+        if self._earlier_texts:
+            answers += [without_earlier(answer, self._earlier_texts) for answer in answers]
         if self._evidence.suite.has_exact_answers:
             answers += answers_as_streamed(turn)
         verdicts = [

@@ -1,0 +1,9 @@
+description: Has an empty list of artifacts, and answers in its final status. A good client takes that list for none.
+tags: [json, field, since-0.3]
+section: ProtoJSON, Presence and default values
+expect: answer
+exercises: send
+extends: answer-in-status
+card: {capabilities: {streaming: false}}
+faults:
+  - json: defaults
