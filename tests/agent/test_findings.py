@@ -276,7 +276,8 @@ def test_a_finding_is_drawn_only_by_the_client_that_commits_it(start, name, comm
     if reads_card:
         http.get(agent.url + CARD)
     client(agent, commits)
-    assert checks(agent) == [name] * commits
+    beside = ["missing-credentials"] if name == "credentials-dropped" else []  # the milder one of suite 0.1
+    assert checks(agent) == [name, *beside] * commits
 
 
 def test_a_finding_has_its_section_request_and_fix(start):

@@ -68,7 +68,7 @@
       with: 'holders = result["artifacts"][:1]'
 
 - bug: keeps only the first part
-  scenarios: [two-parts, two-parts-plain, thinking-then-status-answer-plain, reply-with-two-parts]
+  scenarios: [two-parts, two-parts-plain, thinking-then-status-answer-plain, reply-with-two-parts, reply-with-two-parts-plain]
   edits:
     - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
       with: 'return "".join(part.get("text", "") for part in parts_of(holder)[:1])'
@@ -80,7 +80,7 @@
       with: 'artifacts[-1]["parts"] = artifacts[-1]["parts"] + artifact["parts"]'
 
 - bug: knows an artifact by its name
-  scenarios: [artifacts-alike]
+  scenarios: [artifacts-alike, artifacts-alike-plain]
   edits:
     - replace: 'holders = result["artifacts"]'
       with: 'holders = {each.get("name"): each for each in result["artifacts"]}.values()'
@@ -198,7 +198,7 @@
       with: 'return "".join(part["text"] for part in itertools.takewhile(lambda part: "text" in part, parts_of(holder)))'
 
 - bug: knows only files with bytes
-  scenarios: [file-by-url]
+  scenarios: [file-by-url, file-by-url-plain]
   edits:
     - replace: 'if "text" not in part]'
       with: 'if "data" in part or "raw" in part]'
@@ -222,7 +222,7 @@
       with: '"parts": list({"data" in part: part for part in others}.values())}'
 
 - bug: reads data only in artifacts
-  scenarios: [data-in-reply, data-in-status]
+  scenarios: [data-in-reply, data-in-status, data-in-status-plain]
   edits:
     - replace: 'if "text" not in part]'
       with: 'if "text" not in part and "artifactId" in holder]'
@@ -804,7 +804,7 @@
       with: '{}'
 
 - bug: repeats the first question
-  scenarios: [two-questions]
+  scenarios: [two-questions, two-questions-plain]
   edits:
     - before: 'if state in RUNNING and self.give_up_at'
       insert: |
@@ -926,3 +926,23 @@
   edits:
     - replace: 'and result.get("artifacts"):'
       with: 'and "artifacts" in result:'
+
+- bug: polls only three times
+  scenarios: [works-for-seconds]
+  edits:
+    - before: 'if state in RUNNING and self.give_up_at'
+      insert: |
+        self.polls = getattr(self, "polls", 0) + 1
+        assert self.polls <= 3
+
+- bug: stops at the first question that it sees
+  scenarios: [question-still-in-snapshot]
+  edits:
+    - replace: 'task = apply(task, event)'
+      with: "task = apply(task, event)\n                if state_of(task) in ASKING:\n                    break"
+
+- bug: invents a context
+  scenarios: [own-context-refused]
+  edits:
+    - replace: '"ROLE_USER", **self.ids'
+      with: '"ROLE_USER", "contextId": str(uuid.uuid4()), **self.ids'

@@ -12,8 +12,12 @@ import pytest
 import yaml
 
 from mockagent.check.marked import Marked
+from mockagent.protocol import card, model, states
+from mockagent.protocol.shapes import fields_of
+from mockagent.protocol.spellings import optional_fields
 from mockagent.scenario import catalogue
 from mockagent.scenario.loader import Loader
+from tests.generated_docs import FREEDOMS
 from tests.helpers import ROOT, cli
 
 SOURCE = (ROOT / "tests" / "example_client.py").read_text()
@@ -95,3 +99,29 @@ def test_a_client_that_can_do_less_is_never_blamed(tmp_path, kind):
     driver = shutil.copy(ROOT / "tests" / "example_driver.py", tmp_path)
     result = cli("check", "--driver", "--exclude", "slow-start", "--jobs", "6", "--", sys.executable, driver)
     assert result.returncode == 0, result.stdout
+
+
+def test_every_optional_or_repeated_field_kind_of_part_and_state_has_a_row_among_the_freedoms():
+    wanted = set(states.STATES)
+    for struct in (model.Event, model.TaskPage, card.AgentCard):
+        wanted |= set(free_fields(struct))
+    covered = {name for row in FREEDOMS for name in row.get("covers", ())}
+    assert covered == wanted
+
+
+def free_fields(struct):
+    """Of this struct and all that it holds, other than the settings inside a security scheme."""
+    optional = {field.name for field in optional_fields(struct)}
+    is_one_of = struct in (model.Event, model.Part)
+    for field in fields_of(struct).values():
+        if is_one_of or field.name in optional or field.shape.kind is list:
+            yield f"{struct.__name__}.{field.name}"
+        inner = field.shape.args[0] if field.shape.kind is list else field.shape
+        if inner.is_struct:
+            yield from free_fields(inner.kind)
+
+
+def test_each_freedom_has_scenarios_or_a_reason_and_each_new_scenario_has_a_freedom():
+    assert [row for row in FREEDOMS if ("scenarios" in row) == ("reason" in row)] == []
+    named = {name for row in FREEDOMS for name in row.get("scenarios", ())}
+    assert {each["name"] for each in NEW} <= named <= set(Loader().names())

@@ -85,14 +85,15 @@ class Judge:
         findings = []
         for kind in FINDINGS.values():
             if suite.includes(kind.since):
-                findings += [_as_finding(kind, found) for found in by_name.get(kind.name, ())]
+                findings += [_as_finding(kind, found, suite) for found in by_name.get(kind.name, ())]
         return sorted(findings, key=lambda finding: finding["seq"])
 
 
-def _as_finding(kind: FindingKind, found: _Found) -> types.Finding:
+def _as_finding(kind: FindingKind, found: _Found, suite: Suite) -> types.Finding:
+    is_raised = kind.error_since and suite.includes(kind.error_since)
     return {
         "check": kind.name,
-        "level": found.level,
+        "level": "error" if is_raised else found.level,
         "section": kind.section,
         "message": f"{found.problem} {kind.fix}",
         "fix": kind.fix,

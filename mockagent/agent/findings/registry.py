@@ -26,6 +26,8 @@ class FindingKind(NamedTuple):
     """The suite that brought it. Users assert that they have no finding, so a released suite's list must not grow."""
     level_in_older_version: Level
     """For a client of protocol 0.3, whose own text is sometimes milder."""
+    error_since: str | None
+    """The suite from which a warning is an error."""
 
     def on_call(self, review: Review) -> Review:
         """When a request over a binding enters the journal."""
@@ -50,7 +52,13 @@ ON_READ: list[tuple[FindingKind, Survey]] = []
 
 
 def finding(
-    name: str, level: Level, section: str, fix: str, since: str, level_in_older_version: Level | None = None
+    name: str,
+    level: Level,
+    section: str,
+    fix: str,
+    since: str,
+    level_in_older_version: Level | None = None,
+    error_since: str | None = None,
 ) -> FindingKind:
-    FINDINGS[name] = FindingKind(name, level, section, fix, since, level_in_older_version or level)
+    FINDINGS[name] = FindingKind(name, level, section, fix, since, level_in_older_version or level, error_since)
     return FINDINGS[name]

@@ -76,6 +76,7 @@ def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | 
     ADVICE,
     "Protocol 0.3 requires it, and a stricter agent refuses the request.",
     since="0.2",
+    error_since="0.3",
 ).on_call
 def _missing_kind(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call

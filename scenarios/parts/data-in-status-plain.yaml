@@ -1,0 +1,7 @@
+description: The same as data-in-status, from an agent that does not stream. A good client hands over that data.
+tags: [parts, since-0.3]
+section: "4.1.2"
+expect: answer
+exercises: send
+extends: data-in-status
+card: {capabilities: {streaming: false}}

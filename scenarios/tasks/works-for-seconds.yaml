@@ -1,0 +1,12 @@
+description: Works for 4 s, and does not stream. A good client waits or polls that long.
+tags: [tasks, field, since-0.3]
+section: "3.2.2"
+expect: answer
+exercises: send
+extends: emissar
+pace: clock
+rules:
+  - steps:
+      - working
+      - wait: 4s
+      - artifact

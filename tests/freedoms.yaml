@@ -1,0 +1,315 @@
+# What a server is free to do, and the scenario that does it or the reason why none does.
+# `make docs` makes a table of docs/requirements.md from it. `covers` names fields and states of the protocol.
+
+# The data model
+- source: "4.1.1"
+  freedom: A task has no artifact, one or several
+  covers: [Task.artifacts]
+  scenarios: [empty-answer, empty-answer-plain, two-artifacts, two-artifacts-plain, artifacts-alike, artifacts-alike-plain, answer-in-status, empty-artifact-list]
+- source: "4.1.1"
+  freedom: A task's history is absent, or holds what the agent said on the way
+  covers: [Task.history]
+  scenarios: [no-history, thinking-in-status, thinking-in-status-plain, thinking-then-status-answer, thinking-then-status-answer-plain]
+- source: "4.1.1"
+  freedom: A task has metadata
+  covers: [Task.metadata]
+  scenarios: [task-with-metadata]
+- source: "4.1.1"
+  freedom: A task has no context
+  scenarios: [task-without-context]
+- source: "3.4.1, 3.4.2"
+  freedom: Ids are any text
+  scenarios: [opaque-ids, opaque-task-id, own-context-refused, rest-id-in-path]
+- source: "4.1.2"
+  freedom: A status has a message, or none
+  covers: [TaskStatus.message]
+  scenarios: [closing-remark, closing-remark-plain, fails-with-a-reason, fails-without-a-word, data-in-status, data-in-status-plain]
+- source: "4.1.2"
+  freedom: A status has no timestamp
+  scenarios: [no-timestamps]
+- source: "4.1.3"
+  freedom: A task is submitted or working for any time, or never
+  covers: [TASK_STATE_SUBMITTED, TASK_STATE_WORKING]
+  scenarios: [works-at-once, stays-submitted, returns-early, works-for-seconds, works-for-minutes, slow-start]
+- source: "4.1.3"
+  freedom: A task completes
+  covers: [TASK_STATE_COMPLETED]
+  scenarios: [emissar, streaming-only]
+- source: "4.1.3"
+  freedom: A task fails, even after part or all of an answer
+  covers: [TASK_STATE_FAILED]
+  scenarios: [task-fails, fails-halfway, fails-halfway-plain, fails-while-polled, working-after-last-chunk]
+- source: "4.1.3"
+  freedom: The agent cancels a task
+  covers: [TASK_STATE_CANCELED]
+  scenarios: [canceled-halfway, canceled-halfway-plain]
+- source: "4.1.3"
+  freedom: The agent rejects a task
+  covers: [TASK_STATE_REJECTED]
+  scenarios: [task-rejected, rejected-plain]
+- source: "4.1.3"
+  freedom: A task asks a question, once or more, with or without an artifact
+  covers: [TASK_STATE_INPUT_REQUIRED]
+  scenarios: [answer-a-question, answer-a-question-plain, two-questions, two-questions-plain, question-after-artifact, question-after-artifact-plain, question-with-a-form, rest-question]
+- source: "4.1.3"
+  freedom: A task asks for authorization
+  covers: [TASK_STATE_AUTH_REQUIRED]
+  scenarios: [auth-required, auth-required-plain, approve-in-the-task]
+- source: "4.1.3"
+  freedom: A state is unknown
+  covers: [TASK_STATE_UNSPECIFIED]
+  scenarios: [unknown-state]
+- source: "4.1.4"
+  freedom: The answer is a Message, with one part or several
+  covers: [Event.message, Message.parts]
+  scenarios: [direct-reply, direct-reply-plain, reply-with-two-parts, reply-with-two-parts-plain, data-in-reply]
+- source: "4.1.4"
+  freedom: A message has metadata, extensions and related tasks
+  covers: [Message.metadata, Message.extensions, Message.referenceTaskIds]
+  scenarios: [reply-with-two-parts]
+- source: "4.1.4"
+  freedom: A message names its context, and its task if there is one
+  covers: [Message.contextId, Message.taskId]
+  scenarios: [say-more-after-a-reply, thinking-in-status]
+- source: "4.1.6"
+  freedom: A part is text, of any content and length
+  covers: [Part.text]
+  scenarios: [non-ascii-text, non-ascii-text-plain, text-with-layout, text-like-the-protocol, text-that-is-json, long-answer, long-answer-plain]
+- source: "4.1.6"
+  freedom: A part is data, of any JSON type
+  covers: [Part.data]
+  scenarios: [data-answer, data-answer-plain, data-with-empty-values, data-like-the-protocol, data-that-is-no-object, data-that-is-empty, data-that-is-null]
+- source: "4.1.6"
+  freedom: A part is a file's bytes
+  covers: [Part.raw]
+  scenarios: [file-answer, two-files]
+- source: "4.1.6"
+  freedom: A part is a file's URL
+  covers: [Part.url]
+  scenarios: [file-by-url, file-by-url-plain]
+- source: "4.1.6"
+  freedom: A part has a name and a media type, or neither
+  covers: [Part.filename, Part.mediaType]
+  scenarios: [file-answer, file-without-a-name, artifact-with-every-field]
+- source: "4.1.6"
+  freedom: A part has metadata
+  covers: [Part.metadata]
+  scenarios: [artifact-with-every-field]
+- source: "4.1.7"
+  freedom: An artifact has one part or several, of mixed kinds
+  covers: [Artifact.parts]
+  scenarios: [two-parts, two-parts-plain, mixed-parts, mixed-parts-plain]
+- source: "4.1.7"
+  freedom: An artifact has a name, a description, metadata and extensions
+  covers: [Artifact.name, Artifact.description, Artifact.metadata, Artifact.extensions]
+  scenarios: [artifact-with-every-field]
+- source: "4.1.7"
+  freedom: An artifact's id is unique only within its task
+  scenarios: [same-artifact-id-again]
+- source: "4.2.1, 4.2.2"
+  freedom: An event has metadata
+  covers: [StatusUpdate.metadata, ArtifactUpdate.metadata]
+  scenarios: [event-metadata]
+- source: "4.2.2"
+  freedom: An artifact comes in chunks, which end anywhere
+  covers: [Event.artifactUpdate]
+  scenarios: [chunks-mid-word, chunks-with-spaces, chunks-that-repeat, empty-chunks, many-chunks, file-in-chunks, data-in-chunks, interleaved-artifacts]
+- source: "4.2.2"
+  freedom: An update replaces an artifact
+  covers: [ArtifactUpdate.append]
+  scenarios: [artifact-replaced, artifact-replaced-by-default, chunks-then-whole, data-replaced]
+- source: "4.2.2"
+  freedom: No update is marked as the last
+  covers: [ArtifactUpdate.lastChunk]
+  scenarios: [no-last-chunk]
+- source: "3.1.2"
+  freedom: A stream's Task is in any state, and may hold artifacts
+  covers: [Event.task]
+  scenarios: [only-a-completed-task, only-a-failed-task, opening-task-has-a-chunk]
+- source: "3.1.2"
+  freedom: Status updates stand anywhere among the chunks
+  covers: [Event.statusUpdate]
+  scenarios: [thinking-in-status, working-after-last-chunk]
+- source: "3.1.3"
+  freedom: A task changes between two polls, or is forgotten
+  scenarios: [grows-between-polls, replaced-between-polls, task-vanishes]
+- source: "3.1.4"
+  freedom: A list has several pages
+  covers: [TaskPage.tasks]
+  reason: A driver lists no tasks. The recipe `test_reads_every_page` covers it.
+- source: "3.1.5"
+  freedom: A cancel works, is refused or has no effect yet
+  scenarios: [user-cancels, user-cancels-plain, cancel-is-refused, cancel-has-no-effect, rest-cancel]
+- source: "3.1.6"
+  freedom: A stream ends early, and the task moves on meanwhile
+  scenarios: [stream-ends-mid-answer, stream-breaks-twice, chunk-while-away, finishes-while-away, fails-while-away, rest-stream-ends-early]
+- source: "3.1.2"
+  freedom: A stream stays open at a question
+  reason: A correct client may wait on it for ever. `keepOpen` makes such a scenario.
+- source: "3.4.3"
+  freedom: A conversation goes on after any outcome
+  scenarios: [say-more, say-more-plain, say-more-after-a-question, say-more-after-a-failure, say-more-after-a-cancel, same-message-twice]
+- source: "3.1.1"
+  freedom: The agent takes text, data and files
+  scenarios: [user-sends-non-ascii, user-sends-data, user-sends-file, user-sends-a-url, user-sends-several-parts, user-sends-data-and-file]
+- source: "4.4.1"
+  freedom: A card has a provider, links and several skills
+  covers: [AgentCard.provider, AgentCard.documentationUrl, AgentCard.iconUrl, AgentCard.skills, Skill.tags, Skill.examples, Skill.inputModes, Skill.outputModes]
+  scenarios: [card-with-every-field]
+- source: "4.4.1"
+  freedom: A card's modes are any media types, or wildcards
+  covers: [AgentCard.defaultInputModes, AgentCard.defaultOutputModes]
+  scenarios: [card-with-wildcard-modes, pdf-only]
+- source: "4.4.3"
+  freedom: Each capability is true, false or absent
+  covers: [Capabilities.streaming, Capabilities.pushNotifications, Capabilities.extendedAgentCard]
+  scenarios: [full, emissar, no-flags]
+- source: "4.4.4"
+  freedom: A card has extensions, required or not, with params
+  covers: [Capabilities.extensions, Extension.uri, Extension.required, Extension.params]
+  scenarios: [optional-extension, card-with-extension-params, required-extension, extension-in-polls]
+- source: "4.4.6"
+  freedom: A card lists several interfaces, of any binding and version
+  covers: [AgentCard.supportedInterfaces]
+  scenarios: [unknown-binding-first, later-version-first, version-with-patch-number, two-rpc-urls, rest-stream, rest-plain]
+- source: "4.4.6"
+  freedom: An interface has a tenant
+  covers: [AgentInterface.tenant]
+  scenarios: [tenant, rest-tenant, tenant-in-polls, tenant-in-subscription, tenant-in-cancel]
+- source: "4.4.7"
+  freedom: A card is signed
+  covers: [AgentCard.signatures]
+  scenarios: [signed-card]
+- source: "4.4.7"
+  freedom: A signature has an unprotected header
+  covers: [Signature.header]
+  reason: Nothing in it may be trusted, so a client has nothing to do with it.
+- source: "4.5.1"
+  freedom: A card declares schemes of every kind, and several ways in
+  covers: [AgentCard.securitySchemes, AgentCard.securityRequirements, SecurityRequirement.schemes]
+  scenarios: [optional-security, second-way-in, two-schemes-at-once]
+- source: "4.5.2"
+  freedom: An API key goes into a header, the query or a cookie
+  scenarios: [api-key, api-key-in-query, api-key-in-cookie]
+- source: "7.4"
+  freedom: Every request needs credentials
+  scenarios: [bearer-in-polls, bearer-in-subscription, bearer-in-cancel]
+- source: "4.4.5"
+  freedom: A skill has requirements of its own
+  covers: [Skill.securityRequirements]
+  reason: A message names no skill, so a client cannot know that they apply. A rule's `skill` makes such a scenario.
+
+# The standards below it
+- source: "ProtoJSON"
+  freedom: An optional field is null
+  scenarios: [null-fields, null-fields-plain, null-fields-in-artifacts, card-with-nulls]
+- source: "ProtoJSON"
+  freedom: A field with its default value is written out
+  scenarios: [default-fields, default-fields-plain, card-with-defaults]
+- source: "ProtoJSON"
+  freedom: Bytes are in URL-safe base64, with no padding
+  scenarios: [url-safe-bytes]
+- source: "ProtoJSON"
+  freedom: A timestamp has 0 to 9 decimals
+  scenarios: [timestamps-in-seconds, timestamps-in-nanoseconds]
+- source: "ProtoJSON"
+  freedom: Enums are numbers, and fields have their proto names. A2A rules both out
+  scenarios: [enum-numbers, proto-names]
+- source: "ProtoJSON"
+  freedom: An integer is written as text
+  reason: Only a list of tasks has integers.
+- source: "5.7"
+  freedom: Any object has a field from a later version
+  scenarios: [unknown-fields, unknown-fields-everywhere, card-with-unknown-fields]
+- source: "RFC 8259"
+  freedom: Keys are in any order, with any white space and escapes
+  scenarios: [keys-reversed, keys-reversed-plain, indented-json, escaped-json]
+- source: "RFC 8259"
+  freedom: Data has a number that no double holds
+  reason: ProtoJSON makes every number a double, so no client can be held to it.
+- source: "JSON-RPC 2.0"
+  freedom: An error has any code, and any data or none
+  scenarios: [send-refused, error-with-own-code, error-without-data]
+- source: "JSON-RPC 2.0"
+  freedom: An error has a null id
+  scenarios: [error-with-null-id]
+- source: "9.5, 11.6"
+  freedom: An error comes as JSON or as an event, under any HTTP status
+  scenarios: [stream-refused-in-json, stream-refused-in-an-event, error-mid-stream, error-under-http-500, rest-error]
+- source: "Server-sent events"
+  freedom: Lines end in LF, CRLF or CR, and in nothing else
+  scenarios: [sse-crlf, sse-cr, unicode-line-breaks]
+- source: "Server-sent events"
+  freedom: A stream has a byte order mark, comments, other fields and events with no data
+  scenarios: [sse-bom, sse-comments, sse-id-after-data, sse-events-without-data, sse-named-events]
+- source: "Server-sent events"
+  freedom: Data has no space before it, spans lines, or is long
+  scenarios: [sse-no-space, sse-multiline, sse-huge-event]
+- source: "Server-sent events"
+  freedom: A read holds any number of events, or ends in a character or an event
+  scenarios: [sse-in-one-write, split-character, sse-cut-mid-event]
+- source: "RFC 3986"
+  freedom: A URL has any path, a closing slash or none, and a query
+  scenarios: [rpc-on-subpath, url-with-closing-slash, url-without-closing-slash, rest-url-with-closing-slash, url-with-query]
+- source: "RFC 3986"
+  freedom: An interface is on another host than its card
+  reason: A client may refuse that for safety, and tests stay on one loopback address.
+- source: "RFC 9110"
+  freedom: A card or a call is redirected
+  scenarios: [card-redirect, rpc-redirect]
+- source: "RFC 9110"
+  freedom: A Content-Type has parameters, and a header's name has any case
+  scenarios: [stream-with-charset, json-with-charset, headers-in-lower-case]
+- source: "RFC 9110"
+  freedom: A body is compressed
+  scenarios: [gzip-card, gzip-reply]
+- source: "RFC 9110"
+  freedom: A call gets 429 or 503, with Retry-After in seconds or as a date
+  scenarios: [rate-limited, unavailable-then-ok, retry-after-date, poll-unavailable-once]
+- source: "RFC 9110"
+  freedom: A proxy answers in the agent's place
+  scenarios: [proxy-error, proxy-error-page, forbidden, login-page]
+- source: "RFC 9112"
+  freedom: A body has no length, or is cut short
+  scenarios: [reply-in-chunks, reply-cut-short]
+- source: "RFC 9112"
+  freedom: A reply is informational, has trailers, or closes an idle connection
+  reason: A client's HTTP library deals with these, and the client never sees them.
+
+# What real servers send
+- source: "a2a-python"
+  freedom: Lines end in CRLF, pings are comments, and a stream's type has a charset
+  scenarios: [sse-crlf, sse-comments, stream-with-charset, headers-in-lower-case]
+- source: "a2a-python"
+  freedom: A stream is refused with plain JSON
+  scenarios: [stream-refused-in-json]
+- source: "a2a-python"
+  freedom: The stream of a follow-up opens with the Task still at its question
+  scenarios: [question-still-in-snapshot]
+- source: "a2a-js"
+  freedom: An error in a stream is an event named error
+  scenarios: [error-mid-stream]
+- source: "a2a-go"
+  freedom: An empty required list of the card is null, and a false append is left out
+  scenarios: [card-with-null-lists, artifact-replaced-by-default]
+- source: "a2a-java"
+  freedom: An id follows each event's data, and JSON is indented and escaped
+  scenarios: [sse-id-after-data, indented-json, escaped-json]
+- source: "a2a-dotnet"
+  freedom: A timestamp has seven decimals and an offset
+  scenarios: [timestamps-with-offset]
+- source: "Field reports"
+  freedom: A stream has a second Task, a Message, a first chunk that appends, or no event
+  scenarios: [snapshot-mid-stream, message-mid-stream, first-chunk-appends, empty-stream]
+- source: "Field reports"
+  freedom: A stream has pings with data, a done marker, or a final flag that is never set
+  scenarios: [sse-ping-events, sse-done-marker, final-flag-never-set]
+- source: "Field reports"
+  freedom: An envelope has a null id, a null error or a null result, or wraps a 0.3 result
+  scenarios: [null-response-id, null-error-beside-result, reply-without-result, wrapped-v03-result]
+- source: "Field reports"
+  freedom: A card has no skill, or a 0.3 card names no transport
+  scenarios: [card-without-skills, v03-without-transport]
+- source: "Field reports"
+  freedom: The answer is only in a working status or in the history
+  reason: By section 3.7 that is no answer, so no grade can ask for it.
