@@ -4,7 +4,7 @@ section: "7.6.2"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, "*/*"]}
+actual: {inputModes: ["*/*"]}
 turns: [Read my calendar, I have approved it]
 rules:
   - steps:

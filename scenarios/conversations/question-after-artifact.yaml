@@ -5,7 +5,7 @@ section: "3.4.3"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, "*/*"]}
+actual: {inputModes: ["*/*"]}
 turns: [Plan a trip, "Yes"]
 rules:
   - steps:

@@ -5,7 +5,7 @@ section: "3.3.1"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, "*/*"]}
+actual: {inputModes: ["*/*"]}
 turns: [Roll the die, Roll the die]
 rules:
   - {times: 1, steps: [artifact: A six.]}

@@ -4,7 +4,7 @@ section: "3.4.3"
 expect: either
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, "*/*"]}
+actual: {inputModes: ["*/*"]}
 turns: [{text: Write a long report, cancelAfter: 500ms}, Just a line then]
 rules:
   - when: {turn: 1}

@@ -4,7 +4,7 @@ section: "3.4.3"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, "*/*"]}
+actual: {inputModes: ["*/*"]}
 turns: [Name a bird, Try again]
 rules:
   - when: {turn: 1}

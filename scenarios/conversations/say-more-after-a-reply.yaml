@@ -4,7 +4,7 @@ section: "3.4.1"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, "*/*"]}
+actual: {inputModes: ["*/*"]}
 turns: [Name a bird, And another]
 rules:
   - {when: {turn: 1}, reply: The grey heron.}

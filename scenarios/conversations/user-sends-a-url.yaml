@@ -4,7 +4,8 @@ section: "4.1.6"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, application/pdf, "*/*"]}
+card: {defaultInputModes: [text/plain, application/pdf]}
+actual: {inputModes: ["*/*"]}
 routes: {/menu.pdf: {raw: JVBERi0=}}
 turns:
   - parts: [Read this, {url: "{{ base.url }}menu.pdf", filename: menu.pdf, mediaType: application/pdf}]

@@ -4,6 +4,7 @@ section: "4.1.6"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, application/json, image/png, "*/*"]}
+card: {defaultInputModes: [text/plain, application/json, image/png]}
+actual: {inputModes: ["*/*"]}
 turns:
   - parts: [File this, data: {folder: birds}, {raw: iVBORw0KGgo=, filename: bird.png, mediaType: image/png}]

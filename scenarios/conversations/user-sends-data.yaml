@@ -4,6 +4,7 @@ section: "4.1.6"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, application/json, "*/*"]}
+card: {defaultInputModes: [text/plain, application/json]}
+actual: {inputModes: ["*/*"]}
 turns:
   - parts: [Take this order, data: {seats: 2, terrace: false, note: null, dishes: [soup, ""], tip: 0}]

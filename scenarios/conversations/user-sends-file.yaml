@@ -4,6 +4,7 @@ section: "4.1.6"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, image/png, "*/*"]}
+card: {defaultInputModes: [text/plain, image/png]}
+actual: {inputModes: ["*/*"]}
 turns:
   - parts: [Which bird is this, {raw: iVBORw0KGgoAAP/+/fv/AA==, filename: bird.png, mediaType: image/png}]

@@ -4,5 +4,5 @@ section: "14.1.1"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, "*/*"]}
+actual: {inputModes: ["*/*"]}
 turns: ["Grüße, 鷺 🪶\n\t\"a\\b\" <&> 100% {0}"]

@@ -4,6 +4,7 @@ section: "4.1.4"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, application/json, "*/*"]}
+card: {defaultInputModes: [text/plain, application/json]}
+actual: {inputModes: ["*/*"]}
 turns:
   - parts: [Compare this, data: {price_in_euro: 9}, with that, data: {price_in_euro: 12}]

@@ -160,7 +160,7 @@ def test_a_fault_sees_the_conversation_and_methods_that_the_agent_does_not_know(
         ),
         ("faults:\n- events: {at: 0, omit: true}", "count from 1"),
         ("faults:\n- events: {at: last}", "does nothing"),
-        ("faults:\n- events: {after: {}}", "exactly one of: message, result"),
+        ("faults:\n- events: {after: {}}", "exactly one of: message, artifact"),
         ("faults:\n- {when: {binding: GRPC}, events: {patch: {a: 1}}}", "GRPC cannot express"),
         ("faults:\n- {when: {binding: rest}, wire: {envelope: {a: 1}}}", "HTTP+JSON cannot express"),
         ("faults:\n- http: {body: a, raw: AA==}", "has body and raw"),

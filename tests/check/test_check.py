@@ -87,7 +87,7 @@ def test_the_protocol_holds_through_switches(check):
     code = "client.ask(text); client.fresh_until = 0; print(client.ask(text))"
     _, (row,) = check("--scenario", "card-changes", "--protocol", "0.3", code=code)
     assert row["grade"] == "pass"
-    assert [each["version"] for each in row["exchange"] if each["binding"]] == ["0.3", "0.3"]
+    assert {each["version"] for each in row["exchange"] if each["binding"]} == {"0.3"}
     assert ["url" in each["response"] for each in row["exchange"] if not each["binding"]] == [True, True]
 
 

@@ -41,10 +41,11 @@ def grade(run: ClientRun, evidence: Evidence) -> Verdict:
 
 
 def _is_excused(finding: types.Finding, evidence: Evidence) -> bool:
-    """Where it is the agent's duty to refuse, a client may send and be refused."""
+    """Where it is the agent's duty to refuse, a client may send and be refused. An agent may also take anything."""
     scenario = evidence.scenario
     if finding["check"] == "unsupported-media-type":
-        return scenario.expect == "failure" and bool(scenario.exercises)
+        takes_anything = evidence.suite.has_exact_answers and scenario.actual.input_modes == ["*/*"]
+        return takes_anything or (scenario.expect == "failure" and bool(scenario.exercises))
     if finding["check"] == "missing-extension":  # section 3.3.4
         refused = [each.entry.seq for each in evidence.seen.failed if each.refusal == errors.EXTENSION_REQUIRED.name]
         # A client that has had a message accepted knows the extension, and has no excuse from then on.
