@@ -11,14 +11,16 @@ from tests.helpers import message, state
 from tests.peers import official_client
 
 
-async def recorded(url, talk, timing=False):
+async def recorded(url, talk, timing=False, literal=False):
     """What `talk` saw through the proxy, and the scenario that was made of it."""
     proxy = Proxy(url, 0, lambda remark: None, None)
     try:
         seen = await talk(proxy.url)
     finally:
         proxy.close()
-    return seen, scenario.write(calls.choose(calls.agents_in(proxy.exchanges), None), timing, proxy.remarks)
+    return seen, scenario.write(
+        calls.choose(calls.agents_in(proxy.exchanges), None), scenario.RecordingOptions(timing, literal), proxy.remarks
+    )
 
 
 def content(holder):

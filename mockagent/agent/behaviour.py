@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import msgspec
 
 from mockagent.agent.call.call import Call
+from mockagent.agent.rule_index import RuleIndex
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, wire
 from mockagent.protocol.jsontext import Json, as_object, dumps
@@ -15,7 +16,7 @@ from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import cards, endpoints
 from mockagent.scenario.loader import Loaded
 from mockagent.scenario.matcher import Conversation, Matching
-from mockagent.scenario.schema import Route, Scenario
+from mockagent.scenario.schema import Route, Rule, Scenario
 from mockagent.scenario.values import url_path
 
 
@@ -67,6 +68,8 @@ class Behaviour:
         card_settings = (scenario.versions, scenario.interfaces, scenario.discovery.patch, scenario.discovery.card)
         self.card_mark = hash(dumps((self.card, card_settings)))
         """Differs between two scenarios that serve different cards."""
+        self._indexes: dict[int, tuple[list[Rule], RuleIndex]] = {}
+        """By the identity of a list, which holding the list keeps its own."""
         self._modes: dict[tuple[str, str | None], list[str]] = {}
 
     def _actual_capabilities(self) -> dict[str, bool]:
@@ -79,6 +82,12 @@ class Behaviour:
             if value is not None:
                 actual[flag] = value
         return actual
+
+    def index_of(self, rules: list[Rule]) -> RuleIndex:
+        """For the scenario's own rules, or for those of a question."""
+        if id(rules) not in self._indexes:
+            self._indexes[id(rules)] = (rules, RuleIndex(rules))
+        return self._indexes[id(rules)][1]
 
     def matching(self, call: Call, conversation: Callable[[], Conversation], state: str | None = None) -> Matching:
         budget = None

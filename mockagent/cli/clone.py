@@ -1,13 +1,15 @@
 """`mockagent clone`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from mockagent.cli.shared import bad_input, header_option, timing_option
-from mockagent.clone.fetch import find_card
+from mockagent.cli.shared import bad_input, header_option, literal_option, timing_option
+from mockagent.clone.fetch import card_in_file, find_card, is_url, read_file
 from mockagent.clone.write import scenario_text
 from mockagent.record import calls, files, scenario
+from mockagent.record.recorded import MOST_BYTES
 
 
 @click.command("clone")
@@ -15,16 +17,20 @@ from mockagent.record import calls, files, scenario
 @header_option
 @click.option("--agent", metavar="URL", help="Which agent of a recording that has several.")
 @timing_option
-def command(source: str, headers: dict[str, str], agent: str | None, timing: bool) -> None:
+@literal_option
+def command(source: str, headers: dict[str, str], agent: str | None, timing: bool, literal: bool) -> None:
     """Print a scenario that stands in for an agent, from its card, a HAR file or a VCR cassette."""
+    remarks: list[str] = []
     with bad_input():
-        if files.is_recording(source):
-            exchanges = files.read_recording(Path(source))
-            chosen = calls.choose(calls.agents_in(exchanges), agent)
-            text, remarks = scenario.write(chosen, timing, [])
-        else:
+        content = b"" if is_url(source) else read_file(source, MOST_BYTES + 1)
+        if is_url(source):
             text = scenario_text(find_card(source, headers))
-            remarks = []
+        elif files.is_recording(content):
+            chosen = calls.choose(calls.agents_in(files.read_recording(Path(source), content)), agent)
+            options = scenario.RecordingOptions(timing, literal, partial(click.echo, err=True))
+            text, remarks = scenario.write(chosen, options, [])
+        else:
+            text = scenario_text(card_in_file(source, content))
     click.echo(text.encode(), nl=False)
     for remark in remarks:
         click.echo(remark, err=True)

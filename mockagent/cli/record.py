@@ -2,13 +2,14 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
 
 from mockagent.cli.child import run_child
 from mockagent.cli.log import Log
-from mockagent.cli.shared import DEFAULT_PORT, BadInput, Signals, bad_input, option, timing_option
+from mockagent.cli.shared import DEFAULT_PORT, BadInput, Signals, bad_input, literal_option, option, timing_option
 from mockagent.clone.fetch import CloneError, FoundCard, find_card
 from mockagent.files import write_atomically
 from mockagent.record import calls, scenario
@@ -22,6 +23,7 @@ from mockagent.record.proxy import Proxy
 )
 @click.option("--force", is_flag=True, help="Replace that file if it exists.")
 @timing_option
+@literal_option
 @option(
     "--port", type=click.IntRange(0, 65535), help=f"0 picks a free one. [default: {DEFAULT_PORT}, or 0 with a command]"
 )
@@ -32,6 +34,7 @@ def command(
     output: Path,
     force: bool,
     timing: bool,
+    literal: bool,
     port: int | None,
     quiet: bool,
     client: tuple[str, ...],
@@ -63,13 +66,14 @@ def command(
     proxy.close()
     log.close()
     with bad_input():
-        is_written = _write(proxy, output, force, timing)
+        options = scenario.RecordingOptions(timing, literal, partial(click.echo, err=True))
+        is_written = _write(proxy, output, force, options)
     if code == 0 and not is_written:
         code = 1
     raise SystemExit(code)
 
 
-def _write(proxy: Proxy, output: Path, force: bool, timing: bool) -> bool:
+def _write(proxy: Proxy, output: Path, force: bool, options: scenario.RecordingOptions) -> bool:
     agents = calls.agents_in(list(proxy.exchanges))
     if not agents:
         click.echo(
@@ -78,17 +82,23 @@ def _write(proxy: Proxy, output: Path, force: bool, timing: bool) -> bool:
         return False
     card = _card_of(agents, proxy.agent_url)
     all_calls = []
+    remarks = []
     for agent in agents:
         all_calls += agent.calls
+        remarks += agent.remarks
     all_calls.sort(key=lambda call: call.exchange.began)
-    merged = calls.RecordedAgent(agents[0].url, card, all_calls)
-    written = scenario.write(merged, timing, proxy.remarks)
+    merged = calls.RecordedAgent(agents[0].url, card, all_calls, remarks)
+    written = scenario.write(merged, options, proxy.remarks)
     if not force:  # a file of that name may have come meanwhile
         output = _unused_path(output)
-    write_atomically(output, written.text)
     for remark in written.remarks:
         if remark not in proxy.remarks:
             click.echo(remark, err=True)
+    try:
+        write_atomically(output, written.text)
+    except OSError as error:
+        click.echo(written.text.encode(), nl=False)
+        raise BadInput(f"cannot write {output}: {error.strerror}. The recording is on stdout: save that") from None
     click.echo(f"Wrote {output}, from {len(all_calls)} calls.", err=True)
     return True
 
@@ -99,7 +109,7 @@ def _card_of(agents: list[calls.RecordedAgent], agent_url: str) -> FoundCard | N
         if agent.card:
             return agent.card
     with suppress(CloneError):
-        return find_card(agent_url, {})
+        return find_card(agent_url, {}, seconds=1.5)  # the user is waiting for the file
     return None
 
 

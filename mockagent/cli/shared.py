@@ -28,6 +28,7 @@ def option(name: str, *names: str, **settings: Any) -> Callable[[F], F]:
 
 
 scenarios_option = option("--scenarios", metavar="DIR", help="A folder of your own scenarios, to use by name.")
+literal_option = click.option("--literal", is_flag=True, help="Match ids and times as they were, and not by shape.")
 timing_option = click.option("--timing", is_flag=True, help="Keep the pauses of a recording.")
 
 

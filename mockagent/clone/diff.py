@@ -58,6 +58,7 @@ def changes_since(loaded: Loaded, found: FoundCard) -> list[Change]:
         *_extensions(old, new),
         *_interfaces(old, new),
         *_security(old, new),
+        *_oauth_endpoints(loaded.scenario.real_oauth_paths, cloned.scenario.real_oauth_paths),
         *_modes(old, new),
         *_skills(old, new),
         *_others(before, after),
@@ -169,6 +170,12 @@ def _security(old: Json, new: Json, who: str = "the agent") -> Iterator[Change]:
             yield Change(True, f"the security scheme {name} was withdrawn.")
         else:
             yield Change(True, f"the security scheme {name} is now {_short(has[name])}.")
+
+
+def _oauth_endpoints(before: dict[str, str], after: dict[str, str]) -> Iterator[Change]:
+    for name, path in before.items():
+        if after.get(name, path) != path:
+            yield Change(True, f"the OAuth2 endpoint {name} moved from {path} to {after[name]}.")
 
 
 def _modes(old: Json, new: Json) -> Iterator[Change]:

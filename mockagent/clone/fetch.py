@@ -1,6 +1,7 @@
 """Getting a card from a file or a URL, and telling whether it is one."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 
 import urllib3
 
+from mockagent.clone.pools import pool_for
 from mockagent.limits import Limits
 from mockagent.protocol import dialects, wire
 from mockagent.protocol.jsontext import Json, dumps, field_of, loads
@@ -24,6 +26,7 @@ _MARKS = {
     "protocolVersion": str,
     "defaultInputModes": list,
 }
+_A_REPLY = re.compile(r'(?m)"jsonrpc"\s*:|^\s*data:\s*\{|\A\s*\{\s*"(task|statusUpdate|artifactUpdate)"\s*:')
 
 
 class CloneError(ValueError):
@@ -38,27 +41,42 @@ class FoundCard(NamedTuple):
     """The key under which the document held it."""
 
 
-def find_card(source: str, headers: dict[str, str]) -> FoundCard:
-    if source.lower().startswith(("http://", "https://")):
-        return _card_at_url(source, headers)
-    return _card_in_file(source)
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
 
 
-def _card_in_file(source: str) -> FoundCard:
+def find_card(source: str, headers: dict[str, str], seconds: float = 15) -> FoundCard:
+    if is_url(source):
+        return _card_at_url(source, headers, seconds)
+    return card_in_file(source, read_file(source, _LARGEST + 1))
+
+
+def read_file(source: str, most_bytes: int) -> bytes:
+    """It is read once, so it may be a pipe."""
     try:
         with Path(source).open("rb") as file:
-            return read_card(file.read(_LARGEST + 1), None)
+            return file.read(most_bytes)
     except OSError as error:
         raise CloneError(f"{source}: {error.strerror}. Give a file, or a URL that starts with http") from None
+
+
+def card_in_file(source: str, content: bytes) -> FoundCard:
+    try:
+        return read_card(content, None)
     except CloneError as error:
+        if _A_REPLY.search(content[:4096].decode(json.detect_encoding(content), "replace")):
+            raise CloneError(
+                f"{source}: this is an agent's reply or stream, with no card and no request. Use `mockagent record`, "
+                "or save a HAR file. To serve these very bytes, put them into the body of an `http` fault"
+            ) from None
         raise CloneError(f"{source}: {error}") from None
 
 
-def _card_at_url(source: str, headers: dict[str, str]) -> FoundCard:
+def _card_at_url(source: str, headers: dict[str, str], seconds: float) -> FoundCard:
     reasons = []
     headers = {wire.VERSION_HEADER: dialects.CURRENT.version, **headers}
     retries = urllib3.Retry(total=None, connect=0, read=0, other=0, redirect=3, respect_retry_after_header=False)
-    with urllib3.PoolManager(headers=headers, retries=retries, timeout=15) as pool:
+    with pool_for(source, headers=headers, retries=retries, timeout=seconds) as pool:
         for url in _candidates(source):
             try:
                 path = _well_known_path(url)

@@ -11,7 +11,7 @@ from mockagent.clone.fetch import FoundCard
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, media, wire
 from mockagent.protocol.any_card import interfaces_in, understand
-from mockagent.protocol.jsontext import Json, field_of, fold, present
+from mockagent.protocol.jsontext import Json, as_object, field_of, fold, present
 from mockagent.protocol.operations import CAPABILITIES
 from mockagent.scenario import templates
 from mockagent.scenario.cards import BASE_URL, OAUTH_PATHS
@@ -70,7 +70,14 @@ class Inference:
             card=card,
             extendedCard=self._extended_card(card),
             discovery=self._discovery(),
+            realOauthPaths=self._real_oauth_paths(),
         )
+
+    def _real_oauth_paths(self) -> dict[str, str] | None:
+        paths = _oauth_paths_in(field_of(self._found.card, "securitySchemes"))
+        if paths:
+            self._remark("realOauthPaths", "The mock has endpoints of its own. `mockagent diff` tells if these move.")
+        return paths or None
 
     def _remark(self, key: str, text: str) -> None:
         if text not in self.remarks[key]:
@@ -297,3 +304,16 @@ def _with_base_url(text: str) -> _OwnTemplate:
 
 def _holds_endpoints(key: str, parent: str) -> bool:
     return bool(_ENDPOINT_KEY.search(key)) or (parent, key) in (("skills", "url"), ("authentication", "credentials"))
+
+
+def _oauth_paths_in(value: Any, names: tuple[str, ...] = ()) -> dict[str, str]:
+    """The path of each OAuth2 endpoint, by the names of its scheme, its flow and its field."""
+    paths = {}
+    for key, item in as_object(value).items():
+        if fold(key) in _OAUTH_FIELDS and isinstance(item, str):
+            paths[".".join((*names, key))] = _path_of(item) or "/"
+        elif fold(key) == "flows" or fold(key).endswith("securityscheme"):  # these differ between the versions
+            paths |= _oauth_paths_in(item, names)
+        else:
+            paths |= _oauth_paths_in(item, (*names, key))
+    return paths

@@ -36,7 +36,7 @@ def as_yaml(scenario: Json, comments: Mapping[str, list[str]]) -> str:
     sections = []
     for key, value in scenario.items():
         # Rules and faults are for reading, so a mapping of plain values stays on one line there.
-        style = None if key in ("rules", "faults") else False
+        style = None if key in ("rules", "faults", "tasks") else False
         text = yaml.dump(
             {key: value},
             Dumper=_Dumper,

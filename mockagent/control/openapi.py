@@ -166,7 +166,9 @@ def _filter_schema(name: str) -> Json:
 
 
 def _server_paths() -> Json:
-    scenarios = _list(_object(name=TEXT, description=TEXT, tags=_list(TEXT), expect=_or_null(TEXT)))
+    scenarios = _list(
+        _object(name=TEXT, subject=_or_null(TEXT), description=TEXT, tags=_list(TEXT), expect=_or_null(TEXT))
+    )
     matches = _object(agents=_list(_object(id=TEXT, url=TEXT, card=OBJECT)))
     filters = {name: _filter_schema(name) for name in registry.FILTERS}
     name = {"name": TEXT | {"pattern": CLIENT_NAME}}

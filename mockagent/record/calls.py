@@ -1,5 +1,6 @@
 """Reading the A2A in HTTP exchanges, and telling whose it is. Other traffic is passed over."""
 
+import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -17,10 +18,12 @@ from mockagent.protocol.any_card import interfaces_in
 from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json, as_list, as_object, loads
-from mockagent.record.recorded import Recorded, RecordingError, decoded
+from mockagent.record.recorded import Ending, Recorded, RecordingError, decoded, unread_encoding
 
 _LINE = re.compile(rb"([^\r\n]*)(\r\n|\r|\n|\Z)")
 _BY_REASON = {kind.reason: kind for kind in errors.KINDS}
+_STATUSES_OF_THEIR_OWN = (401, 403, 429, 503)
+"""A client acts on these, whatever error the body has."""
 _FRAMING_BY_NEWLINE = {b"\r\n": "crlf", b"\r": "cr"}
 
 
@@ -29,7 +32,7 @@ class RecordedEvent(NamedTuple):
 
     at: float
     event: Json
-    """A 1.0 StreamResponse, or `{"error": {code, message, hasOwnData}}`."""
+    """A 1.0 StreamResponse, or `{"error": {code, message, data}}`."""
 
 
 class RecordedCall(Struct):
@@ -44,12 +47,47 @@ class RecordedCall(Struct):
     framing: str | None = None
     """For a stream: `lf`, `crlf`, `cr` or `ndjson`."""
     is_unterminated: bool = False
+    documents: list[Any] = []
+    """Its reply, or each of its events, as it was on the wire. What is not JSON is text."""
+
+    @property
+    def task_id(self) -> str:
+        """Of the task that its request names."""
+        if isinstance(self.request, requests.Send):
+            return self.request.message.task_id
+        if isinstance(self.request, requests.TaskRef):
+            return self.request.id
+        return ""
+
+    @property
+    def returns_at_once(self) -> bool:
+        """Whether it is a send that asks not to wait for its task."""
+        options = self.request.configuration if isinstance(self.request, requests.Send) else None
+        return bool(options and options.return_immediately) and self.operation == operations.SEND
+
+    @property
+    def error(self) -> Json | None:
+        """The protocol's error that it was refused with."""
+        if self.told and self.exchange.status not in _STATUSES_OF_THEIR_OWN:
+            return self.told[0].event.get("error")
+        return None
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether its reply began, and broke off. A file shows that only by JSON that stops halfway."""
+        exchange = self.exchange
+        if not exchange.status:
+            return False
+        last = self.documents[-1] if self.documents else None
+        stops_halfway = exchange.status == 200 and isinstance(last, str) and last.startswith("{") and last[-1] != "}"
+        return exchange.ending is Ending.BROKEN or (stops_halfway and exchange.ending is Ending.WHOLE)
 
 
 class RecordedAgent(Struct):
     url: str
     card: FoundCard | None = None
     calls: list[RecordedCall] = []
+    remarks: list[str] = []
 
 
 def card_base(url: str) -> str | None:
@@ -77,8 +115,11 @@ def call_in(exchange: Recorded) -> RecordedCall | None:
         request_type = operations.OPERATIONS[call.operation].request
         call.request, _ = protojson.parse(current_params, request_type)
     for at, text in _texts(call):
-        if event := _event(call, _json(text)):
-            call.told.append(RecordedEvent(at, event))
+        if not text.strip():
+            continue
+        document = _json(text)
+        call.documents.append(text.strip().decode(errors="replace") if document is None else document)
+        call.told += [RecordedEvent(at, event) for event in _events(call, document)]
     return call
 
 
@@ -105,8 +146,8 @@ def _recognise(exchange: Recorded) -> tuple[RecordedCall, Any] | None:
 def _texts(call: RecordedCall) -> Iterator[tuple[float, bytes]]:
     """The JSON of each result, with the time at which it was whole."""
     exchange = call.exchange
-    content_type = exchange.headers.get("content-type", "")
-    body = decoded(bytes(exchange.body), exchange.headers)
+    content_type = exchange.headers.get("content-type", "").lower()
+    body = decoded(bytes(exchange.body), exchange.headers).removeprefix(codecs.BOM_UTF8)
     arrivals = exchange.arrivals or [(0, exchange.began)]
 
     def time_at(offset: int) -> float:
@@ -131,12 +172,25 @@ def _texts(call: RecordedCall) -> Iterator[tuple[float, bytes]]:
             call.is_unterminated = not newline and _json(whole) is not None
             yield time_at(line.end()), whole
             data = []
+    if data:
+        yield time_at(len(body)), b"\n".join(data)
 
 
 def _framing(content_type: str, newline: bytes) -> str:
     if "ndjson" in content_type:
         return "ndjson"
     return _FRAMING_BY_NEWLINE.get(newline, "lf")
+
+
+def _events(call: RecordedCall, document: Any) -> list[Json]:
+    """A page of ListTasks counts as an event for each of its tasks."""
+    result = as_object(document)
+    if call.binding == wire.JSONRPC:
+        result = as_object(result.get("result"))
+    if call.operation == operations.LIST_TASKS and "tasks" in result:
+        return [{"task": task} for task in as_list(result["tasks"]) if isinstance(task, dict)]
+    event = _event(call, document)
+    return [event] if event else []
 
 
 def _event(call: RecordedCall, document: Any) -> Json | None:
@@ -164,13 +218,11 @@ def _error_event(document: Json) -> Json | None:
     if is_http_status or abs(code) >= 10**9:
         return None
     error = document["error"]
-    return {
-        "error": {
-            "code": code,
-            "message": str(error.get("message", "")),
-            "hasOwnData": _is_own_data(error.get("data")),
-        },
-    }
+    kept = {"code": code, "message": str(error.get("message", ""))}
+    data = error.get("data", error.get("details"))
+    if _is_own_data(data):
+        kept["data"] = data
+    return {"error": kept}
 
 
 def _error_code(document: Json) -> Any:
@@ -183,10 +235,10 @@ def _error_code(document: Json) -> Any:
 
 
 def _is_own_data(data: Any) -> bool:
-    if not data:
-        return False
-    details = as_list(data) or [data]
-    return any("@type" not in as_object(each) for each in details)
+    """Whether it says more than an ErrorInfo with its reason, which the mock adds by itself."""
+    if isinstance(data, list) and len(data) == 1 and as_object(data[0]).get("reason") in _BY_REASON:
+        return bool(data[0].get("metadata")) or data[0].get("domain") != errors.DOMAIN
+    return data not in (None, [], {})
 
 
 def agents_in(exchanges: list[Recorded]) -> list[RecordedAgent]:
@@ -197,6 +249,7 @@ def agents_in(exchanges: list[Recorded]) -> list[RecordedAgent]:
     for exchange in exchanges:
         call = call_in(exchange)
         if call is None:
+            _note_unread_request(exchange, listed)
             continue
         owner = listed.get(call.endpoint)
         if owner is None:
@@ -206,8 +259,23 @@ def agents_in(exchanges: list[Recorded]) -> list[RecordedAgent]:
             elif call.operation in operations.SENDS or call.endpoint in agents:  # many other APIs have a /tasks
                 owner = agents.setdefault(call.endpoint, RecordedAgent(call.endpoint))
         if owner:
-            owner.calls.append(call)
+            _add_call(owner, call)
     return list(agents.values())
+
+
+def _add_call(agent: RecordedAgent, call: RecordedCall) -> None:
+    if encoding := unread_encoding(call.exchange):
+        agent.remarks.append(f"A reply to {call.operation} is in {encoding}, and is left out. Record it without that.")
+    else:
+        agent.calls.append(call)
+
+
+def _note_unread_request(exchange: Recorded, listed: dict[str, RecordedAgent]) -> None:
+    agent = listed.get(exchange.url.partition("?")[0].rstrip("/"))
+    if agent and exchange.method == "POST":
+        method = as_object(_json(exchange.request_body)).get("method")
+        name = f"The method {str(method)[:60]!a}" if method else "A request"
+        agent.remarks.append(f"{name} is no operation of A2A, and is left out. An `http` fault can answer it.")
 
 
 def _agents_with_cards(exchanges: list[Recorded]) -> dict[str, RecordedAgent]:
@@ -217,6 +285,10 @@ def _agents_with_cards(exchanges: list[Recorded]) -> dict[str, RecordedAgent]:
             continue
         base = card_base(exchange.url)
         if not base:
+            continue
+        if encoding := unread_encoding(exchange):
+            remark = f"The card is in {encoding}, and cannot be read. Record it without that."
+            agents.setdefault(base, RecordedAgent(base, remarks=[remark]))
             continue
         content = decoded(bytes(exchange.body), exchange.headers)
         path = exchange.url.partition("?")[0].removeprefix(base)

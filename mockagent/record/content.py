@@ -1,56 +1,57 @@
 """Recorded messages and events as the keys of a scenario. Their text is escaped, so that it is never evaluated."""
 
-import re
 from collections import Counter
 from typing import Any
 
 from mockagent.agent.journal.masking import MASK, Masker
 from mockagent.protocol import states
-from mockagent.protocol.jsontext import Json, as_list, as_object, present
-from mockagent.record.conversations import RecordedTurn
-from mockagent.scenario import templates
+from mockagent.protocol.jsontext import Json, as_list, as_object
+from mockagent.record.task_progress import NO_ID, RecordedTurn
+from mockagent.record.varying import Echoes
+from mockagent.scenario import likeness
 
+MASKED = f"What looked like a credential is written as {MASK} in an answer, and as <secret> in a matcher."
 _CONTENTS = ("text", "data", "raw", "url")
 
 
 class Writer:
-    def __init__(self, masker: Masker) -> None:
-        self.remarks: list[str] = []
-        self._masker = masker
+    """For what the agent said in one turn or, with none, in a reply to some other call."""
 
-    def _masked(self, value: Any) -> Any:
+    def __init__(self, masker: Masker, echoes: Echoes, remarks: list[str], turn: RecordedTurn | None = None) -> None:
+        self.remarks = remarks
+        self._masker = masker
+        self._echoes = echoes
+        self._turn = turn
+
+    def of(self, turn: RecordedTurn) -> "Writer":
+        return Writer(self._masker, self._echoes, self.remarks, turn)
+
+    def masked(self, value: Any) -> Any:
         masked = self._masker.mask(value)
         if masked != value:
-            self.remarks.append(f"What looked like a credential is written as {MASK}, and matches anything.")
+            self.remarks.append(MASKED)
         return masked
 
     def literal(self, value: Any) -> Any:
-        return templates.map_strings(self._masked(value), templates.escape)
+        return self._echoes.template(self.masked(value), self._turn)
 
-    def matcher(self, message: Json) -> Json:
-        """For that message alone."""
-        parts = self._masked([_without_bytes(part) for part in message["parts"]])
-        text = "\n".join(part["text"] for part in parts if "text" in part).strip()
-        when = _text_matcher(text)
-        data = [_without_masked(part["data"]) for part in parts if "data" in part]
-        if len(data) == 1 and isinstance(data[0], dict):
-            when["data"] = data.pop()
-        other_parts = [{"data": each} for each in data] + _file_matchers(parts)
-        if other_parts:
-            when["request"] = {"message": {"parts": other_parts}}
-        return when
+    def error(self, error: Json) -> Json:
+        written = {"code": error["code"]} | self._literals(error, "message")
+        if "data" in error:
+            written["data"] = self.literal(error["data"])
+        return written
 
     def content(self, holder: Json) -> Json:
         """Of a message or an artifact. It is empty if that has no part that can be written."""
         parts = [self._part(as_object(part)) for part in as_list(holder.get("parts"))]
         usable = [part for part in parts if part]
-        if holder and (len(usable) < len(parts) or not parts):
-            self.remarks.append("A part with no content, or a message or artifact with no part, is left out.")
         if not usable:
             return {}
         own = self._literals(holder, "name", "description", "metadata")
         if holder.get("extensions"):
             own["extensions"] = holder["extensions"]
+        if "artifactId" not in holder:
+            own |= self._literals(holder, "referenceTaskIds")
         if len(usable) == 1 and "metadata" not in usable[0]:
             return usable[0] | own
         return {"parts": usable} | own
@@ -70,18 +71,9 @@ class Writer:
             written["mediaType"] = part["mediaType"]
         return written
 
-    def steps(self, turn: RecordedTurn, reused_ids: set[str]) -> list[Any]:
-        steps: list[Any] = []
-        for recorded in turn.steps:
-            if step := self._step(recorded, reused_ids):
-                steps.append(step)
-        if not turn.is_settled:
-            self.remarks.append("A task was canceled, or had not ended when the recording did. It ends in `hold`.")
-        if steps and steps[-1] == "completed":
-            steps.pop()
-        elif not turn.is_settled:
-            steps.append("hold")
-        return steps
+    def steps(self, recorded: list[Json], reused_ids: set[str]) -> list[Any]:
+        steps = [self._step(each, reused_ids) for each in recorded]
+        return [step for step in steps if step]
 
     def _step(self, step: Json, reused_ids: set[str]) -> Json | str | None:
         extra = {}
@@ -100,7 +92,10 @@ class Writer:
         if not content:
             return None
         artifact_id = step["artifact"]["artifactId"]
-        if artifact_id in reused_ids:
+        if artifact_id.startswith(NO_ID):
+            if artifact_id in reused_ids:
+                content["id"] = "artifact-" + artifact_id.removeprefix(NO_ID)
+        elif artifact_id in reused_ids or not looks_generated(artifact_id):
             content["id"] = self.literal(artifact_id)
         if step.get("append"):
             content["append"] = step["append"]
@@ -122,39 +117,8 @@ def _kind_of(part: Json) -> str | None:
     return None
 
 
-def _text_matcher(text: str) -> Json:
-    if MASK not in text:
-        return {"equals": text}
-    pieces = [re.escape(piece) for piece in text.split(MASK)]
-    return {"regex": r"(?is)\A\s*" + ".+".join(pieces) + r"\s*\Z"}
-
-
-def _file_matchers(parts: list[Json]) -> list[Json]:
-    matchers = []
-    for part in parts:
-        if "text" in part or "data" in part:
-            continue
-        matcher = present(filename=part.get("filename"), mediaType=part.get("mediaType"))
-        if matcher:
-            matchers.append(matcher)
-    return matchers
-
-
-def _without_bytes(part: Json) -> Json:
-    return {key: item for key, item in part.items() if key != "raw"}
-
-
-def _without_masked(value: Any) -> Any:
-    """What is left of a pattern still matches, since it need only be a subset."""
-    if isinstance(value, dict):
-        return {key: _without_masked(item) for key, item in value.items() if not _is_masked(item)}
-    if isinstance(value, list):
-        return [_without_masked(item) for item in value if not _is_masked(item)]
-    return value
-
-
-def _is_masked(value: Any) -> bool:
-    return isinstance(value, str) and MASK in value
+def looks_generated(identifier: str) -> bool:
+    return likeness.VARYING.search(identifier) is not None
 
 
 def reused_artifact_ids(turns: list[RecordedTurn]) -> set[str]:
@@ -163,7 +127,7 @@ def reused_artifact_ids(turns: list[RecordedTurn]) -> set[str]:
     pending: list[tuple[RecordedTurn, Counter[str]]] = [(turn, Counter()) for turn in turns]
     while pending:
         turn, seen = pending.pop()
-        for step in turn.steps:
+        for step in turn.steps + turn.cancel_steps:
             if "artifact" not in step:
                 continue
             artifact_id = step["artifact"]["artifactId"]

@@ -6,17 +6,20 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mockagent.limits import MIB, Limits
-from mockagent.protocol.jsontext import Json, as_list, as_object, loads
-from mockagent.record.recorded import MOST_BYTES, Recorded, RecordingError, headers_from
+from mockagent.protocol.jsontext import Json, as_list, as_object, dumps, loads
+from mockagent.record.recorded import MOST_BYTES, Ending, Recorded, RecordingError, headers_from
+from mockagent.scenario import values
 from mockagent.scenario.yaml_tree import YamlError, read_yaml
 
 _HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{')
 _CASSETTE = re.compile(r'(?m)\A\s*\{\s*("version"\s*:\s*1\s*,\s*)?"interactions"\s*:|^interactions:')
 _ESCAPE = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
+_MAY_BE_A2A = re.compile(r"jsonrpc|/\.well-known/agent|/message:s")
 _TAGS: dict[str, Callable[[str], Any]] = {"binary": base64.b64decode, "python/unicode": str, "python/str": str}
 """A cassette is data. Any other tag is refused."""
 
@@ -32,19 +35,15 @@ def _whole_escape(found: re.Match[str]) -> str:
     return found[0]
 
 
-def is_recording(source: str) -> bool:
-    try:
-        with Path(source).open("rb") as file:
-            start = _text(file.read(4096))
-    except (OSError, ValueError):
-        return False
+def is_recording(content: bytes) -> bool:
+    start = _text(content[:4096])
     return bool(_HAR.match(start) or _CASSETTE.search(start))
 
 
-def _read_document(path: Path) -> Json:
-    if path.stat().st_size > MOST_BYTES:
+def _read_document(path: Path, content: bytes) -> Json:
+    if len(content) > MOST_BYTES:
         raise RecordingError(f"{path}: larger than {MOST_BYTES // MIB} MiB. Record less, or remove other traffic")
-    text = _text(path.read_bytes())
+    text = _text(content)
     try:
         if text.lstrip().startswith("{"):
             document = loads(_ESCAPE.sub(_whole_escape, text).encode(), Limits().json_depth)
@@ -57,25 +56,24 @@ def _read_document(path: Path) -> Json:
     return as_object(document)
 
 
-def read_recording(path: Path) -> list[Recorded]:
+def read_recording(path: Path, content: bytes) -> list[Recorded]:
     """Raises RecordingError."""
-    document = _read_document(path)
+    document = _read_document(path, content)
     if "log" not in document and "version" not in document:  # vcrpy writes it last
         raise RecordingError(f"{path}: the cassette has no version at its end, so it is cut short. Record it again")
+    read: Callable[[Json], Recorded] = _interaction
+    items = as_list(document.get("interactions"))
     if "log" in document:
-        read = _har_entry
+        read = partial(_har_entry, folder=path.parent)
         items = as_list(as_object(document["log"]).get("entries"))
-    else:
-        read = _interaction
-        items = as_list(document.get("interactions"))
     exchanges = []
     for number, item in enumerate(items, 1):
         try:
             exchanges.append(read(item))
         except (LookupError, TypeError, ValueError, AttributeError) as error:
-            raise RecordingError(
-                f"{path}: exchange {number} is incomplete ({error!r}). Remove it, or record again"
-            ) from None
+            if _MAY_BE_A2A.search(str(item)):  # another site's entry does not matter
+                problem = str(error) if isinstance(error, RecordingError) else f"is incomplete ({error!r})"
+                raise RecordingError(f"{path}: exchange {number} {problem}. Remove it, or record again") from None
     return exchanges
 
 
@@ -83,7 +81,9 @@ def _bytes(body: Any) -> bytes:
     if isinstance(body, dict):
         if body.get("base64_string"):
             return base64.b64decode(body["base64_string"])
-        return _bytes(body.get("string"))
+        if "string" in body or "base64_string" in body:
+            return _bytes(body.get("string"))
+        return dumps(values.data(body))  # for aiohttp, vcrpy keeps a JSON body as the mapping that it was
     if isinstance(body, bytes):
         return body
     return str(body or "").encode()
@@ -109,9 +109,27 @@ def _interaction(item: Json) -> Recorded:
     )
 
 
-def _har_body(item: Json) -> bytes:
+def _attached(holder: Json, folder: Path) -> bytes:
+    """Playwright can keep a body in a file beside the HAR file."""
+    name = str(holder["_file"])
+    file = (folder / name).resolve()
+    if not file.is_relative_to(folder.resolve()) or not file.is_file() or file.stat().st_size > MOST_BYTES // 4:
+        raise RecordingError(f"has its body in the file {name!a}, which is not beside it or is too large")
+    return file.read_bytes()
+
+
+def _har_request_body(request: Json, folder: Path) -> bytes:
+    posted = as_object(request.get("postData"))
+    if "_file" in posted and not posted.get("text"):
+        return _attached(posted, folder)
+    return _bytes(posted.get("text"))
+
+
+def _har_body(item: Json, folder: Path) -> bytes:
     content = as_object(item["response"].get("content"))
     text = content.get("text")
+    if not text and "_file" in content:
+        return _attached(content, folder)
     if not text:
         messages = item.get("_eventSourceMessages", ())
         text = "".join(f"data: {each['data']}\n\n" for each in messages)
@@ -132,19 +150,23 @@ def _har_seconds(item: Json) -> float:
     return max(millis, 0) / 1000
 
 
-def _har_entry(item: Json) -> Recorded:
+def _har_entry(item: Json, folder: Path) -> Recorded:
     request = item["request"]
     response = item["response"]
-    body = _har_body(item)
+    body = _har_body(item, folder)
+    status = max(int(response["status"]), 0)
+    headers = headers_from((each["name"], each["value"]) for each in response.get("headers", ()))
+    headers.setdefault("content-type", str(as_object(response.get("content")).get("mimeType", "")))
     began = _har_start(item)
     return Recorded(
         method=request["method"].upper(),
         url=str(request["url"]),
         request_headers=headers_from((each["name"], each["value"]) for each in request.get("headers", ())),
-        request_body=_bytes(as_object(request.get("postData")).get("text")),
-        status=max(int(response["status"]), 0),
-        headers=headers_from((each["name"], each["value"]) for each in response.get("headers", ())),
+        request_body=_har_request_body(request, folder),
+        status=status,
+        headers=headers,
         body=body,
+        ending=Ending.WHOLE if status else Ending.BROKEN,
         began=began,
         arrivals=[(len(body), began + _har_seconds(item))],
     )

@@ -2,16 +2,18 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 import urllib3
+from msgspec.structs import replace
 
 from mockagent import realtime
 from mockagent.agent.journal.masking import Masker
 from mockagent.agent.journal.report import printable
+from mockagent.clone.pools import pool_for
 from mockagent.errors import Dropped
 from mockagent.limits import MIB, Limits
 from mockagent.protocol import dialects, operations, wire
@@ -19,13 +21,17 @@ from mockagent.protocol.any_card import interfaces_in
 from mockagent.protocol.http import Headers, Outgoing
 from mockagent.protocol.jsontext import Json, as_object, dumps, fold, loads
 from mockagent.record.calls import card_base
-from mockagent.record.recorded import MOST_BYTES, Recorded, decoded, headers_from
+from mockagent.record.recorded import MOST_BYTES, Ending, Recorded, decoded, headers_from
 from mockagent.server.listener import Listener
 from mockagent.server.response import VerbatimResponse
 from mockagent.web.environ import CONNECTION_KEY, RAW_TARGET_KEY, Environ, headers_of
 from mockagent.webhooks.guard import is_loopback
 
 _OF_ONE_HOP = {"connection", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade", "content-length", "date"}
+_OF_ONE_HOP |= {"proxy-connection", "proxy-authorization", "proxy-authenticate", "proxy-authentication-info"}
+_FOR_ANY_HOST = ("accept", "user-agent", wire.VERSION_KEY)
+"""What a request for the card keeps when it is redirected to another host."""
+_MOST_REDIRECTS = 5
 # It must see each card in full, and each body as it is.
 _NOT_FORWARDED = _OF_ONE_HOP | {"host", "expect", "accept-encoding", "if-none-match", "if-modified-since"}
 _ELSEWHERE = "/_interface/"
@@ -61,14 +67,17 @@ class Proxy:
         self._targets = [self.agent_url]
         self._room = MOST_BYTES
         self._lock = threading.Lock()
-        self._pool = urllib3.PoolManager(maxsize=16, retries=False, timeout=urllib3.Timeout(connect=15, read=None))
+        self._pools: dict[str, urllib3.PoolManager] = {}
         self._listener = Listener(self._app, "127.0.0.1", port, Limits())
         self.url = self._listener.url
 
     def close(self) -> None:
         """A reply that is still coming is kept as far as it came."""
         self._listener.hang_up()
-        self._pool.clear()
+        with self._lock:
+            self.exchanges = [replace(each, body=bytes(each.body)) for each in self.exchanges]
+        for pool in list(self._pools.values()):
+            pool.clear()
 
     def _remark(self, text: str) -> None:
         if text not in self.remarks:
@@ -126,7 +135,8 @@ class Proxy:
         host = re.sub(r":\d+$", "", headers.get("host", "localhost"))
         if url is None or not is_loopback(host):
             return _refusal(403, "the recorder forwards only to the agent that was named, and to its card's interfaces")
-        sent = {name: value for name, value in headers.items() if name not in _NOT_FORWARDED}
+        withheld = _NOT_FORWARDED | _named_as_of_one_hop(headers)
+        sent = {name: value for name, value in headers.items() if name not in withheld}
         method = environ["REQUEST_METHOD"]
         body = environ["wsgi.input"].read()
         exchange = Recorded(
@@ -135,36 +145,59 @@ class Proxy:
             request_headers=sent,
             request_body=body,
             body=bytearray(),
+            ending=Ending.OPEN,
             began=realtime.monotonic(),
         )
-        try:
-            response = self._pool.request(
-                method,
-                url,
-                body or None,
-                headers=sent,
-                redirect=False,
-                preload_content=False,
-                decode_content=False,
-            )
-        except urllib3.exceptions.HTTPError as error:
-            return _refusal(502, Masker().mask(f"the agent at {urlsplit(url).netloc} gave no reply: {error}"))
-        exchange.status = response.status
-        exchange.headers = headers_from(response.headers.items())
         if self._has_room(len(body)):
             self.exchanges.append(exchange)
+        try:
+            response = self._forward(exchange)
+        except urllib3.exceptions.HTTPError as error:
+            exchange.ending = Ending.BROKEN
+            if isinstance(error, urllib3.exceptions.ProtocolError):  # the client meets what the agent did
+                return Outgoing(502, [], _reset())
+            return _refusal(502, Masker().mask(f"the agent at {urlsplit(url).netloc} gave no reply: {error}"))
+        exchange.headers = headers_from(response.headers.items())
+        exchange.status = response.status
         kept = self._reply_headers(url, response)
         pieces = self._passing(response, exchange)
         if _asks_for_card(exchange) and response.status == 200:
             return self._card_reply(exchange, kept, pieces)
         return Outgoing(response.status, kept, pieces, close=response.close)
 
+    def _forward(self, exchange: Recorded) -> urllib3.BaseHTTPResponse:
+        """It follows a card's redirects itself, since the client would leave the recorder."""
+        url = exchange.url
+        headers = exchange.request_headers
+        response = self._request(exchange.method, url, headers, exchange.request_body)
+        for _ in range(_MOST_REDIRECTS):
+            location = response.get_redirect_location()
+            if not location or exchange.method != "GET" or not card_base(exchange.url):
+                break
+            response.close()
+            url = urljoin(url, location)
+            if urlsplit(url)[:2] != urlsplit(exchange.url)[:2]:
+                headers = {name: value for name, value in headers.items() if name in _FOR_ANY_HOST}
+            response = self._request("GET", url, headers, b"")
+        return response
+
+    def _request(self, method: str, url: str, headers: dict[str, str], body: bytes) -> urllib3.BaseHTTPResponse:
+        origin = "://".join(urlsplit(url)[:2])
+        with self._lock:
+            if origin not in self._pools:
+                timeout = urllib3.Timeout(connect=15, read=None)
+                self._pools[origin] = pool_for(url, maxsize=16, retries=False, timeout=timeout)
+        return self._pools[origin].request(
+            method, url, body or None, headers=headers, redirect=False, preload_content=False, decode_content=False
+        )
+
     def _reply_headers(self, url: str, response: urllib3.BaseHTTPResponse) -> Headers:
+        withheld = _OF_ONE_HOP | _named_as_of_one_hop(response.headers)
         kept = []
         for name, value in response.headers.items():
             if name.lower() == "location":
                 kept.append((name, self._moved(url, value)))
-            elif name.lower() not in _OF_ONE_HOP:
+            elif name.lower() not in withheld:
                 kept.append((name, value))
         return kept
 
@@ -190,9 +223,13 @@ class Proxy:
                 if self._has_room(len(piece)):
                     exchange.body += piece
                     exchange.arrivals.append((len(exchange.body), realtime.monotonic()))
+                if response.length_remaining == 0:  # the client may leave as soon as it has this piece
+                    exchange.ending = Ending.WHOLE
                 yield piece
         except (urllib3.exceptions.HTTPError, OSError):
+            exchange.ending = Ending.BROKEN
             raise Dropped("cut") from None
+        exchange.ending = Ending.WHOLE
 
     def _card_reply(self, exchange: Recorded, headers: Headers, pieces: Iterator[bytes]) -> Outgoing:
         try:
@@ -235,6 +272,16 @@ class Proxy:
             card.update(usable[0])
         if card.get("signatures"):
             self._remark("The card's signature does not verify behind the recorder, because its URLs are changed.")
+
+
+def _named_as_of_one_hop(headers: Mapping[str, str]) -> set[str]:
+    """RFC 9110, 7.6.1."""
+    return {name.strip().lower() for name in headers.get("connection", "").split(",")}
+
+
+def _reset() -> Iterator[bytes]:
+    yield from ()
+    raise Dropped("reset")
 
 
 def _is_among(value: object, holders: list[Json]) -> bool:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from enum import Enum
 from typing import Any
 
 from msgspec import Struct
@@ -10,10 +11,17 @@ from mockagent.limits import MIB
 
 MOST_BYTES = 256 * MIB
 """Of a whole recording."""
+_UNREAD_ENCODINGS = {"br": "Brotli", "zstd": "Zstandard"}
 
 
 class RecordingError(ValueError):
     pass
+
+
+class Ending(Enum):
+    WHOLE = "the reply came to its end"
+    BROKEN = "the agent's connection broke"
+    OPEN = "the client left first, or the recording ended"
 
 
 class Recorded(Struct, kw_only=True):
@@ -26,6 +34,7 @@ class Recorded(Struct, kw_only=True):
     """Zero if there was no reply."""
     headers: dict[str, str] = {}
     body: bytes | bytearray = b""
+    ending: Ending = Ending.WHOLE
     began: float = 0
     """In seconds, from any fixed moment."""
     arrivals: list[tuple[int, float]] = []
@@ -55,3 +64,12 @@ def decoded(body: bytes, headers: dict[str, str]) -> bytes:
             raise RecordingError(f"a body is larger than {MOST_BYTES // 4 // MIB} MiB once decompressed. Remove it")
         return plain or body
     return body
+
+
+def unread_encoding(exchange: Recorded) -> str | None:
+    """The name of a compression that the reply is still in, and that `decoded` cannot undo."""
+    name = _UNREAD_ENCODINGS.get(exchange.headers.get("content-encoding", "").strip().lower())
+    is_plain = bytes(exchange.body[:40]).lstrip().startswith((b'{"', b"{\n", b"{\r", b"data:", b"event:", b"id:", b":"))
+    if is_plain or not exchange.body:
+        return None
+    return name

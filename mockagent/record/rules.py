@@ -1,266 +1,155 @@
-"""Conversations as rules, and the agent's quirks as faults."""
+"""Conversations as rules: for each message, its answers in the order in which they came."""
 
-from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
-from mockagent.protocol import errors, operations, states
-from mockagent.protocol.jsontext import Json, as_object, dumps, present
-from mockagent.record.calls import RecordedCall
-from mockagent.record.content import Writer, reused_artifact_ids, shortest
-from mockagent.record.conversations import Conversations, RecordedTurn
-from mockagent.record.recorded import Recorded, decoded
-from mockagent.scenario.matcher import plain
+from mockagent.protocol import states
+from mockagent.protocol.jsontext import Json, as_list, as_object, present
+from mockagent.protocol.model import Part
+from mockagent.record.content import MASKED, Writer, reused_artifact_ids, shortest
+from mockagent.record.conversations import Conversations
+from mockagent.record.quirks import Quirks
+from mockagent.record.task_progress import RecordedTurn
+from mockagent.record.varying import Echoes
 
-NOT_RECORDED = {
-    "error": {"code": errors.INVALID_PARAMS.name, "message": "No such message was recorded. Add a rule for it."}
-}
+_PART_KEYS = Part.__struct_encode_fields__
 _DEEPEST = 20
 """Each turn nests a scenario by four levels."""
-_OPENING_STREAM = {"operation": operations.SEND_STREAMING, "request": {"message": {"taskId": None}}}
-_KEPT_HEADERS = {"retry-after": "Retry-After", "content-type": "Content-Type"}
 
 
-class Rules:
-    def __init__(
-        self, conversations: Conversations, calls: list[RecordedCall], writer: Writer, with_timing: bool
-    ) -> None:
+class _Streak(NamedTuple):
+    """Messages in a row that had the same answer."""
+
+    body: Json
+    turns: list[RecordedTurn]
+
+
+class RuleWriter:
+    def __init__(self, conversations: Conversations, echoes: Echoes, writer: Writer, quirks: Quirks) -> None:
+        self._conversations = conversations
+        self._echoes = echoes
         self._writer = writer
-        self._remark = writer.remarks.append
-        self._with_timing = with_timing
+        self._quirks = quirks
         self._reused_ids = reused_artifact_ids(conversations.openings)
-        self.faults: list[Json] = []
-        self.rules = self._rules(conversations.openings, 0)
-        self._add_stream_edits(conversations.openings)
-        self._add_framing(calls)
-        self._add_failed_queries(calls)
+        # All come first, because an answer can ask an earlier turn's rule to remember a value.
+        self._bodies = {turn: self._body(turn) for turn in conversations.turns}
+
+    def rules(self) -> list[Json]:
+        return self._rules(self._conversations.openings, depth=0)
 
     def _rules(self, turns: list[RecordedTurn], depth: int) -> list[Json]:
-        whens: dict[bytes, Json] = {}
-        turns_by_message: dict[bytes, list[RecordedTurn]] = {}
+        by_message: dict[bytes, list[RecordedTurn]] = {}
         for turn in turns:
-            when = self._writer.matcher(turn.message)
-            key = _matcher_key(when)
-            whens.setdefault(key, when)
-            turns_by_message.setdefault(key, []).append(turn)
+            by_message.setdefault(self._echoes.patterns[turn].key, []).append(turn)
+        # A secret stands for any text, so the rules that have one go last.
+        groups = sorted(by_message.values(), key=lambda same: self._echoes.patterns[same[0]].has_secret)
         rules = []
-        for key, when in whens.items():
-            rules += self._rules_for(when, turns_by_message[key], depth)
-        # A matcher asks only for a subset, so the one that asks for more goes first.
-        rules.sort(key=_matcher_size, reverse=True)
-        return [*rules, NOT_RECORDED]
+        for same in groups:
+            rules += self._rules_for_message(same, depth)
+        return [*rules, {"unexpected": True}]
 
-    def _rules_for(self, when: Json, turns: list[RecordedTurn], depth: int) -> list[Json]:
-        """The turns are those of one message."""
-        answered = [turn for turn in turns if turn.has_answer]
-        if answered:
-            failed = turns[: turns.index(answered[0])]
-            self._add_failures(when, failed, success=answered[0].call)
-            return self._rules_for_answers(when, answered, depth)
-        last = turns[-1]
-        if last.error and last.call.exchange.status < 401:
-            return [{"when": when, "error": self._error(last.error)}]
-        self._add_failures(when, turns, success=None)
-        return []
-
-    def _rules_for_answers(self, when: Json, answered: list[RecordedTurn], depth: int) -> list[Json]:
-        rules: list[Json] = []
-        taken: set[int] = set()
-        for body, same in self._outcomes(answered):
-            numbers = sorted({turn.number for turn in same} - taken)
-            if not numbers:
-                self._remark(f"The message {_shown(when)} had several answers. The first whole one is kept.")
-                continue
-            taken.update(numbers)
-            self._add_turns_quirks(when, same[0])
-            matcher = dict(when)
-            if rules:
-                matcher["turn"] = numbers[0] if len(numbers) == 1 else numbers
-            rules.append({"when": matcher} | self._with_follow_ups(body, same, depth))
+    def _rules_for_message(self, turns: list[RecordedTurn], depth: int) -> list[Json]:
+        pattern = self._echoes.patterns[turns[0]]
+        if pattern.has_secret:
+            self._writer.remarks.append(MASKED)
+        streaks = self._streaks(turns)
+        rules = []
+        for streak in streaks:
+            remembered: Json = {}
+            for turn in streak.turns:
+                remembered |= self._echoes.remembered.get(turn, {})
+            times = None if streak is streaks[-1] else len(streak.turns)
+            start = present(when=pattern.when, times=times, remember=remembered or None)
+            rules.append(start | self._with_follow_ups(streak, depth))
         return rules
 
-    def _outcomes(self, answered: list[RecordedTurn]) -> list[tuple[Json, list[RecordedTurn]]]:
-        """Each distinct body of a rule, with the turns that had it. Whole answers come first."""
-        outcomes: dict[bytes, tuple[Json, list[RecordedTurn]]] = {}
-        for turn in sorted(answered, key=lambda turn: not (turn.is_settled or turn.reply)):
-            body = self._body(turn)
-            _, same = outcomes.setdefault(dumps(_gist(body)), (body, []))
-            same.append(turn)
-        return list(outcomes.values())
-
-    def _body(self, turn: RecordedTurn) -> Json:
-        if turn.reply:
-            content = self._writer.content(turn.reply) or {"text": ""}
-            return {"reply": shortest(content)}
-        steps = self._writer.steps(turn, self._reused_ids) or ["completed"]
-        return present(taskMetadata=self._writer.literal(turn.metadata), steps=steps)
-
-    def _with_follow_ups(self, body: Json, turns: list[RecordedTurn], depth: int) -> Json:
-        follow_ups = []
+    def _streaks(self, turns: list[RecordedTurn]) -> list[_Streak]:
+        """A message whose reply was lost still reached a rule. It shares the answer that its retry got."""
+        streaks: list[_Streak] = []
+        unanswered: list[RecordedTurn] = []
         for turn in turns:
+            if self._quirks.is_replaced(turn):
+                continue
+            unanswered.append(turn)
+            body = self._bodies[turn]
+            if body is None:
+                continue
+            if streaks and streaks[-1].body == body:
+                streaks[-1].turns.extend(unanswered)
+            else:
+                streaks.append(_Streak(body, unanswered))
+            unanswered = []
+        if unanswered and not streaks:
+            streaks.append(_Streak({"steps": ["completed"]}, unanswered))
+        return streaks
+
+    def _body(self, turn: RecordedTurn) -> Json | None:
+        writer = self._writer.of(turn)
+        if turn.reply:
+            return {"reply": shortest(writer.content(turn.reply) or {"text": ""})}
+        if not turn.task_id:
+            return {"error": writer.error(turn.error)} if turn.error else None
+
+        steps = writer.steps(turn.steps, self._reused_ids)
+        on_cancel = writer.steps(turn.cancel_steps, self._reused_ids)
+        if steps and steps[-1] == "completed":
+            steps.pop()
+        elif not turn.is_settled:
+            steps.append("hold")
+            if not turn.is_canceled:
+                writer.remarks.append("A task had not ended when the recording did. It ends in `hold`.")
+        return present(
+            taskMetadata=writer.literal(turn.metadata),
+            steps=steps or ["completed"],
+            onCancel=on_cancel if on_cancel not in ([], ["canceled"]) else None,
+        )
+
+    def _with_follow_ups(self, streak: _Streak, depth: int) -> Json:
+        follow_ups = []
+        for turn in streak.turns:
             follow_ups += turn.follow_ups
         if not follow_ups:
-            return body
+            return streak.body
         if depth >= _DEEPEST:
-            self._remark(f"A task had more than {_DEEPEST} turns. The later ones are left out.")
-            return body
-        last = body["steps"][-1]
-        if isinstance(last, str):
-            last = {"status": last}
-        body["steps"][-1] = last | {"rules": self._rules(follow_ups, depth + 1)}
-        return body
-
-    def _error(self, error: Json) -> Json:
-        if error["hasOwnData"]:
-            self._remark("The `data` of an error is left out. An `http` fault can give the whole reply.")
-        return present(code=error["code"], message=self._writer.literal(error["message"]) or None)
-
-    def _failure(self, call: RecordedCall) -> Json | None:
-        """The effect that gives this call's reply."""
-        exchange = call.exchange
-        if call.told and "error" in call.told[0].event and exchange.status not in (401, 403, 429, 503):
-            return {"error": self._error(call.told[0].event["error"])}
-        is_plain_reply = exchange.status == 200 and bool(exchange.body) and not call.framing
-        if exchange.status in (401, 403):
-            self._remark("Refusals of credentials are left out. The mock enforces what the card requires.")
-        elif exchange.status < 400 and not is_plain_reply:
-            self._remark(f"A reply to {call.operation} is missing, redirected or unreadable, and is left out.")
-        elif exchange.status < 600:
-            return {"http": self._http_reply(exchange)}
-        return None
-
-    def _http_reply(self, exchange: Recorded) -> Json:
-        headers = {name: exchange.headers[key] for key, name in _KEPT_HEADERS.items() if key in exchange.headers}
-        content = decoded(bytes(exchange.body), exchange.headers)
-        body = content[:1000].decode(errors="replace")
-        reply = present(headers=headers or None, body=body or None)
-        return {"status": exchange.status, **self._writer.literal(reply)}
-
-    def _add_failures(self, when: Json, failed: list[RecordedTurn], success: RecordedCall | None) -> None:
-        failures = ((self._failure(turn.call), turn.call.operation) for turn in failed)
-        for (effect, operation), run in groupby(failures):
-            if not effect:
-                continue
-            fault: Json = {"when": dict(when)}
-            if success:
-                # A refusal that the client got round with another operation is one of that operation, and lasts.
-                if "error" in effect and operation != success.operation:
-                    fault["when"]["operation"] = operation
-                else:
-                    fault["times"] = len(list(run))
-            self.faults.append(fault | effect)
-
-    def _add_failed_queries(self, calls: list[RecordedCall]) -> None:
-        for operation in (operations.GET_TASK, operations.SUBSCRIBE, operations.CANCEL):
-            passed = 0
-            same = [call for call in calls if call.operation == operation]
-            for is_outage, run in groupby(same, _met_outage):
-                group = list(run)
-                if is_outage:
-                    self._add_outage(group, skip=passed)
-                passed += len(group)
-
-    def _add_outage(self, calls: list[RecordedCall], skip: int) -> None:
-        first = calls[0]
-        if effect := self._failure(first):
-            fault = present(when={"operation": first.operation}, skip=skip or None, times=len(calls))
-            self.faults.append(fault | effect)
-
-    def _add_turns_quirks(self, when: Json, turn: RecordedTurn) -> None:
-        call = turn.call
-        if turn.error and len(call.told) > 1:
-            error = self._error(turn.error) | {"afterEvents": len(call.told) - 1}
-            self.faults.append({"when": when, "error": error})
-        elif call.framing and turn.has_task and _ends_early(call):
-            self._remark("A stream ended before its task did. Here it runs on: a `drop` fault can end it.")
-        if self._with_timing and turn.reply:
-            millis = round((turn.last_at - call.exchange.began) * 1000)
-            if millis >= 50:
-                self.faults.append({"when": when, "delay": f"{millis}ms"})
-
-    def _add_stream_edits(self, openings: list[RecordedTurn]) -> None:
-        streams = [turn for turn in openings if turn.call.framing and turn.has_task]
-        without_task = [turn for turn in streams if "task" not in turn.call.told[0].event]
-        self._add_stream_edit({"at": "task", "omit": True}, without_task, streams)
-        with_task_again = [turn for turn in streams if _ends_with_task_again(turn.call)]
-        self._add_stream_edit({"at": "last", "after": "task"}, with_task_again, streams)
-
-    def _add_stream_edit(self, edit: Json, affected: list[RecordedTurn], streams: list[RecordedTurn]) -> None:
-        if not affected:
-            return
-        if len(affected) == len(streams):
-            self.faults.append({"when": _OPENING_STREAM, "events": edit})
-            return
-        whens = [self._writer.matcher(turn.message) for turn in affected]
-        distinct = {dumps(when): when for when in whens}
-        for when in distinct.values():
-            self.faults.append({"when": when, "events": edit})
-
-    def _add_framing(self, calls: list[RecordedCall]) -> None:
-        framings = [call.framing for call in calls if call.framing]
-        if not framings:
-            return
-        framing = framings[0]
-        if framing in ("crlf", "cr"):
-            self.faults.append({"sse": {"newline": framing}})
-        if framing == "ndjson":
-            self.faults.append({"wire": {"framing": "ndjson"}})
-        elif any(call.is_unterminated for call in calls):
-            self.faults.append({"wire": {"framing": "unterminated"}})
+            self._writer.remarks.append(f"A task had more than {_DEEPEST} turns. The later ones are left out.")
+            return streak.body
+        *steps, question = streak.body["steps"]
+        if isinstance(question, str):
+            question = {"status": question}
+        if states.BY_ANY_NAME.get(question.get("status", "")) not in states.INTERRUPTED:
+            return streak.body
+        follow_ups.sort(key=lambda turn: turn.call.exchange.began)
+        return streak.body | {"steps": [*steps, question | {"rules": self._rules(follow_ups, depth + 1)}]}
 
 
-def _matcher_key(when: Json) -> bytes:
-    """The same for matchers that take the same messages."""
-    text = plain(when.get("equals", ""))
-    return dumps(_unordered(when | {"equals": text}))
+def preset_tasks(conversations: Conversations, writer: Writer) -> list[Json]:
+    """The tasks from before the recording, with only the fields that a scenario takes."""
+    presets = []
+    for task in writer.masked(list(conversations.earlier_tasks.values())):
+        status = as_object(task.get("status"))
+        if status.get("state") not in states.STATES[1:]:
+            continue
+        said = _holders([status.get("message")], "metadata")
+        preset = present(
+            id=task["id"],
+            contextId=task.get("contextId"),
+            status=present(state=states.short(status["state"]), message=said[0] if said else None),
+            artifacts=_holders(task.get("artifacts"), "artifactId", "name", "description", "metadata") or None,
+            history=_holders(task.get("history"), "role", "metadata") or None,
+            metadata=task.get("metadata") or None,
+        )
+        presets.append(preset)
+    return presets
 
 
-def _matcher_size(rule: Json) -> int:
-    beside_text = {key: item for key, item in rule["when"].items() if key != "equals"}
-    return len(dumps(beside_text))
+def _holders(recorded: Any, *keys: str) -> list[Json]:
+    """Messages or artifacts."""
+    holders = []
+    for holder in map(as_object, as_list(recorded)):
+        parts = [_only(part, *_PART_KEYS) for part in map(as_object, as_list(holder.get("parts")))]
+        if parts and all(parts):
+            holders.append(_only(holder, *keys) | {"parts": parts})
+    return holders
 
 
-def _met_outage(call: RecordedCall) -> bool:
-    return call.exchange.status == 429 or call.exchange.status >= 500
-
-
-def _state(event: Json) -> Any:
-    (inner,) = event.values()
-    return as_object(inner.get("status")).get("state")
-
-
-def _ends_early(call: RecordedCall) -> bool:
-    """An opening snapshot may still show the last question, so it does not count."""
-    events = call.told
-    if len(events) > 1:
-        events = events[1:]
-    return all(_state(told.event) not in states.SETTLED for told in events)
-
-
-def _unordered(value: Any) -> Any:
-    """A matcher heeds neither the order of a list nor its repeats."""
-    if isinstance(value, dict):
-        return {key: _unordered(value[key]) for key in sorted(value)}
-    if isinstance(value, list):
-        items = {dumps(item): item for item in map(_unordered, value)}
-        return [items[key] for key in sorted(items)]
-    return value
-
-
-def _ends_with_task_again(call: RecordedCall) -> bool:
-    return len(call.told) > 2 and "task" in call.told[-1].event and _state(call.told[-2].event) in states.SETTLED
-
-
-def _gist(body: Json) -> Any:
-    """What a stream, a poll and a plain reply all show of one outcome."""
-    steps = [step for step in body.get("steps", ()) if not _is_progress(step)]
-    return body.get("reply"), steps
-
-
-def _is_progress(step: Any) -> bool:
-    if isinstance(step, dict):
-        return "wait" in step
-    return step in ("working", "submitted")
-
-
-def _shown(when: Json) -> str:
-    return ascii(str(when.get("equals") or when)[:60])
+def _only(holder: Json, *keys: str) -> Json:
+    return {key: holder[key] for key in keys if holder.get(key) is not None}

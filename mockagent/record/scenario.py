@@ -1,7 +1,8 @@
 """One agent's recorded calls as the text of a scenario."""
 
+from collections.abc import Callable
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import to_builtins
 
@@ -12,18 +13,23 @@ from mockagent.clone.write import as_yaml
 from mockagent.errors import ScenarioError
 from mockagent.limits import MIB, Limits
 from mockagent.protocol import card as fields
-from mockagent.protocol import dialects, media, operations, requests, states
+from mockagent.protocol import dialects, media, operations, requests, states, wire
 from mockagent.protocol.jsontext import Json, as_object, present
+from mockagent.record import replay
 from mockagent.record.calls import RecordedAgent, RecordedCall
 from mockagent.record.content import Writer
-from mockagent.record.conversations import Conversations
+from mockagent.record.conversations import Conversations, follow
+from mockagent.record.quirks import Quirks
 from mockagent.record.recorded import MOST_BYTES
-from mockagent.record.rules import Rules
+from mockagent.record.rules import RuleWriter, preset_tasks
+from mockagent.record.varying import Echoes
 from mockagent.scenario.loader import Loader
 
+_MANY_CALLS = 500
 _COMMENTS = {
     "actual": "What the agent did, though its card does not say so.",
-    "rules": "One rule for each opening message. Follow-ups nest, and the last rule refuses the rest.",
+    "rules": "The answers to each opening message, in order. Follow-ups nest, and any other message fails the test.",
+    "tasks": "The tasks that the agent had before the recording began.",
     "faults": "The agent's quirks. Remove one to meet a tidier agent.",
 }
 
@@ -34,51 +40,76 @@ class RecordedScenario(NamedTuple):
     """What could not be expressed. The text has them too."""
 
 
-def write(agent: RecordedAgent, with_timing: bool, remarks: list[str]) -> RecordedScenario:
+class RecordingOptions(NamedTuple):
+    with_timing: bool = False
+    is_literal: bool = False
+    say: Callable[[str], object] = lambda news: None
+    """Is told how far a large recording has come."""
+
+
+def write(agent: RecordedAgent, options: RecordingOptions, remarks: list[str]) -> RecordedScenario:
+    if len(agent.calls) >= _MANY_CALLS:
+        options.say(f"Making a scenario of {len(agent.calls)} calls.")
     found = agent.card or _inferred_card(agent)
-    masker = Masker(fields.api_key_names(found.card), whole_queries=False)
-    for call in agent.calls:
-        masker.mask([{"headers": call.exchange.request_headers}, call.exchange.url, to_builtins(call.request)])
-    inference = Inference(found._replace(card=masker.mask(found.card)))
-    conversations = Conversations(agent.calls, with_timing)
-    writer = Writer(masker)
-    rules = Rules(conversations, agent.calls, writer, with_timing)
-    actual = _actual(inference.scenario["card"], agent.calls, conversations)
-    # What a reader will edit comes first, and the card after it.
-    scenario = present(
-        description=inference.scenario["description"],
-        rules=rules.rules,
-        faults=rules.faults or None,
-        actual=actual or None,
-    )
-    remarks = [*remarks, *conversations.remarks, *writer.remarks]
+    masker = _masker_for(found, agent.calls)
+    remarks = [*remarks, *agent.remarks]
     if agent.card is None:
         remarks.insert(0, "The recording has no Agent Card, so one is inferred from the calls.")
-    if not conversations.turns:
-        remarks.append("No message was recorded, so this agent refuses all of them.")
-    comments = inference.remarks | {key: [text] for key, text in _COMMENTS.items()}
-    body = as_yaml(scenario | inference.scenario, comments)
-    remarks += _problems_with(body)
+    body = _body(agent.calls, found, masker, options, remarks)
+
+    # The text is written whatever is wrong with it, because nothing that was recorded may be lost.
+    size = len(body.encode()) + 8192
+    try:
+        loaded = Loader(limits=Limits(scenario_bytes=4 * MOST_BYTES)).load_text(body)
+    except ScenarioError as error:
+        remarks.append(f"This file needs a repair by hand: {str(error).partition(': ')[2]!a}")
+    else:
+        remarks += replay.check(loaded, agent.calls, masker, options.say)
     remarks = list(dict.fromkeys(remarks))
+    size += sum(len(remark.encode()) + 3 for remark in remarks)
+    if size > Limits().scenario_bytes:
+        limit = f"--limit scenario-bytes={size // MIB + 1}MiB"
+        remarks.insert(0, f"This file is past the limit scenario-bytes. Use it with {limit}.")
     heading = "".join(f"# {remark}\n" for remark in remarks)
     if heading:
         heading += "\n"
     return RecordedScenario(heading + body, remarks)
 
 
-def _problems_with(text: str) -> list[str]:
-    """The text is written even so, because nothing that was recorded may be lost."""
-    problems = []
-    size = len(text.encode()) + 8192
-    if size > Limits().scenario_bytes:
-        problems.append(
-            f"This file is past the limit scenario-bytes. Use it with --limit scenario-bytes={size // MIB + 1}MiB."
-        )
-    try:
-        Loader(limits=Limits(scenario_bytes=4 * MOST_BYTES)).load_body(text.encode())
-    except ScenarioError as error:
-        problems.append(f"This file needs a repair by hand: {str(error).partition(': ')[2]!a}")
-    return problems
+def _masker_for(found: FoundCard, calls: list[RecordedCall]) -> Masker:
+    """One that knows every credential of the requests."""
+    key_names = fields.api_key_names(found.card)
+    masker = Masker(key_names, whole_queries=False)
+    for call in calls:
+        exchange = call.exchange
+        query = parse_qsl(exchange.url.partition("?")[2])
+        keys = {name: value for name, value in query if name.lower() in key_names}
+        masker.learn([{"headers": exchange.request_headers}, keys, exchange.url, to_builtins(call.request)])
+    return masker
+
+
+def _body(
+    calls: list[RecordedCall], found: FoundCard, masker: Masker, options: RecordingOptions, remarks: list[str]
+) -> str:
+    inference = Inference(found._replace(card=masker.mask(found.card)))
+    conversations = follow(calls, options.with_timing)
+    remarks += conversations.remarks
+    if not conversations.turns and not conversations.earlier_tasks:
+        remarks.append("No message was recorded, so this agent refuses all of them.")
+    echoes = Echoes(conversations.turns, masker, options.is_literal)
+    writer = Writer(masker, echoes, remarks)
+    quirks = Quirks(conversations, echoes, writer, options.with_timing)
+    faults = quirks.faults(calls)
+    # What a reader will edit comes first, and the card after it.
+    scenario = present(
+        description=inference.scenario["description"],
+        rules=RuleWriter(conversations, echoes, writer, quirks).rules(),
+        faults=faults or None,
+        tasks=preset_tasks(conversations, writer) or None,
+        actual=_actual(inference.scenario["card"], calls, conversations) or None,
+    )
+    comments = inference.remarks | {key: [text] for key, text in _COMMENTS.items()}
+    return as_yaml(scenario | inference.scenario, comments)
 
 
 def _inferred_card(agent: RecordedAgent) -> FoundCard:
@@ -121,6 +152,9 @@ def _actual(card: Json, calls: list[RecordedCall], conversations: Conversations)
             actual["inputModes"] = ["*/*"]
         if options.accepted_output_modes and not media.any_overlap(options.accepted_output_modes, given):
             actual["outputModes"] = ["*/*"]
+        stated = call.exchange.request_headers.get(wire.VERSION_KEY) or wire.VERSION_KEY in call.exchange.url.lower()
+        if call.dialect.is_stated and not stated:
+            actual["versionHeader"] = "ignored"
         task = as_object(call.told[0].event.get("task"))
         state = as_object(task.get("status")).get("state")
         should_block = call.operation == operations.SEND and not options.return_immediately

@@ -156,6 +156,12 @@ def _validate_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
         validate_content(rule.reply, (*place, "reply"), needed=True)
     if rule.task_metadata and (rule.reply or rule.error):
         raise Problem((*place, "taskMetadata"), "needs a task, which reply and error do not make. Use steps")
+    for index, step in enumerate(rule.on_cancel or ()):
+        _validate_step(step, (*place, "onCancel", index))
+        if step.wait or step.hold or step.rules:
+            raise Problem((*place, "onCancel", index), "cannot wait, since a cancel is answered at once. Remove it")
+    if rule.on_cancel and (rule.reply or rule.error):
+        raise Problem((*place, "onCancel"), "needs a task, which reply and error do not make. Use steps")
     if rule.steps:
         _validate_steps(rule.steps, skills, (*place, "steps"))
 
@@ -166,6 +172,8 @@ def _validate_rule_matcher(when: When, place: Place) -> None:
         raise Problem((*place, "operation"), message)
     if when.state:
         raise Problem((*place, "state"), "applies only to a fault")
+    for index, like in enumerate(when.like or ()):
+        preset_tasks.validate_parts(like.parts, (*place, "like", index))
 
 
 def _validate_steps(steps: list[Step], skills: dict[str, None], place: Place) -> None:

@@ -136,6 +136,10 @@ class Loader:
         with values.from_network():
             return self._finish(source, _Origin(None))
 
+    def load_text(self, text: str) -> Loaded:
+        """A whole scenario that this program has written."""
+        return self._finish(Source("scenario", text.encode(), self._limits), _Origin(Path()))
+
     def load_when(self, when: Mapping[str, Any]) -> When:
         """A matcher that a program gives."""
         rule = self._read_rule({"when": when}, "when", ("rules", 0, "when"))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from mockagent.protocol import media
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Message
-from mockagent.scenario import patterns
+from mockagent.scenario import likeness, patterns
 from mockagent.scenario.budget import Budget
 from mockagent.scenario.patterns import Groups
 from mockagent.scenario.schema import When
@@ -126,6 +126,11 @@ class Matching:
             return ""
         return plain(message.text)
 
+    def is_like(self, like: likeness.LikeMessage, message: Message) -> bool:
+        values = likeness.match(like, message)
+        self.groups = self.groups | (values or {})
+        return values is not None
+
     def search(self, pattern: str, text: str) -> bool:
         if self._budget:
             groups = patterns.search(pattern, text, self._budget)
@@ -180,6 +185,7 @@ _TESTS: dict[str, Callable[[Any, Matching], object]] = {
     "text": _on_message(lambda wanted, message, it: plain(wanted) in it.plain_text),
     "regex": _on_message(lambda wanted, message, it: it.search(wanted, message.text)),
     "equals": _on_message(lambda wanted, message, it: plain(wanted).strip() == it.plain_text.strip()),
+    "like": _on_message(lambda wanted, message, it: it.is_like(wanted, message)),
     "memory": lambda wanted, it: is_subset(wanted, it.conversation.memory, it.tick),
     "turn": lambda wanted, it: wanted == it.conversation.turn,
     "rpc_method": lambda wanted, it: wanted == it.call.rpc_method,

@@ -100,17 +100,17 @@ def validate(tasks: list[PresetTask]) -> None:
         if bool(task.state) == bool(task.status and task.status.state):
             raise Problem(place, "needs one state, as in status: {state: completed}")
         if task.status and task.status.message:
-            _validate_parts(task.status.message.parts, (*place, "status", "message"))
+            validate_parts(task.status.message.parts, (*place, "status", "message"))
         for number, message in enumerate(task.history):
-            _validate_parts(message.parts, (*place, "history", number))
+            validate_parts(message.parts, (*place, "history", number))
         for number, artifact in enumerate(task.artifacts):
-            _validate_parts(artifact.parts, (*place, "artifacts", number))
+            validate_parts(artifact.parts, (*place, "artifacts", number))
             earlier = [each.artifact_id for each in task.artifacts[:number]]
             if artifact.artifact_id and artifact.artifact_id in earlier:
                 raise Problem((*place, "artifacts", number), "has the id of an earlier artifact. Give each its own")
 
 
-def _validate_parts(parts: list[PresetPart] | None, place: Place) -> None:
+def validate_parts(parts: list[PresetPart] | None, place: Place) -> None:
     if not parts:
         raise Problem(place, 'needs "parts"')
     for index, part in enumerate(parts):

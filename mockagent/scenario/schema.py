@@ -22,6 +22,7 @@ from mockagent.scenario.effects.switch import SwitchKey
 from mockagent.scenario.effects.webhook import WebhookKey
 from mockagent.scenario.effects.wire import WireKey
 from mockagent.scenario.keys import Choices, Count, Like, Model, Patch, Words, doc
+from mockagent.scenario.likeness import LikeMessage
 from mockagent.scenario.patches import AnyPatch
 from mockagent.scenario.preset_tasks import PresetTask
 from mockagent.scenario.scripted import HttpReply, Refusal
@@ -42,6 +43,9 @@ class When(Model):
         ]
         | None
     ) = None
+    like: Annotated[list[LikeMessage], Choices, doc("The whole message, with placeholders such as <uuid>.")] | None = (
+        None
+    )
     message_id: Annotated[list[str], Choices, doc("A prefix of the messageId.")] | None = None
     media_type: Annotated[list[str], Choices, doc("The media type of any part.")] | None = None
     extension: Annotated[list[str], Choices, doc("An extension that the client declared.")] | None = None
@@ -93,6 +97,7 @@ class Rule(Model):
     steps: list[Step] | None = None
     unexpected: Annotated[bool, doc("Refuse the message, and fail the test.")] = False
     remember: Annotated[Patch, doc("Merged into the context's memory. Null forgets.")] | None = None
+    on_cancel: Annotated[list[Step], Choices, doc("What the task does when the client cancels it.")] | None = None
     task_metadata: Annotated[Patch, doc("The task's metadata.")] | None = None
 
 
@@ -206,6 +211,7 @@ class Scenario(Model):
     tasks: Annotated[list[PresetTask], doc("Tasks that are there from the start.")] = []
     rules: list[Rule] = []
     faults: list[Fault] = []
+    real_oauth_paths: Annotated[dict[str, str], doc("Where the real agent has its endpoints, for `diff`.")] = {}
     expect: Annotated[Literal["answer", "failure", "either"], doc("For `mockagent check`.")] | None = None
     exercises: Annotated[list[Point], Choices, doc("When a client has met the scenario's point.")] | None = None
     turns: Annotated[list[UserTurn], Choices, doc("What the user says, for `mockagent check --driver`.")] | None = None

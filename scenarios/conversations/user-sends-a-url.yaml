@@ -4,8 +4,8 @@ section: "4.1.6"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, application/pdf]}
+card: {defaultInputModes: [text/plain, text/csv]}
 actual: {inputModes: ["*/*"]}
-routes: {/menu.pdf: {raw: JVBERi0=}}
+routes: {/menu.csv: {raw: YSxiCg==}}
 turns:
-  - parts: [Read this, {url: "{{ base.url }}menu.pdf", filename: menu.pdf, mediaType: application/pdf}]
+  - parts: [Read this, {url: "{{ base.url }}menu.csv", filename: menu.csv, mediaType: text/csv}]

@@ -240,7 +240,11 @@ def recording():
 
     (few, small), (many, large) = run(100), run(1000)
     figures = f"{many:.1f} s and {large:.0f} MB more; 100 take {few:.1f} s and {small:.0f} MB"
-    row("Recording and writing 1,000 streams", figures, f"{many / few:.1f} times the time")
+    row(
+        "Recording, writing and checking 1,000 streams",
+        figures,
+        f"{many / few:.1f} times the time, and {large / small:.1f} times the memory",
+    )
 
 
 MEASURES = {

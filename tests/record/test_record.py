@@ -16,7 +16,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mockagent import MockAgent
+from mockagent import MockAgent, MockAgentError
 from mockagent.record.proxy import Proxy
 from tests.helpers import (
     CARD,
@@ -89,7 +89,9 @@ def test_a_client_sees_the_same_from_the_recording_of_any_scenario(rule, way, st
         real, written = run(recorded(agent.url, talk))
         http.put(agent.url + "_mock/scenario", content=written.text).raise_for_status()
         url = http.post(agent.url + "_mock/agents", content=written.text).json()["url"]
+        assert written.remarks == []
         assert run(talk(url)) == real, written.text
+        http.post(url + "_mock/reset")
         assert ends(run(talk(url, streaming=False, polling=True))) == ends(real), written.text
 
 
@@ -195,7 +197,12 @@ async def test_each_rule_matches_its_own_message_alone_and_a_fault_goes_on_top(s
 
     replay, _ = await replay_of(start, tmp_path, real, talk)
     assert talk(replay.url) == talk(real.url)
-    assert "No such message was recorded" in refusal(replay, "SendMessage", send_params("a b c"))["message"]
+    assert rpc(replay, "SendMessage", send_params("a"))
+    with (
+        pytest.raises(MockAgentError, match=r'The nearest rule is .*"a b"'),
+        MockAgent(tmp_path / "real.yaml") as agent,
+    ):
+        refusal(agent, "SendMessage", send_params("a b c"))
     on_top = start(str(tmp_path / "real.yaml"), faults=[{"times": 1, "http": 503}])
     assert [post(on_top, "SendMessage", send_params("a")).status_code for _ in range(2)] == [503, 200]
 
@@ -257,24 +264,20 @@ def update(name):
 @pytest.mark.parametrize(
     ("results", "remark"),
     [
-        ([update("AUTH_REQUIRED"), update("WORKING"), update("COMPLETED")], "went on with no new message"),
-        ([{"error": {"code": -32602, "message": "no", "data": {"field": "a"}}}], "`data` of an error"),
-        *(([{"result": {"task": {"id": "t", "status": odd}}}], "ends in `hold`") for odd in ("completed", [1])),
+        ([update("AUTH_REQUIRED"), update("WORKING"), update("COMPLETED")], "TASK_STATE_COMPLETED"),
+        ([update("ODD"), update("COMPLETED")], "TASK_STATE_ODD"),
+        ([update("COMPLETED") | {"vendor": 1}], "events[0].vendor was 1, and is now absent"),
+        *(
+            ([{"result": {"task": {"id": "t", "status": odd}}}], "Call 1, SendStreamingMessage")
+            for odd in ("completed", [1])
+        ),
     ],
 )
 async def test_what_cannot_be_kept_gets_a_remark(start, tmp_path, results, remark):
     when, reply = canned(*results)
     real = start(faults=[{"when": when, "http": reply}])
     _, written = await replay_of(start, tmp_path, real, lambda url: post(url, "SendStreamingMessage", send_params()))
-    assert remark in written.text
-
-
-async def test_messages_that_no_matcher_can_tell_apart_get_a_remark(start, tmp_path):
-    def talk(url):
-        return [send(url, parts=[{"data": {"ids": ids}}]) for ids in ([1, 2], [2, 1])]
-
-    _, written = await replay_of(start, tmp_path, start(rules=[{"steps": [{"artifact": "{{ input.data }}"}]}]), talk)
-    assert "had several answers" in written.text
+    assert remark in "".join(written.remarks)
 
 
 def test_the_root_of_the_proxy_is_the_url_as_it_was_given(start):

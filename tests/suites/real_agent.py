@@ -1,6 +1,7 @@
 """A real agent on the official SDK, of whichever version is installed. It prints its URL, and serves on loopback."""
 
 import asyncio
+import itertools
 import socket
 from importlib.metadata import version
 
@@ -34,11 +35,26 @@ def file_and_data():
     return [ParseDict(part, types.Part()) for part in parts]
 
 
+def refusal():
+    if IS_OLD:
+        from a2a.utils.errors import ServerError
+
+        return ServerError(types.InvalidParamsError(message="Too many seats.", data={"most": "8"}))
+    from a2a.utils.errors import InvalidParamsError
+
+    return InvalidParamsError("Too many seats.", data={"most": "8"})
+
+
+COUNTER = itertools.count(1)
+
+
 class Agent(AgentExecutor):
     async def execute(self, context, event_queue):
         said = context.get_user_input()
         if said == "ping":
             return await event_queue.enqueue_event(new_text_message("pong"))
+        if said == "refuse":
+            raise refusal()
         if not context.current_task:
             await event_queue.enqueue_event(new_task(context.message))
         task = TaskUpdater(event_queue, context.task_id, context.context_id)
@@ -50,6 +66,10 @@ class Agent(AgentExecutor):
             )
         if said == "fail":
             return await task.failed(task.new_agent_message([text("Out of stock.")]))
+        if said.startswith("wait"):
+            await asyncio.sleep(60)  # until the client cancels
+        if said == "count":
+            said = f"number {next(COUNTER)}"
         if said == "slow":
             await asyncio.sleep(0.3)  # so that a client polls
         if said == "chunks":
@@ -60,7 +80,8 @@ class Agent(AgentExecutor):
         return await task.complete()
 
     async def cancel(self, context, event_queue):
-        await TaskUpdater(event_queue, context.task_id, context.context_id).cancel()
+        task = TaskUpdater(event_queue, context.task_id, context.context_id)
+        await task.cancel(task.new_agent_message([text("Stopped.")]))
 
 
 def build(url):

@@ -1,6 +1,6 @@
 """Rules that did not answer a message, and which of them came nearest."""
 
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from msgspec import to_builtins
@@ -29,7 +29,9 @@ class Miss(NamedTuple):
     @property
     def wanted(self) -> dict[str, Any]:
         when = to_builtins(self.rule.when) or {}
-        return {key: choices for key, choices in when.items() if choices}
+        if when.get("like"):
+            when["like"] = [like["parts"] for like in when["like"]]
+        return {key: choices[0] if len(choices) == 1 else choices for key, choices in when.items() if choices}
 
 
 def unexpected(context: HandlerContext, misses: list[Miss]) -> UnexpectedMessageError:
@@ -39,13 +41,19 @@ def unexpected(context: HandlerContext, misses: list[Miss]) -> UnexpectedMessage
     got = _shown(masker.mask(to_builtins(message.parts)))
     problem = f"The scenario does not expect the message {got}."
     if misses:
-        nearest = max(misses, key=lambda miss: (not miss.keys, _likeness(got, miss), -len(miss.keys)))
+        nearest = _nearest(got, misses)
         problem += f" The nearest rule is {_shown(masker.mask(nearest.wanted))}: {nearest.in_words}."
     return UnexpectedMessageError(f"{problem} Add a rule for it, or record again.")
 
 
-def _likeness(got: str, miss: Miss) -> float:
-    return SequenceMatcher(None, got.lower(), _shown(miss.wanted).lower()).ratio()
+def _nearest(got: str, misses: list[Miss]) -> Miss:
+    """One that is only used up comes first. Then the one whose matcher reads most like the message."""
+    for miss in reversed(misses):
+        if not miss.keys:
+            return miss
+    by_text = {_shown(miss.wanted).lower(): miss for miss in reversed(misses)}
+    (text,) = get_close_matches(got.lower(), by_text, n=1, cutoff=0)
+    return by_text[text]
 
 
 def _shown(value: Any) -> str:

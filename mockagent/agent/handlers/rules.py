@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mockagent.agent.handlers import HandlerContext
 from mockagent.agent.handlers.misses import Miss, unexpected
 from mockagent.agent.tasks import Standing
-from mockagent.scenario.matcher import Conversation
+from mockagent.scenario.matcher import Conversation, Matching
 from mockagent.scenario.patterns import Groups
 from mockagent.scenario.schema import Rule
 
@@ -42,20 +42,24 @@ def choose(context: HandlerContext, standing: Standing | None, conversation: Con
     if not rules:
         return ECHO
 
-    misses: list[Miss] = []
-    for number, rule in enumerate(rules):
-        missed = matching.mismatches(rule.when)
-        if missed or not context.rule_counts.claim(rule):
-            misses.append(Miss(number, rule, missed))
-        elif rule.unexpected:
-            raise unexpected(context, misses)
-        else:
-            note = "a rule of the question matched" if question else None
-            return Choice(rule, number, note, matching.groups)
+    assert context.call.message
+    counts = context.rule_counts
+    for number in context.behaviour.index_of(rules).candidates(context.call.message):
+        rule = rules[number]
+        if counts.is_used_up(rule) or matching.mismatches(rule.when) or not counts.claim(rule):
+            continue
+        if rule.unexpected:
+            raise unexpected(context, _misses(rules[:number], matching))
+        note = "a rule of the question matched" if question else None
+        return Choice(rule, number, note, matching.groups)
 
-    difference = min(misses, key=lambda miss: len(miss.keys)).in_words
+    difference = min(_misses(rules, matching), key=lambda miss: len(miss.keys)).in_words
     if standing and question:
         again = Rule(skill=standing.skill, steps=[question])
         note = f"no rule of the question matched, so it is asked again; {difference}"
         return Choice(again, note=note, asks_again=True)
     return ECHO._replace(note=f"no rule matched; {difference}")
+
+
+def _misses(rules: list[Rule], matching: Matching) -> list[Miss]:
+    return [Miss(number, rule, matching.mismatches(rule.when)) for number, rule in enumerate(rules)]

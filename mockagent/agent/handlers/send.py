@@ -161,6 +161,7 @@ class _SendAttempt:
             standing=self._standing,
             steps=steps,
             skill=skill,
+            on_cancel=rule.on_cancel,
             by_clock=context.behaviour.scenario.pace == "clock",
             follow=_follow(context, options),
             history_length=options.history_length,

@@ -54,6 +54,10 @@ class Masker:
         in_place = self._mask_in_place(value, is_header=False, is_secret=False)
         return self.mask_known(in_place)
 
+    def learn(self, value: Any) -> None:
+        """Take note of the secrets in it."""
+        self._mask_in_place(value, is_header=False, is_secret=False)
+
     def mask_known(self, value: Any) -> Any:
         """Only the secrets that it has met so far."""
         secrets = [secret for secret, _ in self._secrets.most_common(_MOST_SECRETS)]

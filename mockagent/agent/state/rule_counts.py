@@ -11,6 +11,10 @@ class RuleCounts:
         """By the rule's identity, because two rules may be equal. Holding the rule keeps that identity its own."""
         self._lock = threading.Lock()
 
+    def is_used_up(self, rule: Rule) -> bool:
+        _, count = self._counts.get(id(rule), (rule, 0))
+        return count == rule.times
+
     def claim(self, rule: Rule) -> bool:
         """Whether it may answer once more."""
         return self._add(rule, 1)

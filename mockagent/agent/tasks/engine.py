@@ -130,6 +130,24 @@ class Engine:
         while task.status is before and self.step(task, skip_pauses):
             pass
 
+    def cancel(self, task: LiveTask) -> None:
+        """Its rule may say what comes of that. Unless that ends with a status, the task is canceled."""
+        canceled = moves.MOVES[task.state][moves.Cause.CANCEL]
+        try:
+            for step in task.on_cancel:
+                if step.status and task.state not in states.FINAL:
+                    self._run_status(task, step, step.status)
+                elif step.artifact and task.state not in states.FINAL:
+                    for chunk in self._chunks(task, step.artifact, step.event_metadata):
+                        self._publish_chunk(task, chunk)
+        except Exception as error:
+            self._report(error)
+        else:
+            if task.on_cancel and task.on_cancel[-1].status:
+                return
+        if task.state not in states.FINAL:
+            self.change_status(task, canceled)
+
     def deadline(self, task: LiveTask) -> float | None:
         """When the `wait` that the task stands at is over."""
         if not task.can_step or not task.steps or not task.steps[-1].wait:

@@ -54,6 +54,7 @@ class LiveTask:
     first_artifacts: Sequence[Artifact] = ()
     first_history_length = 1
     """Before any event, the history is the message that started the task."""
+    on_cancel: Sequence[Step] = ()
     is_resting = False
     """Whether the scenario has preset it as running. A message then gives it steps, as one does to a new task."""
     metadata: Json | None = None

@@ -55,6 +55,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     steps: Sequence[Step] | None
     """None goes on with those that remain."""
     skill: str | None
+    on_cancel: Sequence[Step] | None = None
     by_clock: bool
     follow: Follow
     history_length: int | None
@@ -130,6 +131,8 @@ class Tasks:
             else:
                 task = self._start(plan)
             task.skill = plan.skill
+            if plan.steps is not None and plan.turn:
+                task.on_cancel = plan.on_cancel or ()
             if plan.by_clock:
                 task.by_clock = True
             if plan.metadata:
@@ -199,7 +202,8 @@ class Tasks:
                 message = f"Task {task.id} cannot be canceled. Follow it to its end, or leave it."
                 raise A2AError(errors.TASK_NOT_CANCELABLE, message, taskId=task.id)
             if how != "ignored":
-                self._engine.change_status(task, moves.MOVES[task.state][Cause.CANCEL])
+                self._engine.cancel(task)
+                self._run_unattended(task)
             return task.snapshot()
 
     def subscribe(self, task_id: str, owner: str | None) -> Stream:

@@ -139,6 +139,7 @@ class Dialect03(Dialect, ABC):
             status=self._read_status,
             artifact=self._read_content,
             artifacts=each(self._read_content),
+            history=each(self._read_content),
         )
 
     def _read_status(self, status: Json) -> Json:
