@@ -112,7 +112,7 @@ class _ConversationReader:
                 self._follow(task, turn.call, told)
 
     def _follow(self, task: RecordedTask, call: RecordedCall, told: RecordedEvent) -> None:
-        """What an open stream shows after a cancel belongs to that cancel. Only the proxy knows when each event came."""
+        """What an open stream shows after a cancel belongs to that cancel. Only the proxy times each event."""
         canceled_at = self._canceled_at.get(task.turn.task_id, math.inf)
         has_times = len(call.exchange.arrivals) > 1
         if not (has_times and call.exchange.began < canceled_at < told.at):

@@ -16,6 +16,8 @@ _KEPT_HEADERS = {"retry-after": "Retry-After", "content-type": "Content-Type"}
 _QUERIES = (operations.GET_TASK, operations.SUBSCRIBE, operations.CANCEL, operations.LIST_TASKS)
 _OPENING = {"request": {"message": {"taskId": None}}}
 _NO_OPENING_TASK = [{"at": "task", "omit": True}]
+_WORKING_IN_PLACE_OF_THE_TASK = [{"at": "task", "omit": True, "after": {"status": "working"}}]
+"""In a follow-up's stream, the mock says that it works again by the opening task alone."""
 _TASK_AGAIN = [{"at": "last", "after": "task"}]
 _ONLY_THE_TASK: list[Json] = [{"omit": True}, {"at": "last", "after": "task"}]
 
@@ -157,7 +159,10 @@ def _stream_edits(call: RecordedCall) -> list[Json]:
     if len(call.told) == 1 and "task" in first and _state(first) in states.SETTLED:
         return _ONLY_THE_TASK
     edits: list[Json] = []
-    if "task" not in first:
+    status = as_object(as_object(first.get("statusUpdate")).get("status"))
+    if call.task_id and status.get("state") == states.WORKING and "message" not in status:
+        edits += _WORKING_IN_PLACE_OF_THE_TASK
+    elif "task" not in first:
         edits += _NO_OPENING_TASK
     if len(call.told) > 2 and "task" in call.told[-1].event and _state(call.told[-2].event) in states.SETTLED:
         edits += _TASK_AGAIN
