@@ -3,15 +3,15 @@
 pytest loads this for every run, so the rest of the package is imported only when a fixture is used.
 """
 
-import itertools
 import os
-from collections.abc import Callable, Generator, Iterator, Mapping
-from pathlib import Path
+import warnings
+from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from mockagent import suites
+from mockagent.testing import markers
 from mockagent.testing.grade_summary import GRADE, SUITE, GradeSummary
 
 if TYPE_CHECKING:
@@ -27,6 +27,10 @@ _OPTIONS = {
     "suite": "the suite of scenarios and findings, such as 0.3",
     "receiver-host": "the address for webhook_receiver, if the server cannot reach 127.0.0.1",
 }
+_CANNOT_REPEAT = (
+    "pytest cannot repeat a test of unittest.TestCase, one that uses getfixturevalue, or one pytest.param. "
+    "Put the marker on a plain test function that has {fixture} among its arguments"
+)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -70,26 +74,8 @@ def _run_for_each_checked_scenario(metafunc: pytest.Metafunc) -> None:
 
 
 def _run_for_each_marked_scenario(metafunc: pytest.Metafunc) -> None:
-    test = metafunc.definition
-    scenarios = []
-    if marker := test.get_closest_marker("mockagent"):
-        scenarios = [_beside(test.path, each) for each in marker.args]
-    if test.get_closest_marker("mockagent_matrix"):
-        bases = scenarios or [{}]
-        scenarios = []
-        for base in bases:
-            scenarios += _matrix(base)
-    if scenarios:
-        metafunc.parametrize("mock_agent", scenarios, indirect=True, ids=_label)
-
-
-def _beside(test_file: Path, scenario: Any) -> Any:
-    """A relative path is looked for beside the test first."""
-    if isinstance(scenario, str | Path) and Path(scenario).suffix:
-        beside = test_file.parent / scenario
-        if beside.is_file():
-            return beside
-    return scenario
+    if scenarios := markers.scenarios_of(metafunc.definition):
+        metafunc.parametrize("mock_agent", scenarios, indirect=True, ids=markers.label)
 
 
 def _marked(node: pytest.Item) -> "Marked":
@@ -97,37 +83,13 @@ def _marked(node: pytest.Item) -> "Marked":
 
     names = []
     options = {"scenarios": node.config.getoption("--mockagent-scenarios")}
-    if marker := node.get_closest_marker("mockagent_check"):
-        names = [str(_beside(node.path, each)) for each in marker.args]
+    if marker := node.get_closest_marker(markers.CHECK):
+        names = [str(markers.beside(node.path, each)) for each in marker.args]
         options.update(marker.kwargs)
     if options.get("suite") is None and not options.get("all"):
         options["suite"] = _suite_of(node.config)
-    options["baseline"] = _beside(node.path, options.get("baseline"))
+    options["baseline"] = markers.beside(node.path, options.get("baseline"))
     return Marked(names=names, **options)
-
-
-def _label(scenario: Any) -> str:
-    if isinstance(scenario, Mapping):
-        return str(scenario.get("name", "scenario"))
-    if isinstance(scenario, Path):
-        return scenario.stem
-    return str(scenario)
-
-
-def _matrix(base: Any) -> Iterator[dict[str, Any]]:
-    from mockagent.protocol.jsontext import merge_patch
-    from mockagent.protocol.operations import CAPABILITIES
-
-    document: dict[str, Any] = {"extends": str(base)}
-    if isinstance(base, Mapping):
-        document = dict(base)
-    for values in itertools.product((False, True), repeat=len(CAPABILITIES)):
-        flags = {capability.flag: value for capability, value in zip(CAPABILITIES, values, strict=True)}
-        name = "+".join(flag for flag in flags if flags[flag]) or "none"
-        if base:
-            name = f"{_label(base)}-{name}"
-        card = merge_patch(document.get("card"), {"capabilities": flags})
-        yield {"extendedCard": {}, **document, "name": name, "card": card}
 
 
 @pytest.fixture
@@ -141,8 +103,13 @@ def mock_agent_factory(request: pytest.FixtureRequest) -> Iterator[Callable[...,
     token = request.config.getoption("--mockagent-control-token")
     folder = request.config.getoption("--mockagent-scenarios")
 
-    def start(scenario: Any = DEFAULT_SCENARIO, **options: Any) -> MockAgent:
-        scenario = _beside(request.path, scenario)
+    def start(scenario: Any = None, **options: Any) -> MockAgent:
+        if scenario is None:
+            scenario = DEFAULT_SCENARIO
+            if "mock_agent" not in request.fixturenames and markers.scenarios_of(request.node):
+                advice = "The mockagent marker is for the fixture mock_agent. Give the factory its scenario"
+                warnings.warn(f"mock_agent_factory starts {DEFAULT_SCENARIO}. {advice}.", stacklevel=2)
+        scenario = markers.beside(request.path, scenario)
         scenarios = options.pop("scenarios", folder)
         suite = options.pop("suite", _suite_of(request.config))
         if url and options:
@@ -163,11 +130,17 @@ def mock_agent_factory(request: pytest.FixtureRequest) -> Iterator[Callable[...,
 @pytest.fixture
 def mock_agent(request: pytest.FixtureRequest, mock_agent_factory: Callable[..., "MockAgent"]) -> "MockAgent":
     """A running agent, with the scenario of the `mockagent` marker or else `emissar`."""
-    marker = request.node.get_closest_marker("mockagent")
-    options = marker.kwargs if marker else {}
-    if hasattr(request, "param"):
+    test = request.node
+    options = markers.options_of(test)
+    late_markers = markers.of_parameters(test, markers.SCENARIOS) + markers.of_parameters(test, markers.MATRIX)
+    chooses_late = any(marker.args or "scenario" in marker.kwargs or not marker.kwargs for marker in late_markers)
+    if hasattr(request, "param") and not chooses_late:
         return mock_agent_factory(request.param, **options)
-    return mock_agent_factory(**options)
+    scenarios = markers.scenarios_of(test)
+    if len(scenarios) > 1:
+        reason = _CANNOT_REPEAT.format(fixture="mock_agent")
+        pytest.fail(f"The markers ask for {len(scenarios)} scenarios, but {reason}, or name one.", pytrace=False)
+    return mock_agent_factory(*scenarios, **options)
 
 
 @pytest.fixture
@@ -178,6 +151,10 @@ def check_client(request: pytest.FixtureRequest) -> Callable[..., "Result"]:
     """
     from mockagent.check.marked import NeedsConnectError
     from mockagent.scenario.extras import MissingExtraError
+
+    if not hasattr(request, "param") or markers.of_parameters(request.node, markers.CHECK):
+        reason = _CANNOT_REPEAT.format(fixture="check_client")
+        pytest.fail(f"check_client needs one test for each scenario, but {reason}.", pytrace=False)
 
     def check(function: Callable[..., Any] | None = None, *, connect: Callable[..., Any] | None = None) -> "Result":
         __tracebackhide__ = True
