@@ -21,6 +21,7 @@ class Limits(msgspec.Struct, frozen=True, kw_only=True):
     task_bytes: int = 256 * MIB
     memory_bytes: int = 16 * MIB
     push_configs: int = 100
+    tokens: int = 100_000
     journal_entries: int = 10_000
     journal_bytes: int = 64 * MIB
     findings: int = 1000

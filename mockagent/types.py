@@ -108,6 +108,7 @@ class _RequiredEntryKeys(TypedDict):
     path: str
     query: dict[str, str]
     headers: dict[str, str]
+    envelope: Any
     request: Any
     status: int | None
     responseHeaders: dict[str, str]

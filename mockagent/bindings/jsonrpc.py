@@ -64,8 +64,15 @@ def decode(request: Any) -> tuple[Envelope, Decoded]:
     params = request.get("params")
     if params is None:
         params = {}
-    operation = dialect.methods[method]
-    return envelope, Decoded(dialect=dialect, operation=operation, sent=params, rpc_method=method, rpc_id=rpc_id)
+    decoded = Decoded(
+        dialect=dialect,
+        operation=dialect.methods[method],
+        sent=params,
+        rpc_method=method,
+        rpc_id=rpc_id,
+        envelope={name: value for name, value in request.items() if name != "params"},
+    )
+    return envelope, decoded
 
 
 def _invalid(request: Any, problem: str) -> Decoded:

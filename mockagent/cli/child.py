@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 
-from mockagent.check.clients.process import resolved
+from mockagent.check.clients.process import environment_with, resolved
 from mockagent.cli.shared import STOP_SIGNALS, BadInput
 
 
@@ -24,7 +24,7 @@ def run_child(command: Sequence[str], variables: dict[str, str]) -> int:
     for number in STOP_SIGNALS:
         signal.signal(number, pass_on)
     try:
-        children.append(subprocess.Popen(resolved(command), env=os.environ | variables))
+        children.append(subprocess.Popen(resolved(command), env=environment_with(variables)))
     except OSError as error:
         raise BadInput(f"cannot run {command[0]}: {error.strerror}. Put the command after --") from None
     for missed in early:

@@ -48,7 +48,7 @@ def state() -> Response:
         tasks=_list_length("tasks"),
         find=request.args.get("find", ""),
         opened=request.args.getlist("opened", int),
-        advanced=request.args.getlist("advanced"),
+        zone_minutes=request.args.get("zone", 0, int) % (24 * 60),
     )
     shown = None
     if agent := agents.get(request.args.get("agent", "")):

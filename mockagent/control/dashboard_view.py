@@ -1,6 +1,10 @@
 """What the dashboard shows of one agent. Each list says how much it leaves out, and looking creates nothing."""
 
+import hashlib
+import time
 from typing import Any, NamedTuple
+
+import msgspec
 
 from mockagent import suites
 from mockagent.agent.agent import Agent
@@ -12,11 +16,12 @@ from mockagent.protocol import card as fields
 from mockagent.protocol import states
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.jsontext import Json, dumps, loads
-from mockagent.scenario import endpoints
+from mockagent.scenario import catalogue, endpoints
 from mockagent.scenario.errors import TemplateError
 from mockagent.scenario.loader import Loader
 
-_LONGEST_TEXT = 300
+_LONGEST_IN_A_ROW = 300
+_LONGEST_IN_A_DETAIL = 10_000
 
 
 class Wanted(NamedTuple):
@@ -27,7 +32,8 @@ class Wanted(NamedTuple):
     tasks: int
     find: str
     opened: list[int]
-    advanced: list[str]
+    zone_minutes: int
+    """How far the page's time zone is ahead of UTC."""
 
 
 def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
@@ -39,6 +45,7 @@ def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
         flags.setdefault(each["seq"], []).append(f"{each['level']}: {each['check']}")
     return {
         "url": base.url,
+        "journalMark": agent.journal.mark,
         "scenario": {"name": behaviour.scenario.name, "description": behaviour.scenario.description},
         "ownMark": _own_mark(behaviour, agent.dependencies.loader),
         "claims": _claims(agent, base),
@@ -58,9 +65,10 @@ def _own_mark(behaviour: Behaviour, loader: Loader) -> str | None:
     chain = behaviour.loaded.origin.chain
     if chain and chain[-1].stem == behaviour.scenario.name:
         listed_folders = [folder.resolve() for folder in loader.folders]
-        if chain[-1].parent in listed_folders:
+        if catalogue.folder_of(chain[-1]).resolve() in listed_folders:
             return None
-    return str(hash(dumps(behaviour.loaded.document)))
+    document = {"description": ""} | behaviour.loaded.document  # as the page sends it back
+    return hashlib.sha256(dumps(document)).hexdigest()
 
 
 def _claims(agent: Agent, base: Base) -> list[list[str]]:
@@ -95,36 +103,41 @@ def _claims(agent: Agent, base: Base) -> list[list[str]]:
         rows.append(["cancel", "obeyed", actual.cancel])
     if scenario.discovery.sign:
         rows.append(["signature", "valid", scenario.discovery.sign])
-    return [[name, _in_words(claimed), _in_words(done)] for name, claimed, done in rows]
+    return [[name, _in_words(claimed), _in_words(_in_order_of(claimed, done))] for name, claimed, done in rows]
+
+
+def _in_order_of(claimed: Any, done: Any) -> Any:
+    """So that a claim which is true reads the same in both columns."""
+    if not isinstance(claimed, list):
+        return done
+    return [each for each in claimed if each in done] + list(done)
 
 
 def _in_words(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):
-        return ", ".join(sorted(set(value))) or "none"
+        return ", ".join(dict.fromkeys(value)) or "none"
     return str(value)
 
 
 def _tasks(agent: Agent, wanted: Wanted) -> Json:
-    """Oldest first. One that was just advanced stays, so that nothing moves under the pointer."""
-    every = agent.task_states()
-    unfinished = [task_id for task_id, state in every.items() if state not in states.FINAL]
-    kept = {*unfinished[: wanted.tasks], *wanted.advanced}
-    shown = [
-        {"id": key, "state": states.short(state), "isFinal": state in states.FINAL}
-        for key, state in every.items()
-        if key in kept
+    """Oldest first."""
+    unfinished = [
+        {"id": task_id, "state": states.short(state)}
+        for task_id, state in agent.task_states().items()
+        if state not in states.FINAL
     ]
-    return {"shown": shown, "more": len(set(unfinished) - kept)}
+    shown = unfinished[: wanted.tasks]
+    return {"shown": shown, "more": len(unfinished) - len(shown)}
 
 
 def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json:
     """Newest first. An entry that is still going on, or that the reader has opened, is never left out."""
     entries = agent.journal.entries()
     found = entries
-    if words := wanted.find.lower().split():
-        found = [entry for entry in entries if _has_all_words(entry, flags, words)]
+    if wanted.find.strip():
+        found = [entry for entry in entries if _fits_filter(entry, flags.get(entry.seq, []), wanted)]
     newest = found[-wanted.rows :]
     still_open = [entry for entry in found if entry.open]
     kept = {entry.seq for entry in newest + still_open[: wanted.rows]}
@@ -134,7 +147,7 @@ def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json
         is_opened = entry.seq in wanted.opened
         if is_opened or entry.seq in kept:
             row = _row(entry)
-            detail = report.masked(entry) if is_opened else None
+            detail = _detail(entry) if is_opened else None
             shown.append(row | {"flags": flags.get(entry.seq, []), "detail": detail})
     return {
         "shown": shown,
@@ -144,10 +157,32 @@ def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json
     }
 
 
-def _has_all_words(entry: JournalEntry, flags: dict[int, list[str]], words: list[str]) -> bool:
-    cells = [str(value) for value in _row(entry).values()]
-    text = " ".join(cells + flags.get(entry.seq, [])).lower()
-    return all(word in text for word in words)
+def _fits_filter(entry: JournalEntry, flags: list[str], wanted: Wanted) -> bool:
+    """Each word is the row's `#number` or its task's id, or stands in the row or in the whole of a message's text."""
+    row = _row(entry)
+    local_time = time.gmtime(entry.millis // 1000 + wanted.zone_minutes * 60)
+    cells = [str(entry.seq), f"{time.strftime('%H:%M:%S', local_time)}.{entry.millis % 1000:03}"]
+    cells += [row["operation"], row["outcome"], (row["task"] or "")[:8], row["said"], row["answered"], *flags]
+    shown = " ".join(cells).lower()
+    names = (f"#{entry.seq}", (row["task"] or "").lower())
+    missing = [word for word in wanted.find.lower().split() if word not in names and word not in shown]
+    if not missing:
+        return True
+    if not _has_all(missing, entry.said, entry.answered):
+        return False
+    masked = report.masked(entry)  # which costs more, and keeps a secret from being found
+    return _has_all(missing, masked["said"], masked["answered"])
+
+
+def _has_all(words: list[str], *texts: str) -> bool:
+    whole = " ".join(texts).lower()
+    return all(word in whole for word in words)
+
+
+def _detail(entry: JournalEntry) -> str:
+    """As text, because a browser would round its large numbers."""
+    masked = report.masked_and_shortened(entry, _LONGEST_IN_A_DETAIL)
+    return msgspec.json.format(dumps(masked)).decode()
 
 
 def _row(entry: JournalEntry) -> Json:
@@ -155,18 +190,18 @@ def _row(entry: JournalEntry) -> Json:
     if entry.row is not None:
         return entry.row
     was_open = entry.open
-    masked = report.masked(entry)
+    masked = report.masked_and_shortened(entry, _LONGEST_IN_A_ROW)
     operation, _, outcome = masked["summary"].partition(" -> ")
+    outcome = _without_task(outcome, entry.task_id or "")
     row = {
         "seq": entry.seq,
         "time": masked["time"],
         "operation": operation,
-        "outcome": _without_task(outcome, entry.task_id or ""),
+        "outcome": f"{outcome} (open)" if was_open else outcome,
         "task": masked["taskId"],
         "tone": _tone(entry),
-        "isOpen": was_open,
-        "said": _shortened(masked["said"]),
-        "answered": _shortened(masked["answered"]),
+        "said": masked["said"],
+        "answered": masked["answered"],
     }
     entry.row = None if was_open else row
     return row
@@ -183,9 +218,3 @@ def _tone(entry: JournalEntry) -> str:
     if entry.faults:
         return "warning"
     return ""
-
-
-def _shortened(text: str) -> str:
-    if len(text) > _LONGEST_TEXT:
-        return text[:_LONGEST_TEXT] + "…"
-    return text

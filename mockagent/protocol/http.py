@@ -71,6 +71,7 @@ class Delivery(NamedTuple):
     headers: dict[str, str]
     body: bytes
     is_omitted: bool = False
+    event_in_words: str = ""
 
 
 def in_chunks(body: bytes | Iterator[bytes], size: int) -> Iterator[bytes]:

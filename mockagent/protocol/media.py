@@ -72,11 +72,14 @@ def any_overlap(firsts: Iterable[str], seconds: Sequence[str]) -> bool:
 
 
 def accepts(modes: Sequence[str], part: Part) -> bool:
-    """Text with no type passes for any kind of text. A 0.3 text part has no way to state one."""
+    """Text with no type passes for any kind of text, and data for any kind of JSON. In 0.3 neither can state one."""
     if is_one_of(modes, part):
         return True
-    is_untyped_text = part.text is not None and not part.media_type
-    return is_untyped_text and any_overlap(["text/*"], modes)
+    if part.media_type or part.is_file:
+        return False
+    if part.text is not None:
+        return any_overlap(["text/*"], modes)
+    return any(map(is_json, modes))
 
 
 def is_one_of(modes: Sequence[str], part: Part) -> bool:

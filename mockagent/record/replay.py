@@ -185,7 +185,7 @@ class _Replay:
 
     def _note_missing_credentials(self, call: RecordedCall, request: Call) -> None:
         try:
-            admission.identity_of(request, self._with_security, Tokens(self._agent.clock.now))
+            admission.identity_of(request, self._with_security, Tokens(self._agent.clock.now, Limits()))
         except A2AError as error:
             if error.metadata.get("credentials") == "missing" and call.told and not call.error:
                 self._note(call, ["it shows no credentials, and the mock asks for those that the card requires"])

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from mockagent.errors import ScenarioError
 
+_DISTRIBUTION = "a2a-mockagent"
+
 
 class MissingExtraError(ScenarioError):
     pass
@@ -16,5 +18,18 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        install = f'In a clone of mockagent, run: pip install ".[{extra}]"'
-        raise MissingExtraError(f"{feature} needs the extra a2a-mockagent[{extra}] ({error}). {install}") from None
+        packages = " ".join(f'"{package}"' for package in _packages_of(extra))
+        problem = f"{feature} needs the extra {_DISTRIBUTION}[{extra}] ({error})."
+        raise MissingExtraError(f"{problem} Run: pip install {packages}") from None
+
+
+def _packages_of(extra: str) -> list[str]:
+    """Naming them works however mockagent itself was installed, and asks no index for it."""
+    from importlib.metadata import requires
+
+    packages = []
+    for requirement in requires(_DISTRIBUTION) or []:
+        package, _, condition = requirement.partition(";")
+        if condition.strip().replace("'", '"') == f'extra == "{extra}"':
+            packages.append(package.strip())
+    return packages

@@ -71,6 +71,8 @@ class Conversation(NamedTuple):
     memory: Json = {}
     turn: int = 0
     """Of the request's message. Zero if it has none."""
+    size: int = 0
+    """Of the memory, in bytes."""
 
 
 class Matching:

@@ -30,11 +30,13 @@ def headers_of(environ: Environ) -> Mapping[str, str]:
 
 
 def call_from(environ: Environ, path: str, base: Base) -> Call:
+    query_text = environ.get("QUERY_STRING", "")
     http = HttpFields(
         method=environ["REQUEST_METHOD"],
         path=path,
         base=base,
         headers=headers_of(environ),
-        query=dict(parse_qsl(environ.get("QUERY_STRING", ""))),
+        query=dict(parse_qsl(query_text)),
+        query_text=query_text,
     )
     return Call(http=http, caller=Caller(waiter_of(environ), environ.get(CLIENT_NAME_KEY)))

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from functools import wraps
 from urllib.parse import parse_qsl, unquote_plus, urlencode
 
+from mockagent import realtime
 from mockagent.agent.auth import schemes
 from mockagent.agent.auth.tokens import ACCESS, CODE, DEVICE, REFRESH, Grant, TokenKind
 from mockagent.agent.card import signing
@@ -22,6 +23,8 @@ from mockagent.protocol.jsontext import Json, present
 from mockagent.scenario.cards import OAUTH_PATHS
 
 Form = dict[str, str]
+ClientIds = list[str]
+"""The readings of one client's id. RFC 6749, section 2.3.1, has it form-encoded in Basic, and many clients do not."""
 Endpoint = Callable[[bytes, HandlerContext], Document]
 
 _FORM = "application/x-www-form-urlencoded"
@@ -68,11 +71,17 @@ def _endpoint(serve: Endpoint) -> Endpoint:
 def _form(body: bytes, context: HandlerContext) -> Form:
     request = context.call.http
     content_type = media.essence(request.headers.get("content-type", ""))
-    fields = parse_qsl(body[:_LONGEST_FORM].decode(errors="replace"))
-    form = dict(fields)
-    has_repeats = len(form) < len(fields)
-    if request.method != "POST" or content_type != _FORM or has_repeats:
-        raise _Refused("invalid_request", f"POST {_FORM}, with each parameter once.")
+    if request.method != "POST" or content_type != _FORM:
+        raise _Refused("invalid_request", f"POST {_FORM}.")
+    return _parameters(body[:_LONGEST_FORM].decode(errors="replace"))
+
+
+def _parameters(encoded: str) -> Form:
+    form: Form = {}
+    for name, value in parse_qsl(encoded):
+        if name in form:
+            raise _Refused("invalid_request", "Send each parameter once.")
+        form[name] = value
     return form
 
 
@@ -89,21 +98,29 @@ def _listed_clients(context: HandlerContext) -> list[str]:
     return clients
 
 
-def _client(form: Form, context: HandlerContext, may_be_public: bool) -> str:
+def _client(form: Form, context: HandlerContext, may_be_public: bool) -> ClientIds:
     """A public client has no secret. A scenario lists one as `id:`."""
-    pairs = [f"{form.get('client_id', '')}:{form.get('client_secret', '')}"]
-    if basic := schemes.basic_pair(schemes.authorization(context.call, "Basic") or ""):
-        if "client_secret" in form:
-            raise _Refused("invalid_request", "Send the client's secret in the header or in the form, not in both.")
-        pairs = [basic, unquote_plus(basic)]  # clients differ on whether they encode the two halves
-    client, _, secret = pairs[0].partition(":")
     listed = _listed_clients(context)
-    has_id = 0 < len(client) <= _LONGEST_VALUE
-    lacks_secret = not secret and not may_be_public
-    is_allowed = not listed or any(pair in listed for pair in pairs)
-    if not has_id or lacks_secret or not is_allowed:
+    client_ids = []
+    for client_id, secret in _logins(form, context):
+        has_id = 0 < len(client_id) <= _LONGEST_VALUE
+        is_allowed = not listed or f"{client_id}:{secret}" in listed
+        if has_id and is_allowed and (secret or may_be_public):
+            client_ids.append(client_id)
+    if not client_ids:
         raise _Refused("invalid_client", "Send a client_id and client_secret that the scenario allows.")
-    return client
+    return client_ids
+
+
+def _logins(form: Form, context: HandlerContext) -> list[tuple[str, str]]:
+    """Each reading of the client's id and secret."""
+    basic = schemes.basic_pair(schemes.authorization(context.call, "Basic") or "")
+    if not basic:
+        return [(form.get("client_id", ""), form.get("client_secret", ""))]
+    if "client_secret" in form:
+        raise _Refused("invalid_request", "Send the client's secret in the header or in the form, not in both.")
+    client_id, _, secret = basic.partition(":")
+    return [(unquote_plus(client_id), unquote_plus(secret)), (client_id, secret)]
 
 
 def _scopes(form: Form, context: HandlerContext) -> tuple[str, ...]:
@@ -120,7 +137,7 @@ def authorize(body: bytes, context: HandlerContext) -> Document:
     if context.call.http.method == "POST":
         query = _form(body, context)
     else:
-        query = dict(context.call.http.query)
+        query = _parameters(context.call.http.query_text)
     client = _required(query, "client_id")
     target = _required(query, "redirect_uri")
     listed = _listed_clients(context)
@@ -138,7 +155,7 @@ def authorize(body: bytes, context: HandlerContext) -> Document:
 
 
 def _new_code(client: str, query: Form, context: HandlerContext) -> str:
-    if query.get("response_type") != "code":
+    if _required(query, "response_type") != "code":
         raise _Refused("unsupported_response_type", "Send response_type=code.")
     if context.behaviour.needs_pkce or "code_challenge" in query:
         challenge = query.get("code_challenge", "")
@@ -149,8 +166,10 @@ def _new_code(client: str, query: Form, context: HandlerContext) -> str:
     for key in ("redirect_uri", "code_challenge", "code_challenge_method", "nonce"):
         if key in query:
             kept[key] = _required(query, key)
+    if not re.fullmatch("[0-9]+", query.get("max_age", "0")):
+        raise _Refused("invalid_request", "max_age is a number of seconds.")
     code = secrets.token_hex(16)
-    grant = Grant(client, _scopes(query, context), code, kept)
+    grant = Grant(client, _scopes(query, context), code, kept, approved_at=int(realtime.wall()))
     return context.state.tokens.issue(CODE, grant, code)
 
 
@@ -160,8 +179,9 @@ def device(body: bytes, context: HandlerContext) -> Document:
     if context.call.http.method == "GET":
         return Document(200, {"Content-Type": "text/plain"}, b"The mock approves every device at once.\n")
     form = _form(body, context)
-    client = _client(form, context, may_be_public=True)
-    code = context.state.tokens.issue(DEVICE, Grant(client, _scopes(form, context)))
+    client_ids = _client(form, context, may_be_public=True)
+    grant = Grant(client_ids[0], _scopes(form, context), approved_at=int(realtime.wall()))
+    code = context.state.tokens.issue(DEVICE, grant)
     fields = {
         "device_code": code,
         "user_code": code[:8].upper(),
@@ -179,8 +199,8 @@ def token(body: bytes, context: HandlerContext) -> Document:
     if grant_type not in _GRANTS:
         raise _Refused("unsupported_grant_type", f"This server grants: {' '.join(_GRANTS)}.")
     is_for_user = grant_type != "client_credentials"
-    client = _client(form, context, may_be_public=is_for_user)
-    grant = _GRANTS[grant_type](client, form, context)
+    client_ids = _client(form, context, may_be_public=is_for_user)
+    grant = _GRANTS[grant_type](client_ids, form, context)
 
     scopes = grant.scopes
     if grant_type == "refresh_token":
@@ -201,23 +221,28 @@ def token(body: bytes, context: HandlerContext) -> Document:
 
 
 def _redeem(
-    kind: TokenKind, value: str, client: str, context: HandlerContext, validate: Callable[[Grant], None] | None = None
+    kind: TokenKind,
+    value: str,
+    client_ids: ClientIds,
+    context: HandlerContext,
+    validate: Callable[[Grant], None] | None = None,
 ) -> Grant:
     """A code or a refresh token can be used once. One that `validate` refuses stays unused."""
     grant = context.state.tokens.valid(kind, value)
-    if grant and grant.client == client:
+    if grant and grant.client in client_ids:
         if validate:
             validate(grant)
         if context.state.tokens.spend(kind, value):
             return grant
-    raise _Refused("invalid_grant", f"The {kind.name} has expired, has been used, or was not issued to this client.")
+    problem = f"The {kind.name} has expired, has been used, or was not issued to this client."
+    raise _Refused("invalid_grant", problem + context.state.tokens.limit_remark)
 
 
-def _by_code(client: str, form: Form, context: HandlerContext) -> Grant:
+def _by_code(client_ids: ClientIds, form: Form, context: HandlerContext) -> Grant:
     def validate(grant: Grant) -> None:
         asked = grant.request
         verifier = form.get("code_verifier", "")
-        if form.get("redirect_uri") != asked["redirect_uri"]:
+        if _required(form, "redirect_uri") != asked["redirect_uri"]:
             raise _Refused("invalid_grant", "Send the redirect_uri of the authorization request.")
         if verifier or "code_challenge" in asked:
             method = asked.get("code_challenge_method", "plain")
@@ -228,27 +253,30 @@ def _by_code(client: str, form: Form, context: HandlerContext) -> Grant:
     code = _required(form, "code")
     if context.state.tokens.valid(CODE, code) is None:  # a code that comes twice may be stolen (section 4.1.2)
         context.state.tokens.revoke(lambda kind, grant: grant.login == code)
-    return _redeem(CODE, code, client, context, validate)
+    return _redeem(CODE, code, client_ids, context, validate)
 
 
-def _by_refresh(client: str, form: Form, context: HandlerContext) -> Grant:
+def _by_refresh(client_ids: ClientIds, form: Form, context: HandlerContext) -> Grant:
     def validate(grant: Grant) -> None:
         asked = form.get("scope", "").split()
         if not set(asked) <= set(grant.scopes):
             raise _Refused("invalid_scope", f"The refresh token has only: {' '.join(grant.scopes) or 'no scope'}.")
 
-    return _redeem(REFRESH, _required(form, "refresh_token"), client, context, validate)
+    return _redeem(REFRESH, _required(form, "refresh_token"), client_ids, context, validate)
 
 
-def _by_client_credentials(client: str, form: Form, context: HandlerContext) -> Grant:
-    return Grant(client, _scopes(form, context))
+def _by_client_credentials(client_ids: ClientIds, form: Form, context: HandlerContext) -> Grant:
+    return Grant(client_ids[0], _scopes(form, context))
 
 
-def _by_device_code(client: str, form: Form, context: HandlerContext) -> Grant:
-    return _redeem(DEVICE, _required(form, "device_code"), client, context)
+def _by_device_code(client_ids: ClientIds, form: Form, context: HandlerContext) -> Grant:
+    code = _required(form, "device_code")
+    if context.state.tokens.has_expired(DEVICE, code):
+        raise _Refused("expired_token", "The device code has expired. Ask for a new one.")
+    return _redeem(DEVICE, code, client_ids, context)
 
 
-_GRANTS: dict[str, Callable[[str, Form, HandlerContext], Grant]] = {
+_GRANTS: dict[str, Callable[[ClientIds, Form, HandlerContext], Grant]] = {
     "client_credentials": _by_client_credentials,
     "authorization_code": _by_code,
     "refresh_token": _by_refresh,
@@ -261,13 +289,14 @@ def _gives_id_tokens(context: HandlerContext) -> bool:
 
 
 def _id_token(grant: Grant, context: HandlerContext) -> str:
-    now = context.clock.millis() // 1000
+    now = int(realtime.wall())  # the client's clock does not follow `advance_time`
     claims = present(
         iss=context.call.http.base.url.rstrip("/"),
         sub="mock-user",
         aud=grant.client,
         iat=now,
         exp=now + ACCESS.seconds,
+        auth_time=grant.approved_at,
         nonce=grant.request.get("nonce"),
     )
     return signing.jwt(claims)
@@ -290,7 +319,8 @@ def metadata(body: bytes, context: HandlerContext) -> Document:
         "code_challenge_methods_supported": list(_CHALLENGES),
     }
     if _gives_id_tokens(context):
-        fields |= {"subject_types_supported": ["public"], "id_token_signing_alg_values_supported": [signing.ALGORITHM]}
+        fields["subject_types_supported"] = ["public"]
+        fields["id_token_signing_alg_values_supported"] = [signing.JWT_ALGORITHM]
     return json_document(200, fields)
 
 

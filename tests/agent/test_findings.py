@@ -7,6 +7,7 @@ import pytest
 
 from mockagent import WebhookReceiver
 from mockagent.agent.findings import FINDINGS
+from mockagent.agent.journal.report import transcript
 from tests.example_client import Client
 from tests.helpers import (
     CARD,
@@ -278,6 +279,62 @@ def test_a_finding_is_drawn_only_by_the_client_that_commits_it(start, name, comm
     client(agent, commits)
     beside = ["missing-credentials"] if name == "credentials-dropped" else []  # the milder one of suite 0.1
     assert checks(agent) == [name, *beside] * commits
+
+
+EVIDENCE = {
+    "undeclared-capability": "SendStreamingMessage",
+    "missing-version": "ListTasks",
+    "missing-extension": "a2a-version",  # the headers, which lack it
+    "unsupported-media-type": "image/png",
+    "credentials-dropped": "a2a-version",
+    "missing-tenant": "/rest/tasks",
+    "message-to-finished-task": '"taskId"',
+    "invalid-request": '"parts":[]',
+    "webhook-not-acknowledged": "500",
+    "card-not-read": "SendMessage",
+    "stale-card": "SendStreamingMessage",
+    "card-not-revalidated": "user-agent",
+    "missing-credentials": "a2a-version",
+    "task-abandoned": "TASK_STATE_WORKING",
+    "follow-up-without-task-id": '"contextId"',
+    "retry-after-ignored": '"text":"one"',
+    "refusal-retried": "SendStreamingMessage",
+    "snake-case-field": "history_length",
+    "enum-as-number": '"role":1',
+    "timestamp-not-utc": "+00:00",
+    "field-of-older-version": '"blocking":true',
+    "missing-kind": '{"messageId":"m","role":"user"',
+    "version-with-patch": "1.0.1",
+    "missing-content-type": "content-length",
+    "extensions-not-in-header": "urn:a",
+    "missing-request-id": '{"jsonrpc":"2.0","method":"ListTasks"}',
+    "batch-request": '[{"jsonrpc"',
+    "message-id-reused": '"messageId":"m"',
+    "message-not-from-user": "ROLE_AGENT",
+    "invented-context-id": '"contextId":"mine"',
+    "invented-task-id": '"taskId":"mine"',
+    "undeclared-tenant": '"tenant":"mine"',
+    "wrong-url": "ListTasks",
+    "interface-order": "/standby",
+    "extended-card-ignored": "SendStreamingMessage",
+    "webhook-token-reused": '"token":"***"',
+}
+
+
+@pytest.mark.parametrize("name", FINDINGS)
+def test_the_entry_of_a_finding_shows_its_cause_on_the_dashboard_and_in_a_report(start, name):
+    client, extends, reads_card, keys = CASES[name]
+    agent = start(extends, **keys)
+    if reads_card:
+        http.get(agent.url + CARD)
+    client(agent, True)
+    finding = findings_of(agent)[0]
+    query = {"agent": "default", "rows": 200, "opened": finding["seq"]}
+    rows = http.get(agent.url + "_mock/dashboard", params=query).json()["agent"]["timeline"]["shown"]
+    (entry,) = [json.loads(row["detail"]) for row in rows if row["detail"]]
+    assert EVIDENCE[name] in json.dumps(entry, separators=(",", ":"))
+    assert EVIDENCE[name] in transcript([entry], with_headers=True)
+    assert "***" not in finding["message"]
 
 
 def test_a_finding_has_its_section_request_and_fix(start):

@@ -52,7 +52,7 @@ def test_mutual_tls(start):
 def test_without_the_extra_a_scenario_says_what_to_install(start, monkeypatch):
     monkeypatch.setitem(sys.modules, "mockagent.bindings.grpc", None)
     agent = start("emissar")
-    with pytest.raises(ScenarioError, match=r'pip install "\.\[grpc\]"'):
+    with pytest.raises(ScenarioError, match=r'pip install .*"grpcio>='):
         agent.use("grpc")
     assert agent.scenario["name"] == "emissar"
 

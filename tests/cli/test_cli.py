@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from mockagent.check import process
+from mockagent.check.clients import process
 from tests.helpers import (
     CARD,
     cli,

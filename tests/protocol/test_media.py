@@ -26,3 +26,10 @@ def test_a_part_with_no_type(start, mode, part, code):
 
 def test_a_matcher_still_takes_untyped_text_for_plain_text(start):
     assert send(start(rules=[{"when": {"mediaType": "text/markdown"}, "error": "Internal"}]))["id"]
+
+
+def test_data_with_no_type_fits_any_kind_of_json(start):
+    agent = start(card={"defaultInputModes": ["application/ld+json"]})
+    assert "result" in post(agent, "SendMessage", send_params(parts=[{"data": {"a": 1}}])).json()
+    typed = [{"data": {"a": 1}, "mediaType": "application/geo+json"}]
+    assert post(agent, "SendMessage", send_params(parts=typed)).json()["error"]["code"] == -32005

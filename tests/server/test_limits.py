@@ -235,3 +235,11 @@ def test_a_follower_of_events_that_falls_behind_is_closed(start, monkeypatch):
         assert state(send(agent)) == "completed"
         with pytest.raises(ConnectionClosed, match="1013"):
             feed.recv(20)
+
+
+def test_the_memory_that_an_entry_keeps_counts_against_the_journal(start):
+    remembers = [{"remember": {"log": "{{ memory.log }}{{ input.text }}"}, "reply": "ok"}]
+    agent = start(rules=remembers, options={"limits": {"journal-bytes": "200KiB"}})
+    for _ in range(40):
+        post(agent, "SendMessage", send_params("x" * 1000, contextId="one"))
+    assert 1 < len(agent.journal) < 7  # each of the last ones keeps over 30 kB

@@ -176,17 +176,14 @@ def test_only_a_deliberate_choice_switches_and_your_own_scenario_stays_listed(pa
     assert site.agent.card["name"] == "Mine"
 
 
-def test_a_double_click_releases_one_task_and_the_focus_stays(page, serve):
+def test_a_double_click_releases_one_task_which_then_leaves_the_list(page, serve):
     site = serve(**HELD)
-    for _ in range(3):
-        site.send(returnImmediately=True)
+    tasks = [site.send(returnImmediately=True)["id"][:8] for _ in range(3)]
     site.visit()
-    expect(page.locator("#tasks .state")).to_have_text(["working"] * 3)
-    button = page.get_by_role("button", name="Advance").first
-    button.dblclick()
-    expect(page.locator("#tasks .effect").first).to_contain_text("Advanced 1")
-    expect(page.locator("#tasks .state")).to_have_text(["completed", "working", "working"])
-    expect(button).to_be_focused()
+    expect(page.locator("#tasks code")).to_have_text(tasks)
+    page.get_by_role("button", name="Advance").first.dblclick()
+    site.wait_for_two_refreshes()
+    expect(page.locator("#tasks code")).to_have_text(tasks[1:])
 
 
 def test_the_page_follows_its_address(page, serve):
@@ -232,3 +229,56 @@ def test_times_have_a_zone_a_selection_lasts_and_a_phone_sees_the_timeline(page,
     site.send("another")
     expect(page.locator("#timeline .said").first).to_have_text("another")
     assert page.evaluate("getSelection().toString()") == "keep this selected"
+
+
+def test_a_reset_over_http_clears_what_the_page_remembers(page, serve):
+    site = serve(seed=1, rules=[{"steps": ["working", "hold", "hold", "hold"]}])
+    site.send(returnImmediately=True)
+    site.visit()
+    page.get_by_role("button", name="Advance").click()
+    expect(page.locator("#tasks .effect")).to_contain_text("Advanced 1")
+    page.locator("#timeline .task").first.click()
+    site.http.post("_mock/reset")
+    site.send(returnImmediately=True)
+    expect(page.locator("#find")).to_have_value("")
+    expect(page.locator("#tasks .effect")).to_have_text([""])
+
+
+def test_the_box_names_the_running_scenario_and_tells_unnamed_ones_apart(page, serve):
+    site = serve("full")
+    site.visit()
+    page.select_option("#scenario", label="bearer")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator("#scenario")).to_have_value("full")
+    own = page.locator("#scenario option[value^=own]")
+    for count in (1, 2):
+        site.http.put("_mock/scenario", json={"card": {"name": f"Agent {count}"}})
+        expect(own).to_have_count(count)
+    for index in (0, 1, 0):
+        page.select_option("#scenario", index=index)
+        page.get_by_role("button", name="Switch").click()
+        site.wait_for_two_refreshes()
+        assert site.agent.card["name"] == f"Agent {index + 1}"
+    assert len(set(own.all_inner_texts())) == own.count() == 2
+
+
+def test_a_server_that_takes_requests_and_never_answers_is_disconnected(page, start):
+    Site(start(), page, tls=False).visit()
+    page.route(re.compile(r"dashboard\?"), lambda route: None)
+    expect(page.locator("#link")).to_have_text("disconnected")
+
+
+@pytest.mark.parametrize("width", [360, 820, 1280])
+def test_the_page_fits_and_shows_a_large_number_exactly(page, start, width):
+    site = Site(start("full"), page, tls=False)
+    parts = [{"text": "line\n" * 60}, {"data": {"n": 9007199254740993}}]
+    site.call("SendMessage", send_params(parts=parts))
+    page.set_viewport_size({"width": width, "height": 720})
+    site.visit()
+    page.evaluate("document.querySelectorAll('aside details').forEach((panel) => (panel.open = true))")
+    assert page.locator("#timeline li").bounding_box()["height"] < 300
+    table, panel = page.locator("table").bounding_box(), page.locator("#about").bounding_box()
+    assert table["x"] + table["width"] <= panel["x"] + panel["width"]
+    page.locator("#timeline summary .operation").click()
+    expect(page.locator("#timeline pre")).to_contain_text("9007199254740993")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -116,7 +116,7 @@ def test_the_device_flow_and_client_credentials_work_whatever_is_declared(server
 
 def verified(token, base, **options):
     keys = jwt.PyJWKSet.from_dict(http.get(base + ".well-known/jwks.json").json())
-    return jwt.decode(token, keys[jwt.get_unverified_header(token)["kid"]].key, ["ES256"], **options)
+    return jwt.decode(token, keys[jwt.get_unverified_header(token)["kid"]].key, ["RS256"], **options)
 
 
 @pytest.mark.parametrize("server", [{"type": "openIdConnect"}], indirect=True)
@@ -183,3 +183,43 @@ def test_a_token_that_a_fault_expired_stays_expired(start):
     for _ in range(2):
         reply = post(agent, "SendMessage", send_params(), {"Authorization": f"Bearer {token}"})
         assert 'error="invalid_token"' in reply.headers["www-authenticate"]
+
+
+@pytest.mark.parametrize("server", [{"type": "openIdConnect"}], indirect=True)
+def test_an_id_token_goes_by_the_clients_clock_and_has_the_time_of_the_login(server, client):
+    http.post(server.url + "_mock/clock", json={"advance": "86400s"}).raise_for_status()
+    token = redeem(server, client, approve(server, client, scope="openid", max_age=60))
+    claims = verified(token["id_token"], server.url, audience="me")
+    assert claims["auth_time"] <= claims["iat"]
+    assert server.metadata["id_token_signing_alg_values_supported"] == ["RS256"]
+
+
+@pytest.mark.parametrize(("client_id", "in_basic"), [("urn:a b", "urn%3Aa+b"), ("a+b", "a+b"), ("urn:app", None)])
+def test_a_client_id_with_special_characters(server, client_id, in_basic):
+    with OAuth2Client(client_id, redirect_uri=BACK, code_challenge_method="S256", trust_env=False) as client:
+        code = dict(parse_qsl(urlsplit(approve(server, client)).query))["code"]
+    form = {"grant_type": "authorization_code", "code": code, "redirect_uri": BACK, "code_verifier": VERIFIER}
+    login = {"data": form, "auth": (in_basic, "secret")} if in_basic else {"data": form | {"client_id": client_id}}
+    assert "access_token" in http.post(server.metadata["token_endpoint"], **login).json()
+
+
+def test_an_expired_device_code(server):
+    code = http.post(server.metadata["device_authorization_endpoint"], data={"client_id": "me"}).json()["device_code"]
+    http.post(server.url + "_mock/clock", json={"advance": "601s"}).raise_for_status()
+    form = {"grant_type": "urn:ietf:params:oauth:grant-type:device_code", "device_code": code, "client_id": "me"}
+    assert http.post(server.metadata["token_endpoint"], data=form).json()["error"] == "expired_token"
+
+
+@pytest.mark.parametrize("more", ["", "&response_type=code&client_id=other"])
+def test_a_missing_or_repeated_parameter_is_an_invalid_request(server, more):
+    reply = http.get(f"{server.metadata['authorization_endpoint']}?client_id=me&redirect_uri=http://127.0.0.1:1/{more}")
+    assert "invalid_request" in reply.headers.get("Location", reply.text)
+
+
+def test_a_forgotten_token_is_refused_with_the_name_of_the_limit(start):
+    agent = start(card=OPENID, options={"limits": {"tokens": 2}})
+    endpoint = http.get(agent.url + ".well-known/openid-configuration").json()["token_endpoint"]
+    form = {"grant_type": "client_credentials", "client_id": "me", "client_secret": "secret"}
+    first, *_ = [http.post(endpoint, data=form).json()["access_token"] for _ in range(3)]
+    reply = http.post(agent.url, json=envelope("ListTasks", {}), headers=V1 | {"Authorization": f"Bearer {first}"})
+    assert "(limit tokens: 2)" in reply.json()["error"]["message"]

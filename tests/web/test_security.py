@@ -78,7 +78,7 @@ def test_openid_connect_discovery_leads_to_a_token(start):
     agent = start(card={"securitySchemes": schemes, "securityRequirements": [{"oidc": ["openid"]}]})
     metadata = http.get(agent.card["securitySchemes"]["oidc"]["openIdConnectSecurityScheme"]["openIdConnectUrl"]).json()
     assert metadata["issuer"] + "/" == agent.url
-    assert len(http.get(metadata["jwks_uri"]).json()["keys"]) == 1
+    assert [key["alg"] for key in http.get(metadata["jwks_uri"]).json()["keys"]] == ["ES256", "RS256"]
     assert state(send(agent, headers=bearer(metadata["token_endpoint"]))) == "completed"
 
 

@@ -159,7 +159,7 @@ def _oauth(given: Credentials, name: str, settings: Json, scopes: list[str]) -> 
         return Attempt(token, challenge, advice)
     grant = given.tokens.valid(ACCESS, token)
     if grant is None:
-        problem = "The access token has expired, or this agent did not issue it."
+        problem = "The access token has expired, or this agent did not issue it." + given.tokens.limit_remark
         return Attempt(None, f'{challenge}, error="invalid_token"', advice, problem)
     missing = " ".join(scope for scope in scopes if scope not in grant.scopes)
     if missing:

@@ -6,6 +6,8 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mockagent.limits import Limits
+
 
 class TokenKind(NamedTuple):
     name: str
@@ -16,7 +18,6 @@ ACCESS = TokenKind("access token", 3600)
 REFRESH = TokenKind("refresh token", 30 * 86400)
 CODE = TokenKind("authorization code", 600)
 DEVICE = TokenKind("device code", 600)
-_MOST_GRANTS = 10_000
 
 
 class Grant(NamedTuple):
@@ -26,11 +27,16 @@ class Grant(NamedTuple):
     """Shared by all that came of one approval."""
     request: dict[str, str] = {}
     """What the authorization request said that its code must be held to."""
+    approved_at: int | None = None
+    """When the user logged in, in seconds since 1970."""
 
 
 class Tokens:
-    def __init__(self, now: Callable[[], float]) -> None:
+    def __init__(self, now: Callable[[], float], limits: Limits) -> None:
+        self.limit_remark = ""
+        """For the end of a refusal, once a token has been forgotten."""
         self._now = now
+        self._most = limits.tokens
         self._lock = threading.Lock()
         self._grants: OrderedDict[tuple[TokenKind, str], tuple[Grant, float]] = OrderedDict()
 
@@ -38,8 +44,9 @@ class Tokens:
         token = token or secrets.token_hex(16)
         with self._lock:
             self._grants[kind, token] = grant, self._now() + kind.seconds
-            if len(self._grants) > _MOST_GRANTS:
+            if len(self._grants) > self._most:
                 self._grants.popitem(last=False)
+                self.limit_remark = f" It may have been forgotten, to make room (limit tokens: {self._most})."
         return token
 
     def valid(self, kind: TokenKind, token: str) -> Grant | None:
@@ -47,6 +54,9 @@ class Tokens:
         if expires_at <= self._now():
             return None
         return grant
+
+    def has_expired(self, kind: TokenKind, token: str) -> bool:
+        return (kind, token) in self._grants and self.valid(kind, token) is None
 
     def spend(self, kind: TokenKind, token: str) -> bool:
         """Of two requests that spend one token, the first has it."""

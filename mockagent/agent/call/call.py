@@ -10,6 +10,7 @@ from mockagent.agent.call.waiter import Waiter
 from mockagent.protocol import dialects, protojson, requests, wire
 from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
+from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Message
 from mockagent.protocol.operations import OPERATIONS
 from mockagent.scenario.budget import Budget
@@ -33,6 +34,8 @@ class HttpFields(Struct, frozen=True, kw_only=True):
     headers: Mapping[str, str]
     """With their names in lower case."""
     query: Mapping[str, str]
+    query_text: str = ""
+    """As it was sent, with any parameter that comes twice."""
 
 
 class Caller(Struct, frozen=True):
@@ -52,6 +55,7 @@ class Decoded(Struct, frozen=True, kw_only=True):
     problem: A2AError | None = None
     rpc_method: str | None = None
     rpc_id: Any = None
+    envelope: Json | None = None
     tenant: str | None = None
     """Replaces the one in the params, where a binding routes by that."""
 
@@ -62,6 +66,8 @@ class Payload(Struct, kw_only=True):
     rpc_method: str | None = None
     """The JSON-RPC method, as the client wrote it."""
     rpc_id: Any = None
+    envelope: Json | None = None
+    """A JSON-RPC request without its params."""
     sent: Any = None
     """The params or body, as the client wrote them."""
     params: Any = None
@@ -183,6 +189,7 @@ def _payload_of(decoded: Decoded) -> Payload:
     payload = Payload(
         rpc_method=decoded.rpc_method,
         rpc_id=decoded.rpc_id,
+        envelope=decoded.envelope,
         sent=decoded.sent,
         undecodable=decoded.problem,
     )

@@ -3,27 +3,35 @@
 import json
 import threading
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, Literal
 
 from mockagent.protocol import canonical
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.extras import needs_extra
 
 KEY_SET_PATH = "/.well-known/jwks.json"
-ALGORITHM = "ES256"
-_keys: dict[bool, Any] = {}
+CARD_ALGORITHM = "ES256"
+JWT_ALGORITHM = "RS256"
+"""OpenID Connect requires it, and the receivers in the samples of protocol 0.2 take no other."""
+_KEY_KINDS: dict[str, tuple[Literal["EC", "RSA"], Any]] = {
+    CARD_ALGORITHM: ("EC", "P-256"),
+    JWT_ALGORITHM: ("RSA", 2048),
+}
+_keys: dict[tuple[str, bool], Any] = {}
 _lock = threading.Lock()
 
 
-def signing_key(published: bool = True) -> Any:
+def signing_key(algorithm: str = CARD_ALGORITHM, published: bool = True) -> Any:
     """Raises ScenarioError without the extra."""
     with needs_extra("signing", "Signing"), _lock:
         import rfc8785  # noqa: F401
-        from joserfc.jwk import ECKey
+        from joserfc.jwk import JWKRegistry
 
-        if published not in _keys:
-            _keys[published] = ECKey.generate_key("P-256", {"use": "sig", "alg": ALGORITHM}, auto_kid=True)
-        return _keys[published]
+        if (algorithm, published) not in _keys:
+            key_type, curve_or_size = _KEY_KINDS[algorithm]
+            usage: Any = {"use": "sig", "alg": algorithm}
+            _keys[algorithm, published] = JWKRegistry.generate_key(key_type, curve_or_size, usage, auto_kid=True)
+        return _keys[algorithm, published]
 
 
 def is_available() -> bool:
@@ -33,14 +41,14 @@ def is_available() -> bool:
 def key_set() -> Json:
     if not is_available():
         return {"keys": []}
-    return {"keys": [signing_key().as_dict(private=False)]}
+    return {"keys": [signing_key(algorithm).as_dict(private=False) for algorithm in _KEY_KINDS]}
 
 
 def jwt(claims: Json) -> str:
     from joserfc import jwt
 
-    key = signing_key()
-    return jwt.encode({"alg": ALGORITHM, "kid": key.kid}, claims, key)
+    key = signing_key(JWT_ALGORITHM)
+    return jwt.encode({"alg": JWT_ALGORITHM, "kid": key.kid}, claims, key)
 
 
 def sign(card: Json, how: str, base_url: str) -> Json:
@@ -56,7 +64,7 @@ def sign(card: Json, how: str, base_url: str) -> Json:
     if "protocolVersion" in card:
         text = json.dumps(canonical.by_the_old_sdk(card), separators=(",", ":"), sort_keys=True)
         payloads.append(text.encode())
-    header = {"alg": ALGORITHM, "typ": "JOSE", "kid": key.kid, "jku": base_url + KEY_SET_PATH[1:]}
+    header = {"alg": CARD_ALGORITHM, "typ": "JOSE", "kid": key.kid, "jku": base_url + KEY_SET_PATH[1:]}
     signatures = []
     for payload in dict.fromkeys(payloads):
         protected, _, signature = jws.serialize_compact(header, payload, key).split(".")

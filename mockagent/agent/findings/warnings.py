@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from mockagent.agent.findings.client import Client, ObservedRequest
 from mockagent.agent.findings.registry import ADVICE, finding
+from mockagent.agent.journal.masking import scheme_in
 from mockagent.protocol import card as fields
 from mockagent.protocol import errors, operations, states
+from mockagent.protocol.errors import quote
 from mockagent.protocol.times import read_http_date
 
 _LASTING_REFUSALS = {
@@ -86,8 +88,23 @@ def _missing_credentials(observed: ObservedRequest, client: Client) -> str | Non
     # An empty requirement admits a caller without credentials.
     are_required = bool(requirements) and all(requirements)
     if are_required or call.operation == operations.GET_EXTENDED_CARD:
-        return f"{call.operation or 'The upgrade'} needs credentials, and had none."
+        return f"{call.operation or 'The upgrade'} needs credentials, and {_what_it_had(observed)}."
     return None
+
+
+def _what_it_had(observed: ObservedRequest) -> str:
+    """Of a request in which the agent found no credentials."""
+    authorization = observed.call.http.headers.get("authorization", "").strip()
+    if not authorization:
+        return "had none"
+    scheme = scheme_in(authorization).strip()
+    if scheme == authorization:
+        return f"its Authorization header has only {quote(scheme)}, with no value"
+    if scheme:
+        return f"its Authorization header has the scheme {quote(scheme)}, which is not what the card asks for"
+    if " " in authorization:
+        return "its Authorization header has a scheme that the card does not ask for"
+    return "its Authorization header has a value with no scheme before it"
 
 
 @finding(

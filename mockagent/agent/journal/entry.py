@@ -36,6 +36,7 @@ class JournalEntry(Struct, gc=False, kw_only=True):
     task_id: str | None
     seq: int = 0
     """Zero until the entry is in the journal."""
+    envelope: Raw | None = None
     request: Raw | None = None
     status: int | None = None
     response: Raw | None = None
@@ -52,6 +53,8 @@ class JournalEntry(Struct, gc=False, kw_only=True):
     """Each task, message or update that the agent answered with, before any fault changed its JSON."""
     conversation: Conversation | None = None
     """What the agent knew of that message's conversation."""
+    delivered: str = ""
+    """The event of a webhook delivery, in words."""
     row: Json | None = None
     """Its line on the dashboard, once that is made and can no longer change."""
     size: int = 0
@@ -102,6 +105,7 @@ class JournalEntry(Struct, gc=False, kw_only=True):
             "path": self.path,
             "query": dict(self.query),
             "headers": dict(self.headers),
+            "envelope": self.envelope,
             "request": self.request,
             "status": self.status,
             "responseHeaders": {name.lower(): value for name, value in self.reply_headers},

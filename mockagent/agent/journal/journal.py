@@ -1,5 +1,6 @@
 """What an agent was asked and what it answered, bounded in entries and in bytes."""
 
+import secrets
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -28,13 +29,16 @@ def operation_named(name: str | None) -> str | None:
 def _size_of(entry: JournalEntry) -> int:
     header_bytes = sum(map(len, entry.headers)) + sum(map(len, entry.headers.values()))
     header_bytes += sum(map(len, entry.query)) + sum(map(len, entry.query.values()))
-    body_bytes = len(entry.request or b"") + len(entry.response or b"")
-    return _ENTRY_BYTES + len(entry.path) + header_bytes + body_bytes
+    body_bytes = len(entry.envelope or b"") + len(entry.request or b"") + len(entry.response or b"")
+    memory_bytes = entry.conversation.size if entry.conversation else 0
+    return _ENTRY_BYTES + len(entry.path) + header_bytes + body_bytes + memory_bytes
 
 
 class Journal:
     def __init__(self, limits: Limits) -> None:
         self.dropped = 0
+        self.mark = secrets.token_hex(8)
+        """Changes with each reset, and is another in each process."""
         self.observers: tuple[Observer, ...] = ()
         self._limits = limits
         self._epoch = 0
@@ -76,6 +80,7 @@ class Journal:
     def clear(self, epoch: int) -> None:
         with self._lock:
             self._epoch = epoch
+            self.mark = secrets.token_hex(8)
             while self._entries:
                 entry = self._entries.pop()
                 entry.size = 0

@@ -11,15 +11,21 @@ from itertools import pairwise
 from typing import Any
 
 MASK = "***"
-_SECRET_HEADER = re.compile("authorization|cookie|token|(?<!idempotency-)key|secret|password|signature")
+_SECRET_HEADER = re.compile(
+    r"authorization|\bauth\b|cookie|token|jwt|(?<!idempotency-)key|secret|passw(or)?d|signature"
+)
+_SCHEMES = re.compile(r"(?i)(?:(?:bearer|basic|digest|dpop|negotiate|token|api-?key|none|null|undefined)(?: +|$))+")
+"""What may stand before the secret in an Authorization header, or by a client's mistake in its place."""
 _SECRET_NAME = (
     r"(?<!page)(?<!page_)"
-    r"(?:token|credentials?|password|secret|(?:api|secret|private|access)[_-]?key|authorization|cookie|verifier)"
+    r"(?:token|jwt|credentials?|passw(?:or)?d|secret|(?:api|secret|private|access)[_-]?key|authorization|cookie"
+    r"|verifier)"
 )
 _SECRET_KEY = re.compile(f"(?i){_SECRET_NAME}$")
 _IN_TEXT = re.compile(
     rf"""(?ix) {_SECRET_NAME}["']? (?: \s*[:=]\s* ("[^"]*"?|'[^']*'?)
-                                     | (?:=|[ \t]*:[ \t]*) ((?:(?:bearer|basic)[ ])?[^&\s"'{{\[]+) )
+                                     | (?:=|[ \t]*:[ \t]*) (?!\w*[ ]?<\w+>)  # which is a placeholder
+                                       (?:(?:bearer|basic)[ ])? ([^&\s"'{{\[]+) )
              | \bbearer[ ] ((?=[\w~+/]*(?:\d|[.-]\w)) [\w.~+/-]{{6,}}=*)"""
 )
 _USER = r"""([^/?#\s"]{1,2000})@"""
@@ -81,6 +87,8 @@ class Masker:
     def _mask_field(self, key: str, value: Any, is_header: bool, is_secret: bool) -> Any:
         if not is_secret and _names_schemes(key, value):
             return value
+        if is_header and key.lower().endswith("authorization") and isinstance(value, str):
+            return self._hide_after_scheme(value)
         is_secret = is_secret or self._is_secret(key, value, is_header)
         is_url_without_scheme = key in ("url", "uri", "path") and isinstance(value, str) and "://" not in value
         if is_url_without_scheme and not is_secret:
@@ -96,6 +104,13 @@ class Masker:
         if is_header:
             return bool(_SECRET_HEADER.search(name))
         return bool(_SECRET_KEY.search(name))
+
+    def _hide_after_scheme(self, authorization: str) -> str:
+        scheme = scheme_in(authorization)
+        secret = authorization.removeprefix(scheme)
+        if not secret:
+            return scheme
+        return scheme + self._hide(secret)
 
     def _hide(self, secret: str, is_guess: bool = False) -> str:
         """Its pieces count too: the token after `Bearer`, and each value of a cookie or a query.
@@ -121,6 +136,12 @@ class Masker:
                 mask = self._hide(found[number].strip("\"'"), is_guess=True)
                 text = text[:start] + mask + text[end:]
         return text
+
+
+def scheme_in(authorization: str) -> str:
+    """The start of an Authorization header that is no secret, with its space."""
+    found = _SCHEMES.match(authorization)
+    return found[0] if found else ""
 
 
 def masked_command(words: Sequence[str]) -> list[str]:

@@ -7,8 +7,10 @@ from mockagent.agent.journal.entry import JournalEntry
 from mockagent.agent.journal.masking import Masker
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps, loads
+from mockagent.protocol.model import Event
 
 _EVENTS_AT_EACH_END = 15
+_LONGEST_SECRET = 4000
 
 
 def printable(text: str, limit: int | None = None) -> str:
@@ -29,10 +31,40 @@ def _escaped(char: str) -> str:
 def masked(entry: JournalEntry, masker: Masker | None = None) -> types.Entry:
     """With a one-line `summary`, `said` and `answered`. A masker that is given learns the entry's secrets."""
     masker = masker or Masker(entry.secret_headers)
-    in_words = {"summary": _summary(entry), "said": entry.said, "answered": entry.answered}
-    shown: types.Entry = masker.mask({**entry.as_json(), **in_words})
+    shown: types.Entry = masker.mask({**entry.as_json(), **_in_words(entry)})
     shown["summary"] = printable(shown["summary"], 500)
     return shown
+
+
+def masked_and_shortened(entry: JournalEntry, longest: int) -> types.Entry:
+    """No text in it is longer. A text is cut well past that first, because masking megabytes takes seconds."""
+    whole = {**entry.as_json(), **_in_words(entry)}
+    shown = Masker(entry.secret_headers).mask(_shortened(whole, longest + _LONGEST_SECRET))
+    shortened: types.Entry = _shortened(shown, longest)
+    shortened["summary"] = printable(shortened["summary"], 500)
+    return shortened
+
+
+def _shortened(value: Any, longest: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _shortened(item, longest) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_shortened(item, longest) for item in value]
+    if isinstance(value, str) and len(value) > longest:
+        return value[:longest] + "…"
+    return value
+
+
+def _in_words(entry: JournalEntry) -> dict[str, str]:
+    return {"summary": _summary(entry), "said": entry.said, "answered": entry.answered}
+
+
+def event_in_words(event: Event) -> str:
+    """Such as `status working`."""
+    if event.state:
+        kind = "task" if event.task else "status"
+        return f"{kind} {states.short(event.state)}"
+    return "artifact" if event.artifact_update else "message"
 
 
 def masked_about(entry: JournalEntry, text: str) -> str:
@@ -79,6 +111,8 @@ def _status_in_words(entry: JournalEntry) -> str:
 
 def _details_of(entry: JournalEntry) -> list[str]:
     details = []
+    if entry.delivered:
+        details.append(entry.delivered)
     if entry.state:
         details.append(states.short(entry.state))
     if entry.events is not None:
@@ -119,7 +153,12 @@ def _transcript_lines(entry: types.Entry, with_headers: bool) -> list[str]:
         lines.append(f"    agent: {printable(answered, 1000)}")
     if with_headers:
         headers = "; ".join(f"{name}: {value}" for name, value in entry["headers"].items())
-        lines.append(f"    > {entry['method'] or ''} {printable(entry['path'], 400)} with {printable(headers, 1000)}")
+        target = entry["path"]
+        if entry["query"]:
+            target += "?" + "&".join(f"{name}={value}" for name, value in entry["query"].items())
+        lines.append(f"    > {entry['method'] or ''} {printable(target, 400)} with {printable(headers, 1000)}")
+    if with_headers or entry["error"]:
+        lines += _body_lines(">", [entry.get("envelope")])  # a server of an earlier release has none
     lines += _body_lines(">", [entry["request"]])
     lines += _body_lines("<", [entry["response"]])
     events = entry["events"] or []

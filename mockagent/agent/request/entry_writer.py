@@ -47,6 +47,8 @@ class EntryWriter:
         entry.rule = outcome.rule
         entry.note = outcome.note
         entry.conversation = outcome.conversation
+        if entry.seq and outcome.conversation:
+            self._journal.update(entry, outcome.conversation.size)
 
     # On the way out
 
@@ -140,6 +142,8 @@ def _new_entry(call: Call, behaviour: Behaviour, millis: int) -> JournalEntry:
     )
     if payload.sent is not None:
         entry.request = Raw(dumps(payload.sent))
+    if payload.envelope is not None:
+        entry.envelope = Raw(dumps(payload.envelope))
     if call.binding and payload.message:
         entry.received = ReceivedSend(payload.message, payload.params, call.extensions)
     return entry

@@ -8,10 +8,12 @@ from urllib.parse import urlsplit
 from msgspec import Raw
 from msgspec.structs import replace
 
+from mockagent import realtime
 from mockagent.agent.call.call import Call, Caller, HttpFields, Payload
 from mockagent.agent.call.waiter import ClientGone
 from mockagent.agent.card import signing
 from mockagent.agent.dependencies import DeliveryError
+from mockagent.agent.journal import report
 from mockagent.agent.request.entry_writer import EntryWriter
 from mockagent.agent.request.fault_stage import FaultStage
 from mockagent.agent.request.parts import AgentParts
@@ -118,18 +120,19 @@ class Webhook:
             headers = self._headers()
             if faults.served.behaviour.scenario.webhooks.sign:
                 headers["Authorization"] = f"Bearer {self._signature_of(body)}"
-            deliveries.append(Delivery(headers, body))
+            deliveries.append(Delivery(headers, body, event_in_words=report.event_in_words(edited.event)))
         return faults.effects.deliveries(deliveries)
 
     def _signature_of(self, body: bytes) -> str:
         """As agents built on the samples of protocol 0.2 make it."""
-        issued_at = self._parts.clock.millis() // 1000
+        issued_at = int(realtime.wall())  # the receiver's clock does not follow `advance_time`
         return signing.jwt({"iat": issued_at, "request_body_sha256": hashlib.sha256(body).hexdigest()})
 
     def _post(self, delivery: Delivery, writer: EntryWriter) -> None:
         entry = writer.entry
         entry.headers = _in_lower_case(delivery.headers)
         entry.request = Raw(delivery.body)
+        entry.delivered = delivery.event_in_words
         writer.publish()
         try:
             if delivery.is_omitted:

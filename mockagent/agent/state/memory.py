@@ -27,8 +27,8 @@ class Memory:
         known = self._contexts.get(hash((caller, context_id)))
         if known is None:
             return _FIRST_TURN
-        memory, turns, _ = known
-        return Conversation(memory, turns + 1)
+        memory, turns, size = known
+        return Conversation(memory, turns + 1, size)
 
     def merged(self, memory: Json, patch: Json) -> Json:
         """Raises TemplateError."""

@@ -21,7 +21,7 @@ class State:
         self.seeded = seeded
         self.tasks = Tasks(limits, clock, self.seeded, report)
         self.memory = Memory(limits)
-        self.tokens = Tokens(clock.now)
+        self.tokens = Tokens(clock.now, limits)
         self.judge = Judge(limits, is_after_reset=epoch > 0)
         self.waiting: set[Waiter] = set()
         self.closed = False

@@ -15,6 +15,7 @@ import psutil
 
 Process = subprocess.Popen[bytes]
 
+_LOOPBACK = ("127.0.0.1", "localhost")
 _RUN_VARIABLE = "A2A_CHECK_RUN"
 """Every process of one run inherits it, and so can be found even after it has detached itself."""
 
@@ -33,7 +34,7 @@ class Processes:
                 raise InterruptedError
             process = subprocess.Popen(
                 resolved(command),
-                env=os.environ | variables | {_RUN_VARIABLE: self._run_id},
+                env=environment_with(variables | {_RUN_VARIABLE: self._run_id}),
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -61,6 +62,15 @@ class Processes:
             with suppress(psutil.Error, OSError):
                 if process.environ().get(_RUN_VARIABLE) == self._run_id:
                     process.kill()
+
+
+def environment_with(variables: dict[str, str]) -> dict[str, str]:
+    """For a child that calls a mock on this machine, which a company's proxy cannot reach."""
+    environment = os.environ | variables
+    exempt = environment.get("no_proxy") or environment.get("NO_PROXY")
+    if exempt != "*":  # many clients know the star only where it stands alone
+        exempt = ",".join(filter(None, [exempt, *_LOOPBACK]))
+    return environment | {"no_proxy": exempt, "NO_PROXY": exempt}
 
 
 def read_in_background(pipe: IO[bytes] | None, take: Callable[[bytes], None]) -> threading.Thread:

@@ -1,6 +1,7 @@
 // Requests to the server, with the control token.
 
 const TOKEN_KEY = "mockagent control token";
+const PATIENCE_MILLIS = 4000; // a paused server takes the connection, and never answers
 
 export class Refusal extends Error {
   constructor(status, message) {
@@ -17,7 +18,7 @@ export async function ask(path, method = "GET", body = undefined) {
   const bytes = String.fromCharCode(...new TextEncoder().encode(token()));
   const headers = {};
   if (bytes) headers.Authorization = `Bearer ${bytes}`;
-  const response = await fetch(path, { method, body, headers });
+  const response = await fetch(path, { method, body, headers, signal: AbortSignal.timeout(PATIENCE_MILLIS) });
   const answer = await response.json();
   if (!response.ok) throw new Refusal(response.status, answer.error.message);
   return answer;

@@ -45,9 +45,9 @@ async function refresh() {
   requests += 1;
   const number = requests;
   const own = view;
-  const query = new URLSearchParams({ agent: own.id, ...own.sizes, find: $("find").value });
+  const zone = -new Date().getTimezoneOffset();
+  const query = new URLSearchParams({ agent: own.id, ...own.sizes, find: $("find").value, zone });
   own.opened.forEach((seq) => query.append("opened", seq));
-  own.effects.forEach((_, id) => query.append("advanced", id));
   try {
     const { agents, agent } = await ask(`dashboard?${query}`);
     if (!listed) {
@@ -85,10 +85,33 @@ function showFailure(error) {
   }
 }
 
+// After a reset or a restart, the same request numbers and task ids stand for other things.
+function forgetJournal() {
+  view.opened.clear();
+  view.effects.clear();
+  view.sizes = { ...PAGE };
+  view.problem = "";
+  view.running = null;
+  filter("");
+}
+
+// Those with one name are numbered, in the order in which they ran.
+function choicesOfOwnScenarios() {
+  const counts = new Map();
+  return [...view.own].map(([mark, { name }]) => {
+    const number = (counts.get(name) ?? 0) + 1;
+    counts.set(name, number);
+    return [OWN + mark, number === 1 ? `${name} (yours)` : `${name} (yours, ${number})`];
+  });
+}
+
 function show(agent, names) {
+  const wasReset = view.journalMark && view.journalMark !== agent.journalMark;
+  view.journalMark = agent.journalMark;
+  if (wasReset) return forgetJournal();
   view.wasSeen = true;
   showStatus("live", view.problem);
-  const ownChoices = [...view.own].map(([mark, { name }]) => [OWN + mark, `${name} (yours)`]);
+  const ownChoices = choicesOfOwnScenarios();
   const namedChoices = names.map((name) => [name, name]);
   const choices = [...ownChoices, ...namedChoices];
   keyedList($("scenario"), choices, ([value]) => value, ([value, label]) => new Option(label, value));
@@ -123,7 +146,6 @@ async function advance(id) {
   const effect = effects.get(id) ?? "";
   const earlierPresses = effect.match(/\d+/)?.[0] ?? 0;
   const presses = Number(earlierPresses) + 1;
-  effects.set(id, effect);
   const task = await act(`tasks/${id}/advance`, "POST");
   if (task) effects.set(id, `Advanced ${presses}×. Past a hold, it moves on when a client watches it.`);
 }
@@ -157,11 +179,7 @@ $("switch").onsubmit = (event) => {
   }
   act("scenario", "PUT", JSON.stringify(scenario));
 };
-$("reset").onclick = () => {
-  view.opened.clear();
-  view.effects.clear();
-  act("reset", "POST");
-};
+$("reset").onclick = () => act("reset", "POST");
 $("login").onsubmit = (event) => {
   event.preventDefault();
   keepToken($("token").value);
@@ -176,7 +194,7 @@ for (const list of Object.keys(PAGE)) {
   };
 }
 // On a narrow screen the panels come first, so they start closed.
-if (matchMedia("(max-width: 800px)").matches) {
+if (matchMedia("(max-width: 1000px)").matches) {
   for (const panel of document.querySelectorAll("aside details")) panel.open = false;
 }
 window.onfocus = () => (listed = null); // the user may have written a scenario meanwhile

@@ -42,15 +42,13 @@ export function showFindings({ shown, total, errors, dropped }, onOpen) {
 }
 
 export function showTasks({ shown, more }, effects, onAdvance) {
-  const unfinished = more + shown.filter((task) => !task.isFinal).length;
+  const unfinished = more + shown.length;
   setText($("tasks-count"), unfinished ? String(unfinished) : "");
   const create = ({ id }) => {
     const button = make("button", "", "Advance");
-    // The second click of a double click is no second wish. A disabled button would lose the focus.
+    // The second click of a double click is no second wish.
     button.onclick = (event) => {
-      const isDisabled = button.getAttribute("aria-disabled") === "true";
-      if (event.detail >= 2 || isDisabled) return false;
-      onAdvance(id);
+      if (event.detail < 2) onAdvance(id);
     };
     const label = make("span", "", make("code", "", id.slice(0, 8)), " ", make("span", "state"));
     return make("li", "", label, button, make("div", "faint effect"));
@@ -58,7 +56,6 @@ export function showTasks({ shown, more }, effects, onAdvance) {
   keyedList($("tasks"), shown, (task) => task.id, create, (item, task) => {
     setText(item.querySelector(".state"), task.state);
     setText(item.querySelector(".effect"), effects.get(task.id) ?? "");
-    item.querySelector("button").setAttribute("aria-disabled", task.isFinal);
   });
   notice($("more-tasks"), more && `Show more (${more} left out)`);
 }

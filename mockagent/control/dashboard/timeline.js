@@ -30,13 +30,13 @@ function create(row, { onToggle, onTask }) {
 
 function update(item, row) {
   const part = (name) => item.querySelector(name);
-  setText(part(".outcome"), row.outcome + (row.isOpen ? " (open)" : ""));
+  setText(part(".outcome"), row.outcome);
   part(".outcome").className = `outcome ${row.tone}`;
   notice(part(".task"), row.task?.slice(0, 8));
   notice(part(".said"), row.said);
   notice(part(".answered"), row.answered);
   keyedList(part(".flags"), row.flags, String, (flag) => make("div", flag.split(":")[0], flag));
-  if (row.detail) setText(part("pre"), JSON.stringify(row.detail, null, 2));
+  if (row.detail) setText(part("pre"), row.detail);
 }
 
 export function showTimeline({ shown, more, total, dropped }, handlers) {
