@@ -242,4 +242,4 @@ def test_the_memory_that_an_entry_keeps_counts_against_the_journal(start):
     agent = start(rules=remembers, options={"limits": {"journal-bytes": "200KiB"}})
     for _ in range(40):
         post(agent, "SendMessage", send_params("x" * 1000, contextId="one"))
-    assert 1 < len(agent.journal) < 7  # each of the last ones keeps over 30 kB
+    assert 1 < len(agent.calls()) < 7  # each of the last ones keeps over 30 kB
