@@ -1,7 +1,6 @@
 """What the dashboard shows of one agent. Each list says how much it leaves out, and looking creates nothing."""
 
 import hashlib
-import time
 from typing import Any, NamedTuple
 
 import msgspec
@@ -16,6 +15,7 @@ from mockagent.protocol import card as fields
 from mockagent.protocol import states
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.jsontext import Json, dumps, loads
+from mockagent.protocol.times import timestamp
 from mockagent.scenario import catalogue, endpoints
 from mockagent.scenario.errors import TemplateError
 from mockagent.scenario.loader import Loader
@@ -160,8 +160,8 @@ def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json
 def _fits_filter(entry: JournalEntry, flags: list[str], wanted: Wanted) -> bool:
     """Each word is the row's `#number` or its task's id, or stands in the row or in the whole of a message's text."""
     row = _row(entry)
-    local_time = time.gmtime(entry.millis // 1000 + wanted.zone_minutes * 60)
-    cells = [str(entry.seq), f"{time.strftime('%H:%M:%S', local_time)}.{entry.millis % 1000:03}"]
+    _, _, local_time = timestamp(entry.millis + wanted.zone_minutes * 60_000).removesuffix("Z").partition("T")
+    cells = [str(entry.seq), local_time]
     cells += [row["operation"], row["outcome"], (row["task"] or "")[:8], row["said"], row["answered"], *flags]
     shown = " ".join(cells).lower()
     names = (f"#{entry.seq}", (row["task"] or "").lower())
