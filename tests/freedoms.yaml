@@ -202,7 +202,7 @@
 # The standards below it
 - source: "ProtoJSON"
   freedom: An optional field is null
-  scenarios: [null-fields, null-fields-plain, null-fields-in-artifacts, card-with-nulls]
+  scenarios: [null-fields, null-fields-plain, null-fields-in-artifacts, null-fields-v03, card-with-nulls]
 - source: "ProtoJSON"
   freedom: A field with its default value is written out
   scenarios: [default-fields, default-fields-plain, card-with-defaults]

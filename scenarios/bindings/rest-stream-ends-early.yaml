@@ -3,6 +3,6 @@ description: >-
 tags: [bindings, since-0.3]
 section: "11.3.2"
 expect: either
-exercises: send
+exercises: fault
 extends: stream-ends-mid-answer
 interfaces: [HTTP+JSON, JSONRPC]

@@ -4,7 +4,7 @@ description: >-
 tags: [conversation, field, since-0.3]
 section: "3.4.3"
 expect: answer
-exercises: send
+exercises: {operation: SendStreamingMessage}
 extends: answer-a-question
 turns: [Book a table, Monday]
 faults:

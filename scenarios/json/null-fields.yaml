@@ -3,6 +3,7 @@ tags: [json, field, since-0.3]
 section: ProtoJSON, Presence and default values
 expect: answer
 exercises: send
+versions: ["1.0"]  # the JSON Schema of 0.3 allows no null
 extends: streaming-only
 rules:
   - steps:

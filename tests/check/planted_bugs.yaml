@@ -449,7 +449,7 @@
       with: '            if True:  # with'
 
 - bug: counts a null list
-  scenarios: [null-fields, null-fields-plain]
+  scenarios: [null-fields, null-fields-plain, null-fields-v03]
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'

@@ -1,10 +1,15 @@
 """A company's proxy, and an extra that is not installed."""
 
+import json
 import os
 import subprocess
 import sys
+import threading
+from types import SimpleNamespace
 
 import pytest
+from werkzeug import Request, Response
+from werkzeug.serving import make_server
 
 from mockagent.scenario.extras import MissingExtraError, needs_extra
 from tests.helpers import MOCKAGENT, ROOT
@@ -13,37 +18,48 @@ FETCH = [sys.executable, "-c", "import sys, urllib.request as u; print(u.urlopen
 PARTNER = "http://partner.invalid"
 
 
-def behind(proxy):
+@pytest.fixture
+def proxy(start):
+    """It answers every request with one card, and forwards nothing."""
+    card = json.dumps(start().card | {"name": "Behind the proxy"})
+    asked = []
+
+    @Request.application
+    def answer(request):
+        asked.append(request.host)
+        return Response(card, mimetype="application/json")
+
+    server = make_server("127.0.0.1", 0, answer)
+    threading.Thread(target=server.serve_forever, args=[0.01]).start()
     others = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    return others | {"http_proxy": proxy.url_for("/"), "no_proxy": "example.com"}
-
-
-def test_a_checked_client_reaches_the_mock_past_the_proxy(httpserver):
-    driver = [sys.executable, ROOT / "tests" / "example_driver.py"]
-    checked = subprocess.run(
-        [*MOCKAGENT, "check", "--scenario", "emissar", "--driver", "--", *driver], env=behind(httpserver)
+    yield SimpleNamespace(
+        asked=asked, environment=others | {"http_proxy": f"http://127.0.0.1:{server.port}", "no_proxy": "example.com"}
     )
-    assert checked.returncode == 0
-    assert httpserver.log == []
+    server.shutdown()
 
 
-def test_the_command_of_exec_keeps_its_own_exemptions(httpserver):
-    show = [sys.executable, "-c", "import os; print(os.environ['NO_PROXY'])"]
-    shown = subprocess.check_output([*MOCKAGENT, "exec", "--", *show], env=behind(httpserver), text=True)
+def mockagent(proxy, *words, **options):
+    return subprocess.check_output([*MOCKAGENT, *words], env=proxy.environment, text=True, **options)
+
+
+def test_a_checked_client_reaches_the_mock_past_the_proxy(proxy):
+    driver = [sys.executable, ROOT / "tests" / "example_driver.py"]
+    assert "1 passed" in mockagent(proxy, "check", "--scenario", "emissar", "--driver", "--", *driver)
+    assert proxy.asked == []
+
+
+def test_the_command_of_exec_keeps_its_own_exemptions(proxy):
+    shown = mockagent(proxy, "exec", "--", sys.executable, "-c", "import os; print(os.environ['NO_PROXY'])")
     assert shown.splitlines()[-1] == "example.com,127.0.0.1,localhost"
 
 
-def test_a_partner_is_reached_through_the_proxy(start, httpserver, tmp_path):
-    card = start().card | {"name": "Behind the proxy"}
-    httpserver.expect_request("/.well-known/agent-card.json").respond_with_json(card)
-
-    def mockagent(*words):
-        return subprocess.check_output([*MOCKAGENT, *words], env=behind(httpserver), text=True, cwd=tmp_path)
-
-    assert "Behind the proxy" in mockagent("clone", PARTNER)
-    mockagent("record", PARTNER, "-o", "a.yaml", "--", *FETCH, "{url}.well-known/agent-card.json")
-    assert "Behind the proxy" in (tmp_path / "a.yaml").read_text()
-    mockagent("diff", "a.yaml", PARTNER)
+def test_a_partner_is_reached_through_the_proxy(proxy, tmp_path):
+    recording = tmp_path / "a.yaml"
+    assert "Behind the proxy" in mockagent(proxy, "clone", PARTNER)
+    mockagent(proxy, "record", PARTNER, "-o", recording, "--", *FETCH, "{url}.well-known/agent-card.json")
+    assert "Behind the proxy" in recording.read_text()
+    mockagent(proxy, "diff", recording, PARTNER)
+    assert set(proxy.asked) == {"partner.invalid"}
 
 
 def test_a_missing_extra_is_mended_by_a_command_that_needs_no_clone():

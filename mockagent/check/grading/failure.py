@@ -23,7 +23,7 @@ def grade_clean_failure(error: str, run: ClientRun, evidence: Evidence, expect: 
     if not seen.was_contacted:
         return Verdict("fail", f"{how} without contacting the agent: {error}", cause)
     if not seen.met_point:
-        reason = f"{how} before the scenario began: {error:.200}. {points.in_words(scenario)}"
+        reason = f"{how} before the scenario began: {error.rstrip('.'):.200}. {points.in_words(scenario)}"
         return Verdict("fail", reason, cause)
 
     grade = _BY_EXPECTATION.get(expect, "fail")
