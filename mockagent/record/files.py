@@ -146,7 +146,7 @@ def _har_start(item: Json) -> float:
 
 
 def _har_seconds(item: Json) -> float:
-    millis = float(item.get("time", 0))
+    millis = float(item.get("time") or 0)
     return max(millis, 0) / 1000
 
 

@@ -42,10 +42,10 @@ async def test_an_install_serves_a_built_in_scenario(clone, tmp_path, kind):
     assert not list(tmp_path.glob("venv/lib/*/site-packages/scenarios"))
     with serving(command=[tmp_path / "venv/bin/mockagent"], cwd=tmp_path) as server:
         await check_first_run(server.url)
-        for name, extra in (("grpc", "grpc"), ("signed-card", "signing")):
+        for name, package in (("grpc", "grpcio"), ("signed-card", "joserfc")):
             refused = http.put(server.url + "_mock/scenario", content=name)
             assert refused.status_code == 400
-            assert f'pip install ".[{extra}]"' in refused.json()["error"]["message"]
+            assert f'"{package}>=' in refused.json()["error"]["message"].partition("Run: pip install ")[2]
 
 
 async def test_make_run_works_in_a_fresh_clone(clone):
