@@ -250,27 +250,29 @@ def test_the_box_names_the_running_scenario_and_tells_unnamed_ones_apart(page, s
     page.select_option("#scenario", label="bearer")
     page.get_by_role("button", name="Reset").click()
     expect(page.locator("#scenario")).to_have_value("full")
-    own = page.locator("#scenario option[value^=own]")
+    own = page.locator("#scenario option[value^='own:']")
     for count in (1, 2):
         site.http.put("_mock/scenario", json={"card": {"name": f"Agent {count}"}})
         expect(own).to_have_count(count)
-    for index in (0, 1, 0):
-        page.select_option("#scenario", index=index)
-        page.get_by_role("button", name="Switch").click()
+    labels = {"Agent 1": "scenario (yours)", "Agent 2": "scenario (yours, 2)"}
+    for name in ("Agent 1", "Agent 2", "Agent 1"):
+        page.select_option("#scenario", label=labels[name])
+        with page.expect_response(re.compile(r"_mock/scenario\?")):
+            page.get_by_role("button", name="Switch").click()
         site.wait_for_two_refreshes()
-        assert site.agent.card["name"] == f"Agent {index + 1}"
-    assert len(set(own.all_inner_texts())) == own.count() == 2
+        assert site.agent.card["name"] == name
+    expect(own).to_have_text(list(labels.values()))
 
 
-def test_a_server_that_takes_requests_and_never_answers_is_disconnected(page, start):
-    Site(start(), page, tls=False).visit()
+def test_a_server_that_takes_requests_and_never_answers_is_disconnected(page, serve):
+    serve().visit()
     page.route(re.compile(r"dashboard\?"), lambda route: None)
     expect(page.locator("#link")).to_have_text("disconnected")
 
 
 @pytest.mark.parametrize("width", [360, 820, 1280])
-def test_the_page_fits_and_shows_a_large_number_exactly(page, start, width):
-    site = Site(start("full"), page, tls=False)
+def test_the_page_fits_and_shows_a_large_number_exactly(page, serve, width):
+    site = serve("full")
     parts = [{"text": "line\n" * 60}, {"data": {"n": 9007199254740993}}]
     site.call("SendMessage", send_params(parts=parts))
     page.set_viewport_size({"width": width, "height": 720})
