@@ -13,6 +13,8 @@ _OF_ONE_RUN = {"jsonrpc", "id", "taskId", "contextId", "messageId", "timestamp",
 _THE_USERS_OWN = {"data", "metadata", "text"}
 _MAY_BE_ADDED = {"artifactId", "lastChunk", "data", "details", "status", "type"}
 """The mock may add these of an artifact or an error where the agent left them out."""
+_PROGRESS = {"kind", "status", "state", "message", "artifacts", "history", "metadata"}
+"""What a Task, and its status, may have more or less of when it is first shown."""
 _WRAPPERS = ("result", "task", "statusUpdate")
 _ABSENT = object()
 
@@ -69,7 +71,8 @@ def _without_progress(document: Any) -> Any:
     is_running = state_in(document) in (states.SUBMITTED, states.WORKING)
     is_snapshot = payload.get("kind") == "task" or "task" in as_object(as_object(document).get("result", document))
     if is_snapshot and (is_running or state_in(document) in states.INTERRUPTED):
-        return "a Task that has not ended"
+        lasting = {key: item for key, item in (payload | status).items() if key not in _PROGRESS}
+        return {"task": {"state": "not ended"} | lasting}
     if is_running and set(status) == {"state"} and set(payload) <= {"status", "kind"}:
         return None
     return document
@@ -103,7 +106,10 @@ def _lost_history(real: Json, replayed: Json, path: str) -> Iterator[str]:
     """An agent keeps as much history as it likes, so only a message that the client could no longer find counts."""
     kept = [*replayed.get("history", ()), as_object(replayed.get("status")).get("message")]
     for message in real.get("history", ()):
-        if all(any(differences(message, other)) for other in kept):
+        alike = next((other for other in kept if not any(differences(message, other))), _ABSENT)
+        if alike is not _ABSENT:
+            kept.remove(alike)
+        else:
             yield f"{path} had {_shown(message)}, and now lacks it"
 
 

@@ -113,8 +113,11 @@ class RecordedTask:
             else:
                 since_user.append(message)
         current = as_object(status.get("message")).get("parts")
+        shown = [*self._said, current]
         for message in since_user:
-            if message.get("parts") not in (*self._said, current):
+            if message.get("parts") in shown:
+                shown.remove(message.get("parts"))  # the agent may say one thing twice
+            else:
                 self._take_status(at, {"status": {"state": states.WORKING, "message": message}})
 
     def _take_artifact_of_snapshot(self, at: float, artifact: Json, number: int) -> None:

@@ -187,7 +187,7 @@ def _base64(value: Any) -> str:
     missing = -len(written) % 4
     padded = written.ljust(len(written) + missing, "=")
     try:
-        content = base64.b64decode(padded, b"-_", validate=True)
+        content = base64.b64decode(padded.replace("-", "+").replace("_", "/"), validate=True)
     except ValueError:
         raise ValueError("must be base64, as on the wire. For readable content, use text") from None
     return base64.b64encode(content).decode()

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 import httpx
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mockagent import MockAgent, MockAgentError
@@ -268,6 +268,8 @@ SENDS = st.lists(
 
 
 @settings(max_examples=60)
+@example([], [{"patch": {"task": {"status": {"vendor": 1}}}}], [("a", "SendStreamingMessage")])
+@example([{"steps": [{"status": "working", "text": "Thinking"}] * 2}], [], [("a", "SendMessage")])
 @given(st.lists(RULES, max_size=3), st.lists(QUIRKS, max_size=1), SENDS)
 def test_each_conversation_replays_or_is_listed(rules, quirks, sends):
     """What the client saw is told here by other means than the recorder's own: the words and states in the bytes."""
