@@ -44,10 +44,9 @@ def in_tree(folder):
 
 
 def send_rates(release):
-    """Ours and the release's: each the median of seven 3 s runs, in turns."""
     with ExitStack() as stack:
         servers = [stack.enter_context(running("mockagent", SERVE, **in_tree(tree))) for tree in trees(release)]
-        return medians([[server.load(3)[1] for server in servers] for _ in range(7)])
+        return medians([[server.load(2)[1] for server in servers] for _ in range(11)])
 
 
 def start_seconds(release):
@@ -55,7 +54,7 @@ def start_seconds(release):
         with running("mockagent", SERVE, **in_tree(tree)) as server:
             return server.start_seconds
 
-    return medians([[start(tree) for tree in trees(release)] for _ in range(31)])
+    return medians([[start(tree) for tree in trees(release)] for _ in range(61)])
 
 
 def whole_test_seconds(release):
@@ -75,4 +74,6 @@ def trees(release):
 
 
 def medians(rounds):
-    return [median(column) for column in zip(*rounds, strict=True)]
+    """Ours, the release's, and their ratio. That is taken within each round, as the machine's speed jumps about."""
+    ours, theirs = zip(*rounds, strict=True)
+    return median(ours), median(theirs), median(mine / other for mine, other in rounds)

@@ -108,12 +108,12 @@ def whole_test():
 
 
 def earlier_releases():
-    ours, theirs = releases.send_rates("0.1.0")
-    row("Sends per second, beside 0.1.0", f"{ours:,.0f}; 0.1.0 {theirs:,.0f}", f"{ours / theirs:.2f} of its rate")
+    ours, theirs, ratio = releases.send_rates("0.1.0")
+    row("Sends per second, beside 0.1.0", f"{ours:,.0f}; 0.1.0 {theirs:,.0f}", f"{ratio:.2f} of its rate")
     for name, measure in (("Process start", releases.start_seconds), ("One whole test", releases.whole_test_seconds)):
-        ours, theirs = measure("0.2.0")
+        ours, theirs, ratio = measure("0.2.0")
         figures = f"{ours * 1000:.1f} ms; 0.2.0 {theirs * 1000:.1f}"
-        row(f"{name}, beside 0.2.0", figures, f"{ours / theirs:.2f} of its time")
+        row(f"{name}, beside 0.2.0", figures, f"{ratio:.2f} of its time")
 
 
 def drivers():
