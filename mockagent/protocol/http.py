@@ -1,6 +1,5 @@
 """HTTP messages as values, on their way between the agent, the fault effects and the bindings."""
 
-import gzip
 import io
 import zlib
 from collections.abc import Callable, Iterator
@@ -31,6 +30,8 @@ def json_document(status: int, body: Any, **headers: str) -> Document:
 
 def gunzip(body: bytes, most: int) -> bytes:
     """No more than `most` bytes are ever built. Raises ValueError."""
+    import gzip  # few clients send it, so a start does not wait for it
+
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(body)) as file:
             return file.read(most)

@@ -1,9 +1,8 @@
 """Times as text."""
 
 import time
-from email.utils import mktime_tz, parsedate_tz
+from email.utils import formatdate, mktime_tz, parsedate_tz
 from functools import lru_cache
-from wsgiref.handlers import format_date_time
 
 
 @lru_cache(maxsize=4)
@@ -19,7 +18,7 @@ def timestamp(millis: int) -> str:
 
 @lru_cache(maxsize=4)
 def http_date(second: int) -> str:
-    return format_date_time(second)
+    return formatdate(second, usegmt=True)
 
 
 def read_http_date(text: str) -> float | None:

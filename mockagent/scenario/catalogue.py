@@ -1,5 +1,6 @@
 """Finding scenario files by name."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -19,9 +20,14 @@ def is_path(reference: str) -> bool:
 
 
 @cache
-def _built_in_files() -> dict[str, Path]:
-    """By name. They lie in a folder for each subject, and their names are unique."""
-    return {path.stem: path for path in sorted(BUILT_IN.glob("*/*.yaml"))}
+def _built_in_folders() -> dict[str, Path]:
+    """The subject's folder for each built-in name. The names are unique."""
+    folders = {}
+    for folder in filter(Path.is_dir, BUILT_IN.iterdir()):
+        for file_name in os.listdir(folder):  # a Path for each would add milliseconds to a start
+            if file_name.endswith(".yaml"):
+                folders[file_name.removesuffix(".yaml")] = folder
+    return folders
 
 
 def subject_of(path: Path) -> str | None:
@@ -41,8 +47,8 @@ def find(name: str, folders: Iterable[Path]) -> Iterator[Path]:
     if not _NAME.fullmatch(name) or len(name.encode()) >= 200:
         return
     for folder in folders:
-        if folder == BUILT_IN and name in _built_in_files():
-            yield _built_in_files()[name]
+        if folder == BUILT_IN and name in _built_in_folders():
+            yield _built_in_folders()[name] / f"{name}.yaml"
         for suffix in SUFFIXES:
             path = folder / f"{name}{suffix}"
             if path.is_file():
@@ -53,7 +59,7 @@ def names(folders: Iterable[Path]) -> list[str]:
     stems: set[str] = set()
     for folder in folders:
         if folder == BUILT_IN:
-            stems.update(_built_in_files())
+            stems.update(_built_in_folders())
         if not folder.is_dir():
             continue
         for path in folder.iterdir():

@@ -11,27 +11,25 @@ from itertools import pairwise
 from typing import Any
 
 MASK = "***"
-_SECRET_HEADER = re.compile(
-    r"authorization|\bauth\b|cookie|token|jwt|(?<!idempotency-)key|secret|passw(or)?d|signature"
-)
-_SCHEMES = re.compile(r"(?i)(?:(?:bearer|basic|digest|dpop|negotiate|token|api-?key|none|null|undefined)(?: +|$))+")
+
+# The patterns are text, which `re` compiles at its first use, so that a start does not wait for them.
+_SECRET_HEADER = r"authorization|\bauth\b|cookie|token|jwt|(?<!idempotency-)key|secret|passw(or)?d|signature"
+_SCHEMES = r"(?i)(?:(?:bearer|basic|digest|dpop|negotiate|token|api-?key|none|null|undefined)(?: +|$))+"
 """What may stand before the secret in an Authorization header, or by a client's mistake in its place."""
 _SECRET_NAME = (
     r"(?<!page)(?<!page_)"
     r"(?:token|jwt|credentials?|passw(?:or)?d|secret|(?:api|secret|private|access)[_-]?key|authorization|cookie"
     r"|verifier)"
 )
-_SECRET_KEY = re.compile(f"(?i){_SECRET_NAME}$")
-_IN_TEXT = re.compile(
-    rf"""(?ix) {_SECRET_NAME}["']? (?: \s*[:=]\s* ("[^"]*"?|'[^']*'?)
+_SECRET_KEY = f"(?i){_SECRET_NAME}$"
+_IN_TEXT = rf"""(?ix) {_SECRET_NAME}["']? (?: \s*[:=]\s* ("[^"]*"?|'[^']*'?)
                                      | (?:=|[ \t]*:[ \t]*) (?!\w*[ ]?<\w+>)  # which is a placeholder
                                        (?:(?:bearer|basic)[ ])? ([^&\s"'{{\[]+) )
              | \bbearer[ ] ((?=[\w~+/]*(?:\d|[.-]\w)) [\w.~+/-]{{6,}}=*)"""
-)
 _USER = r"""([^/?#\s"]{1,2000})@"""
-_IN_URL = re.compile(rf"""://(?:{_USER})?[^?\s"]{{0,2000}}(?:\?([^\s"]+))?""")
-_IN_URL_BY_NAME = re.compile(rf"""(?i)://{_USER}|[?&](?:[\w.-]{{0,40}}(?:sig|signature|-key)|key|code)=([^&#\s"]+)""")
-_WORD = re.compile("[A-Z]?[a-z]{1,15}[.,!]?")
+_IN_URL = rf"""://(?:{_USER})?[^?\s"]{{0,2000}}(?:\?([^\s"]+))?"""
+_IN_URL_BY_NAME = rf"""(?i)://{_USER}|[?&](?:[\w.-]{{0,40}}(?:sig|signature|-key)|key|code)=([^&#\s"]+)"""
+_WORD = "[A-Z]?[a-z]{1,15}[.,!]?"
 _HEADERS = ("headers", "responseHeaders", "serviceParams", "query")
 _SHORTEST_SECRET = 6
 """A shorter secret is masked only where it stands, because elsewhere it is likely to be a word by chance."""
@@ -80,8 +78,8 @@ class Masker:
         if is_secret and not isinstance(value, bool | None):
             return self._hide(str(value))
         if isinstance(value, str):
-            with_urls_masked = self._in_url.sub(self._hide_groups, value)
-            return _IN_TEXT.sub(self._hide_groups, with_urls_masked)
+            with_urls_masked = re.sub(self._in_url, self._hide_groups, value)
+            return re.sub(_IN_TEXT, self._hide_groups, with_urls_masked)
         return value
 
     def _mask_field(self, key: str, value: Any, is_header: bool, is_secret: bool) -> Any:
@@ -102,8 +100,8 @@ class Masker:
         if name in self._names:
             return True
         if is_header:
-            return bool(_SECRET_HEADER.search(name))
-        return bool(_SECRET_KEY.search(name))
+            return bool(re.search(_SECRET_HEADER, name))
+        return bool(re.search(_SECRET_KEY, name))
 
     def _hide_after_scheme(self, authorization: str) -> str:
         scheme = scheme_in(authorization)
@@ -121,7 +119,7 @@ class Masker:
         after_scheme = secret.partition(" ")[2]
         after_user = secret.partition(":")[2]
         wholes = [secret, after_scheme, after_user]
-        pieces = {each for each in guesses + wholes if not _WORD.fullmatch(each)}
+        pieces = {each for each in guesses + wholes if not re.fullmatch(_WORD, each)}
         if not is_guess:
             pieces.update(wholes)
         self._secrets.update(piece for piece in sorted(pieces) if len(piece) >= _SHORTEST_SECRET)
@@ -140,7 +138,7 @@ class Masker:
 
 def scheme_in(authorization: str) -> str:
     """The start of an Authorization header that is no secret, with its space."""
-    found = _SCHEMES.match(authorization)
+    found = re.match(_SCHEMES, authorization)
     return found[0] if found else ""
 
 
@@ -149,7 +147,7 @@ def masked_command(words: Sequence[str]) -> list[str]:
     masker = Masker(whole_queries=False)
     shown = []
     for before, word in pairwise(["", *words]):
-        is_value_of_secret = before.startswith("-") and not word.startswith("-") and _SECRET_KEY.search(before)
+        is_value_of_secret = before.startswith("-") and not word.startswith("-") and re.search(_SECRET_KEY, before)
         if "{token}" in word:
             shown.append(word)
         elif is_value_of_secret:

@@ -9,7 +9,7 @@ from enum import Enum
 from mockagent.protocol import states
 
 
-class Cause(Enum):
+class Cause(str, Enum):
     STEP = "whoever watches the task runs its next step"
     MESSAGE = "the client sends it a message"
     CANCEL = "the client cancels it"
