@@ -4,5 +4,6 @@ description: >-
 tags: [json, field, since-0.3]
 section: "5.7"
 expect: either
+exercises: fault
 extends: null-fields
 versions: ["0.3"]
