@@ -15,7 +15,7 @@ class PartContent(Model):
     SHORT = "text"
     text: v.Template | None = None
     data: v.TemplatedData | UnsetType = UNSET
-    raw: v.Base64 | None = None
+    raw: v.TemplatedBase64 | None = None
     url: v.Template | None = None
     filename: v.Template | None = None
     media_type: str | None = None

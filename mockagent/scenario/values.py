@@ -182,7 +182,7 @@ def _regex(value: Any) -> str:
     return text(value)
 
 
-def _base64(value: Any) -> str:
+def standard_base64(value: Any) -> str:
     written = "".join(text(value).split()).rstrip("=")
     missing = -len(written) % 4
     padded = written.ljust(len(written) + missing, "=")
@@ -191,6 +191,12 @@ def _base64(value: Any) -> str:
     except ValueError:
         raise ValueError("must be base64, as on the wire. For readable content, use text") from None
     return base64.b64encode(content).decode()
+
+
+def _base64_or_template(value: Any) -> str:
+    if templates.is_template(text(value)):
+        return str(templates.validate(value))
+    return standard_base64(value)
 
 
 def url_path(value: Any) -> str:
@@ -227,7 +233,8 @@ Version = Annotated[str, ValueReader(version, _version_schema)]
 Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_NAMES)]
 OperationName = Annotated[str, one_of("operation", operations.NAMES)]
 Regex = Annotated[str, ValueReader(_regex, _string())]
-Base64 = Annotated[str, ValueReader(_base64, _string(contentEncoding="base64"))]
+Base64 = Annotated[str, ValueReader(standard_base64, _string(contentEncoding="base64"))]
+TemplatedBase64 = Annotated[str, ValueReader(_base64_or_template, _string())]
 UrlPath = Annotated[str, ValueReader(url_path, _string())]
 Template = Annotated[str, ValueReader(_templated(text), lambda: {"type": ["string", "number"]})]
 TemplatedData = Annotated[Any, ValueReader(_templated(data), dict)]

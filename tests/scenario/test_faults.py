@@ -239,6 +239,15 @@ def test_sse_framings_stack_in_order(start):
     assert body.startswith(b": keep-alive\r\n\r\n")
 
 
+def test_truncate_halves_the_data_of_one_event(start):
+    whole = body_of(start(faults=[{"sse": {"truncate": 99}}]))
+    first, second, *rest = body_of(start(faults=[{"sse": {"truncate": 2}}]))
+    assert [len(event) for event in (first, *rest)] == [len(event) for event in (whole[0], *whole[2:])]
+    assert second.startswith(b'data: {"jsonrpc"')
+    assert second.endswith(b"\n\n")
+    assert len(second.removeprefix(b"data: ").strip()) == len(whole[1].removeprefix(b"data: ").strip()) // 2
+
+
 def test_the_other_sse_framings(start):
     assert b"\n" not in b"".join(body_of(start("sse-cr")))
     assert body_of(start("sse-multiline"))[1].startswith(

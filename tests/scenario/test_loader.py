@@ -103,6 +103,7 @@ def test_text_and_user_data_stay_as_typed(load):
         ("rules:\n  - skill: ecco", 2, 'Did you mean "echo"?'),
         ("rules:\n  - error: 503", 2, "is an HTTP status"),
         ("rules:\n  - reply: {raw: not base64!}", 2, "must be base64"),
+        ("rules:\n  - reply: {raw: '{{ inptu.text }}'}", 2, "inptu"),
         ("card:\n  securityRequirements: [{key: []}]", 2, "not in card.securitySchemes"),
         ("credentials: {baerer: a}", 1, 'Did you mean "bearer"?'),
         ("extends: emisar", 1, 'Did you mean "emissar"?'),

@@ -78,3 +78,7 @@ def test_a_template_that_fails_is_an_error_inside_the_mock(template):
         outcomes = [post(agent, "SendMessage", send_params()).json()["error"]["code"], state(send(agent, "task"))]
     assert outcomes == [-32603, "failed"]
     assert len(agent.errors) == 2
+
+
+def test_a_files_bytes_may_come_from_a_template(start):
+    assert reply_to(start, {"raw": "{{ 'AP8Q' * 2 }}_w"}) == {"raw": "AP8QAP8Q/w=="}

@@ -12,6 +12,7 @@ from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Artifact, ArtifactUpdate, Message, Part
 from mockagent.scenario import content as written
 from mockagent.scenario.templates import Scope, render, render_text
+from mockagent.scenario.values import standard_base64
 
 S = TypeVar("S", str, bytes, list[Part])
 
@@ -76,7 +77,7 @@ def _part(part: written.PartContent, scope: Scope, metadata: Json | None) -> Par
         data = render(data, scope)
     raw = None
     if part.raw is not None:
-        raw = base64.b64decode(part.raw)
+        raw = base64.b64decode(standard_base64(render_text(part.raw, scope)))
     return Part(
         data=data,
         text=optional_text(part.text, scope),

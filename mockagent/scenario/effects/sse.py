@@ -1,4 +1,4 @@
-"""`sse`: Server-Sent Events in a framing that is legal but awkward."""
+"""`sse`: Server-Sent Events in an awkward framing. All of it is legal, but for `truncate`."""
 
 import codecs
 from collections.abc import Iterator
@@ -32,6 +32,7 @@ class Sse(Model):
     space: Annotated[bool, doc("False leaves out the space after `data:`.")] | None = None
     before: Annotated[list[str], doc("Lines before each event's own. An empty one ends an event.")] | None = None
     after: Annotated[list[str], doc("Lines after each event's data.")] | None = None
+    truncate: Annotated[int, Meta(ge=1), doc("The event, from 1, that loses half of its data.")] | None = None
     end: Annotated[list[str], doc("The lines of one more event, after the last.")] | None = None
 
 
@@ -60,7 +61,10 @@ class SseEffect(Effect[Sse]):
         elif frame.name:
             lines.append(b"event: " + frame.name)
         field = b"data:" if style.space is False else b"data: "
-        lines += [field + row for row in self._data_rows(frame.data)]
+        rows = self._data_rows(frame.data)
+        if style.truncate == frame.number:
+            rows = [_first_half(frame.data)]
+        lines += [field + row for row in rows]
         lines += _encoded(style.after)
         if style.end and frame.is_last:
             lines += [b"", *_encoded(style.end)]
@@ -90,6 +94,11 @@ class SseEffect(Effect[Sse]):
 
 def _encoded(lines: list[str] | None) -> list[bytes]:
     return [line.encode() for line in lines or ()]
+
+
+def _first_half(data: bytes) -> bytes:
+    text = data.decode()
+    return text[: len(text) // 2].encode()
 
 
 def _padded(row: bytes, length: int) -> bytes:
