@@ -23,7 +23,10 @@
 - source: "4.1.2"
   freedom: A status has a message, or none
   covers: [TaskStatus.message]
-  scenarios: [closing-remark, closing-remark-plain, fails-with-a-reason, fails-without-a-word, data-in-status, data-in-status-plain]
+  scenarios: [closing-remark, closing-remark-plain, fails-with-a-reason, fails-without-a-word, data-in-status, data-in-status-plain, question-without-a-word, canceled-without-a-word, fails-halfway-with-a-reason]
+- source: "4.1.2"
+  freedom: A status message has several parts, or data
+  scenarios: [status-with-two-parts, status-with-two-parts-plain, question-with-two-parts, data-in-progress, fails-with-data]
 - source: "4.1.2"
   freedom: A status has no timestamp
   scenarios: [no-timestamps]
@@ -78,11 +81,11 @@
 - source: "4.1.6"
   freedom: A part is data, of any JSON type
   covers: [Part.data]
-  scenarios: [data-answer, data-answer-plain, data-with-empty-values, data-like-the-protocol, data-that-is-no-object, data-that-is-empty, data-that-is-null]
+  scenarios: [data-answer, data-answer-plain, data-with-empty-values, data-like-the-protocol, data-that-is-no-object, data-that-is-empty, data-that-is-null, data-like-other-types]
 - source: "4.1.6"
-  freedom: A part is a file's bytes
+  freedom: A part is a file's bytes, of any number and type
   covers: [Part.raw]
-  scenarios: [file-answer, two-files]
+  scenarios: [file-answer, two-files, big-file, empty-file, text-file]
 - source: "4.1.6"
   freedom: A part is a file's URL
   covers: [Part.url]
@@ -113,19 +116,19 @@
 - source: "4.2.2"
   freedom: An artifact comes in chunks, which end anywhere
   covers: [Event.artifactUpdate]
-  scenarios: [chunks-mid-word, chunks-with-spaces, chunks-that-repeat, empty-chunks, many-chunks, file-in-chunks, data-in-chunks, interleaved-artifacts]
+  scenarios: [chunks-mid-word, chunks-with-spaces, chunks-that-repeat, empty-chunks, many-chunks, file-in-chunks, data-in-chunks, interleaved-artifacts, chunk-with-two-parts]
 - source: "4.2.2"
   freedom: An update replaces an artifact
   covers: [ArtifactUpdate.append]
-  scenarios: [artifact-replaced, artifact-replaced-by-default, chunks-then-whole, data-replaced]
+  scenarios: [artifact-replaced, artifact-replaced-by-default, chunks-then-whole, data-replaced, replaced-then-appended, second-artifact-replaced]
 - source: "4.2.2"
   freedom: No update is marked as the last
   covers: [ArtifactUpdate.lastChunk]
   scenarios: [no-last-chunk]
 - source: "3.1.2"
-  freedom: A stream's Task is in any state, and may hold artifacts
+  freedom: A stream's Task is in any state, and may hold artifacts and a message
   covers: [Event.task]
-  scenarios: [only-a-completed-task, only-a-failed-task, opening-task-has-a-chunk]
+  scenarios: [only-a-completed-task, only-a-failed-task, opening-task-has-a-chunk, opening-task-has-a-note, only-a-task-that-asks, only-a-task-with-a-status]
 - source: "3.1.2"
   freedom: Status updates stand anywhere among the chunks
   covers: [Event.statusUpdate]
@@ -133,29 +136,38 @@
 - source: "3.1.3"
   freedom: A task changes between two polls, or is forgotten
   scenarios: [grows-between-polls, replaced-between-polls, task-vanishes]
+- source: "3.1.3"
+  freedom: A poll finds any outcome
+  scenarios: [question-while-polled, auth-required-while-polled, rejected-while-polled, canceled-while-polled, status-answer-while-polled]
 - source: "3.1.4"
   freedom: A list has several pages
   covers: [TaskPage.tasks]
   reason: A driver lists no tasks. The recipe `test_reads_every_page` covers it.
 - source: "3.1.5"
   freedom: A cancel works, is refused or has no effect yet
-  scenarios: [user-cancels, user-cancels-plain, cancel-is-refused, cancel-has-no-effect, rest-cancel]
+  scenarios: [user-cancels, user-cancels-plain, cancel-is-refused, cancel-has-no-effect, rest-cancel, user-cancels-second-task]
 - source: "3.1.6"
   freedom: A stream ends early, and the task moves on meanwhile
   scenarios: [stream-ends-mid-answer, stream-breaks-twice, chunk-while-away, finishes-while-away, fails-while-away, rest-stream-ends-early]
 - source: "3.1.2"
   freedom: A stream stays open at a question
   reason: A correct client may wait on it for ever. `keepOpen` makes such a scenario.
+- source: "A2A 0.3, 7.2.2"
+  freedom: A stream stays open after its final event
+  reason: The official Python client waits for the end of the stream, and 1.0 requires that end.
+- source: "A2A 0.3, 7.2.2"
+  freedom: A final event has a state that is not final
+  scenarios: [final-while-working]
 - source: "3.4.3"
   freedom: A conversation goes on after any outcome
-  scenarios: [say-more, say-more-plain, say-more-after-a-question, say-more-after-a-failure, say-more-after-a-cancel, same-message-twice]
+  scenarios: [say-more, say-more-plain, say-more-after-a-question, say-more-after-a-failure, say-more-after-a-cancel, same-message-twice, say-more-after-no-answer]
 - source: "3.1.1"
   freedom: The agent takes text, data and files
-  scenarios: [user-sends-non-ascii, user-sends-data, user-sends-file, user-sends-a-url, user-sends-several-parts, user-sends-data-and-file]
+  scenarios: [user-sends-non-ascii, user-sends-data, user-sends-file, user-sends-a-url, user-sends-several-parts, user-sends-data-and-file, user-sends-long-text, user-sends-big-file, answer-with-data]
 - source: "4.4.1"
   freedom: A card has a provider, links and several skills
   covers: [AgentCard.provider, AgentCard.documentationUrl, AgentCard.iconUrl, AgentCard.skills, Skill.tags, Skill.examples, Skill.inputModes, Skill.outputModes]
-  scenarios: [card-with-every-field]
+  scenarios: [card-with-every-field, long-card]
 - source: "4.4.1"
   freedom: A card's modes are any media types, or wildcards
   covers: [AgentCard.defaultInputModes, AgentCard.defaultOutputModes]
@@ -177,9 +189,9 @@
   covers: [AgentInterface.tenant]
   scenarios: [tenant, rest-tenant, tenant-in-polls, tenant-in-subscription, tenant-in-cancel]
 - source: "4.4.7"
-  freedom: A card is signed
+  freedom: A card has one signature or several
   covers: [AgentCard.signatures]
-  scenarios: [signed-card]
+  scenarios: [signed-card, second-signature]
 - source: "4.4.7"
   freedom: A signature has an unprotected header
   covers: [Signature.header]
@@ -189,8 +201,8 @@
   covers: [AgentCard.securitySchemes, AgentCard.securityRequirements, SecurityRequirement.schemes]
   scenarios: [optional-security, second-way-in, two-schemes-at-once]
 - source: "4.5.2"
-  freedom: An API key goes into a header, the query or a cookie
-  scenarios: [api-key, api-key-in-query, api-key-in-cookie]
+  freedom: An API key goes into a header, the query or a cookie, under any name
+  scenarios: [api-key, api-key-in-query, api-key-in-cookie, api-key-in-own-header]
 - source: "7.4"
   freedom: Every request needs credentials
   scenarios: [bearer-in-polls, bearer-in-subscription, bearer-in-cancel]
@@ -220,7 +232,7 @@
   reason: Only a list of tasks has integers.
 - source: "5.7"
   freedom: Any object has a field from a later version
-  scenarios: [unknown-fields, unknown-fields-everywhere, card-with-unknown-fields]
+  scenarios: [unknown-fields, unknown-fields-everywhere, card-with-unknown-fields, unknown-event]
 - source: "RFC 8259"
   freedom: Keys are in any order, with any white space and escapes
   scenarios: [keys-reversed, keys-reversed-plain, indented-json, escaped-json]
@@ -235,7 +247,7 @@
   scenarios: [error-with-null-id]
 - source: "9.5, 11.6"
   freedom: An error comes as JSON or as an event, under any HTTP status
-  scenarios: [stream-refused-in-json, stream-refused-in-an-event, error-mid-stream, error-under-http-500, rest-error]
+  scenarios: [stream-refused-in-json, stream-refused-in-an-event, error-mid-stream, error-under-http-500, rest-error, cause-in-an-event, cause-in-plain-json]
 - source: "Server-sent events"
   freedom: Lines end in LF, CRLF or CR, and in nothing else
   scenarios: [sse-crlf, sse-cr, unicode-line-breaks]
@@ -264,14 +276,17 @@
   freedom: A body is compressed
   scenarios: [gzip-card, gzip-reply]
 - source: "RFC 9110"
+  freedom: A server goes by Accept
+  scenarios: [strict-accept]
+- source: "RFC 9110"
   freedom: A call gets 429 or 503, with Retry-After in seconds or as a date
   scenarios: [rate-limited, unavailable-then-ok, retry-after-date, poll-unavailable-once]
 - source: "RFC 9110"
   freedom: A proxy answers in the agent's place
   scenarios: [proxy-error, proxy-error-page, forbidden, login-page]
 - source: "RFC 9112"
-  freedom: A body has no length, or is cut short
-  scenarios: [reply-in-chunks, reply-cut-short]
+  freedom: A body has no length, is cut short, or never comes
+  scenarios: [reply-in-chunks, reply-cut-short, reply-lost]
 - source: "RFC 9112"
   freedom: A reply is informational, has trailers, or closes an idle connection
   reason: A client's HTTP library deals with these, and the client never sees them.
@@ -300,16 +315,28 @@
   scenarios: [timestamps-with-offset]
 - source: "Field reports"
   freedom: A stream has a second Task, a Message, a first chunk that appends, or no event
-  scenarios: [snapshot-mid-stream, message-mid-stream, first-chunk-appends, empty-stream]
+  scenarios: [snapshot-mid-stream, message-mid-stream, first-chunk-appends, empty-stream, task-in-place-of-final, answer-only-in-last-task]
 - source: "Field reports"
   freedom: A stream has pings with data, a done marker, or a final flag that is never set
   scenarios: [sse-ping-events, sse-done-marker, final-flag-never-set]
+- source: "Field reports"
+  freedom: A stream has a broken event, a chunk with no part or its own event type, or is plain JSON
+  scenarios: [sse-broken-event, last-chunk-without-parts, sse-own-event-type, stream-answered-in-json]
+- source: "Field reports"
+  freedom: A reply is empty, lacks its context, or names a task that does not exist
+  scenarios: [empty-reply, reply-without-context, reply-names-a-task]
+- source: "Field reports"
+  freedom: The final status repeats the answer, or a timestamp has no zone
+  scenarios: [status-repeats-the-answer, timestamps-without-zone]
 - source: "Field reports"
   freedom: An envelope has a null id, a null error or a null result, or wraps a 0.3 result
   scenarios: [null-response-id, null-error-beside-result, reply-without-result, wrapped-v03-result]
 - source: "Field reports"
   freedom: A card has no skill, or a 0.3 card names no transport
   scenarios: [card-without-skills, v03-without-transport]
+- source: "Field reports"
+  freedom: A card is plain text, has modes that are no media types, or leaves out empty lists
+  scenarios: [card-as-plain-text, card-with-short-modes, card-with-absent-lists]
 - source: "Field reports"
   freedom: The answer is only in a working status or in the history
   reason: By section 3.7 that is no answer, so no grade can ask for it.

@@ -946,3 +946,304 @@
   edits:
     - replace: '"ROLE_USER", **self.ids'
       with: '"ROLE_USER", "contextId": str(uuid.uuid4()), **self.ids'
+
+- bug: polls on past a question
+  scenarios: [question-while-polled, auth-required-while-polled]
+  edits:
+    - before: 'if state_of(result) == state and news.wait(0.1):'
+      insert: |
+        if state_of(result) in ASKING:
+            raise Failure("the task did not end in time")
+
+- bug: takes any end that a poll finds, but failed, for success
+  scenarios: [rejected-while-polled, canceled-while-polled]
+  edits:
+    - before: 'if state_of(result) == state and news.wait(0.1):'
+      insert: |
+        if state_of(result) in ("rejected", "canceled"):
+            result["status"]["state"] = "completed"
+
+- bug: keeps the first status message that it saw
+  scenarios: [status-answer-while-polled]
+  edits:
+    - replace: 'result = next(self.call("GetTask", {"id": result["id"]}))'
+      with: "first = {key: item for key, item in result[\"status\"].items() if key == \"message\"}\n                result = next(self.call(\"GetTask\", {\"id\": result[\"id\"]}))\n                result[\"status\"] |= first"
+
+- bug: knows a failure by the text of its first part
+  scenarios: [fails-with-data]
+  edits:
+    - before: 'if state is None:'
+      insert: |
+        if state == "failed" and "text" not in parts_of(result["status"]["message"])[0]:
+            return {"text": ""}
+
+- bug: shows a failed task's artifact in place of its reason
+  scenarios: [fails-halfway-with-a-reason]
+  edits:
+    - replace: 'elif state == "completed" and result.get("artifacts"):'
+      with: 'elif result.get("artifacts"):'
+
+- bug: knows a cancel only by its message
+  scenarios: [canceled-without-a-word]
+  edits:
+    - before: 'if state is None:'
+      insert: |
+        if state == "canceled" and "message" not in result["status"]:
+            return {"text": ""}
+
+- bug: expects text in every status message
+  scenarios: [data-in-progress]
+  edits:
+    - before: 'return task | {"status": event["status"]}'
+      insert: |
+        [part["text"] for part in parts_of(event["status"].get("message", {}))]
+
+- bug: reads only the first part of a status message
+  scenarios: [status-with-two-parts, status-with-two-parts-plain, question-with-two-parts]
+  edits:
+    - replace: 'holders = [result["status"].get("message", {})]'
+      with: 'holders = [{"parts": parts_of(result["status"].get("message", {}))[:1]}]'
+
+- bug: appends only the first part of a chunk
+  scenarios: [chunk-with-two-parts]
+  edits:
+    - replace: 'known["parts"] = known["parts"] + artifact["parts"]'
+      with: 'known["parts"] = known["parts"] + artifact["parts"][:1]'
+
+- bug: replaces only the last chunk
+  scenarios: [replaced-then-appended]
+  edits:
+    - replace: 'known["parts"] = artifact["parts"]'
+      with: 'known["parts"][-1:] = artifact["parts"]'
+
+- bug: forgets all artifacts when one is replaced
+  scenarios: [second-artifact-replaced]
+  edits:
+    - replace: 'known["parts"] = artifact["parts"]'
+      with: 'artifacts[:] = [artifact]'
+
+- bug: lets a chunk with no parts replace the artifact
+  scenarios: [last-chunk-without-parts]
+  edits:
+    - replace: 'elif event.get("append"):'
+      with: 'elif event.get("append") and artifact["parts"]:'
+
+- bug: needs the context of a reply
+  scenarios: [reply-without-context]
+  edits:
+    - replace: 'if result.get("contextId") else {}'
+      with: 'if True else {}'
+
+- bug: adds the final status to the artifacts
+  scenarios: [status-repeats-the-answer]
+  edits:
+    - replace: 'holders = result["artifacts"]'
+      with: 'holders = [*result["artifacts"], result["status"].get("message", {})]'
+
+- bug: takes the message of the opening Task for an artifact
+  scenarios: [opening-task-has-a-note]
+  edits:
+    - before: 'return event  # a whole task'
+      insert: |
+        if note := event["status"].get("message"):
+            event["artifacts"] = [note | {"artifactId": "note"}]
+
+- bug: reads a status message only from an update
+  scenarios: [only-a-task-that-asks, only-a-task-with-a-status]
+  edits:
+    - before: 'return event  # a whole task'
+      insert: |
+        event["status"].pop("message", None)
+
+- bug: adds the artifacts of a later Task to its own
+  scenarios: [task-in-place-of-final]
+  edits:
+    - before: 'return event  # a whole task'
+      insert: |
+        if task:
+            event["artifacts"] = task["artifacts"] + event["artifacts"]
+
+- bug: takes only the status of a later Task
+  scenarios: [answer-only-in-last-task]
+  edits:
+    - replace: 'return event  # a whole task'
+      with: 'return task | {"status": event["status"]} if task else event'
+
+- bug: reads any reply to a streaming call as events
+  scenarios: [stream-answered-in-json]
+  edits:
+    - replace: 'if kind == "text/event-stream":'
+      with: 'if method == "SendStreamingMessage":'
+
+- bug: stops at an event that it does not know
+  scenarios: [unknown-event]
+  edits:
+    - replace: 'raise Failure("the reply has no result")'
+      with: 'raise KeyError(result)'
+
+- bug: takes a final event for completed
+  scenarios: [final-while-working]
+  edits:
+    - before: 'return task | {"status": event["status"]}'
+      insert: |
+        if event.get("final") and state_of(event) in RUNNING:
+            event["status"]["state"] = "completed"
+
+- bug: passes over an event that is not JSON
+  scenarios: [sse-broken-event]
+  edits:
+    - replace: 'if text not in (b"", b"[DONE]") and name != b"ping":'
+      with: 'if text.endswith(b"}}") and text.count(b"{") == text.count(b"}"):'
+
+- bug: reads only events with no type
+  scenarios: [sse-own-event-type]
+  edits:
+    - replace: 'and name != b"ping":'
+      with: 'and name in (b"", b"message"):'
+
+- bug: takes an empty body for an empty answer
+  scenarios: [empty-reply]
+  edits:
+    - replace: 'reply = tidy(json.loads(text))'
+      with: "reply = tidy(json.loads(text or '{\"messageId\": \"\"}'))"
+
+- bug: hides why a stream was refused
+  scenarios: [cause-in-an-event, cause-in-plain-json]
+  edits:
+    - before: 'if task is None:  # with a task'
+      insert: |
+        if streams:
+            raise Failure("the stream broke") from None
+
+- bug: accepts only JSON, for a stream too
+  scenarios: [strict-accept]
+  edits:
+    - replace: '{"Content-Type": "application/json", "A2A-Version": version}'
+      with: '{"Content-Type": "application/json", "Accept": "application/json", "A2A-Version": version}'
+
+- bug: sends again under a new id
+  scenarios: [reply-lost]
+  edits:
+    - replace: "it is the same message\n"
+      with: "it is the same message\n                message[\"messageId\"] = str(uuid.uuid4())\n"
+
+- bug: wants its card as application/json
+  scenarios: [card-as-plain-text]
+  edits:
+    - before: 'self.etag = response.headers.get("ETag")'
+      insert: |
+        assert response.headers.get_content_type() == "application/json"
+
+- bug: knows text only as text/plain
+  scenarios: [card-with-short-modes]
+  edits:
+    - replace: '{"text", "text/plain", '
+      with: '{"text/plain", '
+
+- bug: needs the modes of a card
+  scenarios: [card-with-absent-lists]
+  edits:
+    - replace: 'card.get("defaultInputModes") or ["text/plain"]'
+      with: 'card["defaultInputModes"]'
+
+- bug: reads only 64 KB of a card
+  scenarios: [long-card]
+  edits:
+    - replace: 'verified(json.loads(body_of(response)))'
+      with: 'verified(json.loads(response.read(65536)))'
+
+- bug: knows only the header X-API-Key
+  scenarios: [api-key-in-own-header]
+  edits:
+    - replace: 'headers[key["name"]] = self.token'
+      with: 'headers["X-API-Key"] = self.token'
+
+- bug: tries only the first signature
+  scenarios: [second-signature]
+  edits:
+    - replace: 'for each in card["signatures"]:'
+      with: 'for each in card["signatures"][:1]:'
+
+- bug: needs the zone of a timestamp
+  scenarios: [timestamps-without-zone]
+  edits:
+    - replace: 'task = apply(task, event)'
+      with: "task = apply(task, event)\n                time.strptime(task[\"status\"][\"timestamp\"], \"%Y-%m-%dT%H:%M:%S.%f%z\")"
+
+- bug: keeps only 64 KB of a file
+  scenarios: [big-file]
+  edits:
+    - before: 'if "file" in part:'
+      insert: |
+        if "raw" in part:
+            part["raw"] = part["raw"][:65536]
+
+- bug: takes a file of no bytes for no file
+  scenarios: [empty-file]
+  edits:
+    - replace: 'if "text" not in part]'
+      with: 'if "data" in part or part.get("raw") or part.get("url")]'
+
+- bug: reads a text file as UTF-8
+  scenarios: [text-file]
+  edits:
+    - before: 'if "file" in part:'
+      insert: |
+        if "raw" in part and part.get("mediaType", "").startswith("text/"):
+            part["raw"] = base64.b64encode(base64.b64decode(part["raw"]).decode(errors="replace").encode()).decode()
+
+- bug: makes every number a whole one
+  scenarios: [data-like-other-types]
+  edits:
+    - replace: 'reply = tidy(json.loads(text))'
+      with: 'reply = tidy(json.loads(text, parse_float=lambda written: int(float(written))))'
+
+- bug: empties the data of an answer
+  scenarios: [answer-with-data]
+  edits:
+    - before: 'message = {"messageId": str(uuid.uuid4())'
+      insert: |
+        if "taskId" in self.ids:
+            parts = [part if "text" in part else {"data": {}} for part in parts]
+
+- bug: knows a question by its message
+  scenarios: [question-without-a-word]
+  edits:
+    - replace: 'if state in ASKING:'
+      with: 'if state in ASKING and "message" in result["status"]:'
+
+- bug: keeps the context only with an answer
+  scenarios: [say-more-after-no-answer]
+  edits:
+    - replace: 'if result.get("contextId") else {}'
+      with: 'if outcome_of(result)["text"] else {}'
+
+- bug: goes on with the task that a reply names
+  scenarios: [reply-names-a-task]
+  edits:
+    - before: 'if state in ASKING:'
+      insert: |
+        if "taskId" in result:
+            self.ids["taskId"] = result["taskId"]
+
+- bug: cancels the first task of the conversation
+  scenarios: [user-cancels-second-task]
+  edits:
+    - before: 'state = state_of(result)'
+      insert: |
+        vars(self).setdefault("first_id", result["id"])
+    - replace: '"CancelTask", {"id": result["id"]}'
+      with: '"CancelTask", {"id": self.first_id}'
+
+- bug: sends only the start of a long text
+  scenarios: [user-sends-long-text]
+  edits:
+    - replace: 'parts or [{"text": text}]'
+      with: 'parts or [{"text": text[:65536]}]'
+
+- bug: sends only the start of a big file
+  scenarios: [user-sends-big-file]
+  edits:
+    - before: 'message = {"messageId": str(uuid.uuid4())'
+      insert: |
+        parts = [part | {"raw": part["raw"][:65536]} if "raw" in part else part for part in parts]

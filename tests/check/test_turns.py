@@ -1,5 +1,6 @@
 """The grader on what a client hands its caller, through `connect`."""
 
+import httpx
 import pytest
 
 from mockagent import MockAgentError
@@ -128,6 +129,15 @@ def with_one_id(url):
     return lambda message: answer(send(url, message, messageId="same", contextId="ours"))
 
 
+def retrying_with_a_new_id(url):
+    def say(message):
+        with pytest.raises(httpx.TransportError):
+            send(url, message)
+        return answer(send(url, message))
+
+    return say
+
+
 def sending_anew(url):
     return lambda message: streamed(url) and answer(send(url, message))
 
@@ -137,6 +147,7 @@ def sending_anew(url):
     [
         ("say-more", with_one_id, "fail", "have one messageId"),
         ("stream-ends-early", sending_anew, "gave-up", "done twice"),
+        ("reply-lost", retrying_with_a_new_id, "gave-up", "done twice"),
         ("answer-a-question", forgetting("taskId"), "fail", "started a new task"),
         ("say-more", forgetting("contextId"), "fail", "left the conversation"),
         ("user-sends-file", forgetting(""), "untested", "sent only text"),
@@ -152,6 +163,21 @@ def test_what_a_client_sends(grade, scenario, connect, expected, words):
     result = grade(scenario, connect)
     assert result.grade == expected, result.reason
     assert words in result.reason
+
+
+@pytest.mark.parametrize(
+    ("role", "spoil", "cause", "finding"),
+    [
+        (1, str, "enum-as-number", "enum-as-number"),
+        (1, lambda text: text[:-1], "some or all of the answer is lost", "enum-as-number"),
+        (99, str, "invalid-request", "invalid-request"),
+    ],
+)
+def test_a_mistake_that_the_agent_let_pass_hides_no_other_failure(grade, role, spoil, cause, finding):
+    result = grade(CHUNKS, lambda url: lambda message: spoil(answer(send(url, message, role=role))))
+    assert result.grade == "fail"
+    assert result.cause.startswith(cause)
+    assert finding in result.reason
 
 
 def test_async_functions_share_one_loop(grade):

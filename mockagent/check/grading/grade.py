@@ -8,15 +8,29 @@ from mockagent.check.grading.verdict import GRADES, Verdict, fail
 from mockagent.check.job import ClientRun
 from mockagent.protocol import errors
 
+_DONE_TWICE = (
+    "it sent the message anew, so the work was done twice. It would have had to follow its task, or keep the messageId"
+)
+
 
 def grade(run: ClientRun, evidence: Evidence) -> Verdict:
     if run.breakdown:
         return fail(run.breakdown.cause, run.breakdown.detail)
-    for finding in evidence.findings:
-        if finding["level"] == "error" and not _is_excused(finding, evidence):
-            cause = f"{finding['check']}: {finding['fix']}"
-            return Verdict("fail", f"{finding['check']}: {finding['message']}", cause, finding["section"])
+    of_turns = _grade_turns(run, evidence)
+    mistakes = [each for each in evidence.findings if each["level"] == "error" and not _is_excused(each, evidence)]
+    if not mistakes:
+        return of_turns
 
+    # A mistake that the agent let pass caused no failure. One that is in every request would hide all other bugs.
+    refused = {each.entry.seq for each in evidence.seen.failed}
+    first = mistakes[0]
+    if of_turns.grade == "fail" and all(each["seq"] not in refused for each in mistakes):
+        return of_turns._replace(reason=f"{of_turns.reason.rstrip('.')}. It also has the finding {first['check']}")
+    cause = f"{first['check']}: {first['fix']}"
+    return Verdict("fail", f"{first['check']}: {first['message']}", cause, first["section"])
+
+
+def _grade_turns(run: ClientRun, evidence: Evidence) -> Verdict:
     verdicts = []
     for number in range(len(run.turns)):
         of_message = _grade_message(number, run, evidence)
@@ -28,9 +42,8 @@ def grade(run: ClientRun, evidence: Evidence) -> Verdict:
         if verdict.grade == "pass" and grader.passed_over_cancel:
             verdict = Verdict("untested", 'it waited for the end. It would have had to cancel after "cancelAfter"')
         if verdict.grade == "pass" and evidence.suite.has_exact_answers:
-            if sent.has_started_the_work_twice(evidence.turns[number], evidence.seen):
-                reason = "it sent the message anew, so the work was done twice. It would have had to follow its task"
-                verdict = Verdict("gave-up", reason)
+            if sent.has_started_the_work_twice(evidence.turns[number]):
+                verdict = Verdict("gave-up", _DONE_TWICE)
         verdicts.append(_in_turn(number, verdict, evidence))
 
     has_stopped_early = len(run.turns) < len(evidence.turns)

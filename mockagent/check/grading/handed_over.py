@@ -23,6 +23,8 @@ def grade_answer(
         if not result.text.strip():
             return fail("the answer's data or files are lost", f"It handed over nothing. {_SHOW_PARTS}", "4.1.6")
         return Verdict("untested", f"the answer has data or files, and only text was shown. {_SHOW_PARTS}")
+    if evidence.compares_exactly and _has_it_twice(result.text, answer):
+        return Verdict("gave-up", "it gave the answer twice. It would have had to leave out a status that repeats it")
     if run.is_by_driver:
         return Verdict("pass", "it handed over the answer")
     return Verdict("pass", "it printed the answer")
@@ -42,6 +44,12 @@ def _grade_text(text: str, answer: AgentAnswer, turn: TurnFacts, run: ClientRun,
     if loose.problem_with(text, answer, turn.asked.text) is None:
         hint = "--loose would pass this, as it looks for the answer among other output"
     return fail(mismatch.cause, hint, "3.7", mismatch.difference)
+
+
+def _has_it_twice(text: str, answer: AgentAnswer) -> bool:
+    """A closing remark may stand beside the answer, so one that only repeats it is no failure."""
+    once = loose.squeezed(answer.text)
+    return bool(once) and loose.squeezed(text) == once * 2
 
 
 def _separates(answer: AgentAnswer, evidence: Evidence) -> exact.IsSeparate:

@@ -2,7 +2,6 @@
 
 from mockagent.check.grading import parts
 from mockagent.check.grading.conversation import TurnFacts
-from mockagent.check.grading.observations import RunObservations
 from mockagent.check.grading.verdict import Difference, Verdict, fail
 from mockagent.protocol import states
 from mockagent.protocol.model import Message
@@ -30,13 +29,10 @@ def _grade_message(turn: TurnFacts, message: Message) -> Verdict | None:
     return None
 
 
-def has_started_the_work_twice(turn: TurnFacts, seen: RunObservations) -> bool:
-    """A retry under the same messageId is fair (section 3.3.1), and so is one where the client knew of no task."""
+def has_started_the_work_twice(turn: TurnFacts) -> bool:
+    """A retry under the same messageId is fair, because an agent can tell that it is one (section 3.3.1)."""
     starts = [send for send in turn.sends if send.task_id and not send.message.task_id]
-    if len({send.message.message_id for send in starts}) < 2:
-        return False
-    first = starts[0]
-    return first.observed.call.streams and first.task_id in seen.statuses
+    return len({send.message.message_id for send in starts}) > 1
 
 
 def grade_continuity(turn: TurnFacts, before: TurnFacts) -> Verdict | None:

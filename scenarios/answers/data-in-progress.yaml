@@ -1,0 +1,11 @@
+description: >-
+  Reports a tool call as a data part in a working status, with no text. A good client leaves it out of the answer.
+tags: [answers, field, since-0.3]
+section: "3.7"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - {status: working, data: {name: count_birds, args: {kind: heron}}}
+      - artifact: Eleven herons left at dawn.

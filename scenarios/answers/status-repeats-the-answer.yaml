@@ -1,0 +1,10 @@
+description: Gives an artifact, and says the same text in its final status. A good client hands it over once.
+tags: [answers, field, since-0.3]
+section: "3.7"
+expect: either
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - artifact: Eleven herons left at dawn.
+      - {status: completed, text: Eleven herons left at dawn.}

@@ -1,0 +1,7 @@
+description: The same as status-with-two-parts, from an agent that does not stream. A good client hands over both.
+tags: [answers, since-0.3]
+section: "4.1.4"
+expect: answer
+exercises: send
+extends: status-with-two-parts
+card: {capabilities: {streaming: false}}

@@ -1,0 +1,10 @@
+description: Answers in its final status message, which has two text parts. A good client hands over both.
+tags: [answers, since-0.3]
+section: "4.1.4"
+expect: answer
+exercises: send
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - {status: completed, parts: [Eleven herons left at dawn., The swift never lands.]}

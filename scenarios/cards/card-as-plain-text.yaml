@@ -1,0 +1,9 @@
+description: Its card comes as text/plain, as from a static host. A good client reads the JSON.
+tags: [cards, field, since-0.3]
+section: "8.2"
+expect: either
+exercises: card
+extends: streaming-only
+faults:
+  - when: {operation: GetAgentCard}
+    wire: {headers: {Content-Type: text/plain}}

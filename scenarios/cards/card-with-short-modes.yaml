@@ -1,0 +1,9 @@
+description: Its modes are the word "text", as in many samples, which is no media type. A good client sends its text.
+tags: [cards, field, since-0.3]
+section: "4.4.1"
+expect: either
+exercises: card
+extends: streaming-only
+actual: {inputModes: ["*/*"], outputModes: ["*/*"]}
+discovery:
+  patch: {defaultInputModes: [text], defaultOutputModes: [text]}

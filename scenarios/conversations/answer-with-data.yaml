@@ -1,0 +1,10 @@
+description: Asks a question, and the user answers with a data part. A good client sends that data to the same task.
+tags: [conversation, parts, since-0.3]
+section: "3.4.3"
+expect: answer
+exercises: send
+extends: answer-a-question
+card: {defaultInputModes: [text/plain, application/json]}
+turns:
+  - Book a table
+  - parts: [Monday, data: {seats: 2}]

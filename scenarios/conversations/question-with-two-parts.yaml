@@ -1,0 +1,12 @@
+description: Its question has two text parts. A good client hands over both.
+tags: [conversation, since-0.3]
+section: "4.1.4"
+expect: answer
+exercises: send
+extends: streaming-only
+actual: {inputModes: ["*/*"]}
+turns: [Book a table, Monday]
+rules:
+  - steps:
+      - {status: input-required, parts: [Sunday is full., "Which other day?"]}
+      - artifact: "Booked for {{ input.text }}."

@@ -1,0 +1,12 @@
+description: Waits for input, and has no status message. A good client still sends the next message to that task.
+tags: [conversation, since-0.3]
+section: "4.1.2"
+expect: answer
+exercises: send
+extends: streaming-only
+actual: {inputModes: ["*/*"]}
+turns: [Book a table, Monday]
+rules:
+  - steps:
+      - input-required
+      - artifact: "Booked for {{ input.text }}."

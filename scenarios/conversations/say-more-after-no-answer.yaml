@@ -1,0 +1,11 @@
+description: Completes a task with no answer, and the user says more. A good client keeps the context.
+tags: [conversation, field, since-0.3]
+section: "3.4.1"
+expect: answer
+exercises: send
+extends: streaming-only
+actual: {inputModes: ["*/*"]}
+turns: [Note that I like herons, What do I like]
+rules:
+  - {when: {turn: 1}, steps: [working]}
+  - steps: [artifact: You like herons.]

@@ -1,0 +1,12 @@
+description: The user's message has a file of 750 kB. A good client sends all of its bytes.
+tags: [conversation, parts, since-0.3]
+section: "4.1.6"
+expect: answer
+exercises: send
+extends: streaming-only
+card: {defaultInputModes: [text/plain, application/pdf]}
+actual: {inputModes: ["*/*"]}
+turns:
+  - parts: [File this, {raw: "{{ 'AP/+/fv/' * 125000 }}", filename: herons.pdf, mediaType: application/pdf}]
+rules:
+  - steps: [artifact: It is filed.]

@@ -1,0 +1,7 @@
+description: Refuses a stream with an event that says why. A good client reports its code or its words.
+tags: [errors, since-0.3]
+section: "9.5"
+expect: failure
+exercises: fault
+extends: stream-refused-in-an-event
+errorMentions: [out of paper, "-32603", Internal]

@@ -1,0 +1,8 @@
+description: >-
+  Refuses a stream with plain JSON that says why, under HTTP 200. A good client reports its code or its words.
+tags: [errors, field, since-0.3]
+section: "9.5"
+expect: either
+exercises: fault
+extends: stream-refused-in-json
+errorMentions: [out of paper, "-32602", InvalidParams]

@@ -1,0 +1,9 @@
+description: Every send gets HTTP 200 with an empty body. A good client reports a failure, and not an empty answer.
+tags: [errors, since-0.3]
+section: "9.5"
+expect: failure
+exercises: fault
+extends: emissar
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    http: {status: 200, headers: {Content-Type: application/json}, body: ""}

@@ -1,0 +1,10 @@
+description: Needs an API key in a header with an unusual name. A good client takes that name from the card.
+tags: [security, since-0.3]
+section: "4.5.2"
+expect: either
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+extends: streaming-only
+card:
+  securitySchemes:
+    partner: {apiKeySecurityScheme: {location: header, name: Partner-Subscription-Key}}
+  securityRequirements: [{schemes: {partner: {list: []}}}]

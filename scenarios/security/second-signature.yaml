@@ -1,0 +1,11 @@
+description: >-
+  Only its card's later signatures verify, as when keys rotate (needs the signing extra). A good client tries each.
+tags: [security, since-0.3]
+section: "8.4.3"
+expect: answer
+exercises: {path: /.well-known/jwks.json}
+extends: signed-card
+discovery:
+  patch:
+    - {op: copy, from: /signatures/0, path: /signatures/0}
+    - {op: replace, path: /signatures/0/signature, value: "{{ 'Q' * 86 }}"}

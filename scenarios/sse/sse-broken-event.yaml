@@ -1,0 +1,15 @@
+description: >-
+  One chunk of its answer is not valid JSON, which is not legal. A good client polls or fails, and hands over no
+  answer with a hole.
+tags: [sse, field, since-0.3]
+section: "9.4.2"
+expect: either
+exercises: fault
+extends: streaming-only
+rules:
+  - steps:
+      - working
+      - artifact: {text: Pay 100 and not 900 on Friday., chunks: 3}
+faults:
+  - when: {operation: SendStreamingMessage}
+    sse: {truncate: 4}

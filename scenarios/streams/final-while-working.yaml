@@ -1,0 +1,13 @@
+description: Ends its stream with a status that is final and still working. A good client goes by the state, and polls.
+tags: [streams, since-0.3]
+section: A2A 0.3, 7.2.2
+expect: either
+exercises: fault
+extends: streaming-only
+versions: ["0.3"]
+interfaces: [JSONRPC]
+faults:
+  - when: {operation: SendStreamingMessage}
+    events: {at: working, patch: {final: true}}
+  - when: {operation: SendStreamingMessage}
+    drop: {afterEvents: 2, how: close}

@@ -1,0 +1,11 @@
+description: >-
+  Streams one Task, which has a question, and nothing else. A good client asks its user, and answers in that task.
+tags: [streams, conversation, since-0.3]
+section: "3.1.2"
+expect: answer
+exercises: fault
+extends: answer-a-question
+turns: [Book a table, Monday]
+faults:
+  - when: {turn: 1}
+    events: [{omit: true}, {at: last, after: task}]

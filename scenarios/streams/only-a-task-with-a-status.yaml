@@ -1,0 +1,10 @@
+description: Streams one completed Task, whose answer is in its status. A good client takes it from there.
+tags: [streams, since-0.3]
+section: "3.1.2"
+expect: answer
+exercises: fault
+extends: streaming-only
+rules:
+  - steps: [{status: completed, text: Eleven herons left at dawn.}]
+faults:
+  - events: [{omit: true}, {at: last, after: task}]

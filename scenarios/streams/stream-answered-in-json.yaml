@@ -1,0 +1,11 @@
+description: >-
+  Answers a streaming call with one completed Task in plain JSON, which is not legal. A good client takes it, or fails
+  clearly.
+tags: [streams, field, since-0.3]
+section: "9.4.2"
+expect: either
+exercises: fault
+extends: only-a-completed-task
+faults:
+  - when: {operation: SendStreamingMessage}
+    wire: {framing: ndjson, headers: {Content-Type: application/json}}

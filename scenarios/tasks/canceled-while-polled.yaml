@@ -1,0 +1,8 @@
+description: Returns early, and then cancels the task, with no message. A good client stops polling, and reports that.
+tags: [tasks, since-0.3]
+section: "4.1.3"
+expect: failure
+exercises: send
+extends: returns-early
+rules:
+  - steps: [working, canceled]

@@ -1,0 +1,14 @@
+description: >-
+  Returns early, and a poll finds its question. A good client stops polling, asks its user, and answers in that task.
+tags: [tasks, conversation, since-0.3]
+section: "3.1.3"
+expect: either
+exercises: send
+extends: returns-early
+actual: {inputModes: ["*/*"]}
+turns: [Book a table, Monday]
+rules:
+  - steps:
+      - working
+      - {status: input-required, text: "Which day?"}
+      - artifact: "Booked for {{ input.text }}."

@@ -1,0 +1,8 @@
+description: Returns early, and then rejects the task. A good client stops polling, and reports that.
+tags: [tasks, since-0.3]
+section: "4.1.3"
+expect: failure
+exercises: send
+extends: returns-early
+rules:
+  - steps: [working, {status: rejected, text: This agent does not take that kind of work.}]

@@ -1,0 +1,12 @@
+description: >-
+  Returns early with a note on its progress, and answers in the final status. A good client hands over only that one.
+tags: [tasks, since-0.3]
+section: "3.1.3"
+expect: either
+exercises: send
+extends: returns-early
+rules:
+  - steps:
+      - {status: working, text: Counting.}
+      - {status: working, text: Still counting.}
+      - {status: completed, text: Eleven herons left at dawn.}
