@@ -154,7 +154,7 @@
   reason: A correct client may wait on it for ever. `keepOpen` makes such a scenario.
 - source: "A2A 0.3, 7.2.2"
   freedom: A stream stays open after its final event
-  reason: The official Python client waits for the end of the stream, and 1.0 requires that end.
+  reason: The official Python client waits for the end of the stream, and 1.0 requires that end. `cut-after-final` shows whether a client reads on.
 - source: "A2A 0.3, 7.2.2"
   freedom: A final event has a state that is not final
   scenarios: [final-while-working]
@@ -286,7 +286,7 @@
   scenarios: [proxy-error, proxy-error-page, forbidden, login-page]
 - source: "RFC 9112"
   freedom: A body has no length, is cut short, or never comes
-  scenarios: [reply-in-chunks, reply-cut-short, reply-lost]
+  scenarios: [reply-in-chunks, reply-cut-short, cut-after-final, reply-lost]
 - source: "RFC 9112"
   freedom: A reply is informational, has trailers, or closes an idle connection
   reason: A client's HTTP library deals with these, and the client never sees them.

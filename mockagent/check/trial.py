@@ -72,6 +72,9 @@ class Trial:
         def shown(text: str) -> str:
             return shortened(text, _KEPT_CHARACTERS, masker.mask)
 
+        turn_number = verdict.turn
+        if turn_number is None:  # the last that the client came to
+            turn_number = max(len(run.turns), 1) - 1
         marked = ""
         if verdict.difference:
             marked = masker.mask(difference.marked(*map(masker.mask_known, verdict.difference)))
@@ -84,8 +87,8 @@ class Trial:
             section=verdict.section or self.scenario.section,
             findings=evidence.findings,
             seconds=seconds,
-            expected=shown(_expected(evidence, run)),
-            real=shown(_real(run)),
+            expected=shown(_expected(evidence, turn_number)),
+            real=shown(_real(run, turn_number)),
             difference=marked,
             stdout=shown(run.stdout),
             stderr=shown(run.stderr),
@@ -121,9 +124,7 @@ def _turns_of(scenario: Scenario, url: str, message: str) -> list[JobTurn]:
     return turns
 
 
-def _expected(evidence: Evidence, run: ClientRun) -> str:
-    """For the last turn that the client came to."""
-    number = max(len(run.turns), 1) - 1
+def _expected(evidence: Evidence, number: int) -> str:
     turn = evidence.turns[number]
     expect = evidence.scenario.expect if number == len(evidence.turns) - 1 else "answer"
     if turn.asked.cancel_after is not None:
@@ -142,10 +143,10 @@ def _expected(evidence: Evidence, run: ClientRun) -> str:
     return expected
 
 
-def _real(run: ClientRun) -> str:
+def _real(run: ClientRun, number: int) -> str:
     if not run.turns:
         return "no result"
-    result = run.turns[-1]
+    result = run.turns[number]
     if result.error is not None:
         return f"an error: {result.error}"
     real = result.text.strip()

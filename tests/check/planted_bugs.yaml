@@ -1247,3 +1247,9 @@
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [part | {"raw": part["raw"][:65536]} if "raw" in part else part for part in parts]
+
+- bug: reads on after the final status, and minds what it finds
+  scenarios: [cut-after-final]
+  edits:
+    - replace: 'if task is None:  # with a task'
+      with: 'if task is None or state_of(task) == "completed":  # with a task'

@@ -82,6 +82,8 @@ def saying(*results):
         ("answer-a-question", ["Which day?", "Booked for Monday."], "pass", ""),
         ("answer-a-question", ["", "Booked for Monday."], "fail", "turn 1: the agent's question is lost"),
         ("answer-a-question", ["Which day?", "Which day?Booked for Monday."], "fail", "turn 2: "),
+        ("question-without-a-word", ["Please say more.", "Booked for Monday."], "pass", ""),
+        (CHUNKS, [{"error": "a bad card", "code": -32006}], "fail", "an error: a bad card"),
         ("answer-a-question", [{"error": "it asks"}], "gave-up", ""),
         ("question-after-artifact", ["Day one is in Rome. Shall I go on?", "Day two is in Pisa."], "pass", ""),
         ("question-after-artifact", ["Shall I go on?", "Day two is in Pisa."], "fail", "lost"),
@@ -178,6 +180,12 @@ def test_a_mistake_that_the_agent_let_pass_hides_no_other_failure(grade, role, s
     assert result.grade == "fail"
     assert result.cause.startswith(cause)
     assert finding in result.reason
+
+
+def test_a_result_shows_the_turn_that_failed(grade):
+    result = grade("answer-a-question", saying("Which year?", "Booked for Monday."))
+    assert result.expected == "Which day?"
+    assert result.real == "Which year?"
 
 
 def test_async_functions_share_one_loop(grade):

@@ -10,6 +10,7 @@ async function say(client, turn, ids, options) {
   const task = { artifacts: new Map() };
   try {
     for await (const raw of client.sendMessageStream(SendMessageRequest.fromJSON({ message }), { ...options, signal })) {
+      if (!raw.payload) continue;
       const [[kind, body]] = Object.entries(StreamResponse.toJSON(raw));
       task.id = body.taskId ?? body.id ?? task.id;
       task.contextId = body.contextId ?? task.contextId;

@@ -14,6 +14,8 @@ TRUST = httpx.create_ssl_context()
 
 async def follow(client, message, task):
     async for event in client.send_message(ParseDict({"message": message}, SendMessageRequest())):
+        if not event.WhichOneof("payload"):
+            continue
         ((kind, body),) = MessageToDict(event).items()
         task["id"] = body.get("taskId", body.get("id", task.get("id")))
         task.update({key: body[key] for key in ("contextId", "status") if key in body})
@@ -25,6 +27,8 @@ async def follow(client, message, task):
 
 
 def result_of(task):
+    if "id" not in task:
+        raise RuntimeError("the stream had no event")
     state = task.get("status", {}).get("state")
     parts = task.get("status", {}).get("message", {}).get("parts", []) if state else task["reply"]
     if state == "TASK_STATE_COMPLETED" and task["artifacts"]:

@@ -81,7 +81,7 @@ def _grade_message(number: int, run: ClientRun, evidence: Evidence) -> Verdict |
 def _in_turn(number: int, verdict: Verdict, evidence: Evidence) -> Verdict:
     if len(evidence.turns) == 1:
         return verdict
-    return verdict._replace(reason=f"turn {number + 1}: {verdict.reason}")
+    return verdict._replace(reason=f"turn {number + 1}: {verdict.reason}", turn=number)
 
 
 def _worst(verdicts: list[Verdict]) -> Verdict:

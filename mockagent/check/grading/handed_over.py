@@ -86,12 +86,14 @@ def shows_question(text: str, task: Task) -> bool:
 def grade_question(result: TurnResult, task: Task, evidence: Evidence) -> Verdict | None:
     """What the task has made so far may stand before or after its question."""
     question = AgentAnswer([status_parts(task)], remark=[])
+    if not question.text:  # a client may then ask in words of its own
+        return None
     text = result.text
     for artifact in task.artifacts or ():
         for run in exact.runs_of(artifact.parts):
             if run not in question.text:
                 text = text.replace(run, "", 1)
-    if not evidence.compares_exactly and (shows_question(text, task) or not question.text):
+    if not evidence.compares_exactly and shows_question(text, task):
         return None
     mismatch = exact.mismatch(text, question, lambda part: True)
     if mismatch is None:

@@ -31,8 +31,7 @@ class TurnGrader:
     def grade(self) -> Verdict:
         result = self._result
         if result.error is not None:
-            wrong_code = failure.grade_code(result.code, self._evidence)
-            return wrong_code or self._grade_cancel() or self._grade_failure(result.error or "(no message)")
+            return self._grade_error(result.error or "(no message)")
         try:
             state = self._claimed_state()
         except ValueError:
@@ -121,6 +120,13 @@ class TurnGrader:
             return "answer"
         has_failed = self._turn.state in states.FINAL or (self._turn.sends and not self._turn.accepted)
         return "failure" if has_failed else "answer"
+
+    def _grade_error(self, error: str) -> Verdict:
+        """That it failed at all matters more than the code that it gave."""
+        verdict = self._grade_cancel() or self._grade_failure(error)
+        if verdict.grade == "fail":
+            return verdict
+        return failure.grade_code(self._result.code, self._evidence) or verdict
 
     def _grade_failure(self, error: str) -> Verdict:
         expect = self._expectation()

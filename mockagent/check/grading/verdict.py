@@ -22,6 +22,8 @@ class Verdict(NamedTuple):
     section: str = ""
     """Of the specification. Without one, the scenario's own applies."""
     difference: Difference | None = None
+    turn: int | None = None
+    """The one that it is about, from 0."""
 
 
 def fail(cause: str, detail: str = "", section: str = "", difference: Difference | None = None) -> Verdict:
