@@ -278,6 +278,7 @@ class Client:
                         self.card = (
                             tidy(verified(json.loads(body_of(response)))) if response.status == 200 else self.card
                         )
+                        self.card.setdefault("capabilities", {})
                         self.etag = response.headers.get("ETag")
                         age = re.search(r"max-age=(\d+)", response.headers.get("Cache-Control", ""))
                         self.fresh_until = time.monotonic() + (int(age[1]) if age else 0)

@@ -27,13 +27,16 @@
 - source: "4.1.2"
   freedom: A status message has several parts, or data
   scenarios: [status-with-two-parts, status-with-two-parts-plain, question-with-two-parts, data-in-progress, fails-with-data]
+- source: "4.1.5"
+  freedom: A status message is the user's own
+  scenarios: [user-message-in-status]
 - source: "4.1.2"
   freedom: A status has no timestamp
   scenarios: [no-timestamps]
 - source: "4.1.3"
   freedom: A task is submitted or working for any time, or never
   covers: [TASK_STATE_SUBMITTED, TASK_STATE_WORKING]
-  scenarios: [works-at-once, stays-submitted, returns-early, works-for-seconds, works-for-minutes, slow-start]
+  scenarios: [works-at-once, stays-submitted, returns-early, works-for-seconds, works-for-minutes, slow-start, submitted-in-an-update]
 - source: "4.1.3"
   freedom: A task completes
   covers: [TASK_STATE_COMPLETED]
@@ -135,7 +138,7 @@
   scenarios: [thinking-in-status, working-after-last-chunk]
 - source: "3.1.3"
   freedom: A task changes between two polls, or is forgotten
-  scenarios: [grows-between-polls, replaced-between-polls, task-vanishes]
+  scenarios: [grows-between-polls, replaced-between-polls, task-vanishes, task-not-kept]
 - source: "3.1.3"
   freedom: A poll finds any outcome
   scenarios: [question-while-polled, auth-required-while-polled, rejected-while-polled, canceled-while-polled, status-answer-while-polled]
@@ -146,6 +149,9 @@
 - source: "3.1.5"
   freedom: A cancel works, is refused or has no effect yet
   scenarios: [user-cancels, user-cancels-plain, cancel-is-refused, cancel-has-no-effect, rest-cancel, user-cancels-second-task]
+- source: "3.1.5"
+  freedom: The task's id comes after the user has given up
+  scenarios: [user-cancels-early]
 - source: "3.1.6"
   freedom: A stream ends early, and the task moves on meanwhile
   scenarios: [stream-ends-mid-answer, stream-breaks-twice, chunk-while-away, finishes-while-away, fails-while-away, rest-stream-ends-early]
@@ -191,7 +197,7 @@
 - source: "4.4.7"
   freedom: A card has one signature or several
   covers: [AgentCard.signatures]
-  scenarios: [signed-card, second-signature]
+  scenarios: [signed-card, second-signature, signed-card-non-ascii]
 - source: "4.4.7"
   freedom: A signature has an unprotected header
   covers: [Signature.header]
@@ -275,6 +281,12 @@
 - source: "RFC 9110"
   freedom: A body is compressed
   scenarios: [gzip-card, gzip-reply]
+- source: "RFC 9111"
+  freedom: A card must be revalidated at each use
+  scenarios: [card-not-modified]
+- source: "RFC 6749"
+  freedom: Tokens expire at any time, and a refresh token works once
+  scenarios: [oauth2-code, oauth2-refresh-twice]
 - source: "RFC 9110"
   freedom: A server goes by Accept
   scenarios: [strict-accept]
@@ -332,8 +344,8 @@
   freedom: An envelope has a null id, a null error or a null result, or wraps a 0.3 result
   scenarios: [null-response-id, null-error-beside-result, reply-without-result, wrapped-v03-result]
 - source: "Field reports"
-  freedom: A card has no skill, or a 0.3 card names no transport
-  scenarios: [card-without-skills, v03-without-transport]
+  freedom: A card has no skill or no capabilities, or a 0.3 card names no transport or an older version
+  scenarios: [card-without-skills, v03-without-transport, card-without-capabilities, card-says-v02]
 - source: "Field reports"
   freedom: A card is plain text, has modes that are no media types, or leaves out empty lists
   scenarios: [card-as-plain-text, card-with-short-modes, card-with-absent-lists]

@@ -1253,3 +1253,63 @@
   edits:
     - replace: 'if task is None:  # with a task'
       with: 'if task is None or state_of(task) == "completed":  # with a task'
+
+- bug: fetches a task that its stream has completed
+  scenarios: [task-not-kept]
+  edits:
+    - replace: "raise ConnectionError(\"the stream was empty\")\n"
+      with: "raise ConnectionError(\"the stream was empty\")\n        task = next(self.call(\"GetTask\", {\"id\": task[\"id\"]}))\n"
+
+- bug: writes an update for submitted into the answer
+  scenarios: [submitted-in-an-update]
+  edits:
+    - before: 'return task | {"status": event["status"]}'
+      insert: |
+        if state_of(event) == "submitted":
+            task["artifacts"] = [{"artifactId": "state", "parts": [{"text": "Submitted."}]}]
+
+- bug: refuses a status message in the user's role
+  scenarios: [user-message-in-status]
+  edits:
+    - before: 'return task | {"status": event["status"]}'
+      insert: |
+        assert event["status"].get("message", {}).get("role") != "ROLE_USER"
+
+- bug: takes sorted keys for the canonical form
+  scenarios: [signed-card-non-ascii]
+  edits:
+    - replace: 'payload = rfc8785.dumps({key: item for key, item in card.items() if key != "signatures"})'
+      with: 'payload = json.dumps({key: card[key] for key in sorted(card) if key != "signatures"}, sort_keys=True, separators=(",", ":")).encode()'
+
+- bug: sends no cancel for a task whose id came late
+  scenarios: [user-cancels-early]
+  edits:
+    - before: 'with ExitStack() as self.cleanup:'
+      insert: |
+        if self.give_up_at and time.monotonic() > self.give_up_at:
+            raise Failure("the user gave up")
+
+- bug: takes 304 for a failure
+  scenarios: [card-not-modified]
+  edits:
+    - replace: 'if response.status in (200, 304):'
+      with: 'if response.status == 200:'
+
+- bug: keeps its first refresh token
+  scenarios: [oauth2-refresh-twice]
+  edits:
+    - replace: 'granted.get("refresh_token")'
+      with: 'self.refresh_token or granted.get("refresh_token")'
+
+- bug: refuses a card older than 0.3
+  scenarios: [card-says-v02]
+  edits:
+    - before: 'modes = list(card.get('
+      insert: |
+        assert card.get("protocolVersion", "1.0") >= "0.3"
+
+- bug: needs the capabilities of a card
+  scenarios: [card-without-capabilities]
+  edits:
+    - replace: 'self.card.setdefault("capabilities", {})'
+      with: 'self.card["capabilities"]'

@@ -1,0 +1,8 @@
+description: Its card has no capabilities at all, which is not legal. A good client reads each as false.
+tags: [cards, field, since-0.3]
+section: "4.4.1"
+expect: either
+exercises: card
+extends: emissar
+discovery:
+  patch: {capabilities: null}

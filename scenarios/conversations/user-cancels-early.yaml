@@ -1,0 +1,10 @@
+description: The user gives up before the agent's first reply. A good client waits for the task's id, and then cancels.
+tags: [conversation, since-0.3]
+section: "3.1.5"
+expect: either
+exercises: fault
+extends: user-cancels
+turns: [{text: Write a long report, cancelAfter: 200ms}]
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    delay: 700ms

@@ -1,0 +1,8 @@
+description: Streams a status update for submitted, after its opening Task. A good client takes it for progress.
+tags: [streams, field, since-0.3]
+section: "4.2.1"
+expect: answer
+exercises: {operation: SendStreamingMessage}
+extends: streaming-only
+rules:
+  - steps: [submitted, working, artifact]

@@ -1,0 +1,11 @@
+description: >-
+  Its card says protocol 0.2.6, as older SDKs write it, and it speaks the methods of 0.3. A good client tries them.
+tags: [versions, field, since-0.3]
+section: A2A 0.3, 5.5
+expect: either
+exercises: card
+extends: streaming-only
+versions: ["0.3"]
+interfaces: [JSONRPC]
+discovery:
+  patch: {protocolVersion: 0.2.6}
