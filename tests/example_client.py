@@ -261,8 +261,12 @@ class Client:
             with self.fetch(f"{flow['authorizationUrl']}?{query}", {}) as redirect:
                 code = re.search(r"code=([\w-]+)", redirect.headers["Location"])[1]
             form = back | {"grant_type": "authorization_code", "code": code, "code_verifier": verifier}
-        with urlopen(flow["tokenUrl"], urlencode(form).encode(), self.patience) as response:
-            granted = json.load(response)
+        try:
+            with urlopen(flow["tokenUrl"], urlencode(form).encode(), self.patience) as response:
+                granted = json.load(response)
+        except HTTPError as refusal:
+            with refusal:
+                raise Failure(f"no new token: {refusal.read().decode()}") from None
         self.token, self.refresh_token = granted["access_token"], granted.get("refresh_token")
         return True
 
