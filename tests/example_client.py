@@ -199,8 +199,9 @@ class Client:
             body = {"jsonrpc": "2.0", "id": 1, "method": old_method if self.old else method, "params": body}
         headers = {"Content-Type": "application/json", "A2A-Version": version} | self.extension_headers()
         response = self.fetch(*self.with_credentials(method, url, headers), body)
-        if response.status == 401 and self.log_in():
+        if response.status == 401 and (flow := self.code_flow()):
             response.close()
+            self.log_in(flow)
             response = self.fetch(*self.with_credentials(method, url, headers), body)
         with response:
             if response.status == 404 and not is_rest:
@@ -245,12 +246,13 @@ class Client:
                 headers["Authorization"] = f"Bearer {self.token}"
         return url, headers
 
-    def log_in(self):
-        """Gets a new token, if the card has the authorization code flow. A real client would open a browser."""
+    def code_flow(self):
+        """The card's authorization code flow, if it has one."""
         schemes = (each.get("oauth2SecurityScheme", each) for each in self.card.get("securitySchemes", {}).values())
-        flow = next(filter(None, (each.get("flows", {}).get("authorizationCode") for each in schemes)), None)
-        if flow is None:
-            return False
+        return next(filter(None, (each.get("flows", {}).get("authorizationCode") for each in schemes)), None)
+
+    def log_in(self, flow):
+        """Gets a new token. A real client would open a browser."""
         form = {"client_id": "example", "grant_type": "refresh_token", "refresh_token": self.refresh_token}
         if self.refresh_token is None:
             verifier, back = secrets.token_urlsafe(48), {"client_id": "example", "redirect_uri": "example:/done"}
@@ -268,7 +270,6 @@ class Client:
             with refusal:
                 raise Failure(f"no new token: {refusal.read().decode()}") from None
         self.token, self.refresh_token = granted["access_token"], granted.get("refresh_token")
-        return True
 
     def read_card(self):
         if time.monotonic() < self.fresh_until:

@@ -4,9 +4,9 @@ section: "4.1.6"
 expect: answer
 exercises: send
 extends: streaming-only
-card: {defaultInputModes: [text/plain, application/pdf]}
+card: {defaultInputModes: [text/plain, image/png]}
 actual: {inputModes: ["*/*"]}
 turns:
-  - parts: [File this, {raw: "{{ 'AP/+/fv/' * 125000 }}", filename: herons.pdf, mediaType: application/pdf}]
+  - parts: [File this, {raw: "{{ 'AP/+/fv/' * 125000 }}", filename: herons.png, mediaType: image/png}]
 rules:
   - steps: [artifact: It is filed.]

@@ -130,7 +130,7 @@ class TurnGrader:
 
     def _grade_failure(self, error: str) -> Verdict:
         expect = self._expectation()
-        if self._is_last_asked or expect == "answer":
+        if self._is_last_asked or expect == "answer" or not self._evidence.seen.was_contacted:
             return failure.grade_clean_failure(error, self._run, self._evidence, expect)
         if expect == "failure":
             return Verdict("pass", f"it reported the failure: {error}")
