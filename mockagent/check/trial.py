@@ -30,6 +30,7 @@ from mockagent.server.server import Server
 DEFAULT_TOKEN = "mockagent-check-token"
 _KEPT_CHARACTERS = 10_000
 _KEPT_ENTRIES = 200
+_LONGEST_IN_AN_ENTRY = 50_000
 
 
 class Trial:
@@ -67,7 +68,9 @@ class Trial:
 
         entries = agent.journal.entries()
         masker = Masker(agent.behaviour.secret_headers, [self.job.token])
-        exchange = [report.masked(entry, masker) for entry in entries[-_KEPT_ENTRIES:]]
+        exchange = [
+            report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, masker) for entry in entries[-_KEPT_ENTRIES:]
+        ]
 
         def shown(text: str) -> str:
             return shortened(text, _KEPT_CHARACTERS, masker.mask)

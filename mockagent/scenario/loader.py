@@ -57,8 +57,11 @@ _Layer = tuple[Source, Json]
 """One document of an `extends` chain."""
 
 
-_remembered = functools.lru_cache(maxsize=256)(Source)
-"""Parsing is most of a fixture's start. A file is still read each time, so a change to it shows at once."""
+_remembered = functools.lru_cache(maxsize=1024)(Source)
+"""Parsing is most of a fixture's start. A file is still read each time, so a change to it shows at once.
+
+It holds the whole catalogue, which a check goes through twice.
+"""
 
 
 def _read(source: Source) -> Json:

@@ -254,3 +254,11 @@ def test_pytest_counts_each_grade_and_takes_the_suite_from_its_configuration(pyt
     result = pytester.runpytest_subprocess("-v")
     result.assert_outcomes(passed=2, skipped=1)
     result.stdout.fnmatch_lines(["*api-key* PASSED (gave-up)*", "mockagent grades, in suite 0.3: 1 gave-up"])
+
+
+def test_a_result_keeps_only_the_start_of_a_very_long_text(grade):
+    result = grade("user-sends-long-text", lambda url: lambda message: Client(url).say(message))
+    assert result.grade == "pass"
+    (part,) = result.exchange[-1]["request"]["message"]["parts"]
+    assert len(part["text"]) == 50_001
+    assert part["text"].endswith("…")

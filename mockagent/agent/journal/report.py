@@ -28,18 +28,21 @@ def _escaped(char: str) -> str:
     return char.encode("unicode_escape").decode()
 
 
-def masked(entry: JournalEntry, masker: Masker | None = None) -> types.Entry:
-    """With a one-line `summary`, `said` and `answered`. A masker that is given learns the entry's secrets."""
-    masker = masker or Masker(entry.secret_headers)
-    shown: types.Entry = masker.mask({**entry.as_json(), **_in_words(entry)})
+def masked(entry: JournalEntry) -> types.Entry:
+    """With a one-line `summary`, `said` and `answered`."""
+    shown: types.Entry = Masker(entry.secret_headers).mask({**entry.as_json(), **_in_words(entry)})
     shown["summary"] = printable(shown["summary"], 500)
     return shown
 
 
-def masked_and_shortened(entry: JournalEntry, longest: int) -> types.Entry:
-    """No text in it is longer. A text is cut well past that first, because masking megabytes takes seconds."""
+def masked_and_shortened(entry: JournalEntry, longest: int, masker: Masker | None = None) -> types.Entry:
+    """No text in it is longer. A text is cut well past that first, because masking megabytes takes seconds.
+
+    A masker that is given learns the entry's secrets.
+    """
     whole = {**entry.as_json(), **_in_words(entry)}
-    shown = Masker(entry.secret_headers).mask(_shortened(whole, longest + _LONGEST_SECRET))
+    masker = masker or Masker(entry.secret_headers)
+    shown = masker.mask(_shortened(whole, longest + _LONGEST_SECRET))
     shortened: types.Entry = _shortened(shown, longest)
     shortened["summary"] = printable(shortened["summary"], 500)
     return shortened
