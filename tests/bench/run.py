@@ -3,7 +3,6 @@
 import compileall
 import json
 import logging
-import os
 import socket
 import subprocess
 import sys
@@ -216,6 +215,16 @@ def growth():
         row(f"{name}: {usual * 10:,}", figures, f"{many / few:.1f} times, for {large / small:.0f} times the output")
 
 
+def peak_memory(process):
+    """Until it ends, in bytes. The kernel's own count would start at the size of this process, which forked it."""
+    watched = psutil.Process(process.pid)
+    peak = 0
+    while process.poll() is None:
+        peak = max(peak, watched.memory_info().rss)
+        time.sleep(0.005)
+    return peak
+
+
 def recording():
     def run(count):
         with running("mockagent") as server, tempfile.TemporaryDirectory() as folder:
@@ -235,7 +244,7 @@ def recording():
                 for number in range(count):
                     streamed(url, params=send_params(f"message {number}"))
                 recorder.terminate()
-                peak = os.wait4(recorder.pid, 0)[2].ru_maxrss * 1024
+                peak = peak_memory(recorder)
                 return time.perf_counter() - began, (peak - size) / 1e6
 
     (few, small), (many, large) = run(100), run(1000)
