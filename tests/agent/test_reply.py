@@ -65,7 +65,7 @@ def loaded_settings(name, settings):
 def test_this_file_knows_every_effect_and_hook():
     assert set(SETTINGS) == set(EFFECTS)
     methods = {name for name, member in vars(Effect).items() if type(member).__name__ == "function"}
-    assert methods - {"__init__"} == set(HOOKS)
+    assert {name for name in methods if not name.startswith("__")} == set(HOOKS)
 
 
 @pytest.mark.parametrize("operation", operations.SENDS)

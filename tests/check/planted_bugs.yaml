@@ -1168,7 +1168,7 @@
   scenarios: [timestamps-without-zone]
   edits:
     - replace: 'task = apply(task, event)'
-      with: "task = apply(task, event)\n                time.strptime(task[\"status\"][\"timestamp\"], \"%Y-%m-%dT%H:%M:%S.%f%z\")"
+      with: "task = apply(task, event)\n                assert task[\"status\"][\"timestamp\"].endswith(\"Z\")"
 
 - bug: keeps only 64 KB of a file
   scenarios: [big-file]
