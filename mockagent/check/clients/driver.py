@@ -1,8 +1,8 @@
 """A driver as the client: one process for many jobs, which is started again when a job breaks it.
 
 A result names no job. So when a driver answers twice, its second line could pass for the next job's result. A line that
-comes before the next job's agent has heard from the client is therefore in doubt. The doubt is settled by closing the
-driver's stdin and counting the results that it has written by its end.
+comes before the next job's agent has heard enough from the client is therefore in doubt. The doubt is settled by
+closing the driver's stdin and counting the results that it has written by its end.
 """
 
 import json
@@ -125,9 +125,12 @@ class Driver:
 
 
 def _is_too_early(line: bytes, assignment: Assignment, previous: _Answered | None) -> bool:
-    if previous and line == previous.line:
-        return not assignment.has_got_a_message
-    return not assignment.was_contacted
+    """A line is read a moment after it was written, and by then the driver may have fetched the next job's card."""
+    is_repeated = previous is not None and line == previous.line
+    may_rest_on_the_card = b'"error"' in line and not is_repeated
+    if may_rest_on_the_card:
+        return not assignment.was_contacted
+    return not assignment.has_got_a_message
 
 
 def _read(results: list[ResultLine], job: Job) -> ClientRun:
