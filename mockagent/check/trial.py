@@ -1,9 +1,12 @@
 """One scenario, on an agent of its own, for one run of the client."""
 
+from collections.abc import Callable
+
 from mockagent import realtime
 from mockagent.agent.agent import Agent
 from mockagent.agent.auth.tokens import Grant
 from mockagent.agent.call.variables import scope_for
+from mockagent.agent.findings import ObservedRequest
 from mockagent.agent.journal import report
 from mockagent.agent.journal.masking import Masker
 from mockagent.agent.sources.seeded import SeededSource
@@ -53,6 +56,15 @@ class Trial:
     @property
     def has_got_a_message(self) -> bool:
         return bool(self.seen.sends)
+
+    def before_each_request(self, prepare: Callable[[], None]) -> None:
+        """`prepare` runs while the request does not yet count as seen."""
+
+        def see(observed: ObservedRequest) -> None:
+            prepare()
+            self.seen.see(observed)
+
+        self._agent.observe_requests(see)
 
     def begin(self) -> None:
         self._began = realtime.monotonic()

@@ -2,17 +2,27 @@
 
 import json
 import sys
+import threading
+from contextlib import closing
 
 import psutil
 import pytest
 
+from mockagent import suites
+from mockagent.check.clients import pipe_reader
+from mockagent.check.grading.observations import RunObservations
+from mockagent.check.runner import Runner
+from mockagent.check.settings import Settings
+from mockagent.check.trial import Trial
 from mockagent.scenario.loader import Loader
+from mockagent.server.options import Options
+from mockagent.server.server import Server
 from tests.helpers import ROOT, cli
 
 DRIVER = ROOT / "tests" / "example_driver.py"
 # It misbehaves in its second job, just before it would write the result.
 MISBEHAVING = """
-import json, os, signal, sys
+import json, os, select, signal, sys
 sys.path.insert(0, {tests!r})
 from example_client import Client
 for line in sys.stdin:
@@ -75,6 +85,47 @@ def test_a_driver_that_breaks_the_rules_fails_that_job_alone(tmp_path, fault, wo
     assert words in rows[1]["reason"]
     assert 'Wanted: one line of {"turns": [' in rows[1]["reason"]
     assert [pid for pid in (tmp_path / "pids").read_text().split() if psutil.pid_exists(int(pid))] == []
+
+
+def test_a_second_answer_that_is_read_late_is_charged_to_its_own_job(tmp_path, monkeypatch):
+    """As on a busy machine, the reading thread stands still until the next job's agent has got its message."""
+    may_read = threading.Event()
+    may_read.set()
+    wait = pipe_reader.wait
+    see = RunObservations.see
+
+    def late_wait(pipes, timeout=None):
+        ready = wait(pipes, timeout)
+        if timeout is None:
+            may_read.wait()
+        return ready
+
+    def see_and_release(seen, observed):
+        see(seen, observed)
+        if seen.sends:
+            may_read.set()
+
+    class TrialWithALateReader(Trial):
+        def begin(self):
+            may_read.clear()
+
+    monkeypatch.setattr(pipe_reader, "wait", late_wait)
+    monkeypatch.setattr(RunObservations, "see", see_and_release)
+    monkeypatch.chdir(tmp_path)
+    once_the_next_job_is_given = "print(result); select.select([sys.stdin], [], [])"
+    code = MISBEHAVING.format(tests=str(ROOT / "tests"), fault=once_the_next_job_is_given)
+    loader = Loader()
+    settings = Settings(suites.LATEST, is_loose=False, message="hello")
+    runner = Runner([sys.executable, "-c", code], seconds=30, jobs=1)
+    with closing(Server({}, Options(), loader)) as server, closing(runner):
+        trials = []
+        for name, kind in [("second", Trial), ("third", TrialWithALateReader)]:
+            (tmp_path / f"{name}.yaml").write_text(f"card: {{name: {name}}}\nrules: [reply: The {name} answer.]")
+            trials.append(kind(server, name, loader.load(f"{name}.yaml"), settings))
+        runner.start_drivers(most=1)
+        results = {result.scenario: result for result in runner.run(trials)}
+    assert "it answered one job twice" in results["second"].reason
+    assert results["third"].grade == "pass"
 
 
 def test_a_second_answer_to_the_last_job_is_seen(tmp_path):

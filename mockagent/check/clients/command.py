@@ -8,7 +8,8 @@ from functools import partial
 
 from mockagent.check.clients.cause import cause_in
 from mockagent.check.clients.output import FLOODED, Output
-from mockagent.check.clients.process import Process, Processes, kill_family, read_in_background
+from mockagent.check.clients.pipe_reader import PipeReader
+from mockagent.check.clients.process import Process, Processes, kill_family
 from mockagent.check.job import HUNG, Breakdown, ClientRun, Job, TurnResult
 
 PLACEHOLDER = re.compile(r"\{(url|message|token)\}")
@@ -29,15 +30,15 @@ def run_command(processes: Processes, command: Sequence[str], job: Job, seconds:
     stdout = Output()
     stderr = Output()
     readers = [
-        read_in_background(process.stdout, partial(_collect, process, stdout)),
-        read_in_background(process.stderr, partial(_collect, process, stderr)),
+        PipeReader(process.stdout, partial(_collect, process, stdout)),
+        PipeReader(process.stderr, partial(_collect, process, stderr)),
     ]
     code = None
     with suppress(subprocess.TimeoutExpired):
         code = process.wait(seconds)
     processes.end(process)
     for reader in readers:
-        reader.join(1)  # a daemon that it left behind can hold the pipe open
+        reader.finish()
 
     if stdout.is_flooded or stderr.is_flooded:
         breakdown = FLOODED

@@ -3,10 +3,13 @@
 A result names no job. So when a driver answers twice, its second line could pass for the next job's result. A line that
 comes before the next job's agent has heard enough from the client is therefore in doubt. The doubt is settled by
 closing the driver's stdin and counting the results that it has written by its end.
+
+What counts is when a line was written, and not when it was read. So the driver's output is read up to date before the
+agent notes a request.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from msgspec import to_builtins
@@ -25,6 +28,8 @@ _SECONDS_TO_EXIT = 2
 
 class Assignment(Protocol):
     """A job, and what its agent has seen so far."""
+
+    def before_each_request(self, prepare: Callable[[], None]) -> None: ...
 
     @property
     def job(self) -> Job: ...
@@ -63,6 +68,7 @@ class Driver:
         process = self._process
         previous = self._previous
         job_line = json.dumps(to_builtins(assignment.job)).encode()  # in ASCII, which no locale can misread
+        assignment.before_each_request(process.catch_up)
         process.give(job_line, is_too_early=lambda line: _is_too_early(line, assignment, previous))
         process.wait_for_result(self._seconds)
 
@@ -125,7 +131,7 @@ class Driver:
 
 
 def _is_too_early(line: bytes, assignment: Assignment, previous: _Answered | None) -> bool:
-    """A line is read a moment after it was written, and by then the driver may have fetched the next job's card."""
+    """A driver with callbacks can write its second line late, when it has already fetched the next job's card."""
     is_repeated = previous is not None and line == previous.line
     may_rest_on_the_card = b'"error"' in line and not is_repeated
     if may_rest_on_the_card:

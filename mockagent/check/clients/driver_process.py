@@ -11,7 +11,8 @@ from typing import NamedTuple
 from mockagent import realtime
 from mockagent.check.clients.driver_result import is_result
 from mockagent.check.clients.output import Output
-from mockagent.check.clients.process import Processes, read_in_background
+from mockagent.check.clients.pipe_reader import PipeReader
+from mockagent.check.clients.process import Processes
 from mockagent.limits import MIB
 
 _LONGEST_LINE = 32 * MIB
@@ -42,8 +43,8 @@ class DriverProcess:
         variables = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
         self._process = processes.start(command, variables, stdin=subprocess.PIPE)
         self._readers = [
-            read_in_background(self._process.stdout, self._take_stdout),
-            read_in_background(self._process.stderr, self._take_stderr),
+            PipeReader(self._process.stdout, self._take_stdout),
+            PipeReader(self._process.stderr, self._take_stderr),
         ]
         threading.Thread(target=self._write_jobs, daemon=True).start()
 
@@ -55,6 +56,11 @@ class DriverProcess:
         with self._changed:
             self._is_too_early = is_too_early
         self._jobs.put(job + b"\n")
+
+    def catch_up(self) -> None:
+        """Read all that it has written by now."""
+        for reader in self._readers:
+            reader.catch_up()
 
     def wait_for_result(self, seconds: float) -> None:
         self._wait_until(lambda: bool(self.results), seconds)
@@ -70,12 +76,13 @@ class DriverProcess:
             while not (is_done() or self.has_closed_stdout or self.is_flooded):
                 left = deadline - realtime.monotonic()
                 if left <= 0:
-                    return
+                    break
                 # In short waits, because a child of a driver that has died can keep its stdout open.
                 is_dead = self._process.poll() is not None
                 was_woken = self._changed.wait(min(left, 0.2))
                 if is_dead and not was_woken:
-                    return
+                    break
+        self.catch_up()
 
     def take_results(self) -> list[ResultLine]:
         with self._changed:
@@ -102,7 +109,7 @@ class DriverProcess:
         self._jobs.put(None)
         self._processes.end(self._process)
         for reader in self._readers:
-            reader.join(1)  # a daemon that it left behind can hold the pipe open
+            reader.finish()
         return code
 
     def _write_jobs(self) -> None:

@@ -7,9 +7,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import IO
 
 import psutil
 
@@ -71,21 +70,6 @@ def environment_with(variables: dict[str, str]) -> dict[str, str]:
     if exempt != "*":  # many clients know the star only where it stands alone
         exempt = ",".join(filter(None, [exempt, *_LOOPBACK]))
     return environment | {"no_proxy": exempt, "NO_PROXY": exempt}
-
-
-def read_in_background(pipe: IO[bytes] | None, take: Callable[[bytes], None]) -> threading.Thread:
-    """`take` gets each chunk, and an empty one at the end."""
-    assert pipe
-
-    def read() -> None:
-        with pipe:
-            while chunk := os.read(pipe.fileno(), 65536):
-                take(chunk)
-        take(b"")
-
-    reader = threading.Thread(target=read, daemon=True)
-    reader.start()
-    return reader
 
 
 def resolved(command: Sequence[str]) -> list[str]:
