@@ -11,7 +11,7 @@ from mockagent.protocol import media
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Artifact, ArtifactUpdate, Message, Part
 from mockagent.scenario import content as written
-from mockagent.scenario.templates import Scope, render, render_text
+from mockagent.scenario.templates import Scope, is_template, render, render_text
 from mockagent.scenario.values import standard_base64
 
 S = TypeVar("S", str, bytes, list[Part])
@@ -77,7 +77,7 @@ def _part(part: written.PartContent, scope: Scope, metadata: Json | None) -> Par
         data = render(data, scope)
     raw = None
     if part.raw is not None:
-        raw = base64.b64decode(standard_base64(render_text(part.raw, scope)))
+        raw = _bytes_of(part.raw, scope)
     return Part(
         data=data,
         text=optional_text(part.text, scope),
@@ -87,6 +87,12 @@ def _part(part: written.PartContent, scope: Scope, metadata: Json | None) -> Par
         media_type=part.media_type or "",
         metadata=render(metadata, scope),
     )
+
+
+def _bytes_of(encoded: str, scope: Scope) -> bytes:
+    if is_template(encoded):  # any other was put into its standard form when it was loaded
+        encoded = standard_base64(render_text(encoded, scope))
+    return base64.b64decode(encoded)
 
 
 def echo(parts: list[Part]) -> list[Part]:
