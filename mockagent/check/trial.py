@@ -90,6 +90,9 @@ class Trial:
         turn_number = verdict.turn
         if turn_number is None:  # the last that the client came to
             turn_number = max(len(run.turns), 1) - 1
+        section = verdict.section
+        if not section and self.seen.was_contacted:  # or else the scenario had no part in it
+            section = self.scenario.section
         marked = ""
         if verdict.difference:
             marked = masker.mask(difference.marked(*map(masker.mask_known, verdict.difference)))
@@ -99,7 +102,7 @@ class Trial:
             grade=verdict.grade,
             reason=report.printable(shown(verdict.reason), 500),
             cause=report.printable(shown(verdict.cause), 300),
-            section=verdict.section or self.scenario.section,
+            section=section,
             findings=evidence.findings,
             seconds=seconds,
             expected=shown(_expected(evidence, turn_number)),
@@ -150,11 +153,11 @@ def _expected(evidence: Evidence, number: int) -> str:
     if answers := answers_of(turn):
         expected = answers[-1].text
         if answers[-1].other_parts:
-            expected += f"\n{dumps(answers[-1].other_parts).decode()}"
+            expected += f" {dumps(answers[-1].other_parts).decode()}"
     elif turn.task and turn.state in states.INTERRUPTED:
         expected = text_of(status_parts(turn.task))
     if expect == "either":
-        expected += "\n(or a clean failure)"
+        expected += " (or a clean failure)"
     return expected
 
 
@@ -166,9 +169,9 @@ def _real(run: ClientRun, number: int) -> str:
         return f"an error: {result.error}"
     real = result.text.strip()
     if result.parts:
-        real += f"\n{dumps(result.parts).decode()}"
+        real += f" {dumps(result.parts).decode()}"
     if result.state:
-        real += f"\n(in the state {result.state})"
+        real += f" (in the state {result.state})"
     return real.strip() or "an empty answer"
 
 

@@ -69,6 +69,8 @@ def run_with_fault(tmp_path, fault, names=("first", "second", "third")):
         ("while True: print('x' * 60000)", "more than 256 MiB"),
         ("while True: sys.stdout.write('x' * 60000)", "more than 256 MiB"),
         ("result = json.loads(result)", "not JSON in UTF-8"),
+        ("result = json.dumps(json.loads(result), indent=2)", "alone on one line"),
+        ("print('Thinking', end='')", 'The line was Thinking{"turns": ['),
         ("result = result[:-3]", 'The line was {"turns": [{"text": "The second'),
         ("""result = '{"text": "hi"}'""", 'it needs a list "turns". The line was {"text": "hi"}'),
         ("""result = '{"turns": ["hi"]}'""", "a turn must be an object"),
@@ -142,3 +144,19 @@ def test_other_lines_are_the_log_of_their_job_and_one_process_does_all_jobs(tmp_
     assert {row["grade"] for row in rows} == {"pass"}
     assert ['"level": "info"' in row["stdout"] for row in rows] == [False, True, False]
     assert len(set((tmp_path / "pids").read_text().split())) == 1
+
+
+@pytest.mark.parametrize(
+    "logged",
+    [
+        """json.dumps({"level": "info", "turns": 1})""",
+        """json.dumps({"turns": job["turns"], "url": job["url"]})""",
+        """json.dumps({"error": "not in the cache"})""",
+        "json.dumps(job, indent=2)",
+        "json.loads(result)",
+    ],
+)
+def test_a_line_that_only_looks_like_a_result_is_log_if_the_result_follows(tmp_path, logged):
+    rows = run_with_fault(tmp_path, f"print({logged})")
+    assert {row["grade"] for row in rows} == {"pass"}
+    assert [bool(row["stdout"].count("\n") > 1) for row in rows] == [False, True, False]

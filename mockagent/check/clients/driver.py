@@ -6,6 +6,8 @@ closing the driver's stdin and counting the results that it has written by its e
 
 What counts is when a line was written, and not when it was read. So the driver's output is read up to date before the
 agent notes a request.
+
+A line that only looks like a result is in doubt too, and is settled in the same way: it was log if a result follows.
 """
 
 import json
@@ -60,6 +62,7 @@ class Driver:
         self._process: DriverProcess | None = DriverProcess(processes, command)
         self._previous: _Answered | None = None
         """The last job that this process answered."""
+        self._logs_near_misses = False
 
     def run(self, assignment: Assignment) -> Runs:
         """Raises OSError if the command cannot start."""
@@ -70,24 +73,31 @@ class Driver:
         job_line = json.dumps(to_builtins(assignment.job)).encode()  # in ASCII, which no locale can misread
         assignment.before_each_request(process.catch_up)
         process.give(job_line, is_too_early=lambda line: _is_too_early(line, assignment, previous))
-        process.wait_for_result(self._seconds)
+        if self._logs_near_misses:
+            process.wait_for_result(self._seconds)
+        else:
+            process.wait_for_result_or_near_miss(self._seconds)
 
-        is_in_doubt = previous and process.results and process.results[0].may_be_a_repeat
+        may_be_malformed = process.near_miss and not process.results and not self._logs_near_misses
+        may_be_a_repeat = previous and process.results and process.results[0].may_be_a_repeat
+        is_in_doubt = may_be_malformed or may_be_a_repeat
         if is_in_doubt:
             process.close_and_wait(self._seconds)
         results = process.take_results()
-        if previous and is_in_doubt and (len(results) > 1 or not process.has_closed_stdout):
+        if previous and may_be_a_repeat and (len(results) > 1 or not process.has_closed_stdout):
             yield _answered_twice(previous, results[0])
             results = [each for each in results[1:] if each.line != previous.line or not each.may_be_a_repeat]
 
         if not results:
-            run = self._broken(process)
+            run = self._broken(process, assignment.job)
             if previous and not assignment.was_contacted:  # the job before may have left it so
                 yield from self.run(assignment)
             else:
                 yield assignment, run
             return
 
+        if process.near_miss:
+            self._logs_near_misses = True
         run = _read(results, assignment.job)
         run.stdout, run.stderr = process.take_logs()
         self._previous = _Answered(assignment, run, results[0].line)
@@ -111,11 +121,14 @@ class Driver:
         self._previous = None
         return process.end()
 
-    def _broken(self, process: DriverProcess) -> ClientRun:
+    def _broken(self, process: DriverProcess, job: Job) -> ClientRun:
         is_flooded = process.is_flooded
         code = self._end(process)
-        last_line = process.last_log_line
+        near_miss = process.near_miss
+        last_line = near_miss or process.last_log_line
         stdout, stderr = process.take_logs()
+        if near_miss and code == 0:
+            return replace(_read_line(near_miss, job), stdout=stdout, stderr=stderr)
         if is_flooded:
             cause = FLOODED.cause
         elif code is None:
@@ -141,12 +154,16 @@ def _is_too_early(line: bytes, assignment: Assignment, previous: _Answered | Non
 
 def _read(results: list[ResultLine], job: Job) -> ClientRun:
     if len(results) > 1:
-        return ClientRun(breakdown=with_shape(_TWICE, results[1].line))
-    turns = read_result(results[0].line, job)
+        return ClientRun(breakdown=with_shape(_TWICE, results[0].line, results[1].line))
+    return _read_line(results[0].line, job)
+
+
+def _read_line(line: bytes, job: Job) -> ClientRun:
+    turns = read_result(line, job)
     if isinstance(turns, Breakdown):
         return ClientRun(breakdown=turns)
     return ClientRun(turns=turns)
 
 
 def _answered_twice(answered: _Answered, second: ResultLine) -> tuple[Assignment, ClientRun]:
-    return answered.assignment, replace(answered.run, breakdown=with_shape(_TWICE, second.line))
+    return answered.assignment, replace(answered.run, breakdown=with_shape(_TWICE, answered.line, second.line))

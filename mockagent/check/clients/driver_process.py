@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from mockagent import realtime
-from mockagent.check.clients.driver_result import is_result
+from mockagent.check.clients.driver_result import LineKind, kind_of
 from mockagent.check.clients.output import Output
 from mockagent.check.clients.pipe_reader import PipeReader
 from mockagent.check.clients.process import Processes
@@ -33,6 +33,8 @@ class DriverProcess:
         self.stderr = Output()
         self.results: list[ResultLine] = []
         self.last_log_line = b""
+        self.near_miss = b""
+        """The last line that looked like a result, and was none."""
         self.has_closed_stdout = False
         self._is_too_early: Callable[[bytes], bool] = lambda line: True
         self._unfinished_line = bytearray()
@@ -64,6 +66,9 @@ class DriverProcess:
 
     def wait_for_result(self, seconds: float) -> None:
         self._wait_until(lambda: bool(self.results), seconds)
+
+    def wait_for_result_or_near_miss(self, seconds: float) -> None:
+        self._wait_until(lambda: bool(self.results or self.near_miss), seconds)
 
     def close_and_wait(self, seconds: float) -> None:
         """Tell it that there are no more jobs, and read all that it still has to say."""
@@ -98,6 +103,7 @@ class DriverProcess:
             self.stdout = Output()
             self.stderr = Output()
             self.last_log_line = b""
+            self.near_miss = b""
         return logs
 
     def end(self) -> int | None:
@@ -143,7 +149,10 @@ class DriverProcess:
             lines = lines.rstrip().rpartition(b"\n")[2]
         for written in lines.split(b"\n"):
             line = written.removeprefix(codecs.BOM_UTF8).strip()
-            if not is_result(line):
+            kind = kind_of(line)
+            if kind is LineKind.LOG:
                 self.last_log_line = line or self.last_log_line
+            elif kind is LineKind.NEAR_MISS:
+                self.near_miss = line
             elif len(self.results) < _MOST_RESULTS:
                 self.results.append(ResultLine(line, self._is_too_early(line)))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from enum import Enum
 from typing import Any
 
 from mockagent.check.job import Breakdown, Job, TurnResult
@@ -11,33 +12,43 @@ from mockagent.protocol.model import Part
 
 SHAPE = '{"turns": [{"text": "..."} or {"error": "..."}, ...]}'
 _TURN_KEYS = TurnResult.__struct_fields__
-_MEANT_AS_RESULT = re.compile(rb"""[\[{\s]*\{\s*["']?(turns|text|error)["']?\s*:|\{.*["']turns["']\s*:""")
+_HAS_A_KEY_OF_A_RESULT = re.compile(rb"""["']turns["']\s*:|^[\[{\s]*\{\s*["']?(turns|text|error)["']?\s*:""")
 _JOB = re.compile(rb"""\{\s*["']?url["']?\s*:""")
 
 
-def is_result(line: bytes) -> bool:
-    """Whether it is meant as one. A driver may log JSON too, and may log the job that it got."""
-    if not _MEANT_AS_RESULT.match(line) or _JOB.match(line):
-        return False
+class LineKind(Enum):
+    RESULT = "an object with a list of turns"
+    NEAR_MISS = "a malformed result, unless a real one follows"
+    LOG = "anything else"
+
+
+def kind_of(line: bytes) -> LineKind:
+    """A driver may log JSON too, and may log the job that it got."""
+    if not _HAS_A_KEY_OF_A_RESULT.search(line) or _JOB.match(line):
+        return LineKind.LOG
     try:
         written = json.loads(line)
     except (ValueError, RecursionError):
-        return b"turns" in line
-    if isinstance(written, dict) and "turns" not in written:
-        return set(written) <= set(_TURN_KEYS)
-    return True
+        return LineKind.NEAR_MISS
+    if not isinstance(written, dict):
+        return LineKind.NEAR_MISS
+    if isinstance(written.get("turns"), list) and "url" not in written:
+        return LineKind.RESULT
+    if set(written) <= {"turns", *_TURN_KEYS}:
+        return LineKind.NEAR_MISS
+    return LineKind.LOG
 
 
-def with_shape(cause: str, line: bytes) -> Breakdown:
-    shown = line[:200].decode(errors="replace").strip()
-    return Breakdown(cause, f"The line was {shown or 'empty'}. Wanted: one line of {SHAPE}")
+def with_shape(cause: str, *lines: bytes) -> Breakdown:
+    shown = ", and then ".join(line[:150].decode(errors="replace").strip() or "empty" for line in lines)
+    return Breakdown(cause, f"The line was {shown}. Wanted: one line of {SHAPE}")
 
 
 def read_result(line: bytes, job: Job) -> list[TurnResult] | Breakdown:
     try:
         written = json.loads(line)
     except (ValueError, RecursionError) as error:
-        return with_shape(f"its result is not JSON in UTF-8 ({getattr(error, 'msg', error)})", line)
+        return with_shape(f"its result is not JSON in UTF-8, alone on one line ({getattr(error, 'msg', error)})", line)
     try:
         return _turns_of(written, job)
     except ValueError as error:
@@ -62,14 +73,17 @@ def read_turn(written: Any) -> TurnResult:
     for key in ("text", "state", "error"):
         if not isinstance(written.get(key), str | None):
             raise ValueError(f'"{key}" must be text')
-    if not isinstance(written.get("code"), int | str | None):
+    code = written.get("code")
+    if isinstance(code, float) and code.is_integer():  # as a language with one type of number may write it
+        code = int(code)
+    if not isinstance(code, int | str | None):
         raise ValueError('"code" must be a whole number')
     return TurnResult(
         text=written.get("text") or "",
         parts=_parts_of(written.get("parts")),
         state=written.get("state"),
         error=written.get("error"),
-        code=written.get("code"),
+        code=code,
     )
 
 
