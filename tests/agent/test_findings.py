@@ -553,11 +553,22 @@ def test_a_version_is_major_and_minor(start, version, expected):
     assert checks(agent) == expected
 
 
-def test_one_id_for_two_files_is_reused(start):
+@pytest.mark.parametrize(
+    ("first", "second", "is_reused"),
+    [
+        ({"raw": "YQ=="}, {"raw": "Yg=="}, True),
+        ({"raw": "YQ==", "filename": "a.txt"}, {"raw": "YQ==", "filename": "b.txt"}, True),
+        ({"raw": "YQ==", "mediaType": "text/csv"}, {"raw": "YQ==", "mediaType": "image/png"}, True),
+        ({"data": 0}, {"data": []}, True),
+        ({"data": {"a": 1, "b": 2}}, {"data": {"b": 2, "a": 1}}, False),
+        ({"text": "a", "metadata": {"attempt": 1}}, {"text": "a", "metadata": {"attempt": 2}}, False),
+    ],
+)
+def test_an_id_is_reused_if_the_content_differs(start, first, second, is_reused):
     agent = start("emissar", card={"defaultInputModes": ["*/*"]})
-    for raw in ("YQ==", "Yg=="):
-        send(agent, messageId="same", parts=[{"raw": raw}])
-    assert "message-id-reused" in checks(agent)
+    for part in (first, second):
+        send(agent, messageId="same", parts=[part])
+    assert ("message-id-reused" in checks(agent)) == is_reused
 
 
 def test_a_receiver_may_limit_the_rate_of_webhooks(start):

@@ -4,11 +4,14 @@ import re
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
+from msgspec import json
+from msgspec.structs import replace
+
 from mockagent.agent.findings.client import Client, ObservedRequest
 from mockagent.agent.findings.registry import finding
 from mockagent.protocol import errors, operations, requests, wire
 from mockagent.protocol.errors import quote
-from mockagent.protocol.jsontext import Json, dumps
+from mockagent.protocol.jsontext import Json
 
 _AN_OPERATION = re.compile(r'"jsonrpc"\s*:|/message:(send|stream)$')
 
@@ -20,8 +23,8 @@ def _message_id_reused(observed: ObservedRequest, client: Client) -> str | None:
     if message is None or observed.entry.error or observed.document:
         return None
     key = hash(message.message_id)
-    parts = [(part.text, part.data or None, part.raw, part.url) for part in message.parts]
-    content = hash(dumps(parts))
+    parts = [replace(part, metadata=None) for part in message.parts]
+    content = hash(json.encode(parts, order="sorted"))
     earlier = client.messages.get(key)
     if earlier is None:
         client.messages.put(key, (observed.entry.seq, content))
