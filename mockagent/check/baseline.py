@@ -1,6 +1,7 @@
 """A baseline: the grades that a client is known to get, so that only a change fails a run."""
 
 import hashlib
+import re
 import tempfile
 from pathlib import Path
 
@@ -66,8 +67,8 @@ class Baseline:
             text = baseline_text.edited(current._source.text, changes)
             if not _says(text, merged):
                 text = baseline_text.written_afresh(merged, comments_from=current._source.text)
-            if b"\r\n" in current._content.replace(b"\0", b""):
-                text = text.replace("\n", "\r\n")
+            if line_end := re.search(rb"\r\n?", current._content.replace(b"\0", b"")):
+                text = text.replace("\n", line_end[0].decode())
             write_atomically(self.path, text)
         self.grades = merged
 

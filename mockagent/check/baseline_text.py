@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 HEADING = "# The known grades of `mockagent check`: pass, gave-up, untested or fail.\n"
 
-_ENTRY = re.compile(r"""(?m)^([ \t]*)(?:"(.*?)"|'(.*?)'|([^\s#].*?))[ \t]*:\s+(["']?[\w -]*\w["']?)""")
+_ENTRY = re.compile(r"""(?m)^([ \t]*)(?:"(.*?)"|'(.*?)'|([^\s#].*?))[ \t]*:\s+(?:#.*\n\s*)*(["']?[\w -]*\w["']?)""")
 _END_OF_DOCUMENT = re.compile(r"(?m)^\.\.\.(?:\s|$)")
 
 

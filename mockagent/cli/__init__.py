@@ -3,14 +3,20 @@
 A command's module is imported only when it runs, to keep `serve` quick to start.
 """
 
+import errno
 import gc
 import io
 import sys
+from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 import click
 
+from mockagent.cli.shared import BadInput
+
 _COMMANDS = ("serve", "exec", "list", "show", "validate", "schema", "clone", "record", "diff", "check")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class _Commands(click.Group):
@@ -24,6 +30,16 @@ class _Commands(click.Group):
         gc.freeze()  # what imports have made need never be searched for garbage
         gc.enable()
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            with suppress(OSError):  # or Python would try again as it exits
+                sys.stdout.close()
+            raise BadInput(f"cannot write the output: {error.strerror}. Make room, or send it elsewhere") from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -1,6 +1,7 @@
 """Baselines, and the reports of `mockagent check`."""
 
 import json
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from mockagent.check.baseline import Baseline
-from tests.helpers import ROOT, cli
+from tests.helpers import MOCKAGENT, ROOT, cli
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "{message}"]  # it has no token
 SOME = ["--scenario", "emissar", "--scenario", "bearer"]
@@ -84,6 +85,8 @@ def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
         ("  # ours\n  emissar: pass # a\n", "  # ours\n  emissar: fail # a\n  full: pass\n"),
         ("---\n# ours\n'emissar': pass\n...\n", "---\n# ours\n'emissar': fail\nfull: pass\n...\n"),
         ("# a: b\r\nemissar:\tpass\r\n", "# a: b\r\nemissar:\tfail\r\nfull: pass\r\n"),
+        ("# a\remissar: pass\r", "# a\remissar: fail\rfull: pass\r"),
+        ("emissar:\n  # a\n  pass # b\n", "emissar:\n  # a\n  fail # b\nfull: pass\n"),
         ("{emissar: pass} # ours", "# ours\nemissar: fail\nfull: pass\n"),
     ],
 )
@@ -117,3 +120,12 @@ def test_a_full_disk_gives_the_table_and_a_clear_error(tmp_path, option):
     assert result.stdout.splitlines()[-1] == "1 passed, 1 gave up, 0 failed"
     assert f"cannot write {target}: No space left on device" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")
+@pytest.mark.parametrize("arguments", [["check", *SOME, "--", *EXAMPLE], ["show", "full"]])
+def test_a_full_disk_under_stdout_gives_a_clear_error(arguments):
+    with open("/dev/full", "w") as full:
+        result = subprocess.run([*MOCKAGENT, *arguments], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 2
+    assert result.stderr.splitlines()[-1].startswith("Error: cannot write the output: No space left on device")
