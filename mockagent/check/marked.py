@@ -77,7 +77,8 @@ class Marked(Struct, kw_only=True):
             elif function:
                 run = run_function(function, trial.job, self.timeout)
             result = trial.result_of(run)
-        _refuse_wrong_loop(result)
+        if advice := advice_on_wrong_loop(result.reason):  # which must not pass for the client's clean failure
+            raise MockAgentError(advice)
         objection = baseline.objection(result)
         if objection is None:
             return result, None
@@ -88,10 +89,12 @@ def _as_list(names: str | Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
 
-def _refuse_wrong_loop(result: Result) -> None:
-    """That is a fault of the test, and must not pass for the client's clean failure."""
-    if found := _WRONG_LOOP.search(result.reason):
-        raise MockAgentError(
-            f'the client failed with "{found[0]}". check_client runs an async function on an event loop of its own, '
-            "so make the client inside that function, and not in a fixture or at import"
-        )
+def advice_on_wrong_loop(failure: str) -> str | None:
+    """If the failure is the test's own fault, for sharing a client between two event loops."""
+    found = _WRONG_LOOP.search(failure)
+    if found is None:
+        return None
+    return (
+        f'the client failed with "{found[0]}". check_client runs an async function on an event loop of its own, '
+        "so make the client inside that function, and not in a fixture or at import"
+    )

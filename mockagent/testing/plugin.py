@@ -188,6 +188,16 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
         return
     for agent in item.stash.get(_AGENTS, []):
         _add_to_report(agent, report)
+    if report.when == "teardown" and "check_client" in getattr(item, "fixturenames", ()):
+        _explain_failed_teardown(report)
+
+
+def _explain_failed_teardown(report: pytest.TestReport) -> None:
+    """A fixture's client that was first used under `check_client` works there, and fails as it closes."""
+    from mockagent.check.marked import advice_on_wrong_loop
+
+    if advice := advice_on_wrong_loop(report.longreprtext):
+        report.sections.append(("mockagent", advice))
 
 
 def _add_to_report(agent: "MockAgent", report: pytest.TestReport) -> None:

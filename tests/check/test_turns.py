@@ -211,6 +211,30 @@ def test_a_client_from_another_loop_is_explained(grade):
         grade("task-fails", connect)
 
 
+def test_a_fixtures_client_that_fails_as_it_closes_is_explained(pytester):
+    pytester.makepyfile("""
+        import httpx, pytest, pytest_asyncio
+
+        @pytest_asyncio.fixture
+        async def http():
+            async with httpx.AsyncClient() as client:
+                yield client
+
+        @pytest.mark.mockagent_check("task-fails", suite="0.3")
+        @pytest.mark.asyncio
+        async def test_it(check_client, http):
+            async def ask(url, message):
+                params = {"message": {"messageId": "1", "role": "ROLE_USER", "parts": [{"text": message}]}}
+                await http.post(url + "rest/message:send", json=params, headers={"A2A-Version": "1.0"})
+                raise RuntimeError("the task failed")
+
+            check_client(ask)
+    """)
+    result = pytester.runpytest_subprocess(timeout=60)
+    result.assert_outcomes(passed=1, errors=1)
+    result.stdout.fnmatch_lines(["*make the client inside that function*"])
+
+
 def without_card(token):
     def client(url, message):
         reply = post(url, "SendMessage", send_params(message), {"Authorization": f"Bearer {token}"}).json()
