@@ -24,6 +24,8 @@ from mockagent.scenario.schema import Rule, Scenario, When
 
 Body = str | Mapping[str, Any] | None
 Function = Callable[[types.ReceivedMessage], Body | Awaitable[Body]]
+_SLOW_SECONDS = 1
+"""A request enters the journal with its answer or, if its function takes longer than this, without."""
 
 
 class RegisteredFunction(NamedTuple):
@@ -65,8 +67,10 @@ class FunctionRunner:
             logging.getLogger("mockagent").warning("warning: the agent is stopping. %s", sentence)
         self._stopped.set_result(None)
 
-    def _make_rule(self, registered: RegisteredFunction, message: Message, scenario: Scenario) -> Rule | None:
-        body = self._wait_for(registered, as_received(message))
+    def _make_rule(
+        self, registered: RegisteredFunction, message: Message, scenario: Scenario, on_slow: Callable[[], None]
+    ) -> Rule | None:
+        body = self._wait_for(registered, as_received(message), on_slow)
         if body is None:
             return None
         if isinstance(body, str):
@@ -76,7 +80,9 @@ class FunctionRunner:
             raise MockAgentError(f"the answers function must return text, a dict or None, and not a {returned}")
         return Loader().load_rule(body, scenario)
 
-    def _wait_for(self, registered: RegisteredFunction, message: types.ReceivedMessage) -> Body:
+    def _wait_for(
+        self, registered: RegisteredFunction, message: types.ReceivedMessage, on_slow: Callable[[], None]
+    ) -> Body:
         outcome: Future[Body] = Future()
         thread = threading.Thread(
             target=self._run,
@@ -87,7 +93,9 @@ class FunctionRunner:
         self._running.append(registered)
         try:
             thread.start()
-            wait([outcome, self._stopped], return_when=FIRST_COMPLETED)
+            if not wait([outcome, self._stopped], _SLOW_SECONDS, return_when=FIRST_COMPLETED).done:
+                on_slow()
+                wait([outcome, self._stopped], return_when=FIRST_COMPLETED)
         finally:
             self._running.remove(registered)
         if self._stopped.done():

@@ -226,6 +226,21 @@ def test_a_test_whose_function_never_returns_ends_and_names_it(pytester):
     result.stdout.fnmatch_lines(["The answers function *waits_for_ever has not returned."])
 
 
+def test_a_message_shows_in_the_journal_while_its_function_is_stuck(start):
+    agent = start()
+    may_answer = threading.Event()
+    agent.answers()(lambda message: may_answer.wait() and "At last")
+    with ThreadPoolExecutor(1) as pool:
+        reply = pool.submit(rpc, agent, "SendMessage", send_params("Anyone?"))
+        try:
+            assert agent.wait_for("SendMessage")[0]["open"]
+            assert "client: Anyone?" in agent.report()
+        finally:
+            may_answer.set()
+    assert reply.result()["message"]["parts"] == [{"text": "At last"}]
+    assert [each["open"] for each in agent.calls()] == [False]
+
+
 @pytest.mark.parametrize("restarts", [False, True])
 @pytest.mark.parametrize("is_connected", [False, True])
 def test_an_error_inside_the_mock_outlasts_a_stop(start, is_connected, restarts):

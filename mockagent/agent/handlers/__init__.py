@@ -30,7 +30,8 @@ class AnsweringFunction(NamedTuple):
     """A test's own code, which is tried before the rules."""
 
     when: When
-    make_rule: Callable[[Message, Scenario], Rule | None]
+    make_rule: Callable[[Message, Scenario, Callable[[], None]], Rule | None]
+    """It calls its last argument if the function takes long."""
 
 
 class HandlerContext(Struct, frozen=True, kw_only=True):
@@ -47,6 +48,8 @@ class HandlerContext(Struct, frozen=True, kw_only=True):
     functions: Sequence[AnsweringFunction]
     as_sent: Callable[[Any], Any]
     """Gives what the faults make of some JSON, which is the same object if they leave it alone."""
+    show_as_waiting: Callable[[], None]
+    """Lets a test see the request before it has an answer."""
 
 
 class Outcome(Struct, frozen=True):

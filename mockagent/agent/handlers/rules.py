@@ -37,7 +37,7 @@ def choose(context: HandlerContext, standing: Standing | None, conversation: Con
     for when, make_rule in context.functions:
         if context.call.message and not matching.mismatches(when):
             context.call.caller.waiter.before_waiting()
-            if made := make_rule(context.call.message, context.behaviour.scenario):
+            if made := make_rule(context.call.message, context.behaviour.scenario, context.show_as_waiting):
                 return Choice(made, note="a function answered", groups=matching.groups)
     if not rules:
         return ECHO

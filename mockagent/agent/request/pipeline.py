@@ -33,7 +33,7 @@ class Pipeline:
         try:
             document = _pass_faults(call, faults)
             if document is None and page:
-                document = page(self._context(call, faults, owner=None))
+                document = page(self._context(call, faults, writer, owner=None))
             if document:
                 writer.record_document(document)
                 answer = Answer(document=document)
@@ -51,7 +51,7 @@ class Pipeline:
         served = faults.served
         owner = admission.admit(call, served.behaviour, served.state.tokens)
         handler = HANDLERS[call.operation]
-        outcome = handler(call.request, self._context(call, faults, owner))
+        outcome = handler(call.request, self._context(call, faults, writer, owner))
         writer.record_outcome(outcome)
         if outcome.subscription:
             waiting.deferred_job = Webhook(outcome.subscription, call, served.state, self._parts).start
@@ -67,7 +67,7 @@ class Pipeline:
             value = value.settle(waiting)
         return Answer(result=value, extensions=extensions, headers=outcome.headers)
 
-    def _context(self, call: Call, faults: FaultStage, owner: str | None) -> HandlerContext:
+    def _context(self, call: Call, faults: FaultStage, writer: EntryWriter, owner: str | None) -> HandlerContext:
         served = faults.served
         return HandlerContext(
             call=call,
@@ -81,6 +81,7 @@ class Pipeline:
             dependencies=self._parts.dependencies,
             functions=self.functions,
             as_sent=faults.effects.result,
+            show_as_waiting=writer.publish,
         )
 
 
