@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
+from urllib.parse import quote
 
 MASK = "***"
 
@@ -28,7 +29,7 @@ _IN_TEXT = rf"""(?ix) {_SECRET_NAME}["']? (?: \s*[:=]\s* ("[^"]*"?|'[^']*'?)
              | \bbearer[ ] ((?=[\w~+/]*(?:\d|[.-]\w)) [\w.~+/-]{{6,}}=*)"""
 _USER = r"""([^/?#\s"]{1,2000})@"""
 _IN_URL = rf"""://(?:{_USER})?[^?\s"]{{0,2000}}(?:\?([^\s"]+))?"""
-_IN_URL_BY_NAME = rf"""(?i)://{_USER}|[?&](?:[\w.-]{{0,40}}(?:sig|signature|-key)|key|code)=([^&#\s"]+)"""
+_SECRET_PARAMETER = r"[\w.-]{0,40}(?:sig|signature|-key)|key|code"
 _WORD = "[A-Z]?[a-z]{1,15}[.,!]?"
 _HEADERS = ("headers", "responseHeaders", "serviceParams", "query")
 _SHORTEST_SECRET = 6
@@ -48,9 +49,9 @@ class Masker:
 
         Without `whole_queries`, only those parameters of a URL are masked that have a telling name.
         """
-        self._in_url = _IN_URL_BY_NAME
-        if whole_queries:
-            self._in_url = _IN_URL
+        self._in_url = _IN_URL
+        if not whole_queries:
+            self._in_url = _in_url_by_name(names)
         self._names = names
         self._secrets = Counter(secrets)
 
@@ -67,6 +68,7 @@ class Masker:
         secrets = [secret for secret, _ in self._secrets.most_common(_MOST_SECRETS)]
         if not secrets:
             return value
+        secrets += {quote(secret, safe="", errors="replace") for secret in secrets}.difference(secrets)  # as in a URL
         longest_first = sorted(secrets, key=len, reverse=True)
         return _replaced(value, longest_first)
 
@@ -134,6 +136,11 @@ class Masker:
                 mask = self._hide(found[number].strip("\"'"), is_guess=True)
                 text = text[:start] + mask + text[end:]
         return text
+
+
+def _in_url_by_name(key_names: frozenset[str]) -> str:
+    names = "|".join([_SECRET_PARAMETER, *map(re.escape, sorted(key_names))])
+    return rf"""(?i)://{_USER}|[?&](?:{names})=([^&#\s"]+)"""
 
 
 def scheme_in(authorization: str) -> str:
