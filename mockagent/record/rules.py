@@ -91,6 +91,8 @@ class RuleWriter:
 
         steps = writer.steps(turn.steps, self._reused_ids)
         on_cancel = writer.steps(turn.cancel_steps, self._reused_ids)
+        if on_cancel and "wait" in on_cancel[-1]:  # nothing came after the reply
+            on_cancel.pop()
         if steps and steps[-1] == "completed":
             steps.pop()
         elif not turn.is_settled:

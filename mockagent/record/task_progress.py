@@ -7,6 +7,8 @@ from mockagent.protocol.jsontext import Json, as_list, as_object, present
 from mockagent.record.calls import RecordedCall, RecordedEvent
 
 _SHORTEST_PAUSE = 0.05
+_AFTER_THE_REPLY = {"wait": 0}
+"""Among the steps of a cancel, it parts those that its reply showed from those that came later."""
 NO_ID = "\0"
 """Starts the key of an artifact that came with no id."""
 
@@ -25,10 +27,11 @@ class RecordedTurn(Struct, eq=False):
     steps: list[Json] = []
     """Each is a status update, an artifact update, or `{"wait": seconds}`."""
     cancel_steps: list[Json] = []
-    """What the task did when the client canceled it."""
+    """What the task did when the client canceled it, and from then on."""
     metadata: Json | None = None
     is_settled: bool = False
     is_canceled: bool = False
+    """Whether the task ended after a cancel."""
     follow_ups: list["RecordedTurn"] = []
     last_at: float = 0
 
@@ -47,6 +50,8 @@ class RecordedTask:
         self._artifacts: dict[str, list[Json]] = {}
         self._said: list[object] = []
         """The parts of each status message that this turn has had."""
+        self._is_stopping = False
+        """Whether a cancel has been answered in this turn. All that follows comes of that."""
 
     @property
     def state(self) -> str | None:
@@ -56,17 +61,19 @@ class RecordedTask:
         turn.task_id = self._id
         self.turn = turn
         self._said = []
+        self._is_stopping = False
         # A first snapshot may still show the last question. Only in a reply that has waited is that a new one.
         if not turn.call.framing and not turn.call.returns_at_once:
             self._status = {}
 
     def follow(self, told: RecordedEvent) -> None:
         ((kind, inner),) = told.event.items()
-        if kind in ("error", "message") or self.turn.is_settled or self.turn.is_canceled:
+        if kind in ("error", "message") or self.state in states.FINAL:
             return
-        is_canceled = as_object(inner.get("status")).get("state") == states.CANCELED
-        if is_canceled and self._gets_canceled:  # that is the client's doing, and the reply to its cancel has it
-            return
+        if not self._is_stopping:
+            is_canceled = as_object(inner.get("status")).get("state") == states.CANCELED
+            if self.turn.is_settled or (is_canceled and self._gets_canceled):  # the reply to that cancel has it
+                return
         if kind == "artifactUpdate":
             self._take_artifact(told.at, inner)
         elif kind == "statusUpdate":
@@ -76,17 +83,15 @@ class RecordedTask:
 
     def follow_cancel(self, told: RecordedEvent) -> None:
         snapshot = told.event.get("task")
-        if snapshot is None or self.turn.is_canceled or self.state in states.FINAL:
+        if snapshot is None or self.state in states.FINAL:
             return
-        turn = self.turn
-        was_settled = turn.is_settled
-        count = len(turn.steps)
+        if self._is_stopping:
+            self.follow(told)
+            return
+        self._is_stopping = True
         self._status = {}
-        self._take_snapshot(turn.last_at, snapshot)
-        turn.cancel_steps = turn.steps[count:]
-        del turn.steps[count:]
-        turn.is_settled = was_settled
-        turn.is_canceled = self.state in states.FINAL
+        self._take_snapshot(self.turn.last_at, snapshot)
+        self.turn.cancel_steps.append(_AFTER_THE_REPLY)
 
     def _take_snapshot(self, at: float, snapshot: Json) -> None:
         """Only what has changed since the last event or snapshot is a step."""
@@ -139,7 +144,10 @@ class RecordedTask:
             return
         self._status = status
         self._said.append(as_object(status.get("message")).get("parts"))
-        self.turn.is_settled = status["state"] in states.SETTLED
+        if self._is_stopping:
+            self.turn.is_canceled = status["state"] in states.FINAL
+        else:
+            self.turn.is_settled = status["state"] in states.SETTLED
         self._add(at, present(status=status, metadata=update.get("metadata")))
 
     def _take_artifact(self, at: float, update: Json) -> None:
@@ -159,9 +167,10 @@ class RecordedTask:
 
     def _add(self, at: float, step: Json) -> None:
         turn = self.turn
+        steps = turn.cancel_steps if self._is_stopping else turn.steps
         if self._with_timing and at - turn.last_at >= _SHORTEST_PAUSE:
-            turn.steps.append({"wait": at - turn.last_at})
-        turn.steps.append(step)
+            steps.append({"wait": at - turn.last_at})
+        steps.append(step)
         turn.last_at = at
 
 

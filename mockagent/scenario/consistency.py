@@ -158,8 +158,8 @@ def _validate_rule(rule: Rule, skills: dict[str, None], place: Place) -> None:
         raise Problem((*place, "taskMetadata"), "needs a task, which reply and error do not make. Use steps")
     for index, step in enumerate(rule.on_cancel or ()):
         _validate_step(step, (*place, "onCancel", index))
-        if step.wait or step.hold or step.rules:
-            raise Problem((*place, "onCancel", index), "cannot wait, since a cancel is answered at once. Remove it")
+        if step.rules:
+            raise Problem((*place, "onCancel", index), "cannot have rules, since no message follows. Remove them")
     if rule.on_cancel and (rule.reply or rule.error):
         raise Problem((*place, "onCancel"), "needs a task, which reply and error do not make. Use steps")
     if rule.steps:

@@ -133,20 +133,32 @@ class Engine:
     def cancel(self, task: LiveTask) -> None:
         """Its rule may say what comes of that. Unless that ends with a status, the task is canceled."""
         canceled = moves.MOVES[task.state][moves.Cause.CANCEL]
+        steps = list(task.on_cancel)
+        if not steps or not steps[-1].status:
+            steps.append(Step(status=canceled))
         try:
-            for step in task.on_cancel:
-                if step.status and task.state not in states.FINAL:
+            for number, step in enumerate(steps):
+                if task.state in states.FINAL:
+                    return
+                if step.wait or step.hold:
+                    self._stop_gradually(task, steps[number:])
+                    return
+                if step.status:
                     self._run_status(task, step, step.status)
-                elif step.artifact and task.state not in states.FINAL:
+                elif step.artifact:
                     for chunk in self._chunks(task, step.artifact, step.event_metadata):
                         self._publish_chunk(task, chunk)
         except Exception as error:
             self._report(error)
-        else:
-            if task.on_cancel and task.on_cancel[-1].status:
-                return
-        if task.state not in states.FINAL:
             self.change_status(task, canceled)
+
+    def _stop_gradually(self, task: LiveTask, steps: list[Step]) -> None:
+        if not task.can_step:
+            self.change_status(task, states.WORKING)
+        task.steps = list(reversed(steps))
+        task.chunks = []
+        task.moved_at = self._clock.now()
+        task.wake()
 
     def deadline(self, task: LiveTask) -> float | None:
         """When the `wait` that the task stands at is over."""
