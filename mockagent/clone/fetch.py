@@ -26,7 +26,11 @@ _MARKS = {
     "protocolVersion": str,
     "defaultInputModes": list,
 }
-_A_REPLY = re.compile(r'(?m)"jsonrpc"\s*:|^\s*data:\s*\{|\A\s*\{\s*"(task|statusUpdate|artifactUpdate)"\s*:')
+_A_REPLY = re.compile(
+    r'(?m)^\s*data:\s*\{|\A\s*\{\s*"error"\s*:|"(jsonrpc|task|statusUpdate|artifactUpdate|contextId|messageId)"\s*:'
+)
+_ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b")
+"""How a zip file and a gzip file begin."""
 
 
 class CloneError(ValueError):
@@ -61,6 +65,8 @@ def read_file(source: str, most_bytes: int) -> bytes:
 
 
 def card_in_file(source: str, content: bytes) -> FoundCard:
+    if content.startswith(_ARCHIVES):
+        raise CloneError(f"{source}: this is a compressed archive. Unpack it, and give the file that it holds")
     try:
         return read_card(content, None)
     except CloneError as error:

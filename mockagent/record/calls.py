@@ -18,12 +18,13 @@ from mockagent.protocol.any_card import interfaces_in
 from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json, as_list, as_object, loads
-from mockagent.record.recorded import Ending, Recorded, RecordingError, decoded, unread_encoding
+from mockagent.record.recorded import Ending, Recorded, RecordingError, decoded, why_unreadable
 
 _LINE = re.compile(rb"([^\r\n]*)(\r\n|\r|\n|\Z)")
 _BY_REASON = {kind.reason: kind for kind in errors.KINDS}
 _STATUSES_OF_THEIR_OWN = (401, 403, 429, 503)
 """A client acts on these, whatever error the body has."""
+_RECORD_AGAIN = "Record it again, with whole and plain bodies."
 _FRAMING_BY_NEWLINE = {b"\r\n": "crlf", b"\r": "cr"}
 
 
@@ -264,8 +265,10 @@ def agents_in(exchanges: list[Recorded]) -> list[RecordedAgent]:
 
 
 def _add_call(agent: RecordedAgent, call: RecordedCall) -> None:
-    if encoding := unread_encoding(call.exchange):
-        agent.remarks.append(f"A reply to {call.operation} is in {encoding}, and is left out. Record it without that.")
+    if 300 <= call.exchange.status < 400:
+        agent.remarks.append(f"A redirect of {call.operation} is left out. The mock answers at its card's URL.")
+    elif why := why_unreadable(call.exchange):
+        agent.remarks.append(f"A reply to {call.operation} {why}, and is left out. {_RECORD_AGAIN}")
     else:
         agent.calls.append(call)
 
@@ -280,22 +283,22 @@ def _note_unread_request(exchange: Recorded, listed: dict[str, RecordedAgent]) -
 
 def _agents_with_cards(exchanges: list[Recorded]) -> dict[str, RecordedAgent]:
     agents: dict[str, RecordedAgent] = {}
+    unreadable: dict[str, RecordedAgent] = {}
     for exchange in exchanges:
         if exchange.method != "GET" or exchange.status not in (200, 304):
             continue
         base = card_base(exchange.url)
         if not base:
             continue
-        if encoding := unread_encoding(exchange):
-            remark = f"The card is in {encoding}, and cannot be read. Record it without that."
-            agents.setdefault(base, RecordedAgent(base, remarks=[remark]))
+        if why := why_unreadable(exchange):
+            unreadable[base] = RecordedAgent(base, remarks=[f"The card {why}, and cannot be read. {_RECORD_AGAIN}"])
             continue
         content = decoded(bytes(exchange.body), exchange.headers)
         path = exchange.url.partition("?")[0].removeprefix(base)
         with suppress(CloneError):
             card = read_card(content, path)
             agents.setdefault(base, RecordedAgent(base, card))
-    return agents
+    return unreadable | agents
 
 
 def _by_listed_endpoint(agents: list[RecordedAgent]) -> dict[str, RecordedAgent]:

@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from mockagent.limits import MIB, Limits
+from mockagent.protocol import dialects
 from mockagent.protocol.jsontext import Json, as_list, as_object, dumps, loads
 from mockagent.record.recorded import MOST_BYTES, Ending, Recorded, RecordingError, headers_from
 from mockagent.scenario import values
 from mockagent.scenario.yaml_tree import YamlError, read_yaml
 
-_HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{')
+_HAR = re.compile(r'\s*\{[^{]*"log"\s*:\s*\{')
 _CASSETTE = re.compile(r'(?m)\A\s*\{\s*("version"\s*:\s*1\s*,\s*)?"interactions"\s*:|^interactions:')
 _ESCAPE = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
-_MAY_BE_A2A = re.compile(r"jsonrpc|/\.well-known/agent|/message:s")
+_MAY_BE_A2A = re.compile(rf"/\.well-known/agent|/message:s|\b({'|'.join(dialects.BY_METHOD)})\b")
 _TAGS: dict[str, Callable[[str], Any]] = {"binary": base64.b64decode, "python/unicode": str, "python/str": str}
 """A cassette is data. Any other tag is refused."""
 
@@ -126,13 +127,18 @@ def _har_request_body(request: Json, folder: Path) -> bytes:
 
 
 def _har_body(item: Json, folder: Path) -> bytes:
-    content = as_object(item["response"].get("content"))
+    """Raises RecordingError if the reply had a body that was not saved."""
+    response = item["response"]
+    content = as_object(response.get("content"))
     text = content.get("text")
     if not text and "_file" in content:
         return _attached(content, folder)
     if not text:
         messages = item.get("_eventSourceMessages", ())
         text = "".join(f"data: {each['data']}\n\n" for each in messages)
+    had_a_body = int(content.get("size") or 0) > 0 or ("text" not in content and response["status"] == 200)
+    if had_a_body and not text:
+        raise RecordingError("was saved without its body")
     if content.get("encoding") == "base64":
         return base64.b64decode(text)
     return _bytes(text)
@@ -153,7 +159,12 @@ def _har_seconds(item: Json) -> float:
 def _har_entry(item: Json, folder: Path) -> Recorded:
     request = item["request"]
     response = item["response"]
-    body = _har_body(item, folder)
+    body = b""
+    body_is_missing = ""
+    try:
+        body = _har_body(item, folder)
+    except RecordingError as error:
+        body_is_missing = str(error)
     status = max(int(response["status"]), 0)
     headers = headers_from((each["name"], each["value"]) for each in response.get("headers", ()))
     headers.setdefault("content-type", str(as_object(response.get("content")).get("mimeType", "")))
@@ -166,6 +177,7 @@ def _har_entry(item: Json, folder: Path) -> Recorded:
         status=status,
         headers=headers,
         body=body,
+        body_is_missing=body_is_missing,
         ending=Ending.WHOLE if status else Ending.BROKEN,
         began=began,
         arrivals=[(len(body), began + _har_seconds(item))],

@@ -99,8 +99,11 @@ class Echoes:
     def _expression(self, value: str, turn: RecordedTurn | None) -> str | None:
         if turn is None or self._is_literal:
             return None
-        if name := self.patterns[turn].names.get(value):
+        names = self.patterns[turn].names
+        if name := names.get(value):
             return f"match.{name}"
+        if name := names.get(value.upper()):  # as Swift writes a UUID, which most servers give back in lower case
+            return f"match.{name} | lower"
         ids = {turn.message["messageId"]: "input.messageId", turn.context_id: "context.id", turn.task_id: "task.id"}
         if value in ids:
             return ids[value]

@@ -18,9 +18,11 @@ from mockagent.scenario.preset_tasks import Parts
 Values = dict[str, Any]
 """What each placeholder stood for, by its name."""
 
+_ISO_TIME = r"(?:\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|\d{8}T\d{6})(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?"
+_HTTP_TIME = r"[a-z]{3}, \d\d [a-z]{3} \d{4} \d\d:\d\d:\d\d (?:GMT|[+-]\d{4})"
 _SHAPES = {
     "uuid": r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
-    "timestamp": r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?",
+    "timestamp": f"{_ISO_TIME}|{_HTTP_TIME}",
     "epoch": r"1[6-9]\d{8}(?:\d{3}|\d{6}|\d{9})?(?:\.\d{1,9})?",
     "hex": r"(?=\d{0,127}[a-f])[0-9a-f]{16,128}",
     "ulid": r"(?-i:0[0-9][0-9A-HJKMNP-TV-Z]{24})",

@@ -7,6 +7,8 @@ import sys
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from datetime import datetime
+from zipfile import ZipFile
 
 import httpx
 import pytest
@@ -154,6 +156,43 @@ def test_a_task_waits_for_the_clients_cancel_and_then_says_what_the_agent_said(s
     replay(start(rules=[STOPS]), talk)
 
 
+def test_a_cancel_that_takes_effect_later_does_so_again(start, replay):
+    stopping = [{"status": "working", "text": "Stopping"}, {"wait": "0"}, *STOPS["onCancel"]]
+
+    def talk(url):
+        ids = {"id": send(url, now=True)["id"]}
+        rpc(url, "GetTask", ids)
+        shown = [rpc(url, method, ids) for method in ("CancelTask", "GetTask")]
+        assert [state(task) for task in shown] == ["working", "canceled"]
+        return [task["status"]["message"]["parts"] for task in shown], answer(shown[-1])
+
+    replay(start(rules=[STOPS | {"onCancel": stopping}]), talk)
+
+
+def test_a_redirect_of_a_call_is_listed_and_the_call_is_answered(start):
+    def talk(url):
+        endpoint = http.get(url + CARD).json()["supportedInterfaces"][0]["url"]
+        reply = http.post(endpoint, json=envelope("SendMessage", send_params()), headers=V1, follow_redirects=True)
+        return answer(reply.json()["result"]["task"])
+
+    seen, written = record(start("rpc-redirect").url, talk)
+    assert written.remarks == ["A redirect of SendMessage is left out. The mock answers at its card's URL."]
+    assert talk(start(**yaml.safe_load(written.text)).url) == seen
+
+
+@pytest.mark.parametrize("form", ["%Y%m%dT%H%M%SZ", "%a, %d %b %Y %H:%M:%S GMT"])
+def test_other_forms_of_a_time_and_an_id_in_another_case_are_repeated_anew(start, replay, form):
+    days = iter(range(1, 9))
+
+    def talk(url):
+        time = datetime(2026, 1, next(days)).strftime(form)
+        key = str(uuid.uuid4())
+        reply = rpc(url, "SendMessage", send_params(parts=[{"data": {"at": time, "key": key.upper()}}]))
+        assert reply["message"]["parts"] == [{"text": f"{key} at {time}"}]
+
+    replay(start(rules=[{"reply": "{{ input.data.key | lower }} at {{ input.data.at }}"}]), talk)
+
+
 def test_tasks_from_before_the_recording_are_kept(start, replay):
     tasks = [{"id": "old", "state": "completed", "artifacts": ["Done"]}, {"id": "busy", "state": "working"}]
 
@@ -225,6 +264,14 @@ def test_a_key_in_the_query_is_masked_and_no_recorded_webhook_is_called(start, w
     _, written = record(real.url, lambda url: rpc(url + "?api_key=S3CRET-1", "SendMessage", params))
     assert "S3CRET" not in written.text
     assert webhook_receiver.deliveries == []
+
+
+@pytest.mark.parametrize("echo", ["https://a.example/1?sub=Zq9/8Kp%2bLm31", "see Zq9%2F8Kp%2BLm31", "Zq9/8Kp+Lm31"])
+def test_a_key_is_masked_however_it_is_encoded(start, echo):
+    scheme = {"apiKeySecurityScheme": {"location": "query", "name": "sub"}}
+    real = start(card={"securitySchemes": {"key": scheme}}, rules=[{"reply": echo}])
+    _, written = record(real.url, lambda url: rpc(url + "?sub=Zq9/8Kp%2BLm31", "SendMessage", send_params()))
+    assert "Lm31" not in written.text
 
 
 def test_the_recorder_follows_a_card_and_drops_the_headers_of_one_hop(start):
@@ -336,6 +383,31 @@ def test_a_har_file_as_tools_really_save_it_even_through_a_pipe(tmp_path, conten
         assert cli("clone", "/dev/stdin", input=(tmp_path / "page.har").read_text()).stdout == result.stdout
 
 
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ({"size": 200, "text": ""}, "was saved without its body"),
+        ({"size": 0}, "was saved without its body"),
+        ({"_file": "gone.txt"}, "has its body in the file 'gone.txt'"),
+    ],
+)
+def test_a_body_that_a_har_file_lacks_is_listed_and_is_no_quirk_of_the_agent(tmp_path, content, words):
+    lacking = har_entry("https://a.example/", SEND, "")
+    lacking["response"]["content"] = content
+    foreign = har_entry("https://other.example/", {"jsonrpc": "2.0", "method": "eth_blockNumber"}, "")
+    del foreign["response"]
+    (tmp_path / "page.har").write_text(json.dumps({"comment": "ours", "log": {"entries": [lacking, foreign]}}))
+    result = cli("clone", tmp_path / "page.har")
+    assert f"A reply to SendStreamingMessage {words}" in result.stderr
+    assert "faults" not in yaml.safe_load(result.stdout)
+
+
+def test_an_archive_is_refused_by_name(tmp_path):
+    with ZipFile(tmp_path / "page.zip", "w") as archive:
+        archive.writestr("page.har", "{}")
+    assert "a compressed archive. Unpack it" in cli("clone", tmp_path / "page.zip").stderr
+
+
 def test_a_cassette_of_aiohttp_and_one_in_brotli(tmp_path):
     def clone(headers, body):
         request = {"method": "POST", "uri": "https://a.example/", "body": SEND}
@@ -352,7 +424,8 @@ def test_a_cassette_of_aiohttp_and_one_in_brotli(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/stdin")
 def test_a_card_through_a_pipe_and_a_pasted_reply(start):
     assert cli("clone", "/dev/stdin", input=json.dumps(start().card)).returncode == 0
-    for pasted in (EVENT, json.dumps(REPLY)):
+    bare_task = '{"kind": "task", "id": "1", "contextId": "2", "status": {"state": "completed"}}'
+    for pasted in (EVENT, json.dumps(REPLY), bare_task, '{"error": {"code": 404}}'):
         assert "this is an agent's reply or stream" in cli("clone", "/dev/stdin", input=pasted).stderr
 
 
