@@ -19,6 +19,7 @@ from mockagent.check.job import HUNG, Breakdown, ClientRun, Job, TurnResult
 Function = Callable[..., Any]
 Finish = Callable[[Any], Any]
 """Gives what a function returned or, if that is awaitable, its result."""
+_SECONDS_TO_CLOSE = 5
 
 
 class SignatureError(TypeError):
@@ -102,11 +103,13 @@ def _on_own_thread(run: Callable[[Finish], ClientRun], seconds: float) -> Client
         except SignatureError as error:
             ended.put(error)
 
-    threading.Thread(target=work, name="mockagent-client", daemon=True).start()
+    thread = threading.Thread(target=work, name="mockagent-client", daemon=True)
+    thread.start()
     try:
         outcome = ended.get(timeout=seconds)
     except Empty:
         return ClientRun(breakdown=HUNG)
+    thread.join(_SECONDS_TO_CLOSE)  # so that its loop is closed before the test goes on
     if isinstance(outcome, SignatureError):
         raise outcome
     return outcome
