@@ -96,6 +96,17 @@ def test_a_task_that_waits_for_its_client_can_be_canceled(start, interruption):
     assert state(rpc(agent, "CancelTask", {"id": task["id"]})) == "canceled"
 
 
+@pytest.mark.parametrize("before", ["hold", "input-required"])
+def test_a_cancel_is_answered_at_a_pause_among_its_steps_and_the_rest_follow(start, before):
+    agent = start(rules=[{"steps": ["working", before], "onCancel": ["hold", {"artifact": "Half"}]}])
+    ids = {"id": send(agent, now=before == "hold")["id"]}
+    rpc(agent, "GetTask", ids)
+    assert [state(rpc(agent, method, ids)) for method in ("CancelTask", "GetTask")] == ["working", "working"]
+    agent.advance(ids["id"])
+    task = rpc(agent, "GetTask", ids)
+    assert (state(task), answer(task)) == ("canceled", "Half")
+
+
 def test_a_follow_up_after_the_last_step_is_matched_afresh(start):
     agent = start(
         rules=[{"when": {"text": "ask"}, "steps": ["input-required"]}, {"when": {"text": "eh"}, "reply": "?"}]
