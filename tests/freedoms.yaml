@@ -155,6 +155,9 @@
 - source: "3.1.6"
   freedom: A stream ends early, and the task moves on meanwhile
   scenarios: [stream-ends-mid-answer, stream-breaks-twice, chunk-while-away, finishes-while-away, fails-while-away, rest-stream-ends-early]
+- source: "11.3.2"
+  freedom: "`:subscribe` takes only POST, as the text has it, or only GET, as the proto file has it"
+  reason: The specification contradicts itself, so neither kind of client is wrong.
 - source: "3.1.2"
   freedom: A stream stays open at a question
   reason: A correct client may wait on it for ever. `keepOpen` makes such a scenario.

@@ -69,7 +69,7 @@ REQUIREMENTS = [
         "7.3",
         DEFINED,
         "Sends the credentials that the card requires",
-        "missing-credentials credentials-dropped",
+        "missing-credentials credentials-dropped misplaced-api-key",
         "api-key bearer oauth2 bearer-in-polls",
     ),
     _R("7.6.2", DEFINED, "Acts on AUTH_REQUIRED", scenarios="auth-required"),

@@ -64,9 +64,12 @@ class SecurityRequirement(CardPart):
     schemes: dict[str, ScopeList]
 
 
+KeyLocation = Literal["header", "query", "cookie"]
+
+
 class ApiKeyScheme(CardPart):
     description: str
-    location: Annotated[Literal["header", "query", "cookie"], KEPT]
+    location: Annotated[KeyLocation, KEPT]
     name: Text
 
 

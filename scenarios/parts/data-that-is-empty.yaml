@@ -1,5 +1,5 @@
 description: >-
-  Beside text, its data parts are an empty object, false and zero. A good client does not take them for absent.
+  Beside ordinary data, it gives an empty object, false and zero. A good client does not take them for absent.
 tags: [parts, since-0.3]
 section: "4.1.6"
 expect: answer
@@ -8,4 +8,4 @@ extends: streaming-only
 rules:
   - steps:
       - working
-      - artifact: {parts: [Nothing was found., data: {}, data: false, data: 0]}
+      - artifact: {parts: [Nothing was found., data: {found: 0}, data: {}, data: false, data: 0]}

@@ -1,5 +1,5 @@
 description: >-
-  Its data part is null, which 1.0 allows and many libraries cannot tell from no data. A good client keeps it.
+  One data part is null, which 1.0 allows and many libraries cannot tell from no data. A good client keeps it.
 tags: [parts, since-0.3]
 section: "4.1.6"
 expect: either
@@ -9,4 +9,4 @@ versions: ["1.0"]
 rules:
   - steps:
       - working
-      - artifact: {parts: [Nothing was found., data: null]}
+      - artifact: {parts: [Nothing was found., data: {found: 0}, data: null]}

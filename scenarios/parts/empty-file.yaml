@@ -1,4 +1,4 @@
-description: Beside text, it gives a file of no bytes. A good client does not take that for no file.
+description: One of its files has no bytes. A good client does not take that for no file.
 tags: [parts, since-0.3]
 section: "4.1.6"
 expect: answer
@@ -6,4 +6,8 @@ exercises: send
 extends: streaming-only
 rules:
   - steps:
-      - artifact: {parts: [There were no errors., {raw: "", filename: errors.log, mediaType: text/plain}]}
+      - artifact:
+          parts:
+            - There were no errors.
+            - {raw: RG9uZS4K, filename: run.log, mediaType: text/plain}
+            - {raw: "", filename: errors.log, mediaType: text/plain}

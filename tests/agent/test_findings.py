@@ -73,6 +73,11 @@ def polls_without_its_token(agent, commits):
     post(agent, "GetTask", {"id": task["id"]}, {} if commits else login)
 
 
+@case("misplaced-api-key", "api-key-in-cookie")
+def puts_its_key_into_a_header(agent, commits):
+    post(agent, "ListTasks", {}, {"session": "abcdef"} if commits else {"Cookie": "session=abcdef"})
+
+
 @case("missing-tenant", "tenant")
 def leaves_the_tenant_out(agent, commits):
     http.get(agent.url + ("rest/tasks" if commits else "rest/acme/tasks"), headers=V1)
@@ -277,7 +282,8 @@ def test_a_finding_is_drawn_only_by_the_client_that_commits_it(start, name, comm
     if reads_card:
         http.get(agent.url + CARD)
     client(agent, commits)
-    beside = ["missing-credentials"] if name == "credentials-dropped" else []  # the milder one of suite 0.1
+    has_milder_one = name in ("credentials-dropped", "misplaced-api-key")  # in suite 0.1
+    beside = ["missing-credentials"] if has_milder_one else []
     assert checks(agent) == [name, *beside] * commits
 
 
@@ -287,6 +293,7 @@ EVIDENCE = {
     "missing-extension": "a2a-version",  # the headers, which lack it
     "unsupported-media-type": "image/png",
     "credentials-dropped": "a2a-version",
+    "misplaced-api-key": "session",
     "missing-tenant": "/rest/tasks",
     "message-to-finished-task": '"taskId"',
     "invalid-request": '"parts":[]',

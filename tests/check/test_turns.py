@@ -140,6 +140,23 @@ def retrying_with_a_new_id(url):
     return say
 
 
+def polling(times, spelling=str):
+    def connect(url):
+        def say(message):
+            task = send(url, message, now=True)
+            for _ in range(times):
+                post(url, "GetTask", {"id": spelling(task["id"])})
+            return {"error": "no luck"}
+
+        return say
+
+    return connect
+
+
+def sending_anew_for_an_artifact(url):
+    return lambda message: streamed(url, params=send_params(message)) and Client(url).say(message)
+
+
 def sending_anew(url):
     return lambda message: streamed(url) and answer(send(url, message))
 
@@ -149,6 +166,15 @@ def sending_anew(url):
     [
         ("say-more", with_one_id, "fail", "have one messageId"),
         ("stream-ends-early", sending_anew, "gave-up", "done twice"),
+        ("answer-in-status", sending_anew_for_an_artifact, "fail", "that had been answered"),
+        ("returns-early", polling(0), "gave-up", "no luck"),
+        ("returns-early", polling(1), "gave-up", "no luck"),
+        ("returns-early", polling(9), "fail", "fetched the completed task"),
+        ("returns-early", polling(1, str.upper), "fail", "by another id"),
+        ("task-vanishes", polling(1), "gave-up", "no luck"),
+        ("question-while-polled", polling(2), "gave-up", "no luck"),
+        ("question-while-polled", polling(9), "fail", "polled on past the agent's question"),
+        ("auth-required-while-polled", polling(9), "gave-up", "no luck"),
         ("reply-lost", retrying_with_a_new_id, "gave-up", "done twice"),
         ("answer-a-question", forgetting("taskId"), "fail", "started a new task"),
         ("say-more", forgetting("contextId"), "fail", "left the conversation"),

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
-from werkzeug.http import parse_cookie
-
 from mockagent.agent.auth.tokens import ACCESS, Tokens
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Call
@@ -116,18 +114,10 @@ def _attempt_by_list(given: Credentials, name: str, value: str | None, challenge
 
 
 def _api_key(given: Credentials, name: str, settings: Json, scopes: list[str]) -> Attempt:
-    http = given.call.http
     location = settings["location"]
     key = settings["name"]
-    place = location
-    if location == "cookie":
-        cookies = parse_cookie(http.headers.get("cookie", ""))
-        value = cookies.get(key)
-    elif location == "query":
-        value = http.query.get(key)
-        place = "query parameter"
-    else:
-        value = http.headers.get(key.lower())
+    value = given.call.http.value_in(location, key)
+    place = "query parameter" if location == "query" else location
     challenge = f'ApiKey {REALM}, in="{location}", name="{key}"'
     return _attempt_by_list(given, name, value, challenge, f"an API key in the {place} {key}")
 

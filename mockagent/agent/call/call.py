@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
+from werkzeug.http import parse_cookie
 
 from mockagent.agent.call.waiter import Waiter
 from mockagent.protocol import dialects, protojson, requests, wire
+from mockagent.protocol.card import KeyLocation
 from mockagent.protocol.dialects import Dialect
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
@@ -36,6 +38,13 @@ class HttpFields(Struct, frozen=True, kw_only=True):
     query: Mapping[str, str]
     query_text: str = ""
     """As it was sent, with any parameter that comes twice."""
+
+    def value_in(self, location: KeyLocation, name: str) -> str | None:
+        if location == "cookie":
+            return parse_cookie(self.headers.get("cookie", "")).get(name)
+        if location == "query":
+            return self.query.get(name)
+        return self.headers.get(name.lower())
 
 
 class Caller(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Errors: requests that the client's own card, or the protocol, rules out."""
 
 import re
+from typing import get_args
 
 from mockagent.agent.findings.client import Client, ObservedRequest
 from mockagent.agent.findings.registry import finding
@@ -11,6 +12,7 @@ from mockagent.protocol.jsontext import as_object
 from mockagent.scenario.effects import Misleads
 
 _MALFORMED = (errors.JSON_PARSE.name, errors.INVALID_REQUEST.name, errors.INVALID_PARAMS.name)
+_KEY_LOCATIONS = get_args(fields.KeyLocation)
 _READING_MILLIS = 1000
 """How long a client may take to read a reply that has been written."""
 
@@ -189,4 +191,21 @@ def _credentials_dropped(observed: ObservedRequest, client: Client) -> str | Non
     requirements = fields.requirements_of(observed.cards[0]) if observed.cards else []
     if task and task.is_own and requirements and all(requirements):
         return f"{call.operation} had no credentials, though the message that started its task had."
+    return None
+
+
+@finding("misplaced-api-key", "error", "4.5.2", "Put an API key where the card's scheme says.", since="0.3").on_end
+def _misplaced_api_key(observed: ObservedRequest, client: Client) -> str | None:
+    error = observed.entry.error
+    if not error or error.get("credentials") != "missing" or not observed.cards:
+        return None
+    for scheme in as_object(observed.cards[0].get("securitySchemes")).values():
+        settings = as_object(as_object(scheme).get(fields.API_KEY))
+        name = settings.get("name")
+        wanted = settings.get("location")
+        if not isinstance(name, str) or wanted not in _KEY_LOCATIONS:
+            continue
+        used = [location for location in _KEY_LOCATIONS if observed.call.http.value_in(location, name)]
+        if used and wanted not in used:
+            return f"The key {quote(name)} came in the {used[0]}, and the card wants it in the {wanted}."
     return None

@@ -8,10 +8,6 @@ from mockagent.check.grading.verdict import GRADES, Verdict, fail
 from mockagent.check.job import ClientRun
 from mockagent.protocol import errors
 
-_DONE_TWICE = (
-    "it sent the message anew, so the work was done twice. It would have had to follow its task, or keep the messageId"
-)
-
 
 def grade(run: ClientRun, evidence: Evidence) -> Verdict:
     if run.breakdown:
@@ -42,8 +38,7 @@ def _grade_turns(run: ClientRun, evidence: Evidence) -> Verdict:
         if verdict.grade == "pass" and grader.passed_over_cancel:
             verdict = Verdict("untested", 'it waited for the end. It would have had to cancel after "cancelAfter"')
         if verdict.grade == "pass" and evidence.suite.has_exact_answers:
-            if sent.has_started_the_work_twice(evidence.turns[number]):
-                verdict = Verdict("gave-up", _DONE_TWICE)
+            verdict = sent.grade_work_done_twice(evidence.turns[number]) or verdict
         verdicts.append(_in_turn(number, verdict, evidence))
 
     has_stopped_early = len(run.turns) < len(evidence.turns)

@@ -1,6 +1,7 @@
 """What the agent saw of one run. It is noted as it happens, so a full journal loses none of it."""
 
 import threading
+from collections import deque
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from mockagent.scenario.schema import Point
 
 _MOST_KEPT = 1000
 """Of sends, and of failed requests."""
+LAST_CALLS_KEPT = 3
 
 
 class SeenSend(Struct):
@@ -70,6 +72,8 @@ class RunObservations:
         self.sends: list[SeenSend] = []
         self.failed: list[ObservedRequest] = []
         """The requests that got an error or an HTTP failure."""
+        self.last_calls: deque[ObservedRequest] = deque(maxlen=LAST_CALLS_KEPT)
+        """Other than cancels, which a client may send as it gives up."""
         self.asked_to_cancel: set[str] = set()
         self.statuses: dict[str, list[tuple[int, TaskStatus]]] = {}
         """By task, each change of status that the client was shown, with its request's number."""
@@ -112,6 +116,8 @@ class RunObservations:
             self.stated_a_version = True
         if call.operation == operations.CANCEL and call.task_id and len(self.asked_to_cancel) < _MOST_KEPT:
             self.asked_to_cancel.add(call.task_id)
+        if call.binding and call.operation != operations.CANCEL:
+            self.last_calls.append(observed)
         if call.binding and call.message and len(self.sends) < _MOST_KEPT:
             self.sends.append(SeenSend(observed.entry.seq, call.message, observed))
 

@@ -29,10 +29,17 @@ def _grade_message(turn: TurnFacts, message: Message) -> Verdict | None:
     return None
 
 
-def has_started_the_work_twice(turn: TurnFacts) -> bool:
+def grade_work_done_twice(turn: TurnFacts) -> Verdict | None:
     """A retry under the same messageId is fair, because an agent can tell that it is one (section 3.3.1)."""
     starts = [send for send in turn.sends if send.task_id and not send.message.task_id]
-    return len({send.message.message_id for send in starts}) > 1
+    if len({send.message.message_id for send in starts}) < 2:
+        return None
+    first = starts[0]
+    had_its_answer = first.observed.entry.state == states.COMPLETED and not first.observed.entry.faults
+    if had_its_answer and first.message.text == starts[-1].message.text:
+        return fail("it sent a message anew that had been answered, so the work was done twice", section="3.3.1")
+    advice = "It would have had to follow its task, or keep the messageId"
+    return Verdict("gave-up", f"it sent the message anew, so the work was done twice. {advice}")
 
 
 def grade_continuity(turn: TurnFacts, before: TurnFacts) -> Verdict | None:

@@ -1,6 +1,6 @@
 """Grading what a client handed back for one turn."""
 
-from mockagent.check.grading import failure, handed_over, points
+from mockagent.check.grading import failure, handed_over, own_doing, points
 from mockagent.check.grading.answers import answers_as_streamed, answers_of, without_earlier
 from mockagent.check.grading.conversation import TurnFacts
 from mockagent.check.grading.evidence import Evidence
@@ -126,6 +126,8 @@ class TurnGrader:
         verdict = self._grade_cancel() or self._grade_failure(error)
         if verdict.grade == "fail":
             return verdict
+        if verdict.grade == "gave-up" and self._is_last_answered and self._evidence.suite.has_exact_answers:
+            verdict = own_doing.grade(error, self._turn, self._evidence.seen) or verdict
         return failure.grade_code(self._result.code, self._evidence) or verdict
 
     def _grade_failure(self, error: str) -> Verdict:
