@@ -123,6 +123,8 @@ def _get(pool: urllib3.PoolManager, url: str) -> bytes:
 def read_card(content: bytes, path: str | None) -> FoundCard:
     if len(content) > _LARGEST:
         raise CloneError(f"it is larger than {_LARGEST} bytes, which is too much for a scenario")
+    if not content.strip():
+        raise CloneError("not an Agent Card: it is empty")
     try:
         text = content.decode(json.detect_encoding(content))
         document = loads(text.encode(), _DEEPEST)

@@ -402,7 +402,9 @@ def test_a_body_that_a_har_file_lacks_is_listed_and_is_no_quirk_of_the_agent(tmp
     assert "faults" not in yaml.safe_load(result.stdout)
 
 
-def test_an_archive_is_refused_by_name(tmp_path):
+def test_an_archive_and_an_empty_file_are_refused_by_name(tmp_path):
+    (tmp_path / "page.har").touch()
+    assert "it is empty" in cli("clone", tmp_path / "page.har").stderr
     with ZipFile(tmp_path / "page.zip", "w") as archive:
         archive.writestr("page.har", "{}")
     assert "a compressed archive. Unpack it" in cli("clone", tmp_path / "page.zip").stderr
