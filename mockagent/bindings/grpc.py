@@ -161,7 +161,7 @@ class _ProtobufCodec:
 
     def error(self, error: A2AError) -> bytes:
         """A google.rpc.Status."""
-        number, _ = grpc.StatusCode[error.kind.status].value
+        number = errors.STATUS_NUMBERS[error.kind.status]
         status = status_pb2.Status(code=number, message=error.message[:_LONGEST_MESSAGE])
         for detail in error.details():
             try:

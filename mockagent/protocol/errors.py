@@ -22,6 +22,17 @@ class ErrorKind(NamedTuple):
 
 _PRECONDITION = "FAILED_PRECONDITION"
 _ARGUMENT = "INVALID_ARGUMENT"
+STATUS_NUMBERS = {
+    "UNKNOWN": 2,
+    _ARGUMENT: 3,
+    "NOT_FOUND": 5,
+    "PERMISSION_DENIED": 7,
+    _PRECONDITION: 9,
+    "UNIMPLEMENTED": 12,
+    "INTERNAL": 13,
+    "UNAUTHENTICATED": 16,
+}
+"""Of each google.rpc.Code that an error can have."""
 KINDS: list[ErrorKind] = []
 
 

@@ -1,12 +1,15 @@
 """The grader on what a client hands its caller, through `connect`."""
 
+import grpc
 import httpx
 import pytest
+from a2a.types import SendMessageRequest
+from google.protobuf.json_format import ParseDict
 
 from mockagent import MockAgentError
 from mockagent.check.marked import Marked
 from tests.example_client import Client, Failure
-from tests.helpers import answer, post, send, send_params, streamed
+from tests.helpers import CARD, answer, http, post, send, send_params, streamed
 
 TWO_ARTIFACTS = "rules: [steps: [artifact: One., artifact: Two., {status: completed, text: Done.}]]"
 CHUNKS = "rules: [steps: [artifact: {text: herons, chunks: 2}]]"
@@ -97,6 +100,23 @@ def test_grades(grade, scenario, results, expected, words):
     result = grade(scenario, saying(*results))
     assert result.grade == expected, result.reason
     assert words in result.reason
+
+
+def test_the_number_of_a_grpc_status_is_the_agents_own_code(grade):
+    def connect(url):
+        (interface,) = http.get(url + CARD).json()["supportedInterfaces"]
+
+        def say(message):
+            params = send_params(message) | {"tenant": interface["tenant"]}
+            request = ParseDict(params, SendMessageRequest()).SerializeToString()
+            with grpc.insecure_channel(interface["url"]) as channel, pytest.raises(grpc.RpcError) as refusal:
+                channel.unary_unary("/lf.a2a.v1.A2AService/SendMessage")(request, metadata=[("a2a-version", "1.0")])
+            return {"error": refusal.value.details(), "code": refusal.value.code().value[0]}
+
+        return say
+
+    result = grade("expect: failure\ninterfaces: [GRPC]\nrules: [error: TaskNotFound]", connect)
+    assert result.grade == "pass", result.reason
 
 
 def test_a_wrong_answer_has_its_first_difference_marked(grade):

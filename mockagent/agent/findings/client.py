@@ -110,6 +110,7 @@ class ObservedRequest(Struct):
     misled: frozenset[Misleads] = frozenset()
     result: requests.Result | None = None
     document: Document | None = None
+    error_kind: errors.ErrorKind | None = None
     refusal: str | None = None
     """The name of an error that the request earned, and that no rule or fault made up."""
     shown_millis: int = 0

@@ -85,6 +85,7 @@ class EntryWriter:
 
         fields = present(code=error.kind.code, name=error.kind.name, message=error.message, field=error.field)
         self.entry.error = cast(types.EntryError, fields | error.metadata)
+        self._observed.error_kind = error.kind
         if isinstance(error, ScriptedError):
             self._observed.refusal = None
         else:

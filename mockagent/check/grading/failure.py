@@ -7,6 +7,7 @@ from mockagent.check.grading import points
 from mockagent.check.grading.evidence import Evidence
 from mockagent.check.grading.verdict import Grade, Verdict, fail
 from mockagent.check.job import ClientRun
+from mockagent.protocol import errors, wire
 
 _BY_EXPECTATION: dict[str | None, Grade] = {"failure": "pass", "either": "gave-up"}
 _VARYING = re.compile(
@@ -73,6 +74,10 @@ def _codes_of(observed: ObservedRequest) -> list[str]:
     codes = []
     if entry.error and entry.error["code"] is not None:
         codes.append(str(entry.error["code"]))
+    if observed.error_kind and entry.binding == wire.REST:  # its body has this, inside a stream too
+        codes.append(str(observed.error_kind.http))
+    if observed.error_kind and entry.binding == wire.GRPC:
+        codes.append(str(errors.STATUS_NUMBERS[observed.error_kind.status]))
     if observed.document:
         codes += re.findall(r'"code"\s*:\s*(-?\d+)', observed.document.body.decode(errors="replace"))
     if entry.status and entry.status >= 300:
