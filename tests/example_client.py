@@ -170,6 +170,8 @@ class Client:
         try:
             for event in self.call("SendStreamingMessage" if streams else "SendMessage", params):
                 task = apply(task, event)
+                if "taskId" in event and "status" in event and state_of(event) == "input-required":
+                    break  # some agents keep the stream open
         except (Failure, OSError, HTTPException):
             if task is None:  # with a task there is something to poll, and sending again would do the work twice
                 raise

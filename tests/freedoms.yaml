@@ -160,7 +160,7 @@
   reason: The specification contradicts itself, so neither kind of client is wrong.
 - source: "3.1.2"
   freedom: A stream stays open at a question
-  reason: A correct client may wait on it for ever. `keepOpen` makes such a scenario.
+  scenarios: [stream-open-at-a-question]
 - source: "A2A 0.3, 7.2.2"
   freedom: A stream stays open after its final event
   reason: The official Python client waits for the end of the stream, and 1.0 requires that end. `cut-after-final` shows whether a client reads on.
@@ -256,7 +256,7 @@
   scenarios: [error-with-null-id]
 - source: "9.5, 11.6"
   freedom: An error comes as JSON or as an event, under any HTTP status
-  scenarios: [stream-refused-in-json, stream-refused-in-an-event, error-mid-stream, error-under-http-500, rest-error, cause-in-an-event, cause-in-plain-json]
+  scenarios: [stream-refused-in-json, stream-refused-in-an-event, error-mid-stream, error-under-http-500, rest-error, cause-in-an-event, cause-in-plain-json, rest-error-in-an-event]
 - source: "Server-sent events"
   freedom: Lines end in LF, CRLF or CR, and in nothing else
   scenarios: [sse-crlf, sse-cr, unicode-line-breaks]
@@ -290,6 +290,9 @@
 - source: "RFC 6749"
   freedom: Tokens expire at any time, and a refresh token works once
   scenarios: [oauth2-code, oauth2-refresh-twice]
+- source: "11.1"
+  freedom: An agent over HTTP+JSON refuses a body of type application/a2a+json
+  reason: That is the type that a client should send, so its failure would show no fault of its own.
 - source: "RFC 9110"
   freedom: A server goes by Accept
   scenarios: [strict-accept]

@@ -1108,7 +1108,7 @@
       with: "reply = tidy(json.loads(text or '{\"messageId\": \"\"}'))"
 
 - bug: hides why a stream was refused
-  scenarios: [cause-in-an-event, cause-in-plain-json]
+  scenarios: [cause-in-an-event, cause-in-plain-json, rest-error-in-an-event]
   edits:
     - before: 'if task is None:  # with a task'
       insert: |
@@ -1313,3 +1313,13 @@
   edits:
     - replace: 'self.card.setdefault("capabilities", {})'
       with: 'self.card["capabilities"]'
+
+- bug: waits for the end of a stream before it asks its user
+  scenarios: [stream-open-at-a-question]
+  edits:
+    - replace: 'break  # some agents keep the stream open'
+      with: 'pass'
+    - replace: 'except (Failure, OSError, HTTPException):'
+      with: 'except Failure:'
+    - replace: 'patience=10'
+      with: 'patience=1'

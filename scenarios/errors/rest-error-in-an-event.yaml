@@ -1,0 +1,8 @@
+description: Prefers HTTP+JSON, and refuses a stream with an event that says why. A good client reports its words.
+tags: [errors, since-0.3]
+section: "11.6"
+expect: failure
+exercises: fault
+extends: stream-refused-in-an-event
+interfaces: [HTTP+JSON, JSONRPC]
+errorMentions: [out of paper, "-32603", Internal]
