@@ -102,6 +102,15 @@ def test_grades(grade, scenario, results, expected, words):
     assert words in result.reason
 
 
+@pytest.mark.parametrize(
+    ("version", "binding", "expected"),
+    [("0.3", "HTTP+JSON", "pass"), ("0.3", "JSONRPC", "fail"), ("1.0", "HTTP+JSON", "fail")],
+)
+def test_a_files_name_may_be_lost_only_where_the_wire_has_no_field_for_it(grade, version, binding, expected):
+    scenario = f"interfaces: [{binding}]\nrules: [reply: {{raw: YQ==, filename: a.txt}}]"
+    assert grade(scenario, saying({"parts": [{"raw": "YQ=="}]}), protocol=version).grade == expected
+
+
 def test_the_number_of_a_grpc_status_is_the_agents_own_code(grade):
     def connect(url):
         (interface,) = http.get(url + CARD).json()["supportedInterfaces"]

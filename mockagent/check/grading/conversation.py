@@ -28,6 +28,10 @@ class TurnFacts(Struct):
         return [send.reply for send in self.sends if send.reply]
 
     @property
+    def can_name_files(self) -> bool:
+        return all(send.observed.call.dialect.has_file_names for send in self.sends)
+
+    @property
     def task(self) -> Task | None:
         return self.tasks[-1] if self.tasks else None
 

@@ -17,7 +17,7 @@ def grade_answer(
     if wrong := _grade_text(result.text, answer, turn, run, evidence):
         return wrong
     if result.parts is not None:
-        if wrong := _grade_parts(result, answer):
+        if wrong := _grade_parts(result, answer, turn):
             return wrong
     elif answer.other_parts and evidence.suite.has_exact_answers:
         if not result.text.strip():
@@ -58,14 +58,14 @@ def _separates(answer: AgentAnswer, evidence: Evidence) -> exact.IsSeparate:
     return lambda part: True
 
 
-def _grade_parts(result: TurnResult, answer: AgentAnswer) -> Verdict | None:
+def _grade_parts(result: TurnResult, answer: AgentAnswer, turn: TurnFacts) -> Verdict | None:
     real = result.parts or []
     wanted = answer.other_parts
-    difference = parts.difference(wanted, real)
+    difference = parts.difference(wanted, real, turn.can_name_files)
     if difference is None:
         return None
     for with_remark in (wanted + answer.remark, answer.remark + wanted):
-        if parts.difference(with_remark, real) is None:
+        if parts.difference(with_remark, real, turn.can_name_files) is None:
             return None
     if not real:
         return fail("the answer's data or files are lost", "", "4.1.6", difference)

@@ -10,8 +10,11 @@ from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.model import Part
 
 
-def difference(expected: list[Part], real: list[Part]) -> Difference | None:
+def difference(expected: list[Part], real: list[Part], with_names: bool) -> Difference | None:
     """Text parts are passed over."""
+    if not with_names:
+        expected = [replace(part, filename="") for part in expected]
+        real = [replace(part, filename="") for part in real]
     wanted = _comparable(expected)
     got = _comparable(real)
     if len(wanted) == len(got) and all(map(_is_same_part, wanted, got)):

@@ -20,7 +20,7 @@ def _grade_message(turn: TurnFacts, message: Message) -> Verdict | None:
     if asked.parts and all(part.text is not None for part in message.parts):
         return Verdict("untested", 'it sent only text. It would have had to send the turn\'s "parts"')
     if asked.parts:
-        if difference := parts.difference(asked.parts, message.parts):
+        if difference := parts.difference(asked.parts, message.parts, turn.can_name_files):
             return fail("data or a file was harmed on its way to the agent", "", "4.1.6", difference)
     texts = [part.text for part in asked.parts or () if part.text] if asked.parts else [asked.text]
     if not all(text.strip() in message.text for text in texts):

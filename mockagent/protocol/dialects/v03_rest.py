@@ -23,6 +23,7 @@ def _history_length_in(length: Any) -> Any:
 
 class Rest03(Dialect03):
     bindings = (wire.REST,)
+    has_file_names = False  # in the proto file of 0.3.0. Later ones added the field, so it is read and written
     rest_prefix = "v1"
     extended_card_path = "/card"
     query_fields = ("configId", "config_id")

@@ -17,6 +17,7 @@ class Dialect:
     is_stated = True
     """Whether its clients send the version header, and its agents read it (section 3.6)."""
     has_tenants = True
+    has_file_names = True
     extensions_header = "A2A-Extensions"
     extensions_keys: Sequence[str] = (extensions_header.lower(),)
     """The service parameters that it reads extensions from."""
