@@ -1,7 +1,9 @@
-description: Prefers HTTP+JSON, and refuses a stream with an event that says why. A good client reports its words.
+description: >-
+  Prefers HTTP+JSON, and refuses a stream with an error event, which that binding does not define. A good client
+  reports its words.
 tags: [errors, since-0.3]
 section: "11.6"
-expect: failure
+expect: either
 exercises: fault
 extends: stream-refused-in-an-event
 interfaces: [HTTP+JSON, JSONRPC]
