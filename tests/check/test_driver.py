@@ -73,6 +73,7 @@ def run_with_fault(tmp_path, fault, names=("first", "second", "third")):
         ("print('Thinking', end='')", 'The line was Thinking{"turns": ['),
         ("result = result[:-3]", 'The line was {"turns": [{"text": "The second'),
         ("""result = '{"text": "hi"}'""", 'it needs a list "turns". The line was {"text": "hi"}'),
+        ("""print('{"text": "hi"}'); input()""", 'it needs a list "turns"'),
         ("""result = '{"turns": ["hi"]}'""", "a turn must be an object"),
         ("""result = '{"turns": [{"text": 1}]}'""", '"text" must be text'),
         ("""result = '{"turns": [{"text": "", "parts": [{"file": {}}]}]}'""", "as in 1.0"),

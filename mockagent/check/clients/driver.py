@@ -127,7 +127,7 @@ class Driver:
         near_miss = process.near_miss
         last_line = near_miss or process.last_log_line
         stdout, stderr = process.take_logs()
-        if near_miss and code == 0:
+        if near_miss and not self._logs_near_misses and not is_flooded:
             return replace(_read_line(near_miss, job), stdout=stdout, stderr=stderr)
         if is_flooded:
             cause = FLOODED.cause
