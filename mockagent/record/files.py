@@ -160,11 +160,11 @@ def _har_entry(item: Json, folder: Path) -> Recorded:
     request = item["request"]
     response = item["response"]
     body = b""
-    body_is_missing = ""
+    why_no_body = ""
     try:
         body = _har_body(item, folder)
     except RecordingError as error:
-        body_is_missing = str(error)
+        why_no_body = str(error)
     status = max(int(response["status"]), 0)
     headers = headers_from((each["name"], each["value"]) for each in response.get("headers", ()))
     headers.setdefault("content-type", str(as_object(response.get("content")).get("mimeType", "")))
@@ -177,7 +177,7 @@ def _har_entry(item: Json, folder: Path) -> Recorded:
         status=status,
         headers=headers,
         body=body,
-        body_is_missing=body_is_missing,
+        why_no_body=why_no_body,
         ending=Ending.WHOLE if status else Ending.BROKEN,
         began=began,
         arrivals=[(len(body), began + _har_seconds(item))],

@@ -34,8 +34,8 @@ class Recorded(Struct, kw_only=True):
     """Zero if there was no reply."""
     headers: dict[str, str] = {}
     body: bytes | bytearray = b""
-    body_is_missing: str = ""
-    """If a file lacks the body of the reply, the words for that."""
+    why_no_body: str = ""
+    """Where a file lacks the body of the reply, words such as `was saved without its body`."""
     ending: Ending = Ending.WHOLE
     began: float = 0
     """In seconds, from any fixed moment."""
@@ -69,9 +69,9 @@ def decoded(body: bytes, headers: dict[str, str]) -> bytes:
 
 
 def why_unreadable(exchange: Recorded) -> str | None:
-    """Such as `is in Brotli`, for a compression that the reply is still in and that `decoded` cannot undo."""
-    if exchange.body_is_missing:
-        return exchange.body_is_missing
+    """The reply's body may be missing, or still in a compression that `decoded` cannot undo."""
+    if exchange.why_no_body:
+        return exchange.why_no_body
     name = _UNREAD_ENCODINGS.get(exchange.headers.get("content-encoding", "").strip().lower())
     is_plain = bytes(exchange.body[:40]).lstrip().startswith((b'{"', b"{\n", b"{\r", b"data:", b"event:", b"id:", b":"))
     if name is None or is_plain or not exchange.body:

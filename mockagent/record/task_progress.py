@@ -70,10 +70,10 @@ class RecordedTask:
         ((kind, inner),) = told.event.items()
         if kind in ("error", "message") or self.state in states.FINAL:
             return
-        if not self._is_stopping:
-            is_canceled = as_object(inner.get("status")).get("state") == states.CANCELED
-            if self.turn.is_settled or (is_canceled and self._gets_canceled):  # the reply to that cancel has it
-                return
+        is_canceled = as_object(inner.get("status")).get("state") == states.CANCELED
+        is_the_clients_doing = is_canceled and self._gets_canceled  # and so the reply to its cancel has it
+        if not self._is_stopping and (self.turn.is_settled or is_the_clients_doing):
+            return
         if kind == "artifactUpdate":
             self._take_artifact(told.at, inner)
         elif kind == "statusUpdate":

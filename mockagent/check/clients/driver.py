@@ -63,6 +63,7 @@ class Driver:
         self._previous: _Answered | None = None
         """The last job that this process answered."""
         self._logs_near_misses = False
+        """Whether a result has ever followed a near miss. From then on those are log."""
 
     def run(self, assignment: Assignment) -> Runs:
         """Raises OSError if the command cannot start."""
@@ -72,13 +73,10 @@ class Driver:
         previous = self._previous
         job_line = json.dumps(to_builtins(assignment.job)).encode()  # in ASCII, which no locale can misread
         assignment.before_each_request(process.catch_up)
-        process.give(job_line, is_too_early=lambda line: _is_too_early(line, assignment, previous))
-        if self._logs_near_misses:
-            process.wait_for_result(self._seconds)
-        else:
-            process.wait_for_result_or_near_miss(self._seconds)
+        process.give(job_line, lambda line: _is_too_early(line, assignment, previous), self._logs_near_misses)
+        process.wait_for_result_or_near_miss(self._seconds)
 
-        may_be_malformed = process.near_miss and not process.results and not self._logs_near_misses
+        may_be_malformed = process.near_miss and not process.results
         may_be_a_repeat = previous and process.results and process.results[0].may_be_a_repeat
         is_in_doubt = may_be_malformed or may_be_a_repeat
         if is_in_doubt:
@@ -127,7 +125,7 @@ class Driver:
         near_miss = process.near_miss
         last_line = near_miss or process.last_log_line
         stdout, stderr = process.take_logs()
-        if near_miss and not self._logs_near_misses and not is_flooded:
+        if near_miss and not is_flooded:
             return replace(_read_line(near_miss, job), stdout=stdout, stderr=stderr)
         if is_flooded:
             cause = FLOODED.cause

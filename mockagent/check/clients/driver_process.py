@@ -37,6 +37,7 @@ class DriverProcess:
         """The last line that looked like a result, and was none."""
         self.has_closed_stdout = False
         self._is_too_early: Callable[[bytes], bool] = lambda line: True
+        self._logs_near_misses = False
         self._unfinished_line = bytearray()
         self._changed = threading.Condition()
         self._jobs: SimpleQueue[bytes | None] = SimpleQueue()
@@ -54,18 +55,16 @@ class DriverProcess:
     def is_flooded(self) -> bool:
         return self.stdout.is_flooded or self.stderr.is_flooded
 
-    def give(self, job: bytes, is_too_early: Callable[[bytes], bool]) -> None:
+    def give(self, job: bytes, is_too_early: Callable[[bytes], bool], logs_near_misses: bool) -> None:
         with self._changed:
             self._is_too_early = is_too_early
+            self._logs_near_misses = logs_near_misses
         self._jobs.put(job + b"\n")
 
     def catch_up(self) -> None:
         """Read all that it has written by now."""
         for reader in self._readers:
             reader.catch_up()
-
-    def wait_for_result(self, seconds: float) -> None:
-        self._wait_until(lambda: bool(self.results), seconds)
 
     def wait_for_result_or_near_miss(self, seconds: float) -> None:
         self._wait_until(lambda: bool(self.results or self.near_miss), seconds)
@@ -150,9 +149,9 @@ class DriverProcess:
         for written in lines.split(b"\n"):
             line = written.removeprefix(codecs.BOM_UTF8).strip()
             kind = kind_of(line)
-            if kind is LineKind.LOG:
-                self.last_log_line = line or self.last_log_line
-            elif kind is LineKind.NEAR_MISS:
+            if kind is LineKind.NEAR_MISS and not self._logs_near_misses:
                 self.near_miss = line
+            elif kind is not LineKind.RESULT:
+                self.last_log_line = line or self.last_log_line
             elif len(self.results) < _MOST_RESULTS:
                 self.results.append(ResultLine(line, self._is_too_early(line)))

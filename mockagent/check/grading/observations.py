@@ -17,6 +17,7 @@ from mockagent.scenario.schema import Point
 _MOST_KEPT = 1000
 """Of sends, and of failed requests."""
 LAST_CALLS_KEPT = 3
+"""So many polls that all find a question show that the client does not stop for one."""
 
 
 class SeenSend(Struct):

@@ -15,14 +15,18 @@ from mockagent.protocol.errors import quote
 def grade(error: str, turn: TurnFacts, seen: RunObservations) -> Verdict | None:
     if turn.task is None or turn.asked.cancel_after is not None:
         return None
-    calls = list(seen.last_calls)
-    last = calls[-1]
-    if _state_shown(last) == states.COMPLETED and last.call.task_id == turn.task.id:
+    last = seen.last_calls[-1]
+    is_about_its_task = last.call.task_id == turn.task.id
+    if is_about_its_task and _state_shown(last) == states.COMPLETED:
         return fail("it fetched the completed task, and still failed", f"Its error was: {error}", "3.1.3")
-    if [_state_shown(each) for each in calls] == [states.INPUT_REQUIRED] * LAST_CALLS_KEPT:
+
+    shown = [_state_shown(each) for each in seen.last_calls]
+    if shown.count(states.INPUT_REQUIRED) == LAST_CALLS_KEPT:
         detail = f"Such a task waits for the user's answer. Its error was: {error}"
         return fail("it polled on past the agent's question, and never handed it over", detail, "3.4.3")
-    if last.refusal == errors.TASK_NOT_FOUND.name and last.call.task_id != turn.task.id and not seen.was_misled:
+
+    named_an_unknown_task = last.refusal == errors.TASK_NOT_FOUND.name and not is_about_its_task
+    if named_an_unknown_task and not seen.was_misled:
         detail = f"It sent {quote(last.call.task_id)} for {quote(turn.task.id)}"
         return fail("it asked for its task by another id", detail, "3.4.2")
     return None

@@ -126,7 +126,7 @@ class TurnGrader:
         verdict = self._grade_cancel() or self._grade_failure(error)
         if verdict.grade == "fail":
             return verdict
-        if verdict.grade == "gave-up" and self._is_last_answered and self._evidence.suite.has_exact_answers:
+        if verdict.grade == "gave-up" and self._evidence.suite.has_exact_answers:
             verdict = own_doing.grade(error, self._turn, self._evidence.seen) or verdict
         return failure.grade_code(self._result.code, self._evidence) or verdict
 
