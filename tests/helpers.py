@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,8 +18,20 @@ V1 = {"A2A-Version": "1.0"}
 CARD = ".well-known/agent-card.json"
 MOCKAGENT = [sys.executable, "-m", "mockagent"]
 
-# It keeps no connection open, so that one test's server is never met by the next.
-http = httpx.Client(verify=False, trust_env=False, timeout=20, limits=httpx.Limits(max_keepalive_connections=0))
+
+class PoolOfEachThread(threading.local, httpx.BaseTransport):
+    """A shared pool can close an idle connection that it has just given to another thread."""
+
+    def __init__(self):
+        # It keeps no connection open, so that one test's server is never met by the next.
+        limits = httpx.Limits(max_keepalive_connections=0)
+        self.pool = httpx.HTTPTransport(verify=False, trust_env=False, limits=limits)
+
+    def handle_request(self, request):
+        return self.pool.handle_request(request)
+
+
+http = httpx.Client(transport=PoolOfEachThread(), trust_env=False, timeout=20)
 
 
 def message(text="hello", **fields):
