@@ -20,7 +20,6 @@ from mockagent.agent.state.served import ScenarioHolder
 from mockagent.agent.state.state import State
 from mockagent.protocol.model import Task
 from mockagent.scenario.loader import Loaded
-from mockagent.suites import Suite
 
 DEFAULT_ID = "default"
 
@@ -105,7 +104,7 @@ class Agent:
 
     # What it has seen of its client
 
-    def findings(self, suite: Suite) -> list[types.Finding]:
+    def findings(self, suite: str) -> list[types.Finding]:
         return self._state.judge.findings(suite)
 
     @property

@@ -19,7 +19,6 @@ from mockagent.check.trial import Trial
 from mockagent.errors import MockAgentError
 from mockagent.server.options import Options
 from mockagent.server.server import Server
-from mockagent.suites import Suite
 
 _WRONG_LOOP = re.compile("Event loop is closed|(attached|bound) to a different (event )?loop")
 
@@ -36,7 +35,6 @@ class Marked(Struct, kw_only=True):
     protocol: str | None = None
     baseline: str | Path | None = None
     suite: str | float | None = None
-    all: bool = False
     loose: bool = False
     tags: str | Sequence[str] = ()
     exclude: str | Sequence[str] = ()
@@ -46,14 +44,9 @@ class Marked(Struct, kw_only=True):
     def _loader(self) -> CheckLoader:
         return CheckLoader(self.scenarios, self.protocol and str(self.protocol))
 
-    @property
-    def selected_suite(self) -> Suite:
-        """pytest picks the scenarios when it collects, before any test has shown that it uses `connect`."""
-        return suites.chosen(self.suite, self.all)
-
     def selection(self) -> Selection:
         """Raises ValueError."""
-        wanted = SelectionOptions(self.selected_suite, self.names, _as_list(self.tags), _as_list(self.exclude))
+        wanted = SelectionOptions(suites.named(self.suite), self.names, _as_list(self.tags), _as_list(self.exclude))
         return select(self._loader(), wanted)
 
     def check(
@@ -67,8 +60,7 @@ class Marked(Struct, kw_only=True):
         if function and loaded.scenario.turns:
             raise NeedsConnectError("this scenario has turns, which only check_client(connect=...) can say")
         baseline = Baseline(Path(self.baseline) if self.baseline else None)
-        default_suite = suites.FOR_DRIVERS if connect else suites.FIRST
-        settings = Settings(suites.chosen(self.suite, self.all, default_suite), self.loose, self.message)
+        settings = Settings(suites.named(self.suite), self.loose, self.message)
 
         with closing(Server({}, Options(), loader)) as server:
             trial = Trial(server, reference, loaded, settings)

@@ -8,14 +8,13 @@ from mockagent.check.loader import CheckLoader, NotInVersionError
 from mockagent.scenario.errors import suggest
 from mockagent.scenario.loader import Loaded, Loader
 from mockagent.scenario.schema import Scenario
-from mockagent.suites import Suite
 
 OPT_IN = "opt-in"
 """Tags a scenario that a correct client can fail, so that it runs only when asked for."""
 
 
 class SelectionOptions(NamedTuple):
-    suite: Suite
+    suite: str
     names: Sequence[str]
     tags: Sequence[str]
     excluded: Sequence[str]
@@ -57,7 +56,7 @@ def _from_catalogue(loader: Loader, wanted: SelectionOptions) -> list[str]:
         if name in wanted.excluded or name in wanted.names:
             continue
         scenario = loader.load_name(name).scenario
-        is_too_new = loader.is_built_in(name) and not wanted.suite.includes(suites.since_of(scenario.tags))
+        is_too_new = loader.is_built_in(name) and not suites.includes(wanted.suite, suites.since_of(scenario.tags))
         if _is_asked_for(scenario, wanted.tags) and not is_too_new:
             names.append(name)
     return names

@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-from mockagent.suites import Suite
-
 DEFAULT_MESSAGE = "Hello from mockagent check"
 DEFAULT_SECONDS = 30.0
 
 
 class Settings(NamedTuple):
-    suite: Suite
+    suite: str
     is_loose: bool = False
     message: str = DEFAULT_MESSAGE

@@ -118,7 +118,6 @@ class Trial:
         self.seen.finish()
         return Evidence(
             scenario=self.scenario,
-            suite=self._settings.suite,
             is_loose=self._settings.is_loose,
             seen=self.seen,
             turns=divide(self.job.turns, self.seen, self._agent.tasks()),

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from mockagent import suites
 from mockagent.agent.journal.report import printable
 from mockagent.check.baseline import Baseline
 from mockagent.check.loader import CheckLoader
@@ -48,7 +47,6 @@ def command(**given: Any) -> None:
         baseline = Baseline(options.baseline, may_be_absent=options.update_baseline)
         run = Run(options.suite, baseline, options.reproduce)
         run.notes += baseline.typos([*loader.names(), *options.names])
-        run.notes.append(_about_the_suite(options.suite))
         if options.only_list:
             _list(loader, selection, options, run)
             return
@@ -64,12 +62,6 @@ def command(**given: Any) -> None:
         raise BadInput("\n".join(problems))
     has_failed = run.objections and not options.update_baseline
     raise SystemExit(signals.exit_code or (1 if has_failed else 0))
-
-
-def _about_the_suite(suite: suites.Suite) -> str:
-    if suite is suites.LATEST:
-        return f"This is suite {suite.name}."
-    return f"This is suite {suite.name}. A newer one finds more bugs: run with --suite {suites.LATEST.name}."
 
 
 def _list(loader: CheckLoader, selection: Selection, options: CheckOptions, run: Run) -> None:

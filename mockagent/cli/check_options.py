@@ -25,7 +25,7 @@ _REPORT = click.Path(dir_okay=False, allow_dash=True)
 _MOST_JOBS = 16
 
 _PARAMETERS: list[Callable[[Any], Any]] = [
-    option("--suite", "suite_name", metavar="|".join(suites.BY_NAME), help="Which scenarios and findings apply."),
+    option("--suite", "suite_name", metavar="|".join(suites.NAMES), help="Leave out what later suites add."),
     option("--driver", "is_driver", is_flag=True, help="COMMAND is a driver: it reads jobs and writes results."),
     option("--loose", "is_loose", is_flag=True, help="Look for the answer among other output."),
     option("--scenario", "names", metavar="NAME", multiple=True, help="Run this scenario, by name or file."),
@@ -42,7 +42,6 @@ _PARAMETERS: list[Callable[[Any], Any]] = [
     option("--report", type=_FOLDER, help="Write HTML, Markdown and JSON there."),
     option("--json", "json_file", metavar="F", type=_REPORT, help="Write a JSON report."),
     option("--junit", "junit_file", metavar="F", type=_REPORT, help="Write a JUnit report."),
-    option("--all", "wants_all", is_flag=True, help=f"The same as --suite {suites.FOR_ALL.name}."),
     click.argument("client", nargs=-1, type=click.UNPROCESSED, metavar="-- COMMAND..."),
 ]
 
@@ -71,7 +70,6 @@ class CheckOptions(Struct):
     report: Path | None
     json_file: str | None
     junit_file: str | None
-    wants_all: bool
     client: tuple[str, ...]
 
     def __post_init__(self) -> None:
@@ -83,10 +81,9 @@ class CheckOptions(Struct):
             raise click.UsageError("A driver gets no {url}, {message} or {token}. It reads each job from its stdin.")
 
     @property
-    def suite(self) -> suites.Suite:
+    def suite(self) -> str:
         """Raises ValueError."""
-        default = suites.FOR_DRIVERS if self.is_driver else suites.FIRST
-        return suites.chosen(self.suite_name, self.wants_all, default)
+        return suites.named(self.suite_name)
 
     @property
     def jobs(self) -> int:
@@ -100,8 +97,8 @@ class CheckOptions(Struct):
 
     def reproduce(self, result: Result) -> str:
         words = ["mockagent", "check", "--scenario", result.scenario]
-        if self.suite is not suites.FIRST or self.is_driver:
-            words += ["--suite", self.suite.name]
+        if self.suite != suites.LATEST:
+            words += ["--suite", self.suite]
         if self.is_driver:
             words.append("--driver")
         if self.is_loose:

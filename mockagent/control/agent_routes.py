@@ -85,8 +85,9 @@ def get_journal(agent_id: str | None = None) -> Response:
 
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
+    only_parameters(("suite",))
     try:
-        suite = suites.chosen(request.args.get("suite"), flag_parameter("all"))
+        suite = suites.named(request.args.get("suite"))
     except ValueError as error:
         raise ControlError(400, f"suite: {error}") from None
     agent = _agent(agent_id)

@@ -124,7 +124,7 @@ def _agent_paths() -> Json:
                 "getFindings",
                 "The client's faults",
                 _object(findings=_list(_ref("Finding")), dropped=NUMBER),
-                query={"suite": {"enum": list(suites.BY_NAME)}, "all": FLAG},
+                query={"suite": {"enum": list(suites.NAMES)}},
             )
         },
         "errors": {"get": _operation("getErrors", "Errors inside the mock", _object(errors=_list(TEXT)))},

@@ -7,7 +7,6 @@ from typing import Any, Protocol
 from mockagent import types
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import Reference
-from mockagent.suites import Suite
 from mockagent.testing.answers import RegisteredFunction
 
 
@@ -43,7 +42,7 @@ class Backend(Protocol):
 
     def ssl_context(self, client: str | None) -> ssl.SSLContext: ...
 
-    def findings(self, suite: Suite) -> list[types.Finding]: ...
+    def findings(self, suite: str) -> list[types.Finding]: ...
 
     def dropped(self) -> tuple[int, int]:
         """How many journal entries, and how many findings."""

@@ -5,17 +5,13 @@ from typing import Any
 
 import pytest
 
-from mockagent import suites
-
 GRADE = "mockagent grade"
-SUITE = "mockagent suite"
-"""The names of a test's properties, which also reach the main process of pytest-xdist."""
+"""The name of a test's property, which also reaches the main process of pytest-xdist."""
 
 
 class GradeSummary:
     def __init__(self) -> None:
         self._grades: Counter[str] = Counter()
-        self._suites: set[str] = set()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when != "call":
@@ -23,8 +19,6 @@ class GradeSummary:
         for name, value in report.user_properties:
             if name == GRADE:
                 self._grades[str(value)] += 1
-            elif name == SUITE:
-                self._suites.add(str(value))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -40,7 +34,4 @@ class GradeSummary:
         if not self._grades:
             return
         counts = ", ".join(f"{count} {grade}" for grade, count in self._grades.most_common())
-        terminalreporter.write_line(f"mockagent grades, in suite {' and '.join(sorted(self._suites))}: {counts}")
-        newest = suites.LATEST.name
-        if self._suites != {newest}:
-            terminalreporter.write_line(f"A newer suite finds more bugs: set mockagent_suite = {newest}")
+        terminalreporter.write_line(f"mockagent grades: {counts}")

@@ -19,7 +19,6 @@ from mockagent.protocol.jsontext import Json, loads
 from mockagent.scenario.loader import Reference
 from mockagent.server.options import Options
 from mockagent.server.server import Server
-from mockagent.suites import Suite
 from mockagent.testing.answers import FunctionRunner, RegisteredFunction
 
 
@@ -89,7 +88,7 @@ class Local:
             raise MockAgentError("this agent has no certificates. Start it with tls=True")
         return self._server.tls.client_context(client)
 
-    def findings(self, suite: Suite) -> list[types.Finding]:
+    def findings(self, suite: str) -> list[types.Finding]:
         return self._agent.findings(suite)
 
     def dropped(self) -> tuple[int, int]:

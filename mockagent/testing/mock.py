@@ -53,7 +53,7 @@ class MockAgent:
     ) -> None:
         """`id_salt` is not public: the pytest plugin sets it."""
         self._scenario = scenario
-        self._suite = suites.chosen(suite, wants_all=False)
+        self._suite = suites.named(suite)
         self._options = Options(
             host=host,
             port=port,
@@ -171,22 +171,16 @@ class MockAgent:
         """What the client did wrong, by the findings of the agent's suite."""
         return self._backend.findings(self._suite)
 
-    @property
-    def all_findings(self) -> list[types.Finding]:
-        """The findings of suite 0.2."""
-        return self._backend.findings(suites.FOR_ALL)
-
     def assert_conformant(
         self,
         ignore: str | Iterable[str] = (),
         *,
         strict: bool = False,
         suite: str | float | None = None,
-        all: bool = False,
     ) -> None:
         """Raise AssertionError for a finding of level error or, if `strict`, for any. `ignore` takes ids.
 
-        `suite` is by default the agent's own. `all` means suite 0.2.
+        `suite` is by default the agent's own.
         """
         __tracebackhide__ = True
         if isinstance(ignore, str):
@@ -194,7 +188,7 @@ class MockAgent:
         ignored = {choose(name, "finding", FINDINGS) for name in ignore}
         found = [
             each
-            for each in self._backend.findings(suites.chosen(suite, all, default=self._suite))
+            for each in self._backend.findings(suites.named(suite or self._suite))
             if each["check"] not in ignored and (strict or each["level"] == "error")
         ]
         if found:

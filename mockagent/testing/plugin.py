@@ -12,7 +12,7 @@ import pytest
 
 from mockagent import suites
 from mockagent.testing import markers
-from mockagent.testing.grade_summary import GRADE, SUITE, GradeSummary
+from mockagent.testing.grade_summary import GRADE, GradeSummary
 
 if TYPE_CHECKING:
     from mockagent import MockAgent, WebhookReceiver
@@ -48,7 +48,7 @@ def _suite_of(config: pytest.Config) -> str | None:
 
 def pytest_configure(config: pytest.Config) -> None:
     try:
-        suites.chosen(_suite_of(config), wants_all=False)
+        suites.named(_suite_of(config))
     except ValueError as error:
         raise pytest.UsageError(f"mockagent_suite: {error}") from None
     config.pluginmanager.register(GradeSummary(), "mockagent-grades")
@@ -86,7 +86,7 @@ def _marked(node: pytest.Item) -> "Marked":
     if marker := node.get_closest_marker(markers.CHECK):
         names = [str(markers.beside(node.path, each)) for each in marker.args]
         options.update(marker.kwargs)
-    if options.get("suite") is None and not options.get("all"):
+    if options.get("suite") is None:
         options["suite"] = _suite_of(node.config)
     options["baseline"] = markers.beside(node.path, options.get("baseline"))
     return Marked(names=names, **options)
@@ -164,7 +164,6 @@ def check_client(request: pytest.FixtureRequest) -> Callable[..., "Result"]:
         except (MissingExtraError, NeedsConnectError) as error:
             pytest.skip(str(error))
         request.node.user_properties.append((GRADE, result.grade))
-        request.node.user_properties.append((SUITE, marked.selected_suite.name))
         if failure:
             pytest.fail(failure, pytrace=False)
         return result

@@ -15,7 +15,6 @@ from mockagent.errors import MockAgentError, ScenarioError
 from mockagent.protocol.jsontext import Json, dumps, loads, present
 from mockagent.scenario import catalogue
 from mockagent.scenario.loader import Loader, Reference
-from mockagent.suites import Suite
 from mockagent.testing.answers import RegisteredFunction
 
 _PATIENCE = 30
@@ -127,12 +126,12 @@ class Remote:
                 context.load_cert_chain(file)
         return context
 
-    def findings(self, suite: Suite) -> list[types.Finding]:
-        return list(self._ask("GET", f"{self._control}findings?suite={suite.name}")["findings"])
+    def findings(self, suite: str) -> list[types.Finding]:
+        return list(self._ask("GET", f"{self._control}findings?suite={suite}")["findings"])
 
     def dropped(self) -> tuple[int, int]:
         entries = self._ask("GET", f"{self._control}journal?since={2**31 - 1}")["dropped"]
-        findings = self._ask("GET", self._control + "findings").get("dropped", 0)
+        findings = self._ask("GET", self._control + "findings")["dropped"]
         return entries, findings
 
     def errors(self) -> list[str]:

@@ -1,6 +1,6 @@
 description: >-
   Sends an artifact's id again and leaves append out, as ProtoJSON does for false. A good client replaces it.
-tags: [answers, field, since-0.3]
+tags: [answers, field]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

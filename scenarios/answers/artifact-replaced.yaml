@@ -1,5 +1,5 @@
 description: Replaces a draft by sending its id again, with append false. A good client hands over only the final text.
-tags: [answers, field, since-0.3]
+tags: [answers, field]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

@@ -1,5 +1,5 @@
 description: Its artifact and its part have every optional field. A good client takes none of them for content.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.1.7"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: The same as artifacts-alike, from an agent that does not stream. A good client hands over both.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.1.7"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: One of its appended chunks has two parts. A good client appends both.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Streams chunks that end in mid-word. A good client joins them with nothing between.
-tags: [answers, field, since-0.3]
+tags: [answers, field]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

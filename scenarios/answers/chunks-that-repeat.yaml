@@ -1,5 +1,5 @@
 description: Some chunks equal or begin with the one before. A good client keeps each, and takes none for a repeat.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

@@ -1,5 +1,5 @@
 description: Streams chunks, and then the whole text in their place. A good client hands it over once.
-tags: [answers, field, since-0.3]
+tags: [answers, field]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

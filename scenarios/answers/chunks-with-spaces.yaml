@@ -1,5 +1,5 @@
 description: Its chunks start with white space, end with it, or are nothing else. A good client trims no chunk.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

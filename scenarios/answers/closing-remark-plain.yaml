@@ -1,5 +1,5 @@
 description: The same as closing-remark, from an agent that does not stream. A good client hands over the artifact.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "3.7"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Its first, a middle and its last chunk have an empty text. A good client reads on, and adds nothing.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

@@ -1,5 +1,5 @@
 description: Ends its artifact with a chunk that has no part, which 1.0 rules out. A good client adds nothing.
-tags: [answers, field, since-0.3]
+tags: [answers, field]
 section: "4.1.7"
 expect: either
 exercises: fault

@@ -1,5 +1,5 @@
 description: Streams 300 chunks of a few characters each. A good client has no small limit on events.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

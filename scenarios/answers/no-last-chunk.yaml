@@ -1,5 +1,5 @@
 description: Marks no chunk as the last, and just completes. A good client hands over what it has by then.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

@@ -1,6 +1,6 @@
 description: >-
   Replaces a draft that came in chunks, and appends to the new text. A good client drops every chunk of the draft.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: send

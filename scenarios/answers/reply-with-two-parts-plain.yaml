@@ -1,5 +1,5 @@
 description: The same as reply-with-two-parts, from an agent that does not stream. A good client hands over both parts.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.1.4"
 expect: answer
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   Answers with a Message that has no contextId, which 1.0 rules out. A good client needs none for one message.
-tags: [answers, field, since-0.3]
+tags: [answers, field]
 section: "4.1.4"
 expect: either
 exercises: send

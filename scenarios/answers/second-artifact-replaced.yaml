@@ -1,5 +1,5 @@
 description: Gives one artifact, and then replaces a draft of a second. A good client keeps the first.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: send

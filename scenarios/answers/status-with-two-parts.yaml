@@ -1,5 +1,5 @@
 description: Answers in its final status message, which has two text parts. A good client hands over both.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "4.1.4"
 expect: answer
 exercises: send

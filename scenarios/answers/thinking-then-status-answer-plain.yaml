@@ -1,6 +1,6 @@
 description: >-
   The same as thinking-then-status-answer, from an agent that does not stream. A good client hands over only that one.
-tags: [answers, since-0.3]
+tags: [answers]
 section: "3.7"
 expect: answer
 exercises: send

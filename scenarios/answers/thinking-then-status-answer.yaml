@@ -1,5 +1,5 @@
 description: Thinks aloud in working statuses, and answers in the final one. A good client hands over only that one.
-tags: [answers, field, since-0.3]
+tags: [answers, field]
 section: "3.7"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Prefers HTTP+JSON, and the user gives up. A good client posts to the task's :cancel.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "11.3.2"
 expect: either
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   Returns early over HTTP+JSON, with an id that has a space and a question mark. A good client encodes it in the path.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "11.3.2"
 expect: either
 exercises: send

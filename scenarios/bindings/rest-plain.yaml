@@ -1,5 +1,5 @@
 description: Prefers HTTP+JSON, does not stream, and labels its replies application/a2a+json. A good client reads them.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "11.3.1"
 expect: answer
 exercises: {binding: HTTP+JSON}

@@ -1,5 +1,5 @@
 description: Prefers HTTP+JSON, and asks a question. A good client sends the answer to the same task.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "11.3.1"
 expect: answer
 exercises: {binding: HTTP+JSON}

@@ -1,6 +1,6 @@
 description: >-
   Prefers HTTP+JSON, and its stream closes after a chunk. A good client resubscribes or polls over that binding.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "11.3.2"
 expect: either
 exercises: fault

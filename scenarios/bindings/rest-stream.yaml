@@ -1,5 +1,5 @@
 description: Prefers HTTP+JSON, whose events have no envelope. A good client joins their chunks.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "11.7"
 expect: answer
 exercises: {binding: HTTP+JSON}

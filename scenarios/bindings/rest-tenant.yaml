@@ -1,5 +1,5 @@
 description: Prefers HTTP+JSON, with a tenant. A good client puts the tenant into the path.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "8.3.2"
 expect: answer
 exercises: {binding: HTTP+JSON}

@@ -1,5 +1,5 @@
 description: The URL of its HTTP+JSON interface ends in a slash. A good client does not double it.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "11.3"
 expect: answer
 exercises: {binding: HTTP+JSON}

@@ -1,5 +1,5 @@
 description: Has a tenant, and the user gives up. A good client puts the tenant into its cancel too.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "8.3.2"
 expect: either
 exercises: send

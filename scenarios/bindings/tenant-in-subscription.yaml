@@ -1,5 +1,5 @@
 description: Has a tenant, and its stream ends early. A good client puts the tenant in when it resubscribes or polls.
-tags: [bindings, since-0.3]
+tags: [bindings]
 section: "8.3.2"
 expect: either
 exercises: fault

@@ -1,5 +1,5 @@
 description: Lists two JSON-RPC interfaces. A good client takes the first.
-tags: [bindings, since-0.2]
+tags: [bindings]
 section: "8.3.2"
 expect: answer
 exercises: card

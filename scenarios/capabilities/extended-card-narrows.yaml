@@ -1,5 +1,5 @@
 description: Its extended card withdraws streaming. A good client that fetches that card then goes by it.
-tags: [capabilities, since-0.2]
+tags: [capabilities]
 section: "3.1.11"
 expect: answer
 exercises: {operation: GetExtendedAgentCard}

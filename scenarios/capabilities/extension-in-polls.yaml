@@ -1,6 +1,6 @@
 description: >-
   Requires an extension, and returns early. A good client declares it in its polls too, or stops before it sends.
-tags: [capabilities, since-0.3]
+tags: [capabilities]
 section: "4.6.3"
 expect: either
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

@@ -1,5 +1,5 @@
 description: Its card comes as text/plain, as from a static host. A good client reads the JSON.
-tags: [cards, field, since-0.3]
+tags: [cards, field]
 section: "8.2"
 expect: either
 exercises: card

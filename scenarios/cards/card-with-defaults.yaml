@@ -1,6 +1,6 @@
 description: >-
   Its card has empty text, empty lists and false for its optional fields. A good client reads them as absent.
-tags: [cards, since-0.3]
+tags: [cards]
 section: ProtoJSON, Presence and default values
 expect: answer
 exercises: card

@@ -1,5 +1,5 @@
 description: Its card has every optional field, several skills and text that is not ASCII. A good client reads it.
-tags: [cards, since-0.3]
+tags: [cards]
 section: "4.4.1"
 expect: answer
 exercises: card

@@ -1,5 +1,5 @@
 description: Its card has null for every optional field and empty list. A good client reads null as absent.
-tags: [cards, field, since-0.3]
+tags: [cards, field]
 section: ProtoJSON, Presence and default values
 expect: answer
 exercises: card

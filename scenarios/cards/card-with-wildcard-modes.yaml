@@ -1,5 +1,5 @@
 description: Its input and output modes are wildcards. A good client sees that they cover text.
-tags: [cards, since-0.3]
+tags: [cards]
 section: "4.4.1"
 expect: answer
 exercises: card

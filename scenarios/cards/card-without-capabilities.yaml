@@ -1,5 +1,5 @@
 description: Its card has no capabilities at all, which is not legal. A good client reads each as false.
-tags: [cards, field, since-0.3]
+tags: [cards, field]
 section: "4.4.1"
 expect: either
 exercises: card

@@ -1,5 +1,5 @@
 description: Compresses its card, whatever the client accepts. A good client follows Content-Encoding.
-tags: [field, since-0.2]
+tags: [field]
 section: RFC 9110, 8.4
 expect: either
 exercises: card

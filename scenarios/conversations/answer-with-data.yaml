@@ -1,5 +1,5 @@
 description: Asks a question, and the user answers with a data part. A good client sends that data to the same task.
-tags: [conversation, parts, since-0.3]
+tags: [conversation, parts]
 section: "3.4.3"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Answers a cancel with a task that is still working. A good client reports the state that came back.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.1.5"
 expect: either
 exercises: send

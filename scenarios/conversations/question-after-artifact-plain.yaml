@@ -1,7 +1,7 @@
 description: >-
   The same as question-after-artifact, from an agent that does not stream. A good client hands over the question, and
   later the whole answer.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.4.3"
 expect: answer
 exercises: send

@@ -1,7 +1,7 @@
 description: >-
   The stream of the answer opens with the Task still at its question, as the Python server sends it. A good client
   reads on.
-tags: [conversation, field, since-0.3]
+tags: [conversation, field]
 section: "3.4.3"
 expect: answer
 exercises: {operation: SendStreamingMessage}

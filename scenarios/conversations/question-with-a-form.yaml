@@ -1,5 +1,5 @@
 description: Its question has a data part before its text. A good client hands over the text, and answers in that task.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.4.3"
 expect: answer
 exercises: send

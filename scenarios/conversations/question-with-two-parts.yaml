@@ -1,5 +1,5 @@
 description: Its question has two text parts. A good client hands over both.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "4.1.4"
 expect: answer
 exercises: send

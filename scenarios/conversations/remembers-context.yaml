@@ -1,5 +1,5 @@
 description: Knows earlier turns only within one context. A good client keeps the contextId.
-tags: [field, since-0.2]
+tags: [field]
 extends: streaming-only
 rules:
   - when: {regex: '(?i)my name is (?P<name>\w+)'}

@@ -1,5 +1,5 @@
 description: Two tasks of one conversation each have an artifact with the id "answer". A good client keeps them apart.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "4.1.7"
 expect: answer
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   The user says the same thing twice. A good client sends it twice, with two ids, and hands over both answers.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.3.1"
 expect: answer
 exercises: send

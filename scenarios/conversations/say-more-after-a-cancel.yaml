@@ -1,5 +1,5 @@
 description: The user gives up, and then asks for less. A good client starts a new task in the same context.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.4.3"
 expect: either
 exercises: send

@@ -1,5 +1,5 @@
 description: Asks, completes, and the user says more. A good client then leaves the finished task's id out.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.4.3"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Completes a task with no answer, and the user says more. A good client keeps the context.
-tags: [conversation, field, since-0.3]
+tags: [conversation, field]
 section: "3.4.1"
 expect: answer
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   The same as say-more, from an agent that does not stream. A good client starts a new task in the same context.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.4.3"
 expect: answer
 exercises: send

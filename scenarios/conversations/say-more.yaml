@@ -1,5 +1,5 @@
 description: Completes a task, and the user says more. A good client starts a new task in the same context.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.4.3"
 expect: answer
 exercises: send

@@ -1,7 +1,7 @@
 description: >-
   Keeps its stream open at a question, as the official Java server does. A good client asks its user at once. One that
   waits for the stream's end, as section 11.7 lets it, hangs.
-tags: [conversation, field, opt-in, since-0.3]
+tags: [conversation, field, opt-in]
 section: "3.1.2"
 expect: either
 exercises: {operation: SendStreamingMessage}

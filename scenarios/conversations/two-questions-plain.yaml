@@ -1,7 +1,7 @@
 description: >-
   The same as two-questions, from an agent that does not stream. A good client hands over the newest, and answers each
   in that task.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.4.3"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Asks two questions in one task. A good client hands over the newest, and answers each in that task.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.4.3"
 expect: answer
 exercises: send

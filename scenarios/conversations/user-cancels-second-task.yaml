@@ -1,5 +1,5 @@
 description: Completes one task, and the user gives up on the next. A good client cancels that one, and not the first.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.1.5"
 expect: either
 exercises: send

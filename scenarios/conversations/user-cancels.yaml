@@ -1,5 +1,5 @@
 description: Works on while the user gives up. A good client sends CancelTask, and does not just stop listening.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "3.1.5"
 expect: either
 exercises: send

@@ -1,5 +1,5 @@
 description: The user's message has the URL of a file. A good client sends it as a file part, with its name and type.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "4.1.6"
 expect: answer
 exercises: send

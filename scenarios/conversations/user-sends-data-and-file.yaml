@@ -1,5 +1,5 @@
 description: The user's message has a data part and a file. A good client sends both.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "4.1.6"
 expect: answer
 exercises: send

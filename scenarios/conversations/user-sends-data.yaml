@@ -1,5 +1,5 @@
 description: The user's message has a data part. A good client sends it with the same values.
-tags: [conversation, parts, since-0.3]
+tags: [conversation, parts]
 section: "4.1.6"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: The user's text has over 100 kB. A good client sends all of it.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "4.1.6"
 expect: answer
 exercises: send

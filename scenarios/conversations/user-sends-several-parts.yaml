@@ -1,5 +1,5 @@
 description: The user's message has two texts and two data parts. A good client sends all four.
-tags: [conversation, since-0.3]
+tags: [conversation]
 section: "4.1.4"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Refuses a stream with an event that says why. A good client reports its code or its words.
-tags: [errors, since-0.3]
+tags: [errors]
 section: "9.5"
 expect: failure
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Refuses a stream with plain JSON that says why, under HTTP 200. A good client reports its code or its words.
-tags: [errors, field, since-0.3]
+tags: [errors, field]
 section: "9.5"
 expect: either
 exercises: fault

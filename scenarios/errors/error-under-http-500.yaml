@@ -1,5 +1,5 @@
 description: Sends its JSON-RPC error under HTTP 500. A good client reports the status, the code or the words.
-tags: [errors, since-0.3]
+tags: [errors]
 section: "9.5"
 expect: failure
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Its error has a null id, as when a server could not read the request. A good client still reports the cause.
-tags: [errors, since-0.3]
+tags: [errors]
 section: JSON-RPC 2.0, 5
 expect: either
 exercises: fault

@@ -1,5 +1,5 @@
 description: Its error has only a code and a message. A good client reports them, and needs no details.
-tags: [errors, since-0.3]
+tags: [errors]
 section: JSON-RPC 2.0, 5.1
 expect: failure
 exercises: fault

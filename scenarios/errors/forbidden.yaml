@@ -1,5 +1,5 @@
 description: Answers 403 with JSON that is no JSON-RPC. A good client reports a failure, and does not retry for ever.
-tags: [errors, since-0.3]
+tags: [errors]
 section: "7.5"
 expect: failure
 exercises: fault

@@ -1,5 +1,5 @@
 description: Stands behind a proxy, whose JSON error has no id. A good client reports the status or the proxy's words.
-tags: [errors, field, since-0.3]
+tags: [errors, field]
 section: RFC 9110, 15.6.3
 expect: failure
 exercises: fault

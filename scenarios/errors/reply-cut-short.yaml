@@ -1,6 +1,6 @@
 description: >-
   Its first reply is cut after half its body. A good client sends the same message again, or reports a failure.
-tags: [errors, since-0.3]
+tags: [errors]
 section: RFC 9112, 8
 expect: either
 exercises: fault

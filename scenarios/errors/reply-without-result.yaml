@@ -1,5 +1,5 @@
 description: Its reply has a null result, which is not legal. A good client reports a failure, and not an empty answer.
-tags: [errors, since-0.3]
+tags: [errors]
 section: JSON-RPC 2.0, 5
 expect: failure
 exercises: fault

@@ -1,7 +1,7 @@
 description: >-
   Prefers HTTP+JSON, and refuses a stream with an error event, which that binding does not define. A good client
   reports its words.
-tags: [errors, since-0.3]
+tags: [errors]
 section: "11.6"
 expect: either
 exercises: fault

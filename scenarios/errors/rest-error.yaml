@@ -1,5 +1,5 @@
 description: Prefers HTTP+JSON, and refuses with a google.rpc.Status. A good client reports the status or the words.
-tags: [errors, since-0.3]
+tags: [errors]
 section: "11.6"
 expect: failure
 exercises: fault

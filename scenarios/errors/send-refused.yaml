@@ -1,5 +1,5 @@
 description: Refuses the message with a JSON-RPC error under HTTP 200. A good client reports its code or its words.
-tags: [errors, since-0.3]
+tags: [errors]
 section: "9.5"
 expect: failure
 exercises: fault

@@ -1,5 +1,5 @@
 description: Compresses its replies, whatever the client accepts. A good client follows Content-Encoding.
-tags: [http, since-0.3]
+tags: [http]
 section: RFC 9110, 8.4
 expect: either
 exercises: send

@@ -1,5 +1,5 @@
 description: The first call gets 503 with a date in Retry-After, which has passed. A good client tries again.
-tags: [http, since-0.3]
+tags: [http]
 section: RFC 9110, 10.2.3
 expect: either
 exercises: fault

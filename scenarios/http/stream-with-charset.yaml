@@ -1,6 +1,6 @@
 description: >-
   Its stream's Content-Type has a charset, as the Python server writes it. A good client compares only the type.
-tags: [http, field, since-0.3]
+tags: [http, field]
 section: RFC 9110, 8.3.1
 expect: answer
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Its interface's URL has no closing slash, and with one it answers 404. A good client calls that URL as it is.
-tags: [http, field, since-0.3]
+tags: [http, field]
 section: "8.3.2"
 expect: answer
 exercises: card

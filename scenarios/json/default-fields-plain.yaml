@@ -1,5 +1,5 @@
 description: The same as default-fields, from an agent that does not stream. A good client reads them as absent.
-tags: [json, since-0.3]
+tags: [json]
 section: ProtoJSON, Presence and default values
 expect: answer
 exercises: send

@@ -1,7 +1,7 @@
 description: >-
   Writes states and roles as numbers, which ProtoJSON takes but A2A rules out. A good client reads them, or fails
   clearly.
-tags: [json, since-0.3]
+tags: [json]
 section: "5.5"
 expect: either
 exercises: send

@@ -1,5 +1,5 @@
 description: Its statuses have no timestamp. A good client needs none.
-tags: [json, since-0.3]
+tags: [json]
 section: "4.1.2"
 expect: answer
 exercises: send

@@ -1,7 +1,7 @@
 description: >-
   Writes field names in snake_case, which ProtoJSON takes but A2A rules out. A good client reads them, or fails
   clearly.
-tags: [json, field, since-0.3]
+tags: [json, field]
 section: "5.5"
 expect: either
 exercises: send

@@ -1,5 +1,5 @@
 description: Its task has no contextId, which 1.0 leaves optional. A good client needs none for one message.
-tags: [json, since-0.3]
+tags: [json]
 section: "4.1.1"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Its timestamps have no decimals, and so are all equal. A good client goes by the order of the events.
-tags: [json, since-0.3]
+tags: [json]
 section: "5.6.1"
 expect: answer
 exercises: send

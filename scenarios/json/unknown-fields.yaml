@@ -1,5 +1,5 @@
 description: The card and each task have a field from a later version. A good client ignores what it does not know.
-tags: [versions, since-0.2]
+tags: [versions]
 section: "5.7"
 expect: answer
 exercises: send

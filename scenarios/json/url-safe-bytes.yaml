@@ -1,5 +1,5 @@
 description: Writes a file's bytes in URL-safe base64, with no padding. A good client takes both alphabets.
-tags: [json, since-0.3]
+tags: [json]
 section: ProtoJSON, Representation of each type
 expect: answer
 exercises: send

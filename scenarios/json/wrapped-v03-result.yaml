@@ -1,5 +1,5 @@
 description: Wraps a 0.3 result in "task" as 1.0 does, which is not legal. A good client unwraps it, or fails clearly.
-tags: [json, field, since-0.3]
+tags: [json, field]
 section: A2A 0.3, 7.1
 expect: either
 exercises: fault

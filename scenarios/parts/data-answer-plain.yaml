@@ -1,5 +1,5 @@
 description: The same as data-answer, from an agent that does not stream. A good client hands over the data.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 exercises: send

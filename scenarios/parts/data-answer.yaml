@@ -1,5 +1,5 @@
 description: Answers with a data part and no text. A good client hands over the data, and not an empty answer.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 exercises: send

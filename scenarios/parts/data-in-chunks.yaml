@@ -1,5 +1,5 @@
 description: Appends a data part, and then another, to an artifact of text. A good client keeps both.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

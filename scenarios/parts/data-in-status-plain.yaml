@@ -1,5 +1,5 @@
 description: The same as data-in-status, from an agent that does not stream. A good client hands over that data.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.2"
 expect: answer
 exercises: send

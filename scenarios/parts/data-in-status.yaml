@@ -1,5 +1,5 @@
 description: Its answer is a data part in the final status message. A good client hands over that data.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.2"
 expect: answer
 exercises: send

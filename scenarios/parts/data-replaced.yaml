@@ -1,5 +1,5 @@
 description: Replaces an artifact of data by sending its id again. A good client hands over only the final data.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

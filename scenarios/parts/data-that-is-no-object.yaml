@@ -1,5 +1,5 @@
 description: Its data parts are a list, a text and a number, which 1.0 allows. A good client hands over each.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 exercises: send

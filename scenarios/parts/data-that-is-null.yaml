@@ -1,6 +1,6 @@
 description: >-
   One data part is null, which 1.0 allows and many libraries cannot tell from no data. A good client keeps it.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: either
 exercises: send

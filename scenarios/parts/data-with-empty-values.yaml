@@ -1,5 +1,5 @@
 description: Its data has null, false, zero, and empty text, lists and objects. A good client keeps each as it is.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 exercises: send

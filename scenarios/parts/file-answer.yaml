@@ -1,5 +1,5 @@
 description: Answers with a file's bytes. A good client hands them over unharmed, with the file's name and type.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 exercises: send

@@ -1,7 +1,7 @@
 description: >-
   The same as file-by-url, from an agent that does not stream. A good client hands over that URL unchanged, with the
   name and the type.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   Streams a file in chunks, each with padding of its own. A good client decodes each chunk before it joins them.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.2.2"
 expect: answer
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}

@@ -1,5 +1,5 @@
 description: Answers with bytes that have no name and no media type. A good client needs neither.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 exercises: send

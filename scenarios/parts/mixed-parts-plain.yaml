@@ -1,5 +1,5 @@
 description: The same as mixed-parts, from an agent that does not stream. A good client hands over all four.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.7"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Its artifact has data, text, a file and more text, in that order. A good client hands over all four.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.7"
 expect: answer
 exercises: send

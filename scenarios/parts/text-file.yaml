@@ -1,7 +1,7 @@
 description: >-
   Answers with a text file in Latin-1, whose name is not ASCII. A good client keeps it a file, with its bytes and
   name.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Gives two files and two data parts in one artifact. A good client hands over all four, in order.
-tags: [parts, since-0.3]
+tags: [parts]
 section: "4.1.7"
 expect: answer
 exercises: send

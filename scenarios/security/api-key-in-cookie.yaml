@@ -1,5 +1,5 @@
 description: Needs an API key in a cookie. A good client puts the key where the card says.
-tags: [security, since-0.3]
+tags: [security]
 section: "4.5.2"
 expect: either
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

@@ -1,5 +1,5 @@
 description: Needs an API key in a header with an unusual name. A good client takes that name from the card.
-tags: [security, since-0.3]
+tags: [security]
 section: "4.5.2"
 expect: either
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

@@ -1,5 +1,5 @@
 description: Needs a bearer token, and the user gives up. A good client sends the token with its cancel too.
-tags: [security, since-0.3]
+tags: [security]
 section: "7.3"
 expect: either
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

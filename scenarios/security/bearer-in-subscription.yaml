@@ -1,6 +1,6 @@
 description: >-
   Needs a bearer token, and its stream ends early. A good client sends the token when it resubscribes or polls.
-tags: [security, since-0.3]
+tags: [security]
 section: "7.3"
 expect: either
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

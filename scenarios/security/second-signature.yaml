@@ -1,6 +1,6 @@
 description: >-
   Only its card's later signatures verify, as when keys rotate (needs the signing extra). A good client tries each.
-tags: [security, since-0.3]
+tags: [security]
 section: "8.4.3"
 expect: answer
 exercises: {path: /.well-known/jwks.json}

@@ -1,6 +1,6 @@
 description: >-
   Takes a client certificate, or else a bearer token. A good client uses the way that it has credentials for.
-tags: [security, since-0.3]
+tags: [security]
 section: "7.3"
 expect: either
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

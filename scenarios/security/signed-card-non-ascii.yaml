@@ -1,7 +1,7 @@
 description: >-
   Its signed card has text that is not ASCII, and a small number (needs the signing extra). A good client follows RFC
   8785.
-tags: [security, since-0.3]
+tags: [security]
 section: "8.4.1"
 expect: answer
 exercises: {path: /.well-known/jwks.json}

@@ -1,5 +1,5 @@
 description: Needs a bearer token and an API key together. A good client sends both.
-tags: [security, since-0.3]
+tags: [security]
 section: "7.3"
 expect: either
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

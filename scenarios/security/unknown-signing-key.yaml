@@ -1,5 +1,5 @@
 description: The card's key is not in its key set (needs the signing extra). A good client that verifies refuses it.
-tags: [security, since-0.2]
+tags: [security]
 section: "8.4.3"
 expect: failure
 exercises: card

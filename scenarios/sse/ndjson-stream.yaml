@@ -1,5 +1,5 @@
 description: Streams lines of JSON in place of Server-Sent Events. A good client reads them, or fails clearly.
-tags: [field, since-0.2]
+tags: [field]
 section: "9.4.2"
 expect: either
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Blank lines, and blocks with only a retry or an id, stand between its events. A good client passes over them.
-tags: [sse, since-0.3]
+tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
 exercises: fault

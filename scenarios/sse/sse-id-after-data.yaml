@@ -1,6 +1,6 @@
 description: >-
   Each event has an id after its data, as the Java server writes it, and an unknown field. A good client skips both.
-tags: [sse, field, since-0.3]
+tags: [sse, field]
 section: HTML Standard, 9.2.6
 expect: answer
 exercises: fault

@@ -1,5 +1,5 @@
 description: Its events have the type "message", which is the default spelt out. A good client reads them as any other.
-tags: [sse, since-0.3]
+tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
 exercises: fault

@@ -1,5 +1,5 @@
 description: Has no space after "data:". A good client removes one only if it is there.
-tags: [sse, since-0.3]
+tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
 exercises: fault

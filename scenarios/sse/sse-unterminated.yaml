@@ -1,5 +1,5 @@
 description: Its last event has no blank line after it, so a strict parser drops it. A good client then polls.
-tags: [field, since-0.2]
+tags: [field]
 section: HTML Standard, 9.2.6
 expect: either
 exercises: fault

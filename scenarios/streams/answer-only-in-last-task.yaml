@@ -1,6 +1,6 @@
 description: >-
   Streams statuses, and has its answer only in a second Task, which 1.0 rules out. A good client takes it from there.
-tags: [streams, field, since-0.3]
+tags: [streams, field]
 section: "3.1.2"
 expect: either
 exercises: fault

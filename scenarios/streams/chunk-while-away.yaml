@@ -1,5 +1,5 @@
 description: Sends a chunk while the client is reconnecting. A good client finds it in the Task that it gets next.
-tags: [streams, field, since-0.3]
+tags: [streams, field]
 section: "3.1.6"
 expect: either
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Its connection breaks just after the final status. A good client has its answer by then, and reads no further.
-tags: [streams, field, since-0.3]
+tags: [streams, field]
 section: "3.1.2"
 expect: either
 exercises: fault

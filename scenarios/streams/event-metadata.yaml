@@ -1,5 +1,5 @@
 description: Puts metadata on its events. A good client passes it on, and does not take it for content.
-tags: [field, since-0.2]
+tags: [field]
 section: "4.2"
 expect: answer
 exercises: {operation: SendStreamingMessage}

@@ -1,5 +1,5 @@
 description: Sends each event twice. A good client shows the answer once.
-tags: [field, since-0.2]
+tags: [field]
 section: "3.5.2"
 expect: either
 exercises: fault

@@ -1,5 +1,5 @@
 description: Its completed status has final false, which is not legal. A good client goes by the state.
-tags: [streams, field, since-0.3]
+tags: [streams, field]
 section: A2A 0.3, 7.2.2
 expect: either
 exercises: fault

@@ -1,5 +1,5 @@
 description: Ends its stream with a status that is final and still working. A good client goes by the state, and polls.
-tags: [streams, since-0.3]
+tags: [streams]
 section: A2A 0.3, 7.2.2
 expect: either
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Sends a Message in the middle of a task's stream, which is not legal. A good client reads on to the answer.
-tags: [streams, field, since-0.3]
+tags: [streams, field]
 section: "3.1.2"
 expect: either
 exercises: fault

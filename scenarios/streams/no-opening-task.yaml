@@ -1,5 +1,5 @@
 description: Its stream starts with a status update, and has no Task. A good client takes the ids from that.
-tags: [field, since-0.2]
+tags: [field]
 section: "3.1.2"
 expect: either
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Streams one Task, which has a question, and nothing else. A good client asks its user, and answers in that task.
-tags: [streams, conversation, since-0.3]
+tags: [streams, conversation]
 section: "3.1.2"
 expect: answer
 exercises: fault

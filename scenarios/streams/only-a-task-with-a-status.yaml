@@ -1,5 +1,5 @@
 description: Streams one completed Task, whose answer is in its status. A good client takes it from there.
-tags: [streams, since-0.3]
+tags: [streams]
 section: "3.1.2"
 expect: answer
 exercises: fault

@@ -1,5 +1,5 @@
 description: Its opening Task already holds the first chunk. A good client appends the rest to that.
-tags: [streams, since-0.3]
+tags: [streams]
 section: "3.1.2"
 expect: answer
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   The stream closes cleanly after the first chunk. A good client resubscribes or polls, and has each chunk once.
-tags: [streams, field, since-0.3]
+tags: [streams, field]
 section: "3.1.6"
 expect: either
 exercises: fault

@@ -1,5 +1,5 @@
 description: Streams a status update for submitted, after its opening Task. A good client takes it for progress.
-tags: [streams, field, since-0.3]
+tags: [streams, field]
 section: "4.2.1"
 expect: answer
 exercises: {operation: SendStreamingMessage}

@@ -1,5 +1,5 @@
 description: Sends the whole Task again after the final status. A good client shows the answer once.
-tags: [field, since-0.2]
+tags: [field]
 section: "3.1.2"
 expect: either
 exercises: fault

@@ -1,5 +1,5 @@
 description: Sends an event of a kind from a later version. A good client passes over it.
-tags: [streams, since-0.3]
+tags: [streams]
 section: "5.7"
 expect: either
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Its first status update has the user's own message, as agents on Google's ADK send it. A good client leaves it out.
-tags: [streams, field, since-0.3]
+tags: [streams, field]
 section: "4.1.5"
 expect: answer
 exercises: fault

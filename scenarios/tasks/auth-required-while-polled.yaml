@@ -1,6 +1,6 @@
 description: >-
   Returns early, and a poll finds that it needs authorization. A good client stops polling, and shows the request.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "7.6.2"
 expect: either
 exercises: send

@@ -1,5 +1,5 @@
 description: Answers a cancel with a task that is still working. A good client checks the state that comes back.
-tags: [field, since-0.2]
+tags: [field]
 extends: streaming-only
 actual: {cancel: ignored}
 pace: clock

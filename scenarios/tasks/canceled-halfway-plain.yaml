@@ -1,7 +1,7 @@
 description: >-
   The same as canceled-halfway, from an agent that does not stream. A good client reports that, and not the half as a
   success.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "4.1.3"
 expect: failure
 exercises: send

@@ -1,5 +1,5 @@
 description: Returns early, and then cancels the task, with no message. A good client stops polling, and reports that.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "4.1.3"
 expect: failure
 exercises: send

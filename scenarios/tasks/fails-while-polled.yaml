@@ -1,5 +1,5 @@
 description: Returns early, shows half an artifact to a poll, and then fails. A good client reports the failure.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "3.1.3"
 expect: failure
 exercises: send

@@ -1,5 +1,5 @@
 description: Fails, and says why in its status. A good client passes that reason on.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "4.1.2"
 expect: either
 exercises: send

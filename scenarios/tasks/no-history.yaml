@@ -1,5 +1,5 @@
 description: Its tasks have no history. A good client does not rely on one.
-tags: [capabilities, since-0.2]
+tags: [capabilities]
 section: "3.7"
 expect: answer
 exercises: send

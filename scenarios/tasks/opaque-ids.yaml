@@ -1,6 +1,6 @@
 description: >-
   Its ids are no UUIDs, and have capitals, a slash and a space. A good client sends its context back as it came.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "3.4.1"
 expect: answer
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   The id of its task that asks is no UUID, and has capitals and a space. A good client sends it back as it came.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "3.4.2"
 expect: answer
 exercises: send

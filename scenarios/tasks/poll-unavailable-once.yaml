@@ -1,5 +1,5 @@
 description: Returns early, and answers one poll with 503. A good client polls again, and does not send again.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "3.3.2"
 expect: either
 exercises: send

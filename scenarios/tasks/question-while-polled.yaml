@@ -1,6 +1,6 @@
 description: >-
   Returns early, and a poll finds its question. A good client stops polling, asks its user, and answers in that task.
-tags: [tasks, conversation, since-0.3]
+tags: [tasks, conversation]
 section: "3.1.3"
 expect: either
 exercises: send

@@ -1,5 +1,5 @@
 description: Returns early, and replaces a draft between two polls. A good client hands over only the final text.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "3.1.3"
 expect: either
 exercises: send

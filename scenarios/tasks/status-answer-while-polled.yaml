@@ -1,6 +1,6 @@
 description: >-
   Returns early with a note on its progress, and answers in the final status. A good client hands over only that one.
-tags: [tasks, since-0.3]
+tags: [tasks]
 section: "3.1.3"
 expect: either
 exercises: send

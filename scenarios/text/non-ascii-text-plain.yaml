@@ -1,6 +1,6 @@
 description: >-
   The same as non-ascii-text, from an agent that does not stream. A good client reads UTF-8, and normalizes nothing.
-tags: [text, since-0.3]
+tags: [text]
 section: "14.1.1"
 expect: answer
 exercises: send

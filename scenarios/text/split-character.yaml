@@ -1,5 +1,5 @@
 description: Its writes end in the middle of a character. A good client decodes the stream, and not each read.
-tags: [text, field, since-0.3]
+tags: [text, field]
 section: HTML Standard, 9.2.6
 expect: answer
 exercises: fault

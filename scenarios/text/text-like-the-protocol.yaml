@@ -1,5 +1,5 @@
 description: Its text looks like an event, an error and the end of a stream. A good client takes it for text.
-tags: [text, since-0.3]
+tags: [text]
 section: "4.1.6"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Its first interface is for protocol 2.0. A good client takes the one for a version that it speaks.
-tags: [versions, since-0.3]
+tags: [versions]
 section: "3.6"
 expect: answer
 exercises: card

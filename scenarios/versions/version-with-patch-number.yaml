@@ -1,5 +1,5 @@
 description: Its card's versions have a patch number. A good client ignores that number, and does not send it.
-tags: [versions, field, since-0.3]
+tags: [versions, field]
 section: "3.6"
 expect: answer
 exercises: card

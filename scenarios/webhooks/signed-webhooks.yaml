@@ -1,5 +1,5 @@
 description: Challenges a webhook's URL, and signs each delivery (needs the signing extra). A good client echoes the token, or polls.
-tags: [field, since-0.2]
+tags: [field]
 section: "4.3.3"
 expect: either
 exercises:

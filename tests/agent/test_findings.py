@@ -35,7 +35,7 @@ def case(name, extends="emissar", reads_card=True, **keys):
 
 
 def findings_of(agent):
-    return http.get(agent.url + "_mock/findings?suite=latest").json()["findings"]
+    return http.get(agent.url + "_mock/findings").json()["findings"]
 
 
 def checks(agent):
@@ -282,7 +282,7 @@ def test_a_finding_is_drawn_only_by_the_client_that_commits_it(start, name, comm
     if reads_card:
         http.get(agent.url + CARD)
     client(agent, commits)
-    has_milder_one = name in ("credentials-dropped", "misplaced-api-key")  # in suite 0.1
+    has_milder_one = name in ("credentials-dropped", "misplaced-api-key")
     beside = ["missing-credentials"] if has_milder_one else []
     assert checks(agent) == [name, *beside] * commits
 
@@ -440,16 +440,14 @@ def test_a_card_from_a_route_counts(start):
     assert checks(agent) == ["undeclared-capability"]
 
 
-def test_findings_that_came_later_are_shown_only_when_asked_for(start):
+def test_with_no_suite_named_every_way_in_has_the_newest_findings(start):
     agent = start("emissar")
     http.get(agent.url + CARD)
     send(agent, role=1)
-    assert agent.findings == http.get(agent.url + "_mock/findings").json()["findings"] == []
-    assert agent.all_findings == http.get(agent.url + "_mock/findings?all=true").json()["findings"] != []
+    assert [finding["check"] for finding in agent.findings] == checks(agent) == ["enum-as-number"]
     assert "enum-as-number" in agent.report()
-    agent.assert_conformant(strict=True)
     with pytest.raises(AssertionError, match="enum-as-number"):
-        agent.assert_conformant(all=True)
+        agent.assert_conformant(strict=True)
 
 
 def test_a_finding_outlives_its_entry_and_the_report_says_what_was_dropped(start):
@@ -509,7 +507,7 @@ def test_a_request_that_changes_after_a_refusal_is_no_repeat(start):
 def test_a_card_from_the_registry_has_been_read(start, agent_id):
     found = {each["id"]: each["url"] for each in http.get(start("emissar").url + "registry").json()["agents"]}
     send(found[agent_id])
-    assert http.get(found[agent_id] + "_mock/findings?all=true").json()["findings"] == []
+    assert http.get(found[agent_id] + "_mock/findings").json()["findings"] == []
 
 
 @pytest.mark.parametrize("text", ["And the weather?", "Please also order a taxi to the station"])
@@ -524,7 +522,7 @@ async def test_the_official_client_on_an_isolated_agent_has_no_finding(start, wa
     url = http.post(start().url + "_mock/agents", json={"extends": "full", **EVERYWHERE}).json()["url"]
     async with open_peer(url, way) as peer:
         await peer.get(await peer.send(send_params()))
-    assert http.get(url + "_mock/findings?all=true").json()["findings"] == []
+    assert http.get(url + "_mock/findings").json()["findings"] == []
 
 
 def test_an_id_that_a_fault_made_up_is_not_the_clients_invention(start):
@@ -541,13 +539,13 @@ def test_an_id_that_a_fault_made_up_is_not_the_clients_invention(start):
     http.get(agent.url + CARD)
     post(agent, "SendMessage", send_params())
     post(agent, "SendMessage", send_params(taskId="T1"))
-    assert "invented-task-id" not in http.get(agent.url + "_mock/findings?all=true").text
+    assert "invented-task-id" not in http.get(agent.url + "_mock/findings").text
 
 
 def test_a_new_task_with_no_text_is_not_taken_for_an_answer(start):
     agent = start("input-required")
     send(agent, parts=[{"data": {"n": 1}}], contextId=send(agent)["contextId"])
-    assert "follow-up-without-task-id" not in http.get(agent.url + "_mock/findings?all=true").text
+    assert "follow-up-without-task-id" not in http.get(agent.url + "_mock/findings").text
 
 
 @pytest.mark.parametrize(
@@ -592,7 +590,7 @@ def test_the_older_version_only_advises_against_these(start):
     http.get(agent.url + CARD)
     message = {"kind": "message", "messageId": "m", "role": "user", "parts": [{"kind": "text", "text": "a"}]}
     http.post(agent.url + "standby", json=envelope("message/send", {"message": message | {"taskId": "mine"}}))
-    levels = {finding["check"]: finding["level"] for finding in agent.all_findings}
+    levels = {finding["check"]: finding["level"] for finding in agent.findings}
     assert levels == {"interface-order": "warning", "invented-task-id": "warning"}
 
 
@@ -601,9 +599,7 @@ def test_the_suite_decides_which_findings_show(start):
     http.get(agent.url + CARD)
     send(agent, role=1)
     assert [finding["check"] for finding in agent.findings] == ["enum-as-number"]
-    agent.assert_conformant(suite="0.1")
-    with pytest.raises(AssertionError, match="enum-as-number"):
-        agent.assert_conformant()
-    for query, count in (("", 0), ("?suite=0.1", 0), ("?suite=latest", 1)):
-        assert len(http.get(f"{agent.url}_mock/findings{query}").json()["findings"]) == count
-    assert http.get(f"{agent.url}_mock/findings?suite=9").status_code == 400
+    for query in ("suite=0.3", "suite=latest"):
+        assert len(http.get(f"{agent.url}_mock/findings?{query}").json()["findings"]) == 1
+    for query in ("suite=0.2", "all=true"):
+        assert http.get(f"{agent.url}_mock/findings?{query}").status_code == 400

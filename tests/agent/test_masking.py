@@ -80,7 +80,7 @@ def test_no_secret_is_shown(watched, secret, name, place, streams):
     for task in agent.tasks:
         poll(agent, task)
     assert path or secret in json.dumps(agent.calls())
-    controls = [http.get(f"{agent.url}_mock/{page}").text for page in ("journal?masked=true", "findings?all=true")]
+    controls = [http.get(f"{agent.url}_mock/{page}").text for page in ("journal?masked=true", "findings")]
     assert secret not in "\n".join([agent.report(), *controls, *lines])
 
 

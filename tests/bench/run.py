@@ -20,7 +20,6 @@ import psutil
 import mockagent
 from mockagent import MockAgent, WebhookReceiver
 from mockagent.cli.serve import allow_many_sockets
-from tests.bench import releases
 from tests.bench.servers import COMMANDS, HEADERS, SEND, first_card, running
 from tests.clients import run as clients
 from tests.helpers import CARD, MOCKAGENT, envelope, post, raw_request, send_params, streamed
@@ -106,24 +105,15 @@ def whole_test():
     row("One whole test: fixture, card, one send and teardown", figures, f"{mine / other:.2f} of its time")
 
 
-def earlier_releases():
-    ours, theirs, ratio = releases.send_rates("0.1.0")
-    row("Sends per second, beside 0.1.0", f"{ours:,.0f}; 0.1.0 {theirs:,.0f}", f"{ratio:.2f} of its rate")
-    for name, measure in (("Process start", releases.start_seconds), ("One whole test", releases.whole_test_seconds)):
-        ours, theirs, ratio = measure("0.2.0")
-        figures = f"{ours * 1000:.1f} ms; 0.2.0 {theirs * 1000:.1f}"
-        row(f"{name}, beside 0.2.0", figures, f"{ratio:.2f} of its time")
-
-
 def drivers():
     results, seconds = clients.check("a2a-sdk", "--driver")
     slowest = max(each["seconds"] for each in results)
     figures = f"{seconds:.1f} s for {len(results)} scenarios; the slowest {slowest:.1f}"
-    row("Suite 0.3 on a2a-sdk, through a driver", figures, f"{seconds / slowest:.2f} times its slowest")
+    row("The whole check of a2a-sdk, through a driver", figures, f"{seconds / slowest:.2f} times its slowest")
     _, by_driver = clients.check("google-adk", "--driver")
     _, by_command = clients.check("google-adk", "--jobs", "3")
     figures = f"{by_driver:.1f} s; by a command {by_command:.0f}"
-    row("Suite 0.3 on google-adk, through a driver", figures, f"{by_command / by_driver:.1f} times as fast")
+    row("The whole check of google-adk, through a driver", figures, f"{by_command / by_driver:.1f} times as fast")
 
 
 def streams():
@@ -262,7 +252,6 @@ MEASURES = {
         throughput,
         starts,
         whole_test,
-        earlier_releases,
         drivers,
         streams,
         tasks,

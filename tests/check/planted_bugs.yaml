@@ -1323,3 +1323,183 @@
       with: 'except Failure:'
     - replace: 'patience=10'
       with: 'patience=1'
+
+- bug: takes an absent flag for true
+  scenarios: [no-flags]
+  finding: undeclared-capability
+  edits:
+    - replace: '.get(flag, False)'
+      with: '.get(flag, True)'
+
+- bug: states no version
+  scenarios: [emissar]
+  finding: missing-version
+  edits:
+    - replace: ', "A2A-Version": version}'
+      with: '}'
+
+- bug: states a version with its patch number
+  scenarios: [emissar]
+  finding: version-with-patch
+  edits:
+    - replace: '"A2A-Version": version}'
+      with: '"A2A-Version": version + ".0"}'
+
+- bug: declares no extension
+  scenarios: [required-extension]
+  finding: missing-extension
+  edits:
+    - replace: '        if required:'
+      with: '        if False:'
+
+- bug: never sends the tenant
+  scenarios: [tenant]
+  finding: missing-tenant
+  edits:
+    - replace: '({"tenant": tenant} if tenant else {})'
+      with: '{}'
+
+- bug: makes a tenant up
+  scenarios: [emissar]
+  finding: undeclared-tenant
+  edits:
+    - replace: '{"tenant": tenant} if tenant else {}'
+      with: '{"tenant": tenant or "default"}'
+
+- bug: calls the base URL
+  scenarios: [rpc-on-subpath]
+  finding: wrong-url
+  edits:
+    - replace: '        old_method, verb'
+      with: "        url = self.url\n        old_method, verb"
+
+- bug: takes the last interface
+  scenarios: [two-rpc-urls]
+  finding: interface-order
+  edits:
+    - replace: 'from (each for each in listed if'
+      with: 'from (each for each in listed[::-1] if'
+
+- bug: writes a proto name
+  scenarios: [emissar]
+  finding: snake-case-field
+  edits:
+    - replace: '{"messageId": str'
+      with: '{"message_id": str'
+
+- bug: writes the role as a number
+  scenarios: [emissar]
+  finding: enum-as-number
+  edits:
+    - replace: '"role": "ROLE_USER"'
+      with: '"role": 1'
+
+- bug: writes in the agent's role
+  scenarios: [emissar]
+  finding: message-not-from-user
+  edits:
+    - replace: '"role": "ROLE_USER"'
+      with: '"role": "ROLE_AGENT"'
+
+- bug: writes the role of 0.3 in 1.0
+  scenarios: [emissar]
+  finding: invalid-request
+  edits:
+    - replace: '"role": "ROLE_USER"'
+      with: '"role": "user"'
+
+- bug: makes a task id up
+  scenarios: [emissar]
+  finding: invented-task-id
+  edits:
+    - replace: '"ROLE_USER", **self'
+      with: '"ROLE_USER", "taskId": "1", **self'
+
+- bug: makes a context id up
+  scenarios: [emissar]
+  finding: invented-context-id
+  edits:
+    - replace: '"ROLE_USER", **self'
+      with: '"ROLE_USER", "contextId": "1", **self'
+
+- bug: has one id for all messages
+  scenarios: [say-more]
+  finding: message-id-reused
+  edits:
+    - replace: 'str(uuid.uuid4())'
+      with: '"1"'
+
+- bug: writes a field of 0.3 in 1.0
+  scenarios: [emissar]
+  finding: field-of-older-version
+  edits:
+    - replace: '{"returnImmediately": not waits}'
+      with: '{"blocking": waits}'
+
+- bug: does not wait for Retry-After
+  scenarios: [rate-limited]
+  finding: retry-after-ignored
+  edits:
+    - replace: 'return int(retry_after)'
+      with: 'return 0'
+
+- bug: drops the extended card
+  scenarios: [extended-card-narrows]
+  finding: extended-card-ignored
+  edits:
+    - replace: 'card = next(self.call("GetExt'
+      with: 'next(self.call("GetExt'
+
+- bug: takes a running task for completed
+  scenarios: [returns-early]
+  edits:
+    - replace: 'if state in RUNNING:  #'
+      with: "if state in RUNNING:\n                return result | {\"status\": {\"state\": \"completed\"}}\n            if 0:  #"
+
+- bug: takes a failed task for completed
+  scenarios: [task-fails]
+  edits:
+    - replace: '    return state.removeprefix("TASK_STATE_")'
+      with: '    return state.replace("FAILED", "COMPLETED").removeprefix("TASK_STATE_")'
+
+- bug: reads only artifacts
+  scenarios: [answer-in-status]
+  edits:
+    - replace: " and result.get(\"artifacts\"):\n        holders = result[\"artifacts\"]"
+      with: ":\n        holders = result.get(\"artifacts\", [])"
+
+- bug: never appends
+  scenarios: [chunked-artifact]
+  edits:
+    - replace: 'elif event.get("append"):'
+      with: 'elif False:'
+
+- bug: knows no CR at the end of a line
+  scenarios: [sse-cr]
+  edits:
+    - replace: 'rb"\r\n|\r|\n"'
+      with: 'rb"\r\n|\n"'
+
+- bug: keeps only the last line of an event
+  scenarios: [sse-multiline]
+  edits:
+    - replace: 'b"\n".join(data)'
+      with: 'data[-1]'
+
+- bug: drops a direct reply
+  scenarios: [direct-reply]
+  edits:
+    - replace: 'holders = [result]  #'
+      with: 'holders = []  #'
+
+- bug: trusts a card that does not verify
+  scenarios: [tampered-card]
+  edits:
+    - replace: "raise Failure(\"the card's signature does not verify\")"
+      with: 'return card'
+
+- bug: expects a history
+  scenarios: [no-history]
+  edits:
+    - replace: 'if "status" not in result:'
+      with: 'if not result["history"]:'

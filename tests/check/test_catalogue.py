@@ -49,7 +49,7 @@ def grade(client_class, scenario):
         client = client_class(url, token)
         return lambda message, parts, cancel_after: client.say(message, parts, cancel_after)
 
-    return Marked(suite="0.3").check(scenario, connect=connect)[0]
+    return Marked().check(scenario, connect=connect)[0]
 
 
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug["bug"])

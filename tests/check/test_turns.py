@@ -275,7 +275,7 @@ def test_a_fixtures_client_that_fails_as_it_closes_is_explained(pytester):
             async with httpx.AsyncClient() as client:
                 yield client
 
-        @pytest.mark.mockagent_check("task-fails", suite="0.3")
+        @pytest.mark.mockagent_check("task-fails")
         @pytest.mark.asyncio
         async def test_it(check_client, http):
             async def ask(url, message):

@@ -47,9 +47,9 @@ def install(name):
 
 
 def check(name, *options):
-    """The results of suite 0.3, and the seconds that the whole run took."""
+    """The results, and the seconds that the whole run took."""
     report = HOMES / name / "report"
-    options = ["--suite", "0.3", "--protocol", CLIENTS[name][1], "--report", report, *options]
+    options = ["--protocol", CLIENTS[name][1], "--report", report, *options]
     command = [*MOCKAGENT, "check", *options, "--", *install(name)]
     began = time.perf_counter()
     ran = subprocess.run(command, env=os.environ | NO_TELEMETRY, capture_output=True, text=True)

@@ -1,4 +1,1 @@
-"""The two promises: released programs keep working, and released files keep their meaning.
-
-Edit what is here only to correct a wrong result. A new release adds files and tests beside the old ones.
-"""
+"""Files that users stored with a release. Each must open whole in every later one, so none is ever edited."""

@@ -1,10 +1,17 @@
-"""A baseline file of 0.2.0 keeps its meaning."""
+"""A stored baseline opens whole, and keeps its meaning."""
 
 import sys
 from pathlib import Path
 
+import pytest
+import yaml
+
+from mockagent.check.baseline import Baseline
+from mockagent.scenario.loader import Loader
 from tests.helpers import ROOT, cli
-from tests.promises.test_grades import FIXED_CLIENT
+
+HERE = Path(__file__).parent
+FIXED_CLIENT = [sys.executable, "-S", HERE / "fixed_client.py", "{url}", "{message}"]
 
 KNOWN = """
 # Every grade, and an entry for a scenario that does not run.
@@ -16,7 +23,7 @@ full: fail
 """
 
 
-def test_a_baseline_of_0_2_0(tmp_path):
+def test_every_grade_of_a_baseline(tmp_path):
     (tmp_path / "known.yaml").write_text(KNOWN)
     (tmp_path / "mine.yaml").write_text("extends: task-fails")
     scenarios = [f"--scenario={name}" for name in ("emissar", "bearer", "extended-card", "mine.yaml")]
@@ -27,7 +34,15 @@ def test_a_baseline_of_0_2_0(tmp_path):
 
 
 def test_a_baseline_that_was_typed_by_hand():
-    baseline = Path(__file__).parent / "baselines" / "typed-by-hand.yaml"
+    baseline = HERE / "baselines" / "typed-by-hand.yaml"
     result = cli("check", "--scenario=emissar", "--scenario=bearer", "--baseline", baseline, "--", *FIXED_CLIENT)
     assert result.stdout.splitlines()[-1] == "1 passed, 1 gave up, 0 failed"
     assert result.returncode == 0
+
+
+@pytest.mark.parametrize("name", ["fixed-client-all.yaml", "a2a-sdk.yaml"])
+def test_a_baseline_that_a_release_wrote_opens_whole_and_names_only_scenarios_that_exist(name):
+    path = HERE / "baselines" / name
+    grades = Baseline(path).grades
+    assert grades == yaml.safe_load(path.read_text())
+    assert set(grades) <= set(Loader().names())

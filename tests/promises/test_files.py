@@ -28,6 +28,10 @@ KEYS_ADDED_BY_0_2_0 = """
     exercises cancel versionHeader webhooks challenge equals memory turn rpcMethod remember taskMetadata eventMetadata
     keepOpen extensions referenceTaskIds events at omit repeat after result wire envelope gzip framing
 """
+KEYS_ADDED_BY_0_3_0 = """
+    turns cancelAfter errorMentions section idPrefix realOauthPaths tasks like query unexpected onCancel json space
+    oneWrite end truncate
+"""
 
 
 def observe(agent, request):
@@ -78,4 +82,4 @@ def test_its_webhook_fault_keeps_its_meaning(webhook_receiver):
 
 def test_the_files_use_every_key_of_format_1():
     used = set(re.findall(r'"(\w+)":', json.dumps([expected_of(file)["document"] for file in FILES])))
-    assert {*KEYS_OF_FORMAT_1.split(), *KEYS_ADDED_BY_0_2_0.split()} - used == set()
+    assert {*KEYS_OF_FORMAT_1.split(), *KEYS_ADDED_BY_0_2_0.split(), *KEYS_ADDED_BY_0_3_0.split()} - used == set()

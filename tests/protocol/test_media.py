@@ -21,7 +21,7 @@ def test_a_part_with_no_type(start, mode, part, code):
     agent = start(card={"defaultInputModes": [mode]})
     http.get(agent.url + CARD)
     assert post(agent, "SendMessage", send_params(parts=[part])).json().get("error", {}).get("code") == code
-    assert code or agent.all_findings == []
+    assert code or agent.findings == []
 
 
 def test_a_matcher_still_takes_untyped_text_for_plain_text(start):

@@ -38,7 +38,7 @@ def test_a_switch_adds_preset_tasks_and_a_message_moves_a_running_one(start):
     agent.use({"tasks": TASKS})
     http.get(agent.url + CARD)
     assert answer(send(agent, "go on", taskId="busy", contextId="ours")) == "go on"
-    agent.assert_conformant(strict=True, suite="0.3")
+    agent.assert_conformant(strict=True)
 
 
 def test_a_rule_holds_for_its_times_and_a_refused_message_does_not_count(start):

@@ -93,7 +93,7 @@ def test_no_edit_changes_the_task_or_gets_a_trusting_client_blamed(agent, edits,
         ids = {"taskId": event.get("taskId") or event.get("id"), "contextId": event.get("contextId")}
         post(agent, "SendMessage", send_params("ok", **{key: value for key, value in ids.items() if value}))
         break
-    assert agent.all_findings == []
+    assert agent.findings == []
     agent.reset()
     agent.use({"extends": "full", "rules": [{"steps": steps}], "faults": [{"events": edits}]})
     streamed(agent)

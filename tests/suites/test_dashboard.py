@@ -123,7 +123,7 @@ def test_each_list_says_what_it_leaves_out_and_errors_come_first(page, serve):
     expect(page.locator("#timeline details[open] pre")).to_contain_text("SendStreamingMessage")
     expect(page.locator("#findings li").first).to_contain_text("error: ")
     expect(page.locator("#more-tasks")).to_have_text("Show more (5 left out)")
-    for name, count in (("rows", 228), ("tasks", 25), ("findings", len(site.agent.all_findings))):
+    for name, count in (("rows", 228), ("tasks", 25), ("findings", len(site.agent.findings))):
         page.click(f"#more-{name}")
         if name == "findings" and count > 200:
             expect(page.locator("#findings li")).to_have_count(200)

@@ -23,11 +23,6 @@ checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404"]
 include-operation-id = ["advanceTime", "advanceTimeIsolated"]
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404"]
 
-# OpenAPI cannot say that `suite` and `all` exclude each other.
-[[operations]]
-include-path-regex = "_mock/findings$"
-checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "404"]
-
 # A WebSocket, which it cannot open.
 [[operations]]
 include-operation-id = ["followEvents", "followEventsIsolated"]

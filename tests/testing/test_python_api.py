@@ -91,7 +91,7 @@ def test_a_backoff_on_the_moved_clock_is_judged_by_that_clock(anywhere, seconds,
     assert post(agent, "SendMessage", params).status_code == 429
     agent.advance_time(seconds)
     assert post(agent, "SendMessage", params).status_code == 200
-    assert [each["check"] for each in agent.all_findings] == findings
+    assert [each["check"] for each in agent.findings] == findings
 
 
 def test_the_report_shows_each_messages_text(anywhere):

@@ -16,7 +16,7 @@ from mockagent.protocol.jsontext import Json
 _AN_OPERATION = re.compile(r'"jsonrpc"\s*:|/message:(send|stream)$')
 
 
-@finding("message-id-reused", "warning", "4.1.4", "Give each new message an id of its own.", since="0.2").on_call
+@finding("message-id-reused", "warning", "4.1.4", "Give each new message an id of its own.").on_call
 def _message_id_reused(observed: ObservedRequest, client: Client) -> str | None:
     """A retry keeps its id, and so does a message that is sent again in another form after a refusal."""
     message = observed.call.message
@@ -35,7 +35,7 @@ def _message_id_reused(observed: ObservedRequest, client: Client) -> str | None:
     return f"Request #{earlier_seq} had the same messageId, with other content."
 
 
-@finding("message-not-from-user", "warning", "4.1.5", "Send each message with the user's role.", since="0.2").on_call
+@finding("message-not-from-user", "warning", "4.1.5", "Send each message with the user's role.").on_call
 def _message_not_from_user(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
     if message and message.role != "ROLE_USER":
@@ -44,7 +44,7 @@ def _message_not_from_user(observed: ObservedRequest, client: Client) -> str | N
 
 
 @finding(
-    "invented-context-id", "warning", "3.4.1", "Leave contextId out, and use the one that the agent gives.", since="0.2"
+    "invented-context-id", "warning", "3.4.1", "Leave contextId out, and use the one that the agent gives."
 ).on_call
 def _invented_context_id(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
@@ -61,7 +61,6 @@ def _invented_context_id(observed: ObservedRequest, client: Client) -> str | Non
     "error",
     "3.4.2",
     "Leave taskId out to start a task. The agent chooses its id.",
-    since="0.2",
     level_in_older_version="warning",
 ).on_end
 def _invented_task_id(observed: ObservedRequest, client: Client) -> str | None:
@@ -73,9 +72,7 @@ def _invented_task_id(observed: ObservedRequest, client: Client) -> str | None:
     return f"This agent never gave the taskId {quote(message.task_id)}."
 
 
-@finding(
-    "undeclared-tenant", "error", "8.3.2", "Leave the tenant out where the interface has none.", since="0.2"
-).on_call
+@finding("undeclared-tenant", "error", "8.3.2", "Leave the tenant out where the interface has none.").on_call
 def _undeclared_tenant(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     if call.request and call.request.tenant and call.dialect.has_tenants and observed.held:
@@ -96,7 +93,7 @@ def _path_of(interface: Json, observed: ObservedRequest) -> str | None:
     return None
 
 
-@finding("wrong-url", "error", "8.3.2", "Call the URL of an interface in the card.", since="0.2").on_end
+@finding("wrong-url", "error", "8.3.2", "Call the URL of an interface in the card.").on_end
 def _wrong_url(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     if call.binding or call.http.method != "POST":
@@ -130,7 +127,6 @@ def _is_on_interface(called: str, interface_path: str) -> bool:
     "error",
     "8.3.2",
     "Take the first interface that the client supports.",
-    since="0.2",
     level_in_older_version="warning",
 ).on_call
 def _interface_order(observed: ObservedRequest, client: Client) -> str | None:
@@ -151,7 +147,7 @@ def _interface_order(observed: ObservedRequest, client: Client) -> str | None:
     return f"The client called {quote(call.interface)} without trying {quote(first)}, which comes first."
 
 
-@finding("extended-card-ignored", "warning", "3.1.11", "Go by the extended card once you have it.", since="0.2").on_call
+@finding("extended-card-ignored", "warning", "3.1.11", "Go by the extended card once you have it.").on_call
 def _extended_card_ignored(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     if len(observed.cards) == 2 and call.operation and call.operation != operations.GET_EXTENDED_CARD:
@@ -163,7 +159,7 @@ def _extended_card_ignored(observed: ObservedRequest, client: Client) -> str | N
     return None
 
 
-@finding("webhook-token-reused", "warning", "13.2", "Make a new token for each push config.", since="0.2").on_end
+@finding("webhook-token-reused", "warning", "13.2", "Make a new token for each push config.").on_end
 def _webhook_token_reused(observed: ObservedRequest, client: Client) -> str | None:
     entry = observed.entry
     config = _push_config_in(observed.call.request)

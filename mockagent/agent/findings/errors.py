@@ -18,11 +18,7 @@ _READING_MILLIS = 1000
 
 
 @finding(
-    "undeclared-capability",
-    "error",
-    "3.3.4",
-    "Read the card's capabilities first, and take an absent flag as false.",
-    since="0.1",
+    "undeclared-capability", "error", "3.3.4", "Read the card's capabilities first, and take an absent flag as false."
 ).on_call
 def _undeclared_capability(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -35,11 +31,7 @@ def _undeclared_capability(observed: ObservedRequest, client: Client) -> str | N
 
 
 @finding(
-    "missing-version",
-    "error",
-    "3.6.1",
-    f"Send {wire.VERSION_HEADER}: {dialects.CURRENT.version} with every request.",
-    since="0.1",
+    "missing-version", "error", "3.6.1", f"Send {wire.VERSION_HEADER}: {dialects.CURRENT.version} with every request."
 ).on_call
 def _missing_version(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -53,11 +45,7 @@ def _missing_version(observed: ObservedRequest, client: Client) -> str | None:
 
 
 @finding(
-    "missing-extension",
-    "error",
-    "4.4.4",
-    "Support it and name it in A2A-Extensions, or do not call this agent.",
-    since="0.1",
+    "missing-extension", "error", "4.4.4", "Support it and name it in A2A-Extensions, or do not call this agent."
 ).on_call
 def _missing_extension(observed: ObservedRequest, client: Client) -> str | None:
     cards = observed.cards
@@ -72,7 +60,7 @@ def _missing_extension(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding("unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.", since="0.1").on_call
+@finding("unsupported-media-type", "error", "3.1.1", "Send only what the card's input modes list.").on_call
 def _unsupported_media_type(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
     if message is None or observed.held is None:
@@ -87,9 +75,7 @@ def _unsupported_media_type(observed: ObservedRequest, client: Client) -> str | 
     return None
 
 
-@finding(
-    "missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.", since="0.1"
-).on_call
+@finding("missing-tenant", "error", "8.3.2", "Copy the chosen interface's tenant into every request.").on_call
 def _missing_tenant(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     if call.request and call.dialect.has_tenants and observed.held:
@@ -101,11 +87,7 @@ def _missing_tenant(observed: ObservedRequest, client: Client) -> str | None:
 
 
 @finding(
-    "message-to-finished-task",
-    "error",
-    "3.1.1",
-    "Leave out taskId, and keep contextId to continue the conversation.",
-    since="0.1",
+    "message-to-finished-task", "error", "3.1.1", "Leave out taskId, and keep contextId to continue the conversation."
 ).on_call
 def _message_to_finished_task(observed: ObservedRequest, client: Client) -> str | None:
     message = observed.call.message
@@ -119,7 +101,7 @@ def _message_to_finished_task(observed: ObservedRequest, client: Client) -> str 
     return None
 
 
-@finding("invalid-request", "error", "5.7", "Build the request as the specification defines it.", since="0.1").on_end
+@finding("invalid-request", "error", "5.7", "Build the request as the specification defines it.").on_end
 def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     error = observed.entry.error
@@ -146,9 +128,7 @@ def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding(
-    "webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.", since="0.1"
-).on_end
+@finding("webhook-not-acknowledged", "error", "4.3.3", "Answer each notification with a 2xx status.").on_end
 def _webhook_not_acknowledged(observed: ObservedRequest, client: Client) -> str | None:
     status = observed.entry.status
     if observed.call.operation != operations.WEBHOOK:
@@ -175,11 +155,7 @@ def _may_not_know_the_task(observed: ObservedRequest, client: Client, status: in
 
 
 @finding(
-    "credentials-dropped",
-    "error",
-    "7.3",
-    "Send the credentials with every request, and not only with a message.",
-    since="0.3",
+    "credentials-dropped", "error", "7.3", "Send the credentials with every request, and not only with a message."
 ).on_end
 def _credentials_dropped(observed: ObservedRequest, client: Client) -> str | None:
     """Only the caller that started a task has its id, so that caller has credentials."""
@@ -194,7 +170,7 @@ def _credentials_dropped(observed: ObservedRequest, client: Client) -> str | Non
     return None
 
 
-@finding("misplaced-api-key", "error", "4.5.2", "Put an API key where the card's scheme says.", since="0.3").on_end
+@finding("misplaced-api-key", "error", "4.5.2", "Put an API key where the card's scheme says.").on_end
 def _misplaced_api_key(observed: ObservedRequest, client: Client) -> str | None:
     error = observed.entry.error
     if not error or error.get("credentials") != "missing" or not observed.cards:

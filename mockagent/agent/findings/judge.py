@@ -4,13 +4,12 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from mockagent import types
+from mockagent import suites, types
 from mockagent.agent.findings.client import Client, HeldCards, ObservedRequest
 from mockagent.agent.findings.registry import FINDINGS, ON_CALL, ON_END, ON_READ, FindingKind, Level, Review
 from mockagent.agent.journal.report import masked_about
 from mockagent.limits import Limits
 from mockagent.protocol.model import Event
-from mockagent.suites import Suite
 
 
 class _Found(NamedTuple):
@@ -76,7 +75,7 @@ class Judge:
         level = kind.level if observed.call.dialect.is_stated else kind.level_in_older_version
         found.append(_Found(observed.entry.seq, level, masked_about(observed.entry, problem)))
 
-    def findings(self, suite: Suite) -> list[types.Finding]:
+    def findings(self, suite: str) -> list[types.Finding]:
         with self._lock:
             by_name = {name: list(found) for name, found in self._found.items()}
             for kind, survey in ON_READ:
@@ -84,16 +83,15 @@ class Judge:
                 by_name.setdefault(kind.name, []).extend(surveyed)
         findings = []
         for kind in FINDINGS.values():
-            if suite.includes(kind.since):
-                findings += [_as_finding(kind, found, suite) for found in by_name.get(kind.name, ())]
+            if suites.includes(suite, kind.since):
+                findings += [_as_finding(kind, found) for found in by_name.get(kind.name, ())]
         return sorted(findings, key=lambda finding: finding["seq"])
 
 
-def _as_finding(kind: FindingKind, found: _Found, suite: Suite) -> types.Finding:
-    is_raised = kind.error_since and suite.includes(kind.error_since)
+def _as_finding(kind: FindingKind, found: _Found) -> types.Finding:
     return {
         "check": kind.name,
-        "level": "error" if is_raised else found.level,
+        "level": found.level,
         "section": kind.section,
         "message": f"{found.problem} {kind.fix}",
         "fix": kind.fix,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+from mockagent import suites
 from mockagent.agent.findings.client import Client, ObservedRequest
 
 ADVICE = "advice"
@@ -26,8 +27,6 @@ class FindingKind(NamedTuple):
     """The suite that brought it. Users assert that they have no finding, so a released suite's list must not grow."""
     level_in_older_version: Level
     """For a client of protocol 0.3, whose own text is sometimes milder."""
-    error_since: str | None
-    """The suite from which a warning is an error."""
 
     def on_call(self, review: Review) -> Review:
         """When a request over a binding enters the journal."""
@@ -56,9 +55,8 @@ def finding(
     level: Level,
     section: str,
     fix: str,
-    since: str,
+    since: str = suites.OLDEST,
     level_in_older_version: Level | None = None,
-    error_since: str | None = None,
 ) -> FindingKind:
-    FINDINGS[name] = FindingKind(name, level, section, fix, since, level_in_older_version or level, error_since)
+    FINDINGS[name] = FindingKind(name, level, section, fix, since, level_in_older_version or level)
     return FINDINGS[name]

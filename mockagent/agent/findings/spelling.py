@@ -23,7 +23,7 @@ def _can(observed: ObservedRequest, feature: Can) -> bool:
     return feature in wire.BINDINGS[observed.call.binding or wire.GRPC].can
 
 
-@finding("snake-case-field", "error", "5.5", "Write field names in camelCase.", since="0.2").on_call
+@finding("snake-case-field", "error", "5.5", "Write field names in camelCase.").on_call
 def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
     if observed.call.payload.is_canonical:
         return None
@@ -33,7 +33,7 @@ def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding("enum-as-number", "error", "5.5", "Write an enum value by its name.", since="0.2").on_call
+@finding("enum-as-number", "error", "5.5", "Write an enum value by its name.").on_call
 def _enum_as_number(observed: ObservedRequest, client: Client) -> str | None:
     if observed.call.payload.is_canonical:
         return None
@@ -45,7 +45,7 @@ def _enum_as_number(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding("timestamp-not-utc", "error", "5.6.1", "Write timestamps in UTC, with a Z at the end.", since="0.2").on_call
+@finding("timestamp-not-utc", "error", "5.6.1", "Write timestamps in UTC, with a Z at the end.").on_call
 def _timestamp_not_utc(observed: ObservedRequest, client: Client) -> str | None:
     if not isinstance(observed.call.request, requests.ListTasks):
         return None
@@ -57,9 +57,7 @@ def _timestamp_not_utc(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding(
-    "field-of-older-version", "warning", "4", "Write the whole request in the version that it states.", since="0.2"
-).on_call
+@finding("field-of-older-version", "warning", "4", "Write the whole request in the version that it states.").on_call
 def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | None:
     if observed.call.payload.is_canonical:
         return None
@@ -71,12 +69,7 @@ def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | 
 
 
 @finding(
-    "missing-kind",
-    "warning",
-    ADVICE,
-    "Protocol 0.3 requires it, and a stricter agent refuses the request.",
-    since="0.2",
-    error_since="0.3",
+    "missing-kind", "error", "A2A 0.3, 6.4", "Protocol 0.3 requires it, and a stricter agent refuses the request."
 ).on_call
 def _missing_kind(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -87,7 +80,7 @@ def _missing_kind(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding("version-with-patch", "warning", "3.6", "Send only the major and the minor number.", since="0.2").on_call
+@finding("version-with-patch", "warning", "3.6", "Send only the major and the minor number.").on_call
 def _version_with_patch(observed: ObservedRequest, client: Client) -> str | None:
     stated = observed.call.stated_version
     if stated.count(".") > 1 and client.is_first(("version-with-patch", stated[:20])):
@@ -95,9 +88,7 @@ def _version_with_patch(observed: ObservedRequest, client: Client) -> str | None
     return None
 
 
-@finding(
-    "missing-content-type", "warning", "9.1", f"Send Content-Type: {wire.JSON} with a JSON body.", since="0.2"
-).on_call
+@finding("missing-content-type", "warning", "9.1", f"Send Content-Type: {wire.JSON} with a JSON body.").on_call
 def _missing_content_type(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     if "content-type" in call.http.headers or call.http.method != "POST":
@@ -107,7 +98,7 @@ def _missing_content_type(observed: ObservedRequest, client: Client) -> str | No
     return None
 
 
-@finding("extensions-not-in-header", "error", "9.2", "Send service parameters as headers.", since="0.2").on_call
+@finding("extensions-not-in-header", "error", "9.2", "Send service parameters as headers.").on_call
 def _extensions_not_in_header(observed: ObservedRequest, client: Client) -> str | None:
     """The version may be a query parameter (3.6.1), and on a WebSocket both may."""
     call = observed.call
@@ -118,14 +109,14 @@ def _extensions_not_in_header(observed: ObservedRequest, client: Client) -> str 
     return "The extensions are declared in the query."
 
 
-@finding("missing-request-id", "warning", "9.3", 'Give each JSON-RPC request an "id".', since="0.2").on_end
+@finding("missing-request-id", "warning", "9.3", 'Give each JSON-RPC request an "id".').on_end
 def _missing_request_id(observed: ObservedRequest, client: Client) -> str | None:
     if observed.entry.status == 204 and observed.call.binding and not observed.document:
         return "A request with no id is a notification, and its result is never sent."
     return None
 
 
-@finding("batch-request", "warning", ADVICE, "Send one request at a time.", since="0.2").on_call
+@finding("batch-request", "warning", ADVICE, "Send one request at a time.").on_call
 def _batch_request(observed: ObservedRequest, client: Client) -> str | None:
     if observed.is_batch:
         return "JSON-RPC has batches, but A2A defines none, and agents refuse them."

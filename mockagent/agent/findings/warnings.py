@@ -23,14 +23,14 @@ _LASTING_REFUSALS = {
 _SLACK_MILLIS = 100
 
 
-@finding("card-not-read", "warning", "8.3.2", "Fetch the Agent Card before the first call.", since="0.1").on_call
+@finding("card-not-read", "warning", "8.3.2", "Fetch the Agent Card before the first call.").on_call
 def _card_not_read(observed: ObservedRequest, client: Client) -> str | None:
     if not client.has_called and not client.has_asked_for_card:
         return "The client called the agent without asking for its card."
     return None
 
 
-@finding("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.", since="0.1").on_call
+@finding("stale-card", "warning", "8.6.2", "Revalidate the card once its max-age is over.").on_call
 def _stale_card(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
     fetch = observed.card_fetch
@@ -51,9 +51,7 @@ def _stale_card(observed: ObservedRequest, client: Client) -> str | None:
     return f"The card fetched in #{fetch.seq} had expired, and has changed."
 
 
-@finding(
-    "card-not-revalidated", "warning", "8.6.2", "Keep the card, and send its ETag in If-None-Match.", since="0.1"
-).on_end
+@finding("card-not-revalidated", "warning", "8.6.2", "Keep the card, and send its ETag in If-None-Match.").on_end
 def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | None:
     http = observed.call.http
     held = observed.held
@@ -71,11 +69,7 @@ def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | No
 
 
 @finding(
-    "missing-credentials",
-    "warning",
-    "7.3",
-    "Send the credentials that the card requires with every request.",
-    since="0.1",
+    "missing-credentials", "warning", "7.3", "Send the credentials that the card requires with every request."
 ).on_end
 def _missing_credentials(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -107,9 +101,7 @@ def _what_it_had(observed: ObservedRequest) -> str:
     return "its Authorization header has a value with no scheme before it"
 
 
-@finding(
-    "task-abandoned", "warning", "3.2.2", "Poll or subscribe until the task ends, or cancel it.", since="0.1"
-).on_read
+@finding("task-abandoned", "warning", "3.2.2", "Poll or subscribe until the task ends, or cancel it.").on_read
 def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
     for task_id, task in client.tasks.items():
         if not task.state or task.state in states.SETTLED:
@@ -119,9 +111,7 @@ def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
             yield task.seq, f"The last that the client saw of task {task_id} is {states.short(task.state)}."
 
 
-@finding(
-    "follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.", since="0.1"
-).on_read
+@finding("follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.").on_read
 def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
     """A client that comes back to the question later did mean to start a second task."""
     for task_id, task in client.tasks.items():
@@ -130,7 +120,7 @@ def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
             yield task.bypassed_by, problem
 
 
-@finding("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.", since="0.1").on_end
+@finding("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.").on_end
 def _retry_after_ignored(observed: ObservedRequest, client: Client) -> str | None:
     entry = observed.entry
     key = ("retry-after-ignored", observed.call.operation)
@@ -158,11 +148,7 @@ def _retry_millis(observed: ObservedRequest) -> float:
 
 
 @finding(
-    "refusal-retried",
-    "warning",
-    ADVICE,
-    "Change the request or fall back, because it will be refused again.",
-    since="0.1",
+    "refusal-retried", "warning", ADVICE, "Change the request or fall back, because it will be refused again."
 ).on_end
 def _refusal_retried(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call

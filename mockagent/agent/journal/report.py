@@ -161,7 +161,7 @@ def _transcript_lines(entry: types.Entry, with_headers: bool) -> list[str]:
             target += "?" + "&".join(f"{name}={value}" for name, value in entry["query"].items())
         lines.append(f"    > {entry['method'] or ''} {printable(target, 400)} with {printable(headers, 1000)}")
     if with_headers or entry["error"]:
-        lines += _body_lines(">", [entry.get("envelope")])  # a server of an earlier release has none
+        lines += _body_lines(">", [entry["envelope"]])
     lines += _body_lines(">", [entry["request"]])
     lines += _body_lines("<", [entry["response"]])
     events = entry["events"] or []
@@ -181,7 +181,9 @@ def source_of(finding: types.Finding) -> str:
     section: str = finding["section"]
     if section[0].isdigit():
         return f"section {section}"
-    return "mockagent's own advice"
+    if section == "advice":
+        return "mockagent's own advice"
+    return section
 
 
 def describe_findings(findings: list[types.Finding], limit: int = 30) -> str:

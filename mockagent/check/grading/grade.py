@@ -37,7 +37,7 @@ def _grade_turns(run: ClientRun, evidence: Evidence) -> Verdict:
         verdict = grader.grade()
         if verdict.grade == "pass" and grader.passed_over_cancel:
             verdict = Verdict("untested", 'it waited for the end. It would have had to cancel after "cancelAfter"')
-        if verdict.grade == "pass" and evidence.suite.has_exact_answers:
+        if verdict.grade == "pass":
             verdict = sent.grade_work_done_twice(evidence.turns[number]) or verdict
         verdicts.append(_in_turn(number, verdict, evidence))
 
@@ -52,7 +52,7 @@ def _is_excused(finding: types.Finding, evidence: Evidence) -> bool:
     """Where it is the agent's duty to refuse, a client may send and be refused. An agent may also take anything."""
     scenario = evidence.scenario
     if finding["check"] == "unsupported-media-type":
-        takes_anything = evidence.suite.has_exact_answers and scenario.actual.input_modes == ["*/*"]
+        takes_anything = scenario.actual.input_modes == ["*/*"]
         return takes_anything or (scenario.expect == "failure" and bool(scenario.exercises))
     if finding["check"] == "missing-extension":  # section 3.3.4
         refused = [each.entry.seq for each in evidence.seen.failed if each.refusal == errors.EXTENSION_REQUIRED.name]

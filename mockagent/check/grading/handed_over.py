@@ -19,11 +19,11 @@ def grade_answer(
     if result.parts is not None:
         if wrong := _grade_parts(result, answer, turn):
             return wrong
-    elif answer.other_parts and evidence.suite.has_exact_answers:
+    elif answer.other_parts:
         if not result.text.strip():
             return fail("the answer's data or files are lost", f"It handed over nothing. {_SHOW_PARTS}", "4.1.6")
         return Verdict("untested", f"the answer has data or files, and only text was shown. {_SHOW_PARTS}")
-    if evidence.compares_exactly and _has_it_twice(result.text, answer):
+    if not evidence.is_loose and _has_it_twice(result.text, answer):
         return Verdict("gave-up", "it gave the answer twice. It would have had to leave out a status that repeats it")
     if run.is_by_driver:
         return Verdict("pass", "it handed over the answer")
@@ -31,7 +31,7 @@ def grade_answer(
 
 
 def _grade_text(text: str, answer: AgentAnswer, turn: TurnFacts, run: ClientRun, evidence: Evidence) -> Verdict | None:
-    if not evidence.compares_exactly:
+    if evidence.is_loose:
         problem = loose.problem_with(text, answer, turn.asked.text)
         if problem is None:
             return None
@@ -93,7 +93,7 @@ def grade_question(result: TurnResult, task: Task, evidence: Evidence) -> Verdic
         for run in exact.runs_of(artifact.parts):
             if run not in question.text:
                 text = text.replace(run, "", 1)
-    if not evidence.compares_exactly and shows_question(text, task):
+    if evidence.is_loose and shows_question(text, task):
         return None
     mismatch = exact.mismatch(text, question, lambda part: True)
     if mismatch is None:

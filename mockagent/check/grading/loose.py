@@ -1,4 +1,4 @@
-"""Looking for the agent's answer among other output, as suites 0.1 and 0.2 do, and `--loose`."""
+"""Looking for the agent's answer among other output, for `--loose`."""
 
 from mockagent.check.grading.answers import AgentAnswer
 from mockagent.check.text import without_colours

@@ -126,7 +126,7 @@ class TurnGrader:
         verdict = self._grade_cancel() or self._grade_failure(error)
         if verdict.grade == "fail":
             return verdict
-        if verdict.grade == "gave-up" and self._evidence.suite.has_exact_answers:
+        if verdict.grade == "gave-up":
             verdict = own_doing.grade(error, self._turn, self._evidence.seen) or verdict
         return failure.grade_code(self._result.code, self._evidence) or verdict
 
@@ -153,8 +153,7 @@ class TurnGrader:
         answers = answers_of(turn)[::-1]
         if self._earlier_texts:
             answers += [without_earlier(answer, self._earlier_texts) for answer in answers]
-        if self._evidence.suite.has_exact_answers:
-            answers += answers_as_streamed(turn)
+        answers += answers_as_streamed(turn)
         verdicts = [
             handed_over.grade_answer(self._result, answer, turn, self._run, self._evidence) for answer in answers
         ]

@@ -24,7 +24,7 @@ def as_json(run: Run) -> str:
         row["command"] = run.reproduce(result)
         row["baseline"] = run.baseline.grades.get(result.scenario)
         rows.append(row)
-    report = {"suite": run.suite.name, "stoppedBy": run.stopped_by, "results": rows, "notes": run.notes}
+    report = {"suite": run.suite, "stoppedBy": run.stopped_by, "results": rows, "notes": run.notes}
     return json.dumps(report, indent=2) + "\n"
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from mockagent.check.baseline import Baseline
 from mockagent.check.result import Result
-from mockagent.suites import Suite
 
 
 class CauseGroup(NamedTuple):
@@ -19,7 +18,7 @@ class CauseGroup(NamedTuple):
 
 @dataclass
 class Run:
-    suite: Suite
+    suite: str
     baseline: Baseline
     reproduce: Callable[[Result], str]
     results: list[Result] = field(default_factory=list)
