@@ -1,6 +1,6 @@
 """What a client is asked to do, and what it hands back. Every kind of client has these in common."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -36,14 +36,14 @@ class TurnResult(Struct, kw_only=True):
     code: int | str | None = None
 
 
+BreakdownKind = Literal["hung", "died", "flooded", "malformed-result", "answered-twice"]
+
+
 class Breakdown(NamedTuple):
-    """Why a run has no result: the client hung, died or broke the rules of its kind."""
+    """Why a run has no result."""
 
-    cause: str
+    kind: BreakdownKind
     detail: str = ""
-
-
-HUNG = Breakdown("it hung, and was ended at the timeout")
 
 
 class ClientRun(Struct, kw_only=True):
@@ -51,9 +51,5 @@ class ClientRun(Struct, kw_only=True):
     breakdown: Breakdown | None = None
     stdout: str = ""
     stderr: str = ""
-    exit_code: int | None = None
-    """Only a command and a plain function have one."""
-
-    @property
-    def is_by_driver(self) -> bool:
-        return self.exit_code is None
+    chooses_its_message: bool = False
+    """A command or a plain function need not use the job's text."""

@@ -11,11 +11,14 @@ class Result:
     scenario: str
     description: str
     grade: Grade
+    rule: str
+    """The name of the rule or the finding that gave the grade."""
     reason: str
     cause: str
-    """Of a failure. One bug has the same cause in every scenario."""
+    """The rule in words, which are the same in every scenario."""
     section: str
-    """Of the specification, or of another standard."""
+    """Of the specification or of another standard, or `advice`."""
+    fix: str
     findings: list[types.Finding]
     seconds: float
     expected: str

@@ -14,10 +14,9 @@ from mockagent.agent.tasks.content import parts_of
 from mockagent.check import difference
 from mockagent.check.grading.answers import answers_of, status_parts, text_of
 from mockagent.check.grading.conversation import divide
-from mockagent.check.grading.evidence import Evidence
-from mockagent.check.grading.grade import grade
+from mockagent.check.grading.facts import RunFacts
 from mockagent.check.grading.observations import RunObservations
-from mockagent.check.grading.verdict import fail
+from mockagent.check.grading.rules import grade
 from mockagent.check.job import ClientRun, Job, JobTurn
 from mockagent.check.result import Result
 from mockagent.check.settings import Settings
@@ -72,11 +71,8 @@ class Trial:
     def result_of(self, run: ClientRun) -> Result:
         seconds = round(realtime.monotonic() - self._began, 3)
         agent = self._agent
-        evidence = self._evidence()
-        verdict = grade(run, evidence)
-        if agent.log.failures:
-            last_line = agent.log.failures[0].strip().splitlines()[-1]
-            verdict = fail(f"the mock itself failed: {last_line}")
+        facts = self._facts(run)
+        verdict = grade(facts)
 
         entries = agent.journal.entries()
         masker = Masker(agent.behaviour.secret_headers, [self.job.token])
@@ -90,22 +86,21 @@ class Trial:
         turn_number = verdict.turn
         if turn_number is None:  # the last that the client came to
             turn_number = max(len(run.turns), 1) - 1
-        section = verdict.section
-        if not section and self.seen.was_contacted:  # or else the scenario had no part in it
-            section = self.scenario.section
         marked = ""
         if verdict.difference:
             marked = masker.mask(difference.marked(*map(masker.mask_known, verdict.difference)))
         return Result(
             scenario=self.reference,
             description=" ".join(self.scenario.description.split()),
-            grade=verdict.grade,
+            grade=verdict.rule.grade,
+            rule=verdict.rule.name,
             reason=report.printable(shown(verdict.reason), 500),
-            cause=report.printable(shown(verdict.cause), 300),
-            section=section,
-            findings=evidence.findings,
+            cause=verdict.rule.cause,
+            section=verdict.rule.section,
+            fix=verdict.rule.fix,
+            findings=facts.findings,
             seconds=seconds,
-            expected=shown(_expected(evidence, turn_number)),
+            expected=shown(_expected(facts, turn_number)),
             real=shown(_real(run, turn_number)),
             difference=marked,
             stdout=shown(run.stdout),
@@ -114,14 +109,17 @@ class Trial:
             dropped=agent.journal.dropped + len(entries[:-_KEPT_ENTRIES]),
         )
 
-    def _evidence(self) -> Evidence:
+    def _facts(self, run: ClientRun) -> RunFacts:
         self.seen.finish()
-        return Evidence(
+        failures = self._agent.log.failures
+        return RunFacts(
             scenario=self.scenario,
-            is_loose=self._settings.is_loose,
+            client=run,
             seen=self.seen,
-            turns=divide(self.job.turns, self.seen, self._agent.tasks()),
+            seen_turns=divide(self.job.turns, self.seen, self._agent.tasks()),
             findings=self._agent.findings(self._settings.suite),
+            is_loose=self._settings.is_loose,
+            mock_failure=failures[0].strip().splitlines()[-1] if failures else "",
         )
 
 
@@ -141,9 +139,9 @@ def _turns_of(scenario: Scenario, url: str, message: str) -> list[JobTurn]:
     return turns
 
 
-def _expected(evidence: Evidence, number: int) -> str:
-    turn = evidence.turns[number]
-    expect = evidence.scenario.expect if number == len(evidence.turns) - 1 else "answer"
+def _expected(facts: RunFacts, number: int) -> str:
+    turn = facts.seen_turns[number]
+    expect = facts.scenario.expect if number == len(facts.seen_turns) - 1 else "answer"
     if turn.asked.cancel_after is not None:
         return "a CancelTask, and then the task's real state"
     if expect == "failure":

@@ -10,7 +10,7 @@ from mockagent.check.clients.cause import cause_in
 from mockagent.check.clients.output import FLOODED, Output
 from mockagent.check.clients.pipe_reader import PipeReader
 from mockagent.check.clients.process import Process, Processes, kill_family
-from mockagent.check.job import HUNG, Breakdown, ClientRun, Job, TurnResult
+from mockagent.check.job import Breakdown, ClientRun, Job, TurnResult
 
 PLACEHOLDER = re.compile(r"\{(url|message|token)\}")
 
@@ -43,9 +43,9 @@ def run_command(processes: Processes, command: Sequence[str], job: Job, seconds:
     if stdout.is_flooded or stderr.is_flooded:
         breakdown = FLOODED
     elif code is None:
-        breakdown = HUNG
+        breakdown = Breakdown("hung")
     elif code < 0:
-        breakdown = Breakdown(f"it was ended by signal {-code}")
+        breakdown = Breakdown("died", f"It was ended by signal {-code}")
     else:
         return exited(code, stdout.text(), stderr.text())
     return ClientRun(breakdown=breakdown, stdout=stdout.text(), stderr=stderr.text())
@@ -55,8 +55,8 @@ def exited(code: int, stdout: str, stderr: str) -> ClientRun:
     if code == 0:
         result = TurnResult(text=stdout)
     else:
-        result = TurnResult(error=cause_in(stdout, stderr))
-    return ClientRun(turns=[result], stdout=stdout, stderr=stderr, exit_code=code)
+        result = TurnResult(error=cause_in(stdout, stderr), text=f"{stdout}\n{stderr}")
+    return ClientRun(turns=[result], stdout=stdout, stderr=stderr, chooses_its_message=True)
 
 
 def _collect(process: Process, output: Output, chunk: bytes) -> None:

@@ -19,12 +19,11 @@ from msgspec.structs import replace
 
 from mockagent.check.clients.cause import cause_in
 from mockagent.check.clients.driver_process import DriverProcess, ResultLine
-from mockagent.check.clients.driver_result import SHAPE, read_result, with_shape
+from mockagent.check.clients.driver_result import read_result, shown
 from mockagent.check.clients.output import FLOODED
 from mockagent.check.clients.process import Processes
-from mockagent.check.job import HUNG, Breakdown, ClientRun, Job
+from mockagent.check.job import Breakdown, ClientRun, Job
 
-_TWICE = "it answered one job twice"
 _SECONDS_TO_EXIT = 2
 
 
@@ -123,21 +122,15 @@ class Driver:
         is_flooded = process.is_flooded
         code = self._end(process)
         near_miss = process.near_miss
-        last_line = near_miss or process.last_log_line
         stdout, stderr = process.take_logs()
         if near_miss and not is_flooded:
             return replace(_read_line(near_miss, job), stdout=stdout, stderr=stderr)
         if is_flooded:
-            cause = FLOODED.cause
+            breakdown = FLOODED
         elif code is None:
-            cause = HUNG.cause
-        elif code < 0:
-            cause = f"the driver was ended by signal {-code}"
+            breakdown = Breakdown("hung")
         else:
-            cause = f"the driver exited {code} with no result: {cause_in(stdout, stderr)}"
-        breakdown = Breakdown(cause, f"Wanted: one line of {SHAPE}, flushed")
-        if last_line:
-            breakdown = with_shape(cause, last_line)
+            breakdown = Breakdown("died", f"The driver exited {code}: {cause_in(stdout, stderr)}")
         return ClientRun(breakdown=breakdown, stdout=stdout, stderr=stderr)
 
 
@@ -152,7 +145,7 @@ def _is_too_early(line: bytes, assignment: Assignment, previous: _Answered | Non
 
 def _read(results: list[ResultLine], job: Job) -> ClientRun:
     if len(results) > 1:
-        return ClientRun(breakdown=with_shape(_TWICE, results[0].line, results[1].line))
+        return ClientRun(breakdown=_twice(results[0].line, results[1].line))
     return _read_line(results[0].line, job)
 
 
@@ -164,4 +157,8 @@ def _read_line(line: bytes, job: Job) -> ClientRun:
 
 
 def _answered_twice(answered: _Answered, second: ResultLine) -> tuple[Assignment, ClientRun]:
-    return answered.assignment, replace(answered.run, breakdown=with_shape(_TWICE, answered.line, second.line))
+    return answered.assignment, replace(answered.run, breakdown=_twice(answered.line, second.line))
+
+
+def _twice(first: bytes, second: bytes) -> Breakdown:
+    return Breakdown("answered-twice", f"The line was {shown(first)}, and then {shown(second)}")

@@ -10,7 +10,6 @@ from mockagent.protocol import protojson
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.model import Part
 
-SHAPE = '{"turns": [{"text": "..."} or {"error": "..."}, ...]}'
 _TURN_KEYS = TurnResult.__struct_fields__
 _HAS_A_KEY_OF_A_RESULT = re.compile(rb"""["']turns["']\s*:|^[\[{\s]*\{\s*["']?(turns|text|error)["']?\s*:""")
 _JOB = re.compile(rb"""\{\s*["']?url["']?\s*:""")
@@ -39,20 +38,20 @@ def kind_of(line: bytes) -> LineKind:
     return LineKind.LOG
 
 
-def with_shape(cause: str, *lines: bytes) -> Breakdown:
-    shown = ", and then ".join(line[:150].decode(errors="replace").strip() or "empty" for line in lines)
-    return Breakdown(cause, f"The line was {shown}. Wanted: one line of {SHAPE}")
+def shown(line: bytes) -> str:
+    return line[:150].decode(errors="replace").strip()
 
 
 def read_result(line: bytes, job: Job) -> list[TurnResult] | Breakdown:
     try:
         written = json.loads(line)
     except (ValueError, RecursionError) as error:
-        return with_shape(f"its result is not JSON in UTF-8, alone on one line ({getattr(error, 'msg', error)})", line)
+        problem = f"it is not JSON in UTF-8, alone on one line ({getattr(error, 'msg', error)})"
+        return Breakdown("malformed-result", f"The line was {shown(line)}, but {problem}")
     try:
         return _turns_of(written, job)
     except ValueError as error:
-        return with_shape(f"its result has a wrong shape: {error}", line)
+        return Breakdown("malformed-result", f"The line was {shown(line)}, but {error}")
 
 
 def _turns_of(written: Any, job: Job) -> list[TurnResult]:

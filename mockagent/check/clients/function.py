@@ -14,7 +14,7 @@ from msgspec import to_builtins
 from mockagent.check.clients.cause import cause_in
 from mockagent.check.clients.command import exited, values_of
 from mockagent.check.clients.driver_result import read_turn
-from mockagent.check.job import HUNG, Breakdown, ClientRun, Job, TurnResult
+from mockagent.check.job import Breakdown, ClientRun, Job, TurnResult
 
 Function = Callable[..., Any]
 Finish = Callable[[Any], Any]
@@ -73,8 +73,8 @@ def _read_answers(answers: list[Any], trace: str) -> ClientRun:
         try:
             turns.append(read_turn(answer))
         except ValueError as error:
-            detail = f"It returned {answer!r:.200}. Wanted: text, or a dict with text, parts, state or error"
-            return ClientRun(breakdown=Breakdown(f"its result has a wrong shape: {error}", detail), stderr=trace)
+            detail = f"It returned {answer!r:.200}, but {error}. A function returns text, or one turn as a dict"
+            return ClientRun(breakdown=Breakdown("malformed-result", detail), stderr=trace)
     return ClientRun(turns=turns, stderr=trace)
 
 
@@ -108,7 +108,7 @@ def _on_own_thread(run: Callable[[Finish], ClientRun], seconds: float) -> Client
     try:
         outcome = ended.get(timeout=seconds)
     except Empty:
-        return ClientRun(breakdown=HUNG)
+        return ClientRun(breakdown=Breakdown("hung"))
     thread.join(_SECONDS_TO_CLOSE)  # so that its loop is closed before the test goes on
     if isinstance(outcome, SignatureError):
         raise outcome

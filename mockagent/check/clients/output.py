@@ -8,7 +8,7 @@ _KEPT_BYTES = 4 * MIB
 MOST_BYTES = 256 * MIB
 """What one job may write to stdout, and to stderr."""
 
-FLOODED = Breakdown(f"it wrote more than {MOST_BYTES // MIB} MiB of output, and was ended")
+FLOODED = Breakdown("flooded", f"That was more than {MOST_BYTES // MIB} MiB")
 
 
 class Output:

@@ -1,17 +1,18 @@
-"""What the agent's answer is (section 3.7)."""
+"""What the agent's answer is (section 3.7), and how a client's can differ from it."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from mockagent.check.grading.conversation import TurnFacts
+from mockagent.check.grading.conversation import SeenTurn
+from mockagent.check.grading.verdict import Difference
 from mockagent.protocol import states
 from mockagent.protocol.model import Artifact, Event, Part, Task, add_chunk
 from mockagent.scenario.effects import Misleads
 
 
 class AgentAnswer(NamedTuple):
-    holders: list[list[Part]]
+    blocks: list[list[Part]]
     """The parts of each artifact or, with none, of the final status message or the direct reply."""
     remark: list[Part]
     """The parts of a status message that came beside artifacts."""
@@ -21,20 +22,31 @@ class AgentAnswer(NamedTuple):
     def other_parts(self) -> list[Part]:
         """Its data and files."""
         others = []
-        for parts in self.holders:
+        for parts in self.blocks:
             others += [part for part in parts if part.text is None]
         return others
 
     @property
     def text(self) -> str:
-        return "\n".join(filter(None, map(text_of, self.holders)))
+        return "\n".join(filter(None, map(text_of, self.blocks)))
+
+
+MismatchKind = Literal["lost", "added", "spacing", "order", "altered", "parts-lost", "parts-altered", "question-lost"]
+
+
+class Mismatch(NamedTuple):
+    """How a client's answer differs from the agent's."""
+
+    kind: MismatchKind
+    detail: str = ""
+    difference: Difference | None = None
 
 
 def text_of(parts: list[Part]) -> str:
     return "".join(part.text or "" for part in parts)
 
 
-def answers_of(turn: TurnFacts) -> list[AgentAnswer]:
+def answers_of(turn: SeenTurn) -> list[AgentAnswer]:
     """Each that the agent has finished."""
     answers = [_answer_of(task) for task in turn.tasks if task.status.state == states.COMPLETED]
     answers += [AgentAnswer([reply.parts], remark=[]) for reply in turn.replies]
@@ -43,13 +55,13 @@ def answers_of(turn: TurnFacts) -> list[AgentAnswer]:
 
 def without_earlier(answer: AgentAnswer, earlier_texts: list[str]) -> AgentAnswer:
     """The artifacts that a task made before its question need not be handed over a second time."""
-    holders = list(answer.holders)
-    while len(holders) > 1 and text_of(holders[0]) and any(text_of(holders[0]) in text for text in earlier_texts):
-        del holders[0]
-    return answer._replace(holders=holders)
+    blocks = list(answer.blocks)
+    while len(blocks) > 1 and text_of(blocks[0]) and any(text_of(blocks[0]) in text for text in earlier_texts):
+        del blocks[0]
+    return answer._replace(blocks=blocks)
 
 
-def answers_as_streamed(turn: TurnFacts) -> list[AgentAnswer]:
+def answers_as_streamed(turn: SeenTurn) -> list[AgentAnswer]:
     """Where a fault has edited a stream, a client may fairly believe the stream, and not the task."""
     answers = []
     for send in turn.sends:

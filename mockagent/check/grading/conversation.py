@@ -11,7 +11,7 @@ from mockagent.protocol import states
 from mockagent.protocol.model import Message, Task
 
 
-class TurnFacts(Struct):
+class SeenTurn(Struct):
     """One turn, from the agent's side."""
 
     asked: JobTurn
@@ -26,6 +26,17 @@ class TurnFacts(Struct):
     @property
     def replies(self) -> list[Message]:
         return [send.reply for send in self.sends if send.reply]
+
+    @property
+    def lacks_its_parts(self) -> bool:
+        """Whether the user's message has data or files, and the client sent only text."""
+        sent = [part for send in self.sends for part in send.message.parts]
+        return bool(self.asked.parts and sent) and all(part.text is not None for part in sent)
+
+    @property
+    def starts(self) -> list[SeenSend]:
+        """The sends that started a task."""
+        return [send for send in self.sends if send.task_id and not send.message.task_id]
 
     @property
     def can_name_files(self) -> bool:
@@ -48,8 +59,8 @@ class TurnFacts(Struct):
         return None
 
 
-def divide(turns: list[JobTurn], seen: RunObservations, tasks: list[Task]) -> list[TurnFacts]:
-    facts = [TurnFacts(turn) for turn in turns]
+def divide(turns: list[JobTurn], seen: RunObservations, tasks: list[Task]) -> list[SeenTurn]:
+    facts = [SeenTurn(turn) for turn in turns]
     current = 0
     for send in seen.sends:
         has_next = current + 1 < len(facts)
@@ -66,7 +77,7 @@ def divide(turns: list[JobTurn], seen: RunObservations, tasks: list[Task]) -> li
     return facts
 
 
-def _starts_next_turn(send: SeenSend, current: TurnFacts, following: JobTurn) -> bool:
+def _starts_next_turn(send: SeenSend, current: SeenTurn, following: JobTurn) -> bool:
     """Otherwise it is a retry, or the client's own answer to a question."""
     if not current.sends:
         return False
@@ -81,7 +92,7 @@ def _starts_next_turn(send: SeenSend, current: TurnFacts, following: JobTurn) ->
     return has_following_text or not has_current_text
 
 
-def _before_later_turns(task: Task, later: list[TurnFacts], seen: RunObservations) -> Task:
+def _before_later_turns(task: Task, later: list[SeenTurn], seen: RunObservations) -> Task:
     """A task that a later turn went on with had the status that the client was last shown before that."""
     resumed_at = math.inf
     for turn in later:

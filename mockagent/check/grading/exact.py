@@ -6,9 +6,8 @@ that reached the client only as appended updates form one run, and every other p
 
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
 
-from mockagent.check.grading.answers import AgentAnswer
+from mockagent.check.grading.answers import AgentAnswer, Mismatch, MismatchKind
 from mockagent.check.grading.loose import squeezed
 from mockagent.check.grading.verdict import Difference
 from mockagent.check.text import common_length
@@ -17,21 +16,10 @@ from mockagent.protocol.model import Part
 IsSeparate = Callable[[Part], bool]
 """Whether a part of an artifact starts a run."""
 
-_LOST = "some or all of the answer is lost"
-_ADDED = "the answer has text that does not belong to it, or has some twice"
-_SPACING = "white space was added to the answer, or lost from it"
-_REORDERED = "the pieces of the answer are in a wrong order"
-_ALTERED = "the answer's text is altered"
-
-
-class Mismatch(NamedTuple):
-    cause: str
-    difference: Difference
-
 
 def mismatch(text: str, answer: AgentAnswer, is_separate: IsSeparate) -> Mismatch | None:
     runs = []
-    for parts in answer.holders:
+    for parts in answer.blocks:
         runs += runs_of(parts, is_separate)
     if answer.other_parts:
         return _lacking(text, runs)
@@ -44,7 +32,7 @@ def mismatch(text: str, answer: AgentAnswer, is_separate: IsSeparate) -> Mismatc
     without_remark = text
     for run in remark:
         without_remark = without_remark.replace(run, "", 1)
-    return Mismatch(_cause("".join(runs), without_remark), nearest)
+    return Mismatch(_kind_of("".join(runs), without_remark), difference=nearest)
 
 
 def runs_of(parts: list[Part], is_separate: IsSeparate = lambda part: True) -> list[str]:
@@ -81,24 +69,24 @@ def _lacking(text: str, runs: list[str]) -> Mismatch | None:
         return None
     difference = Difference("\n".join(runs), text.strip())
     if all(squeezed(run) in squeezed(text) for run in runs):
-        return Mismatch(_SPACING, difference)
-    return Mismatch(_LOST, difference)
+        return Mismatch("spacing", difference=difference)
+    return Mismatch("lost", difference=difference)
 
 
-def _cause(expected: str, real: str) -> str:
+def _kind_of(expected: str, real: str) -> MismatchKind:
     wanted = squeezed(expected)
     got = squeezed(real)
     if wanted == got:
-        return _ADDED if "\x1b" in real else _SPACING
+        return "added" if "\x1b" in real else "spacing"
     if Counter(wanted) == Counter(got):
-        return _REORDERED
+        return "order"
     if _is_within(wanted, got):
-        return _ADDED
+        return "added"
     if "\ufffd" in got and "\ufffd" not in wanted:
-        return _ALTERED
+        return "altered"
     if _is_within(got, wanted) or got.isascii():
-        return _LOST
-    return _ALTERED
+        return "lost"
+    return "altered"
 
 
 def _is_within(short: str, long: str) -> bool:

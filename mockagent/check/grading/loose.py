@@ -1,6 +1,6 @@
 """Looking for the agent's answer among other output, for `--loose`."""
 
-from mockagent.check.grading.answers import AgentAnswer
+from mockagent.check.grading.answers import AgentAnswer, Mismatch
 from mockagent.check.text import without_colours
 
 _TELLING = 8
@@ -13,31 +13,31 @@ def squeezed(text: str) -> str:
     return without_colours(text).translate(_NO_WHITE_SPACE)
 
 
-def problem_with(output: str, answer: AgentAnswer, message: str) -> str | None:
-    """None if the output holds the whole answer, once. `message` is what the client sent."""
+def mismatch(output: str, answer: AgentAnswer, message: str) -> Mismatch | None:
+    """How the output falls short of holding the whole answer, once. `message` is what the client sent."""
     printed = squeezed(output)
     sent = squeezed(message)
-    holders = []
-    for parts in answer.holders:
-        holders.append([squeezed(part.text or "") for part in parts])
-    if not printed and any(holders):
-        return "printed nothing"
+    blocks = []
+    for parts in answer.blocks:
+        blocks.append([squeezed(part.text or "") for part in parts])
+    if not printed and any(blocks):
+        return Mismatch("lost", "It printed nothing")
 
     # Data and files have no one printed form, so only text is looked for.
-    longest_first = sorted(filter(any, holders), key=lambda pieces: -len("".join(pieces)))
+    longest_first = sorted(filter(any, blocks), key=lambda pieces: -len("".join(pieces)))
     rest = printed
     for pieces in longest_first:
         whole = "".join(pieces)
         before, found, after = rest.partition(whole)
         if not found:
-            return _why_missing(whole, rest.replace(sent, ""))
+            return Mismatch("lost", _why_missing(whole, rest.replace(sent, "")))
         if whole != sent:
             before = _without_message(before, sent, whole)
             after = _without_message(after, sent, whole)
         # The same text may fairly be in two artifacts.
-        is_repeated = sum(whole in "".join(other) for other in holders) > 1
+        is_repeated = sum(whole in "".join(other) for other in blocks) > 1
         if not is_repeated and any(_is_doubled(piece, before, after) for piece in (whole, *pieces) if piece):
-            return "printed the answer, or part of it, twice"
+            return Mismatch("added", "It printed the answer, or part of it, twice")
         rest = f"{before}\0{after}"
     return None
 
@@ -46,8 +46,8 @@ def _why_missing(whole: str, unprompted: str) -> str:
     has_its_start = whole[:_TELLING] in unprompted
     is_from_its_middle = len(unprompted) >= _TELLING and unprompted in whole
     if has_its_start or is_from_its_middle:
-        return "printed only part of the answer"
-    return "did not print the answer"
+        return "It printed only part of the answer"
+    return "It did not print the answer"
 
 
 def _without_message(side: str, sent: str, whole: str) -> str:

@@ -1,10 +1,15 @@
-"""A grade, and what it rests on."""
+"""A grade, and the rule that it rests on."""
 
 from typing import Literal, NamedTuple, get_args
+
+from mockagent import types
 
 Grade = Literal["pass", "gave-up", "untested", "fail"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
 """From best to worst."""
+
+OF_THE_SCENARIO = ""
+"""In place of a section, for a rule that rests on whatever its scenario rests on."""
 
 
 class Difference(NamedTuple):
@@ -14,18 +19,28 @@ class Difference(NamedTuple):
     real: str
 
 
-class Verdict(NamedTuple):
+class Proof(NamedTuple):
+    """What shows that a rule applies."""
+
+    detail: str = ""
+    difference: Difference | None = None
+    finding: types.Finding | None = None
+
+
+class GradingRule(NamedTuple):
+    name: str
     grade: Grade
+    section: str
+    """Of the specification, or `advice` for the project's own."""
+    cause: str
+    """What the client did, in words that are the same in every scenario."""
+    fix: str
+
+
+class Verdict(NamedTuple):
+    rule: GradingRule
     reason: str
-    cause: str = ""
-    """Of a failure, in words that are the same in every scenario where one bug shows."""
-    section: str = ""
-    """Of the specification. Without one, the scenario's own applies."""
+    """The rule's cause, with the details of this run."""
     difference: Difference | None = None
     turn: int | None = None
     """The one that it is about, from 0."""
-
-
-def fail(cause: str, detail: str = "", section: str = "", difference: Difference | None = None) -> Verdict:
-    reason = f"{cause}. {detail}" if detail else cause
-    return Verdict("fail", reason, cause, section, difference)

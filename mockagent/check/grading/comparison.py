@@ -1,0 +1,88 @@
+"""Comparing the text, data and files that a client handed its caller with the agent's answer, or its question."""
+
+from typing import NamedTuple
+
+from mockagent.check.grading import exact, loose, parts
+from mockagent.check.grading.answers import AgentAnswer, Mismatch, status_parts, text_of
+from mockagent.check.grading.conversation import SeenTurn
+from mockagent.check.grading.observations import RunObservations
+from mockagent.check.job import TurnResult
+from mockagent.protocol.model import Task
+
+
+class Comparison(NamedTuple):
+    """The fields run from the worst to the mildest."""
+
+    mismatch: Mismatch | None = None
+    lacks_parts: bool = False
+    """The answer has data or files, and the client does not show any."""
+    is_doubled: bool = False
+    """It gave the answer and a closing remark that only repeats it."""
+
+    @property
+    def badness(self) -> tuple[bool, bool, bool]:
+        return self.mismatch is not None, self.lacks_parts, self.is_doubled
+
+
+def compare(
+    result: TurnResult, answer: AgentAnswer, turn: SeenTurn, seen: RunObservations, is_loose: bool
+) -> Comparison:
+    if is_loose:
+        mismatch = loose.mismatch(result.text, answer, turn.asked.text)
+    else:
+        mismatch = _exact_mismatch(result.text, answer, turn, seen)
+    once = loose.squeezed(answer.text)
+    return Comparison(
+        mismatch=mismatch or _parts_mismatch(result, answer, turn),
+        lacks_parts=bool(answer.other_parts) and result.parts is None,
+        is_doubled=not is_loose and bool(once) and loose.squeezed(result.text) == once * 2,
+    )
+
+
+def _exact_mismatch(text: str, answer: AgentAnswer, turn: SeenTurn, seen: RunObservations) -> Mismatch | None:
+    if answer.is_of_artifacts:
+        mismatch = exact.mismatch(text, answer, seen.showed_as_separate)
+    else:
+        mismatch = exact.mismatch(text, answer, lambda part: True)
+    if mismatch and mismatch.kind == "added" and loose.mismatch(text, answer, turn.asked.text) is None:
+        return mismatch._replace(detail="If that is the client's own log, --loose would pass this")
+    return mismatch
+
+
+def _parts_mismatch(result: TurnResult, answer: AgentAnswer, turn: SeenTurn) -> Mismatch | None:
+    wanted = answer.other_parts
+    if result.parts is None:
+        if wanted and not result.text.strip():
+            return Mismatch("parts-lost", "It handed over nothing")
+        return None
+    for fair in (wanted + answer.remark, answer.remark + wanted):
+        if parts.difference(fair, result.parts, turn.can_name_files) is None:
+            return None
+    difference = parts.difference(wanted, result.parts, turn.can_name_files)
+    if difference is None:
+        return None
+    return Mismatch("parts-altered" if result.parts else "parts-lost", difference=difference)
+
+
+def shows_question(text: str, task: Task) -> bool:
+    question = loose.squeezed(text_of(status_parts(task)))
+    return bool(question) and question in loose.squeezed(text)
+
+
+def question_mismatch(text: str, task: Task, is_loose: bool) -> Mismatch | None:
+    """How the text differs from a waiting task's question. Its artifacts so far may stand before or after that."""
+    question = AgentAnswer([status_parts(task)], remark=[])
+    if not question.text:  # a client may then ask in words of its own
+        return None
+    for artifact in task.artifacts or ():
+        for run in exact.runs_of(artifact.parts):
+            if run not in question.text:
+                text = text.replace(run, "", 1)
+    if is_loose and shows_question(text, task):
+        return None
+    mismatch = exact.mismatch(text, question, lambda part: True)
+    if mismatch is None:
+        return None
+    if shows_question(text, task):
+        return mismatch._replace(detail="That answer was the agent's question")
+    return mismatch._replace(kind="question-lost")

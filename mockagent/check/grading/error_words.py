@@ -1,0 +1,29 @@
+"""Whether a client's error passes on what the agent said: its words and its code."""
+
+import re
+
+from mockagent.agent.findings import ObservedRequest
+from mockagent.check.job import TurnResult
+from mockagent.protocol import errors, wire
+
+
+def mentions(result: TurnResult, wanted: list[str]) -> bool:
+    said = f"{result.error} {result.code} {result.text}"
+    return any(words.lower() in said.lower() for words in wanted)
+
+
+def codes_of(observed: ObservedRequest) -> list[str]:
+    """The numbers by which a client may know the error that this request got."""
+    entry = observed.entry
+    codes = []
+    if entry.error and entry.error["code"] is not None:
+        codes.append(str(entry.error["code"]))
+    if observed.error_kind and entry.binding == wire.REST:  # its body has this, inside a stream too
+        codes.append(str(observed.error_kind.http))
+    if observed.error_kind and entry.binding == wire.GRPC:
+        codes.append(str(errors.STATUS_NUMBERS[observed.error_kind.status]))
+    if observed.document:
+        codes += re.findall(r'"code"\s*:\s*(-?\d+)', observed.document.body.decode(errors="replace"))
+    if entry.status and entry.status >= 300:
+        codes.append(str(entry.status))
+    return codes

@@ -1,0 +1,220 @@
+"""The facts that the rules read: of a whole run, and of each turn. Nothing here gives a grade."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from mockagent import types
+from mockagent.check.grading import comparison, error_words
+from mockagent.check.grading.answers import Mismatch, answers_as_streamed, answers_of, without_earlier
+from mockagent.check.grading.comparison import Comparison
+from mockagent.check.grading.conversation import SeenTurn
+from mockagent.check.grading.observations import RunObservations
+from mockagent.check.job import ClientRun, TurnResult
+from mockagent.protocol import errors, states
+from mockagent.scenario import values
+from mockagent.scenario.schema import Scenario
+
+_NO_STATE = ("", "unknown", "unspecified", "task_state_unspecified")
+
+
+@dataclass
+class RunFacts:
+    scenario: Scenario
+    client: ClientRun
+    seen: RunObservations
+    seen_turns: list[SeenTurn]
+    """One for each turn of the job."""
+    findings: list[types.Finding]
+    is_loose: bool = False
+    mock_failure: str = ""
+
+    @cached_property
+    def turns(self) -> list["TurnFacts"]:
+        """Those that have a result, up to one whose message was not the job's. From there on nothing is shown."""
+        turns = []
+        for number, result in enumerate(self.client.turns):
+            if self.seen_turns[number].lacks_its_parts:
+                break
+            turns.append(TurnFacts(self, number, self.seen_turns[number], result))
+        return turns
+
+    @cached_property
+    def mistakes(self) -> list[types.Finding]:
+        """The findings that fail the run."""
+        return [each for each in self.findings if each["level"] == "error" and not self._is_excused(each)]
+
+    def _is_excused(self, finding: types.Finding) -> bool:
+        """A client may send and be refused, where that refusal is the agent's duty. An agent may also take anything."""
+        scenario = self.scenario
+        if finding["check"] == "unsupported-media-type":
+            takes_anything = scenario.actual.input_modes == ["*/*"]
+            return takes_anything or (scenario.expect == "failure" and bool(scenario.exercises))
+        if finding["check"] == "missing-extension":  # section 3.3.4
+            refused = [each.entry.seq for each in self.seen.failed if each.refusal == errors.EXTENSION_REQUIRED.name]
+            # A client that has had a message accepted knows the extension, and has no excuse from then on.
+            accepted = [send.seq for send in self.seen.sends if send.was_accepted]
+            return finding["seq"] in refused and all(seq > finding["seq"] for seq in accepted)
+        return False
+
+    @property
+    def has_a_bad_signature(self) -> bool:
+        """A client need not verify cards, but one that does must refuse this one."""
+        scenario = self.scenario
+        return scenario.expect == "failure" and bool(scenario.exercises and scenario.discovery.sign)
+
+
+@dataclass
+class TurnFacts:
+    run: RunFacts
+    number: int
+    agent: SeenTurn
+    """The agent's side of the turn."""
+    result: TurnResult
+    """The client's side."""
+
+    @property
+    def is_last_asked(self) -> bool:
+        return self.number == len(self.run.seen_turns) - 1
+
+    @property
+    def is_last_answered(self) -> bool:
+        return self.number == len(self.run.client.turns) - 1
+
+    @property
+    def continued(self) -> SeenTurn | None:
+        """The turn before, if the agent accepted this one and no fault has given the client false ids."""
+        if self.number == 0 or not self.agent.accepted or self.run.seen.was_misled:
+            return None
+        return self.run.seen_turns[self.number - 1]
+
+    @cached_property
+    def expect(self) -> str:
+        """The outcome that a good client reaches. A scenario's `expect` is about its last turn."""
+        expect = self.run.scenario.expect or "answer"
+        if self.is_last_asked:
+            return expect
+        if self.agent.state in states.INTERRUPTED or expect == "either":
+            return "either"
+        if answers_of(self.agent):
+            return "answer"
+        has_failed = self.agent.state in states.FINAL or (self.agent.sends and not self.agent.accepted)
+        return "failure" if has_failed else "answer"
+
+    # The state that the client reports
+
+    @cached_property
+    def claimed_state(self) -> str | None:
+        """In the protocol's spelling or, if the protocol has no such state, in the client's."""
+        written = self.result.state or ""
+        if self.result.error is not None or written.lower() in _NO_STATE:
+            return None
+        try:
+            return values.task_state(written)
+        except ValueError:
+            return written
+
+    @property
+    def claims_a_false_state(self) -> bool:
+        claimed = self.claimed_state
+        if claimed is None or any(task.status.state == claimed for task in self.agent.tasks):
+            return False
+        if claimed == states.COMPLETED:
+            return not self.agent.replies
+        if claimed in states.SETTLED:
+            return True
+        # A running task may have moved on since the client last heard of it.
+        shown = [status.state for task in self.agent.tasks for _, status in self.run.seen.statuses.get(task.id, ())]
+        return claimed not in shown
+
+    # A turn ends in one of three ways: the user gave up, the client failed, or it reported success
+
+    @property
+    def asked_to_cancel(self) -> bool:
+        return any(task.id in self.run.seen.asked_to_cancel for task in self.agent.tasks)
+
+    @cached_property
+    def user_gave_up(self) -> bool:
+        """Whether the job's `cancelAfter` took effect, so that no answer is due."""
+        agent = self.agent
+        if agent.asked.cancel_after is None:
+            return False
+        if agent.task is None:
+            return not agent.sends
+        if agent.task.id in self.run.seen.asked_to_cancel:
+            return agent.state != states.COMPLETED or self.result.error is not None
+        return agent.state not in states.SETTLED
+
+    @cached_property
+    def failure(self) -> str | None:
+        """What the client said in place of an answer: an error, or that the task has failed or is still running."""
+        if self.user_gave_up:
+            return None
+        if self.result.error is not None:
+            return self.result.error or "(no message)"
+        if self.claimed_state in (None, states.COMPLETED, *states.INTERRUPTED):
+            return None
+        return f"the task is {states.short(str(self.claimed_state))}"
+
+    @property
+    def reports_success(self) -> bool:
+        return not self.user_gave_up and self.failure is None
+
+    # A failure
+
+    @property
+    def names_the_cause(self) -> bool | None:
+        """Whether the failure has one of the scenario's `errorMentions`. None if this turn has none to have."""
+        wanted = self.run.scenario.error_mentions
+        if not (self.failure and wanted and self.is_last_asked):
+            return None
+        return error_words.mentions(self.result, wanted)
+
+    @property
+    def gave_up_with_an_error(self) -> bool:
+        is_allowed = self.expect == "either" and not self.names_the_cause
+        return bool(self.failure) and self.result.error is not None and is_allowed
+
+    # An answer or a question
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        """With the nearest of the answers that are fair. None if no success is reported, or the agent gave none."""
+        if not self.reports_success:
+            return None
+        answers = answers_of(self.agent)[::-1]
+        earlier = self.run.turns[: self.number]
+        beside_questions = [turn.result.text for turn in earlier if turn.agent.state in states.INTERRUPTED]
+        if beside_questions:
+            answers += [without_earlier(answer, beside_questions) for answer in answers]
+        answers += answers_as_streamed(self.agent)
+        run = self.run
+        compared = [comparison.compare(self.result, each, self.agent, run.seen, run.is_loose) for each in answers]
+        return min(compared, key=lambda each: each.badness, default=None)
+
+    @property
+    def has_the_answer(self) -> bool:
+        return self.comparison is not None and self.comparison.mismatch is None
+
+    @cached_property
+    def stops_at_a_question(self) -> bool:
+        """Whether the task waits for the user, and the client has let its caller know."""
+        task = self.agent.task
+        if not self.reports_success or self.has_the_answer:
+            return False
+        if task is None or task.status.state not in states.INTERRUPTED:
+            return False
+        if not self.is_last_answered:
+            return True
+        if self.is_last_asked and not self.run.seen.met_point:
+            return False
+        return bool(self.claimed_state) or comparison.shows_question(self.result.text, task)
+
+    @cached_property
+    def mismatch(self) -> Mismatch | None:
+        """How what the client handed over differs from the agent's question or answer."""
+        task = self.agent.task
+        if task and self.stops_at_a_question:
+            if self.is_last_answered and comparison.shows_question(self.result.text, task):
+                return None
+            return comparison.question_mismatch(self.result.text, task, self.run.is_loose)
+        return self.comparison.mismatch if self.comparison else None
