@@ -14,6 +14,9 @@ from mockagent.scenario import values
 from mockagent.scenario.errors import Problem, closest
 from mockagent.scenario.source import Source
 
+_OUT_OF_STEP = ("answered-twice", "another-jobs-result")
+"""Rules whose blame may fall on any job, so that no entry can excuse them."""
+
 
 class Baseline:
     def __init__(self, path: Path | None = None, may_be_absent: bool = False) -> None:
@@ -42,6 +45,8 @@ class Baseline:
     def objection(self, result: Result) -> str | None:
         """Why this result fails the run, if it does."""
         known = self.grades.get(result.scenario)
+        if result.rule in _OUT_OF_STEP:
+            return "it fails"
         if known is None and result.grade == "fail":
             if self.path:
                 return "it fails, and the baseline has no entry for it"
@@ -70,7 +75,6 @@ class Baseline:
             if line_end := re.search(rb"\r\n?", current._content.replace(b"\0", b"")):
                 text = text.replace("\n", line_end[0].decode())
             write_atomically(self.path, text)
-        self.grades = merged
 
 
 def _lock_file_of(path: Path) -> Path:

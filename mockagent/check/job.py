@@ -17,12 +17,12 @@ class JobTurn(Struct, rename="camel", omit_defaults=True):
     """Seconds."""
 
 
-class Job(Struct):
-    """A driver gets this as one line of JSON."""
-
+class Job(NamedTuple):
     url: str
     token: str
     turns: list[JobTurn]
+    mark: str
+    """The word that only this job's agent signs with. The client is not told it."""
 
 
 class TurnResult(Struct, kw_only=True):

@@ -1,18 +1,24 @@
-"""Scenarios as a check serves them: in one protocol version, and with an answer in place of the echo."""
+"""Scenarios as a check serves them: in one protocol version, and with answers that only one job has."""
 
+import copy
 import os
+from typing import TypeVar
 
 from msgspec.structs import replace
 
+from mockagent.check import marks
 from mockagent.errors import ScenarioError
 from mockagent.protocol import dialects
 from mockagent.protocol.jsontext import Json, dumps
 from mockagent.scenario import endpoints, values
+from mockagent.scenario.content import Content, PartContent
 from mockagent.scenario.loader import Loaded, Loader, Reference
-from mockagent.scenario.schema import ECHO_STEPS, Rule, Step
+from mockagent.scenario.schema import ECHO_STEPS, Fault, Rule, Step
 
 # An echo could not tell a client that prints its own message from one that got an answer.
 _ANSWER = "Eleven herons left at dawn."
+
+P = TypeVar("P", bound=PartContent)
 
 
 class NotInVersionError(ScenarioError):
@@ -26,10 +32,22 @@ class CheckLoader(Loader):
         super().__init__(folder)
         self.as_written = Loader(folder)
         self._protocol = protocol and values.version(protocol)
+        self._mark = ""
+        self._slowness = 1
+
+    def for_job(self, mark: str, slowness: int) -> "CheckLoader":
+        """A loader whose answers have this mark, and whose pauses are so many times as long."""
+        loader = copy.copy(self)
+        loader._mark = mark
+        loader._slowness = slowness
+        return loader
 
     def load(self, reference: Reference) -> Loaded:
         """Raises NotInVersionError too."""
-        loaded = self.as_written.load(reference)
+        return self.adapt(self.as_written.load(reference))
+
+    def adapt(self, loaded: Loaded) -> Loaded:
+        """Raises NotInVersionError, also for a scenario that this one can switch to."""
         self._load_every_switch(loaded, set())
         return self._adapted(loaded)
 
@@ -45,8 +63,54 @@ class CheckLoader(Loader):
 
     def _adapted(self, loaded: Loaded) -> Loaded:
         scenario = loaded.scenario
-        rules = [_without_echo(rule) for rule in (*scenario.rules, Rule())]
-        return loaded._replace(scenario=replace(scenario, rules=rules, versions=self._versions(loaded)))
+        is_built_in = bool(loaded.subject)
+        adapted = replace(
+            scenario,
+            rules=[self._rule(rule, is_built_in) for rule in (*scenario.rules, Rule())],
+            faults=[self._fault(fault) for fault in scenario.faults],
+            turns=scenario.turns
+            and [replace(each, cancel_after=self._slowed(each.cancel_after)) for each in scenario.turns],
+            versions=self._versions(loaded),
+        )
+        return loaded._replace(scenario=adapted)
+
+    def _rule(self, rule: Rule, is_built_in: bool) -> Rule:
+        """A user's own answers stay as they are written, since the client may depend on them."""
+        if rule.reply and is_built_in:
+            return replace(rule, reply=self._signed(rule.reply))
+        if rule.reply or rule.error or rule.unexpected:
+            return rule
+        steps = ECHO_STEPS if rule.steps is None else rule.steps
+        return replace(rule, steps=[self._step(step, is_built_in) for step in steps])
+
+    def _step(self, step: Step, is_built_in: bool) -> Step:
+        if step.wait:
+            return replace(step, wait=self._slowed(step.wait))
+        if step.rules:
+            return replace(step, rules=[self._rule(rule, is_built_in) for rule in step.rules])
+        if step.artifact and not step.artifact.has_content:
+            return replace(step, artifact=self._signed(replace(step.artifact, text=_ANSWER)))
+        if not is_built_in:
+            return step
+        if step.artifact:
+            return replace(step, artifact=self._signed(step.artifact))
+        return self._signed(step)
+
+    def _signed(self, content: P) -> P:
+        """Only a whole sentence gets the mark. Other text is a chunk, a question or itself the scenario's point."""
+        if isinstance(content, Content) and content.parts:
+            return replace(content, parts=[self._signed(part) for part in content.parts])
+        if content.text and content.text.endswith("."):
+            return replace(content, text=marks.signed(content.text, self._mark))
+        return content
+
+    def _fault(self, fault: Fault) -> Fault:
+        if fault.delay is None:
+            return fault
+        return replace(fault, delay=replace(fault.delay, before=self._slowed(fault.delay.before)))
+
+    def _slowed(self, duration: str | None) -> str | None:
+        return duration and f"{values.seconds(duration) * self._slowness:.3f}s"
 
     def _versions(self, loaded: Loaded) -> list[str]:
         scenario = loaded.scenario
@@ -61,18 +125,3 @@ class CheckLoader(Loader):
             if endpoint.tenant and not dialects.BY_VERSION[wanted].has_tenants:
                 raise NotInVersionError(f"protocol {wanted} has no tenants")
         return [wanted]
-
-
-def _without_echo(rule: Rule) -> Rule:
-    if rule.reply or rule.error or rule.unexpected:
-        return rule
-    steps = ECHO_STEPS if rule.steps is None else rule.steps
-    return replace(rule, steps=[_answering(step) for step in steps])
-
-
-def _answering(step: Step) -> Step:
-    if step.rules:
-        return replace(step, rules=[_without_echo(rule) for rule in step.rules])
-    if step.artifact and not step.artifact.has_content:
-        return replace(step, artifact=replace(step.artifact, text=_ANSWER))
-    return step

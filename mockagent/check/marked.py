@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,10 +15,8 @@ from mockagent.check.reports.details import details
 from mockagent.check.result import Result
 from mockagent.check.selection import Selection, SelectionOptions, select
 from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
-from mockagent.check.trial import Trial
+from mockagent.check.trial import run_trial
 from mockagent.errors import MockAgentError
-from mockagent.server.options import Options
-from mockagent.server.server import Server
 
 _WRONG_LOOP = re.compile("Event loop is closed|(attached|bound) to a different (event )?loop")
 
@@ -56,19 +54,14 @@ class Marked(Struct, kw_only=True):
         if (function is None) == (connect is None):
             raise TypeError("check_client takes one of two: a function, or connect=")
         loader = self._loader()
-        loaded = loader.load(reference)
-        if function and loaded.scenario.turns:
+        if function and loader.load(reference).scenario.turns:
             raise NeedsConnectError("this scenario has turns, which only check_client(connect=...) can say")
         baseline = Baseline(Path(self.baseline) if self.baseline else None)
-        settings = Settings(suites.named(self.suite), self.loose, self.message)
-
-        with closing(Server({}, Options(), loader)) as server:
-            trial = Trial(server, reference, loaded, settings)
-            if connect:
-                run = run_connect(connect, trial.job, self.timeout)
-            elif function:
-                run = run_function(function, trial.job, self.timeout)
-            result = trial.result_of(run)
+        settings = Settings(suites.named(self.suite), self.loose, self.message, self.timeout)
+        if connect:
+            result = run_trial(loader, reference, settings, partial(run_connect, connect))
+        elif function:
+            result = run_trial(loader, reference, settings, partial(run_function, function))
         if advice := advice_on_wrong_loop(result.reason):  # which must not pass for the client's clean failure
             raise MockAgentError(advice)
         objection = baseline.objection(result)

@@ -1,17 +1,21 @@
-"""Running a command or a driver against several trials side by side."""
+"""Running a command or a driver against several scenarios side by side."""
 
+import zlib
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
-from typing import cast
 
 from mockagent.check.clients.command import run_command
-from mockagent.check.clients.driver import Driver, Runs
+from mockagent.check.clients.driver import Driver
 from mockagent.check.clients.process import Processes
+from mockagent.check.job import ClientRun
+from mockagent.check.loader import CheckLoader
 from mockagent.check.result import Result
-from mockagent.check.trial import Trial
+from mockagent.check.settings import Settings
+from mockagent.check.trial import RunClient, run_trial
 from mockagent.scenario import values
 from mockagent.scenario.schema import Rule, Scenario
 
@@ -19,28 +23,30 @@ from mockagent.scenario.schema import Rule, Scenario
 class Runner:
     """Closing it ends every client."""
 
-    def __init__(self, command: Sequence[str], seconds: float, jobs: int) -> None:
+    def __init__(self, loader: CheckLoader, settings: Settings, command: Sequence[str], jobs: int) -> None:
+        self._loader = loader
+        self._settings = settings
         self._command = command
-        self._seconds = seconds
         self._jobs = jobs
-        self._processes = Processes()
+        self._processes = Processes(settings.host)
         self._drivers: list[Driver] = []
         self._pool = ThreadPoolExecutor(jobs)
-        self._waiting: deque[Trial] = deque()
+        self._waiting: deque[str] = deque()
         self._results: SimpleQueue[Result] = SimpleQueue()
 
     def start_drivers(self, most: int) -> None:
         """Raises OSError if the command cannot start."""
         for _ in range(min(self._jobs, most)):
-            self._drivers.append(Driver(self._processes, self._command, self._seconds))
+            self._drivers.append(Driver(self._processes, self._command))
 
-    def run(self, trials: list[Trial]) -> Iterator[Result]:
-        """A later result of a scenario replaces an earlier one. Raises OSError if the command cannot start."""
-        self._waiting.extend(sorted(trials, key=lambda trial: -_seconds_of_waiting(trial.scenario)))
+    def run(self, scenarios: Mapping[str, Scenario], keeps_order: bool) -> Iterator[Result]:
+        """A later result of a scenario replaces an earlier one. Raises ValueError, and OSError."""
+        self._waiting.extend(scenarios if keeps_order else _slowest_first(scenarios))
         if self._drivers:
             workers = [self._pool.submit(self._work_with_driver, driver) for driver in self._drivers]
         else:
-            workers = [self._pool.submit(self._work_with_command) for _ in range(self._jobs)]
+            run_client = partial(run_command, self._processes, self._command)
+            workers = [self._pool.submit(self._work, run_client) for _ in range(self._jobs)]
         while workers or not self._results.empty():
             # In short waits, because a signal that lands on another thread does not wake this one.
             with suppress(Empty):
@@ -54,47 +60,49 @@ class Runner:
         self._processes.stop()
         self._pool.shutdown()
 
-    def _each_trial(self, work: Callable[[Trial], None]) -> None:
+    def _work(self, run_client: RunClient) -> str | None:
+        """Takes scenarios until none is left, and returns the last that it took."""
+        reference = None
         while True:
             try:
-                trial = self._waiting.popleft()
+                reference = self._waiting.popleft()
             except IndexError:
-                return
-            trial.begin()
-            work(trial)
+                return reference
+            self._results.put(run_trial(self._loader, reference, self._settings, run_client))
 
-    def _work_with_command(self) -> None:
-        def work(trial: Trial) -> None:
-            run = run_command(self._processes, self._command, trial.job, self._seconds)
-            self._results.put(trial.result_of(run))
+    def _work_with_driver(self, driver: Driver) -> str | None:
+        last = self._work(driver.run)
+        surplus = driver.close()
+        if last and surplus:
+            broken = ClientRun(breakdown=surplus)
+            self._results.put(run_trial(self._loader, last, self._settings, lambda job, seconds: broken))
+        return last
 
-        self._each_trial(work)
 
-    def _work_with_driver(self, driver: Driver) -> None:
-        self._each_trial(lambda trial: self._grade(driver.run(trial)))
-        self._grade(driver.close())
-
-    def _grade(self, runs: Runs) -> None:
-        for trial, run in runs:
-            self._results.put(cast(Trial, trial).result_of(run))
+def _slowest_first(scenarios: Mapping[str, Scenario]) -> list[str]:
+    """The others are mixed, so that two with like answers seldom follow each other."""
+    mixed = sorted(scenarios, key=lambda reference: zlib.crc32(reference.encode(errors="replace")))
+    return sorted(mixed, key=lambda reference: -_seconds_of_waiting(scenarios[reference]))
 
 
 def _seconds_of_waiting(scenario: Scenario) -> float:
-    """About how long it keeps a client waiting, so that the slow scenarios can start first."""
-    durations = _waits_in(scenario.rules)
+    """About how long it keeps a client waiting."""
+    durations = [turn.cancel_after for turn in scenario.turns or () if turn.cancel_after] or _waits_in(scenario.rules)
     for fault in scenario.faults:
         if fault.delay:
-            durations += [fault.delay.before, fault.delay.each]
+            durations += [each for each in (fault.delay.before, fault.delay.each) if each]
         if fault.drop and fault.drop.how == "stall":
             durations.append("1h")
         if fault.http and "retry-after" in map(str.lower, fault.http.headers):
             durations.append("1s")
-    return sum(values.seconds(duration) for duration in durations if duration)
+    return sum(map(values.seconds, durations))
 
 
-def _waits_in(rules: list[Rule]) -> list[str | None]:
+def _waits_in(rules: list[Rule]) -> list[str]:
     waits = []
     for rule in rules:
         for step in rule.steps or ():
-            waits += [step.wait, *_waits_in(step.rules or [])]
+            if step.wait:
+                waits.append(step.wait)
+            waits += _waits_in(step.rules or [])
     return waits

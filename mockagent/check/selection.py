@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from mockagent import suites
 from mockagent.check.loader import CheckLoader, NotInVersionError
+from mockagent.protocol import wire
+from mockagent.scenario import endpoints, extras
 from mockagent.scenario.errors import suggest
 from mockagent.scenario.loader import Loaded, Loader
 from mockagent.scenario.schema import Scenario
@@ -21,10 +23,10 @@ class SelectionOptions(NamedTuple):
 
 
 class Selection(NamedTuple):
-    chosen: dict[str, Loaded]
+    chosen: dict[str, Scenario]
     """By the reference that picks each."""
     left_out: dict[str, str]
-    """Those that cannot exist in the protocol version, and why."""
+    """Those that cannot run here, and why."""
 
 
 def select(loader: CheckLoader, wanted: SelectionOptions) -> Selection:
@@ -33,47 +35,43 @@ def select(loader: CheckLoader, wanted: SelectionOptions) -> Selection:
     for name in wanted.excluded:
         if name not in known and name not in wanted.names:
             raise ValueError(f'cannot exclude "{name}", which is no scenario. {suggest(name, known)}')
-    references = list(wanted.names)
+    candidates = {name: loader.as_written.load(name) for name in wanted.names if name not in wanted.excluded}
     if wanted.tags or not wanted.names:
-        references += _from_catalogue(loader.as_written, wanted)
+        candidates |= _from_catalogue(loader.as_written, wanted)
 
     selection = Selection({}, {})
-    for reference in references:
-        if reference in wanted.excluded:
-            continue
+    for reference, loaded in candidates.items():
         try:
-            selection.chosen[reference] = loader.load(reference)
-        except NotInVersionError as error:
+            _require_extras(loaded.scenario)
+            selection.chosen[reference] = loader.adapt(loaded).scenario
+        except (NotInVersionError, extras.MissingExtraError) as error:
             selection.left_out[reference] = str(error)
     return selection
 
 
-def _from_catalogue(loader: Loader, wanted: SelectionOptions) -> list[str]:
-    if wanted.tags:
-        _validate_tags(loader, wanted.tags)
-    names = []
-    for name in loader.names():
-        if name in wanted.excluded or name in wanted.names:
-            continue
-        scenario = loader.load_name(name).scenario
-        is_too_new = loader.is_built_in(name) and not suites.includes(wanted.suite, suites.since_of(scenario.tags))
-        if _is_asked_for(scenario, wanted.tags) and not is_too_new:
-            names.append(name)
-    return names
+def _require_extras(scenario: Scenario) -> None:
+    if any(each.binding == wire.GRPC for each in endpoints.served(scenario)):
+        extras.require("grpc", "The GRPC interface")
+    if scenario.discovery.sign or scenario.webhooks.sign:
+        extras.require("signing", "Signing")
 
 
-def _validate_tags(loader: Loader, tags: Sequence[str]) -> None:
-    known = set()
-    for summary in loader.summaries():
-        known.update(summary["tags"])
-    for tag in tags:
-        if tag not in known:
-            raise ValueError(f'no scenario has the tag "{tag}". The tags are: {", ".join(sorted(known))}')
+def _from_catalogue(loader: Loader, wanted: SelectionOptions) -> dict[str, Loaded]:
+    catalogue = {name: loader.load_name(name) for name in loader.names() if name not in wanted.excluded}
+    known_tags = {tag for loaded in catalogue.values() for tag in loaded.labels}
+    for tag in wanted.tags:
+        if tag not in known_tags:
+            raise ValueError(f'no scenario has the tag "{tag}". The tags are: {", ".join(sorted(known_tags))}')
+    return {name: loaded for name, loaded in catalogue.items() if _is_asked_for(loaded, wanted)}
 
 
-def _is_asked_for(scenario: Scenario, tags: Sequence[str]) -> bool:
-    if OPT_IN in scenario.tags and OPT_IN not in tags:
+def _is_asked_for(loaded: Loaded, wanted: SelectionOptions) -> bool:
+    scenario = loaded.scenario
+    if loaded.subject and not suites.includes(wanted.suite, suites.since_of(scenario.tags)):
         return False
-    if tags:
-        return any(tag in scenario.tags for tag in tags)
-    return scenario.expect is not None
+    if OPT_IN in scenario.tags and OPT_IN not in wanted.tags:
+        return False
+    if any(tag in scenario.tags for tag in wanted.tags):
+        return True
+    is_in_a_wanted_group = not wanted.tags or any(tag in loaded.labels for tag in wanted.tags)
+    return is_in_a_wanted_group and scenario.expect is not None

@@ -2,11 +2,16 @@
 
 from typing import NamedTuple
 
+from mockagent import suites
+from mockagent.server.options import DEFAULT_HOST
+
 DEFAULT_MESSAGE = "Hello from mockagent check"
 DEFAULT_SECONDS = 30.0
 
 
 class Settings(NamedTuple):
-    suite: str
+    suite: str = suites.LATEST
     is_loose: bool = False
     message: str = DEFAULT_MESSAGE
+    timeout: float = DEFAULT_SECONDS
+    host: str = DEFAULT_HOST

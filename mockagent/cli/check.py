@@ -1,8 +1,10 @@
 """`mockagent check`."""
 
+import os
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,15 +17,15 @@ from mockagent.check.reports.details import details
 from mockagent.check.reports.run import Run
 from mockagent.check.result import Result
 from mockagent.check.runner import Runner
-from mockagent.check.selection import Selection, SelectionOptions, select
-from mockagent.check.settings import Settings
-from mockagent.check.trial import Trial
+from mockagent.check.selection import SelectionOptions, select
 from mockagent.cli.check_options import CheckOptions, check_options
+from mockagent.cli.check_progress import with_progress
 from mockagent.cli.shared import BadInput, Signals, bad_input
+from mockagent.files import write_atomically
 from mockagent.protocol import dialects
-from mockagent.scenario.extras import MissingExtraError
-from mockagent.server.options import Options
-from mockagent.server.server import Server
+from mockagent.scenario.schema import Scenario
+
+_MOST_NAMES = 3
 
 
 @click.command("check", context_settings={"allow_interspersed_args": False})
@@ -43,56 +45,51 @@ def command(**given: Any) -> None:
     options = CheckOptions(**given)
     with bad_input():
         loader = CheckLoader(options.scenarios, options.protocol)
-        selection = select(loader, SelectionOptions(options.suite, options.names, options.tags, options.excluded))
         baseline = Baseline(options.baseline, may_be_absent=options.update_baseline)
-        run = Run(options.suite, baseline, options.reproduce)
+        run = Run(options.suite, baseline, options.reproduce, options.update_baseline)
         run.notes += baseline.typos([*loader.names(), *options.names])
         if options.only_list:
-            _list(loader, selection, options, run)
+            _list(loader, options, run)
             return
         _prepare_outputs(options)
         signals = Signals()
-        _grade(loader, selection, options, run, signals)
+        _grade(loader, options, run, signals)
 
     problems = _write_files(run, options)  # first, because after SIGHUP there may be no terminal
-    if [result.grade for result in run.results] == ["fail"]:
-        click.echo(details(run.results[0]) + "\n")
-    click.echo(terminal.table(run))
+    is_stdout_taken = any(map(_is_stdout, filter(None, (options.json_file, options.junit_file))))
+    if len(run.results) == 1 and not run.graded("pass"):
+        click.echo(details(run.results[0]) + "\n", err=is_stdout_taken)
+    click.echo(terminal.table(run), err=is_stdout_taken)
     if problems:
         raise BadInput("\n".join(problems))
-    has_failed = run.objections and not options.update_baseline
-    raise SystemExit(signals.exit_code or (1 if has_failed else 0))
+    raise SystemExit(signals.exit_code or int(run.has_failed))
 
 
-def _list(loader: CheckLoader, selection: Selection, options: CheckOptions, run: Run) -> None:
-    with closing(Server({}, Options(), loader)) as server:
-        for trial in _trials(server, selection, options, run.notes):
-            click.echo(printable(trial.reference))
+def _list(loader: CheckLoader, options: CheckOptions, run: Run) -> None:
+    for reference in _scenarios_to_run(loader, options, run.notes):
+        click.echo(printable(reference))
     for note in run.notes:
-        click.echo(note, err=True)
+        click.echo(printable(note), err=True)
 
 
-def _trials(server: Server, selection: Selection, options: CheckOptions, notes: list[str]) -> list[Trial]:
-    settings = Settings(options.suite, options.is_loose, options.message)
-    trials = []
-    left_out = dict(selection.left_out)
-    with_turns = []
-    for reference, loaded in selection.chosen.items():
-        if loaded.scenario.turns and not options.is_driver:
-            with_turns.append(printable(reference))
-            continue
-        try:
-            trials.append(Trial(server, reference, loaded, settings))
-        except MissingExtraError as error:
-            if reference in options.names:
-                raise
-            left_out[reference] = str(error)
-    notes += [f"Left out {printable(reference)}: {why}." for reference, why in left_out.items()]
-    if with_turns:
-        notes.append(f"--driver would add conversations, cancels and messages with files: {', '.join(with_turns)}.")
-    if not trials:
-        raise BadInput(" ".join(["no scenario is left to run.", *notes]))
-    return trials
+def _scenarios_to_run(loader: CheckLoader, options: CheckOptions, notes: list[str]) -> dict[str, Scenario]:
+    """Adds one note for each reason why some are left out."""
+    chosen, left_out = select(loader, SelectionOptions(options.suite, options.names, options.tags, options.excluded))
+    if not options.is_driver:
+        why = "--driver would add them, with conversations, cancels and messages with files"
+        left_out |= {reference: why for reference, scenario in chosen.items() if scenario.turns}
+    by_reason: dict[str, list[str]] = {}
+    for reference, why in left_out.items():
+        by_reason.setdefault(why, []).append(reference)
+    for why, references in by_reason.items():
+        names = ", ".join(references[:_MOST_NAMES])
+        if len(references) > _MOST_NAMES:
+            names += f" and {len(references) - _MOST_NAMES} more"
+        notes.append(f"Left out {names}: {why}.")
+    scenarios = {reference: scenario for reference, scenario in chosen.items() if reference not in left_out}
+    if not scenarios:
+        raise BadInput(" ".join(["no scenario is left to run.", *map(printable, notes)]))
+    return scenarios
 
 
 def _prepare_outputs(options: CheckOptions) -> None:
@@ -106,25 +103,24 @@ def _prepare_outputs(options: CheckOptions) -> None:
             pass
 
 
-def _grade(loader: CheckLoader, selection: Selection, options: CheckOptions, run: Run, signals: Signals) -> None:
-    trials: list[Trial] = []
+def _grade(loader: CheckLoader, options: CheckOptions, run: Run, signals: Signals) -> None:
     results: dict[str, Result] = {}
-    runner = Runner(options.client, options.timeout, options.jobs)
-    with closing(Server({}, Options(), loader)) as server, closing(runner):
+    is_by_name = bool(options.names) and not options.tags
+    with closing(Runner(loader, options.settings, options.client, options.jobs)) as runner:
         if options.is_driver:
             with _explaining_a_failed_start(options):
-                runner.start_drivers(most=len(selection.chosen))
-        trials = _trials(server, selection, options, run.notes)
+                runner.start_drivers(most=len(options.names) if is_by_name else options.jobs)
+        scenarios = _scenarios_to_run(loader, options, run.notes)
         with _explaining_a_failed_start(options), signals.interrupting():
-            for result in runner.run(trials):
+            graded = runner.run(scenarios, keeps_order=is_by_name)
+            for result in with_progress(graded, len(scenarios), options.jobs, options.is_driver):
                 results[result.scenario] = result
-                click.echo(f"[{len(results)}/{len(trials)}] {printable(result.scenario)}: {result.grade}", err=True)
 
-    run.results = [results[trial.reference] for trial in trials if trial.reference in results]
+    run.results = [results[reference] for reference in scenarios if reference in results]
     if signals.received:
         run.stopped_by = signals.received.name
-        run.notes.append(f"Stopped by {run.stopped_by}, with {len(trials) - len(results)} scenarios not graded.")
-    if run.graded("fail") and not options.protocol and _looks_older(trials):
+        run.notes.append(f"{len(scenarios) - len(results)} scenarios were not graded.")
+    if run.graded("fail") and not options.protocol and _looks_older(run.results):
         old = dialects.UNSTATED.version
         run.notes.append(f"The client behaves like one of protocol {old}. If it is, run with --protocol {old}.")
 
@@ -137,15 +133,16 @@ def _explaining_a_failed_start(options: CheckOptions) -> Iterator[None]:
         raise BadInput(f"cannot run {options.client[0]}: {error.strerror}. Put the client's command after --") from None
 
 
-def _looks_older(trials: list[Trial]) -> bool:
-    has_called = any(trial.seen.was_contacted for trial in trials)
-    return has_called and not any(trial.seen.stated_a_version for trial in trials)
+def _looks_older(results: list[Result]) -> bool:
+    """Whether the client made requests, and stated its version in none."""
+    entries = [entry for result in results for entry in result.exchange]
+    return bool(entries) and not any(entry["version"] not in (None, dialects.UNSTATED.version) for entry in entries)
 
 
 def _write_files(run: Run, options: CheckOptions) -> list[str]:
     """One that fails does not stop the others. Returns the problems."""
     writers: list[tuple[object, Callable[[], None]]] = []
-    if options.update_baseline and not run.stopped_by:
+    if options.update_baseline:
         writers.append((options.baseline, partial(_update_baseline, run)))
     if options.json_file:
         writers.append((options.json_file, partial(_write, options.json_file, files.as_json, run)))
@@ -166,14 +163,24 @@ def _write_files(run: Run, options: CheckOptions) -> list[str]:
 
 
 def _update_baseline(run: Run) -> None:
+    if run.error:
+        run.notes.append(f"{run.baseline.path} is left as it was.")
+        return
     run.baseline.update({result.scenario: result.grade for result in run.results})
     run.notes.append(f"Wrote {len(run.results)} grades to {run.baseline.path}.")
 
 
+def _is_stdout(path: str) -> bool:
+    with suppress(OSError):
+        return path == "-" or os.path.samestat(os.stat(path), os.fstat(1))
+    return False
+
+
 def _write(path: str, render: Callable[[Run], str], run: Run) -> None:
-    with click.open_file(path, "w", encoding="utf-8", errors="backslashreplace") as file:
-        file.write(render(run))
-        file.flush()
+    if _is_stdout(path):
+        click.echo(render(run), nl=False)
+    else:
+        write_atomically(Path(path), render(run))
 
 
 def _write_report(options: CheckOptions, run: Run) -> None:

@@ -14,9 +14,10 @@ from mockagent.agent.journal.masking import masked_command
 from mockagent.agent.journal.report import printable
 from mockagent.check.clients.command import PLACEHOLDER
 from mockagent.check.result import Result
-from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS
+from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
 from mockagent.cli.shared import F, option, scenarios_option
 from mockagent.protocol import dialects
+from mockagent.server.options import DEFAULT_HOST
 
 _SECONDS = click.FloatRange(0, 86400, min_open=True)
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -29,11 +30,17 @@ _PARAMETERS: list[Callable[[Any], Any]] = [
     option("--driver", "is_driver", is_flag=True, help="COMMAND is a driver: it reads jobs and writes results."),
     option("--loose", "is_loose", is_flag=True, help="Look for the answer among other output."),
     option("--scenario", "names", metavar="NAME", multiple=True, help="Run this scenario, by name or file."),
-    option("--tag", "tags", metavar="TAG", multiple=True, help="Run the scenarios with this tag."),
+    option("--tag", "tags", metavar="TAG", multiple=True, help="Run those with this tag, or of this folder."),
     option("--exclude", "excluded", metavar="NAME", multiple=True, help="Leave this scenario out."),
     option("--protocol", metavar="|".join(dialects.BY_VERSION), help="Serve every scenario in this version."),
     scenarios_option,
     option("--list", "only_list", is_flag=True, help="Show what would run."),
+    option(
+        "--host",
+        default=DEFAULT_HOST,
+        envvar="MOCKAGENT_CHECK_HOST",
+        help="The agents' address, as the client reaches it.",
+    ),
     option("--timeout", metavar="S", type=_SECONDS, default=DEFAULT_SECONDS, help="For each scenario."),
     option("--message", default=DEFAULT_MESSAGE, help="What the client is to send."),
     option("--jobs", "given_jobs", type=click.IntRange(1), help="Clients at once. The default goes by the cores."),
@@ -62,6 +69,7 @@ class CheckOptions(Struct):
     protocol: str | None
     scenarios: str | None
     only_list: bool
+    host: str
     timeout: float
     message: str
     given_jobs: int | None
@@ -86,6 +94,10 @@ class CheckOptions(Struct):
         return suites.named(self.suite_name)
 
     @property
+    def settings(self) -> Settings:
+        return Settings(self.suite, self.is_loose, self.message, self.timeout, self.host)
+
+    @property
     def jobs(self) -> int:
         """Each driver pays for its imports, so there are fewer of them."""
         cores = os.cpu_count() or 1
@@ -103,7 +115,13 @@ class CheckOptions(Struct):
             words.append("--driver")
         if self.is_loose:
             words.append("--loose")
-        defaults = {"protocol": None, "timeout": DEFAULT_SECONDS, "message": DEFAULT_MESSAGE, "scenarios": None}
+        defaults = {
+            "protocol": None,
+            "host": DEFAULT_HOST,
+            "timeout": DEFAULT_SECONDS,
+            "message": DEFAULT_MESSAGE,
+            "scenarios": None,
+        }
         for name, default in defaults.items():
             if getattr(self, name) != default:
                 words += [f"--{name}", str(getattr(self, name))]

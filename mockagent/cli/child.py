@@ -9,6 +9,9 @@ from contextlib import suppress
 from mockagent.check.clients.process import environment_with, resolved
 from mockagent.cli.shared import STOP_SIGNALS, BadInput
 
+_FROM_A_TERMINAL = ("SIGINT", "SIGQUIT")
+"""A terminal sends these to the child too."""
+
 
 def run_child(command: Sequence[str], variables: dict[str, str]) -> int:
     """Its exit code, or 128 plus the signal that ended it. It gets our terminal, and the signals that we get."""
@@ -18,7 +21,7 @@ def run_child(command: Sequence[str], variables: dict[str, str]) -> int:
     def pass_on(number: int, frame: object) -> None:
         if not children:
             early.append(number)
-        elif number != signal.SIGINT or not _is_in_foreground():  # a terminal sends Ctrl-C to both
+        elif signal.Signals(number).name not in _FROM_A_TERMINAL or not _is_in_foreground():
             children[0].send_signal(number)
 
     for number in STOP_SIGNALS:

@@ -12,6 +12,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 DEFAULT_PORT = 9999
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
+if hasattr(signal, "SIGQUIT"):
+    STOP_SIGNALS.append(signal.SIGQUIT)
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
     STOP_SIGNALS.append(signal.SIGHUP)
 

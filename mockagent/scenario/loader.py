@@ -52,6 +52,17 @@ class Loaded(NamedTuple):
     def is_from_network(self) -> bool:
         return self.origin.folder is None
 
+    @property
+    def subject(self) -> str:
+        """The folder of a built-in scenario. It is empty for any other."""
+        files = self.origin.chain
+        return (files and catalogue.subject_of(files[0])) or ""
+
+    @property
+    def labels(self) -> list[str]:
+        """The names by which `--tag` finds it."""
+        return [label for label in (*self.scenario.tags, self.subject) if label]
+
 
 _Layer = tuple[Source, Json]
 """One document of an `extends` chain."""
@@ -78,9 +89,6 @@ class Loader:
         if folder is not None:
             self.folders = (Path(folder).absolute(), catalogue.BUILT_IN)
         self._limits = limits or Limits()
-
-    def is_built_in(self, name: str) -> bool:
-        return self._subject_of(name) is not None
 
     def _subject_of(self, name: str) -> str | None:
         return catalogue.subject_of(self._find(name, _Origin(None)))

@@ -2,14 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.call.call import Base
 from mockagent.control.context import ServerContext, base_at
 from mockagent.limits import Limits
-from mockagent.scenario.extras import needs_extra
+from mockagent.scenario import extras
 
 if TYPE_CHECKING:
     from mockagent.bindings.grpc import GrpcServer
@@ -40,9 +39,7 @@ class GrpcPorts:
 
     def planned_port(self, mutual: bool) -> int:
         """The port if it is open, or else the one that was asked for, where 0 stands for any."""
-        with needs_extra("grpc", "The GRPC interface"):
-            if not (find_spec("grpc") and find_spec("a2a")):
-                raise ImportError("it is not installed")
+        extras.require("grpc", "The GRPC interface")
         is_second = mutual and self._tls is not None
         return self._ports.get(is_second, self._wanted_port(is_second))
 
@@ -55,7 +52,7 @@ class GrpcPorts:
         return f"{self._host}:{self._wanted_port(is_second)}"
 
     def _start(self) -> None:
-        with needs_extra("grpc", "The GRPC interface"):
+        with extras.needs_extra("grpc", "The GRPC interface"):
             from mockagent.bindings.grpc import GrpcServer
 
         server = GrpcServer(

@@ -33,6 +33,8 @@ class Options(Struct, kw_only=True):
     log: Callable[[str], object] | None = None
     id_salt: str = ""
     """Not public: the pytest plugin sets it."""
+    sole_agent_path: str | None = None
+    """Not public: `check` sets it. The server then has one agent, under this path, which journals every request."""
 
 
 class Parts:
@@ -75,6 +77,7 @@ class Parts:
             on_loopback=is_loopback(options.host),
             certificates=self.tls,
             planned_grpc_port=self._grpc.planned_port,
+            sole_agent_path=options.sole_agent_path,
         )
 
     def close(self) -> None:

@@ -2,12 +2,11 @@
 
 import json
 import threading
-from importlib.util import find_spec
 from typing import Any, Literal
 
 from mockagent.protocol import canonical
 from mockagent.protocol.jsontext import Json
-from mockagent.scenario.extras import needs_extra
+from mockagent.scenario.extras import is_installed, needs_extra
 
 KEY_SET_PATH = "/.well-known/jwks.json"
 CARD_ALGORITHM = "ES256"
@@ -35,7 +34,7 @@ def signing_key(algorithm: str = CARD_ALGORITHM, published: bool = True) -> Any:
 
 
 def is_available() -> bool:
-    return bool(find_spec("joserfc") and find_spec("rfc8785"))
+    return is_installed("signing")
 
 
 def key_set() -> Json:

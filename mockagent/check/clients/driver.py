@@ -1,164 +1,99 @@
-"""A driver as the client: one process for many jobs, which is started again when a job breaks it.
+"""A driver as the client: write a job, read one result, and count whatever else happens.
 
-A result names no job. So when a driver answers twice, its second line could pass for the next job's result. A line that
-comes before the next job's agent has heard enough from the client is therefore in doubt. The doubt is settled by
-closing the driver's stdin and counting the results that it has written by its end.
-
-What counts is when a line was written, and not when it was read. So the driver's output is read up to date before the
-agent notes a request.
-
-A line that only looks like a result is in doubt too, and is settled in the same way: it was log if a result follows.
+A driver that dies or hangs fails its job, and is started again for the next. A result names no job. But each job has
+answers of its own, so a second result for one job cannot pass for the next job's.
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
 
 from msgspec import to_builtins
-from msgspec.structs import replace
 
+from mockagent.check import marks
 from mockagent.check.clients.cause import cause_in
-from mockagent.check.clients.driver_process import DriverProcess, ResultLine
+from mockagent.check.clients.driver_process import DriverProcess
 from mockagent.check.clients.driver_result import read_result, shown
 from mockagent.check.clients.output import FLOODED
 from mockagent.check.clients.process import Processes
 from mockagent.check.job import Breakdown, ClientRun, Job
 
-_SECONDS_TO_EXIT = 2
-
-
-class Assignment(Protocol):
-    """A job, and what its agent has seen so far."""
-
-    def before_each_request(self, prepare: Callable[[], None]) -> None: ...
-
-    @property
-    def job(self) -> Job: ...
-
-    @property
-    def was_contacted(self) -> bool: ...
-
-    @property
-    def has_got_a_message(self) -> bool: ...
-
-
-class _Answered(NamedTuple):
-    assignment: Assignment
-    run: ClientRun
-    line: bytes
-
-
-Runs = Iterator[tuple[Assignment, ClientRun]]
-"""A job comes a second time if its driver turns out to have answered it twice."""
+_SECONDS_TO_EXIT = 5
 
 
 class Driver:
-    def __init__(self, processes: Processes, command: Sequence[str], seconds: float) -> None:
+    def __init__(self, processes: Processes, command: Sequence[str]) -> None:
         """It starts at once, so that its imports run while the scenarios load. Raises OSError."""
         self._processes = processes
         self._command = command
-        self._seconds = seconds
         self._process: DriverProcess | None = DriverProcess(processes, command)
-        self._previous: _Answered | None = None
-        """The last job that this process answered."""
-        self._logs_near_misses = False
-        """Whether a result has ever followed a near miss. From then on those are log."""
+        self._last_result = b""
 
-    def run(self, assignment: Assignment) -> Runs:
+    def run(self, job: Job, seconds: float) -> ClientRun:
         """Raises OSError if the command cannot start."""
-        if self._process is None:
-            self._process = DriverProcess(self._processes, self._command)
-        process = self._process
-        previous = self._previous
-        job_line = json.dumps(to_builtins(assignment.job)).encode()  # in ASCII, which no locale can misread
-        assignment.before_each_request(process.catch_up)
-        process.give(job_line, lambda line: _is_too_early(line, assignment, previous), self._logs_near_misses)
-        process.wait_for_result_or_near_miss(self._seconds)
+        process = self._process or DriverProcess(self._processes, self._command)
+        self._process = process
+        process.write(_line_of(job))
+        process.wait_for_a_result(seconds)
+        if _is_suspect(process, job):
+            process.read_to_the_end(seconds)
 
-        may_be_malformed = process.near_miss and not process.results
-        may_be_a_repeat = previous and process.results and process.results[0].may_be_a_repeat
-        is_in_doubt = may_be_malformed or may_be_a_repeat
-        if is_in_doubt:
-            process.close_and_wait(self._seconds)
-        results = process.take_results()
-        if previous and may_be_a_repeat and (len(results) > 1 or not process.has_closed_stdout):
-            yield _answered_twice(previous, results[0])
-            results = [each for each in results[1:] if each.line != previous.line or not each.may_be_a_repeat]
+        exit_code = None
+        if len(process.output.results) != 1 or process.output.is_flooded or process.is_told_to_end:
+            self._process = None
+            exit_code = process.end()
+        output = process.take_output()
+        run = ClientRun(stdout=output.stdout.text(), stderr=output.stderr.text())
+        if len(output.results) > 1:
+            run.breakdown = _answered_twice(*output.results[:2])
+        elif output.is_flooded:
+            run.breakdown = FLOODED
+        elif output.results or output.near_miss:
+            self._last_result = output.results[0] if output.results else output.near_miss
+            _read_into(run, self._last_result, job)
+        elif exit_code is None:
+            run.breakdown = Breakdown("hung")
+        else:
+            run.breakdown = Breakdown("died", _death_in_words(exit_code, run))
+        return run
 
-        if not results:
-            run = self._broken(process, assignment.job)
-            if previous and not assignment.was_contacted:  # the job before may have left it so
-                yield from self.run(assignment)
-            else:
-                yield assignment, run
-            return
-
-        if process.near_miss:
-            self._logs_near_misses = True
-        run = _read(results, assignment.job)
-        run.stdout, run.stderr = process.take_logs()
-        self._previous = _Answered(assignment, run, results[0].line)
-        if is_in_doubt or len(results) > 1:
-            self._end(process)
-        yield assignment, run
-
-    def close(self) -> Runs:
+    def close(self) -> Breakdown | None:
+        """Ends it. Returns the breakdown if it had one more result than it had jobs."""
         process = self._process
         if process is None:
-            return
-        previous = self._previous
-        if previous:
-            process.close_and_wait(_SECONDS_TO_EXIT)
-        self._end(process)
-        if previous and process.results:
-            yield _answered_twice(previous, process.results[0])
-
-    def _end(self, process: DriverProcess) -> int | None:
+            return None
         self._process = None
-        self._previous = None
-        return process.end()
-
-    def _broken(self, process: DriverProcess, job: Job) -> ClientRun:
-        is_flooded = process.is_flooded
-        code = self._end(process)
-        near_miss = process.near_miss
-        stdout, stderr = process.take_logs()
-        if near_miss and not is_flooded:
-            return replace(_read_line(near_miss, job), stdout=stdout, stderr=stderr)
-        if is_flooded:
-            breakdown = FLOODED
-        elif code is None:
-            breakdown = Breakdown("hung")
-        else:
-            breakdown = Breakdown("died", f"The driver exited {code}: {cause_in(stdout, stderr)}")
-        return ClientRun(breakdown=breakdown, stdout=stdout, stderr=stderr)
+        if self._last_result:
+            process.read_to_the_end(_SECONDS_TO_EXIT)
+        process.end()
+        surplus = process.take_output().results
+        return _answered_twice(self._last_result, surplus[0]) if surplus else None
 
 
-def _is_too_early(line: bytes, assignment: Assignment, previous: _Answered | None) -> bool:
-    """A driver with callbacks can write its second line late, when it has already fetched the next job's card."""
-    is_repeated = previous is not None and line == previous.line
-    may_rest_on_the_card = b'"error"' in line and not is_repeated
-    if may_rest_on_the_card:
-        return not assignment.was_contacted
-    return not assignment.has_got_a_message
+def _line_of(job: Job) -> bytes:
+    """In ASCII, which no locale can misread."""
+    return json.dumps({"url": job.url, "token": job.token, "turns": to_builtins(job.turns)}).encode()
 
 
-def _read(results: list[ResultLine], job: Job) -> ClientRun:
-    if len(results) > 1:
-        return ClientRun(breakdown=_twice(results[0].line, results[1].line))
-    return _read_line(results[0].line, job)
+def _is_suspect(process: DriverProcess, job: Job) -> bool:
+    """Whether more may follow: the result after a line that only looks like one, or after another job's."""
+    output = process.output
+    if output.results:
+        return marks.other_owner(output.results[0].decode(errors="replace"), job.mark) is not None
+    return bool(output.near_miss)
 
 
-def _read_line(line: bytes, job: Job) -> ClientRun:
-    turns = read_result(line, job)
-    if isinstance(turns, Breakdown):
-        return ClientRun(breakdown=turns)
-    return ClientRun(turns=turns)
+def _read_into(run: ClientRun, line: bytes, job: Job) -> None:
+    try:
+        run.turns = read_result(line, job)
+    except ValueError as error:
+        run.breakdown = Breakdown("malformed-result", f"The line was {shown(line)}, but {error}")
 
 
-def _answered_twice(answered: _Answered, second: ResultLine) -> tuple[Assignment, ClientRun]:
-    return answered.assignment, replace(answered.run, breakdown=_twice(answered.line, second.line))
+def _answered_twice(first: bytes, second: bytes) -> Breakdown:
+    return Breakdown("answered-twice", f"One line was {shown(first)}, and the next {shown(second)}")
 
 
-def _twice(first: bytes, second: bytes) -> Breakdown:
-    return Breakdown("answered-twice", f"The line was {shown(first)}, and then {shown(second)}")
+def _death_in_words(exit_code: int, run: ClientRun) -> str:
+    if exit_code < 0:
+        return f"The driver was ended by signal {-exit_code}"
+    return f"The driver exited {exit_code}: {cause_in(run.stdout, run.stderr)}"

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import NamedTuple
 
 from mockagent import realtime
 from mockagent.check.clients.driver_result import LineKind, kind_of
@@ -16,28 +15,31 @@ from mockagent.check.clients.process import Processes
 from mockagent.limits import MIB
 
 _LONGEST_LINE = 32 * MIB
-_MOST_RESULTS = 3
-"""That are kept for one job: its own, the job's before it, and one too many."""
+_MOST_RESULTS = 2
+"""That are kept for one job: its own, and one too many."""
 
 
-class ResultLine(NamedTuple):
-    line: bytes
-    may_be_a_repeat: bool
-    """Whether it came too early to be sure that it is about this job."""
+class DriverOutput:
+    """What a driver has written during one job."""
+
+    def __init__(self) -> None:
+        self.stdout = Output()
+        self.stderr = Output()
+        self.results: list[bytes] = []
+        self.near_miss = b""
+        """The last line that looked like a result, and was none."""
+
+    @property
+    def is_flooded(self) -> bool:
+        return self.stdout.is_flooded or self.stderr.is_flooded
 
 
 class DriverProcess:
     def __init__(self, processes: Processes, command: Sequence[str]) -> None:
         """Raises OSError if the command cannot start."""
-        self.stdout = Output()
-        self.stderr = Output()
-        self.results: list[ResultLine] = []
-        self.last_log_line = b""
-        self.near_miss = b""
-        """The last line that looked like a result, and was none."""
-        self.has_closed_stdout = False
-        self._is_too_early: Callable[[bytes], bool] = lambda line: True
-        self._logs_near_misses = False
+        self.output = DriverOutput()
+        self.is_told_to_end = False
+        self._has_closed_stdout = False
         self._unfinished_line = bytearray()
         self._changed = threading.Condition()
         self._jobs: SimpleQueue[bytes | None] = SimpleQueue()
@@ -51,33 +53,23 @@ class DriverProcess:
         ]
         threading.Thread(target=self._write_jobs, daemon=True).start()
 
-    @property
-    def is_flooded(self) -> bool:
-        return self.stdout.is_flooded or self.stderr.is_flooded
-
-    def give(self, job: bytes, is_too_early: Callable[[bytes], bool], logs_near_misses: bool) -> None:
-        with self._changed:
-            self._is_too_early = is_too_early
-            self._logs_near_misses = logs_near_misses
+    def write(self, job: bytes) -> None:
         self._jobs.put(job + b"\n")
 
-    def catch_up(self) -> None:
-        """Read all that it has written by now."""
-        for reader in self._readers:
-            reader.catch_up()
+    def wait_for_a_result(self, seconds: float) -> None:
+        """Or for a line that looks like one."""
+        self._wait_until(lambda: bool(self.output.results or self.output.near_miss), seconds)
 
-    def wait_for_result_or_near_miss(self, seconds: float) -> None:
-        self._wait_until(lambda: bool(self.results or self.near_miss), seconds)
-
-    def close_and_wait(self, seconds: float) -> None:
-        """Tell it that there are no more jobs, and read all that it still has to say."""
+    def read_to_the_end(self, seconds: float) -> None:
+        """Close its stdin, and read all that it still has to say."""
+        self.is_told_to_end = True
         self._jobs.put(None)
-        self._wait_until(lambda: len(self.results) == _MOST_RESULTS, seconds)
+        self._wait_until(lambda: len(self.output.results) == _MOST_RESULTS, seconds)
 
     def _wait_until(self, is_done: Callable[[], bool], seconds: float) -> None:
         deadline = realtime.monotonic() + seconds
         with self._changed:
-            while not (is_done() or self.has_closed_stdout or self.is_flooded):
+            while not (is_done() or self._has_closed_stdout or self.output.is_flooded):
                 left = deadline - realtime.monotonic()
                 if left <= 0:
                     break
@@ -86,28 +78,19 @@ class DriverProcess:
                 was_woken = self._changed.wait(min(left, 0.2))
                 if is_dead and not was_woken:
                     break
-        self.catch_up()
+        for reader in self._readers:  # so that a job's log is whole when its result is read
+            reader.catch_up()
 
-    def take_results(self) -> list[ResultLine]:
+    def take_output(self) -> DriverOutput:
+        """All since this was last called."""
         with self._changed:
-            results = self.results
-            self.results = []
-            self._is_too_early = lambda line: True
-        return results
-
-    def take_logs(self) -> tuple[str, str]:
-        """Its stdout and stderr since this was last called."""
-        with self._changed:
-            logs = self.stdout.text(), self.stderr.text()
-            self.stdout = Output()
-            self.stderr = Output()
-            self.last_log_line = b""
-            self.near_miss = b""
-        return logs
+            output = self.output
+            self.output = DriverOutput()
+        return output
 
     def end(self) -> int | None:
         """Its exit code, if it had ended by itself."""
-        if self.has_closed_stdout:
+        if self._has_closed_stdout:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
         code = self._process.poll()
@@ -127,16 +110,16 @@ class DriverProcess:
 
     def _take_stderr(self, chunk: bytes) -> None:
         with self._changed:
-            self.stderr.add(chunk)
-            if self.is_flooded:
+            self.output.stderr.add(chunk)
+            if self.output.is_flooded:
                 self._changed.notify_all()
 
     def _take_stdout(self, chunk: bytes) -> None:
         with self._changed:
-            self.stdout.add(chunk)
-            self.has_closed_stdout = not chunk
+            self.output.stdout.add(chunk)
+            self._has_closed_stdout = not chunk
             finished, newline, rest = chunk.rpartition(b"\n")
-            if newline or self.has_closed_stdout:
+            if newline or self._has_closed_stdout:
                 self._take_lines(bytes(self._unfinished_line) + finished)
                 self._unfinished_line.clear()
             if len(self._unfinished_line) < _LONGEST_LINE:
@@ -145,13 +128,11 @@ class DriverProcess:
 
     def _take_lines(self, lines: bytes) -> None:
         if b"{" not in lines:  # then all are log, and a flood of short lines costs no loop
-            lines = lines.rstrip().rpartition(b"\n")[2]
+            return
         for written in lines.split(b"\n"):
             line = written.removeprefix(codecs.BOM_UTF8).strip()
             kind = kind_of(line)
-            if kind is LineKind.NEAR_MISS and not self._logs_near_misses:
-                self.near_miss = line
-            elif kind is not LineKind.RESULT:
-                self.last_log_line = line or self.last_log_line
-            elif len(self.results) < _MOST_RESULTS:
-                self.results.append(ResultLine(line, self._is_too_early(line)))
+            if kind is LineKind.NEAR_MISS:
+                self.output.near_miss = line
+            elif kind is LineKind.RESULT and len(self.output.results) < _MOST_RESULTS:
+                self.output.results.append(line)

@@ -5,7 +5,7 @@ import re
 from enum import Enum
 from typing import Any
 
-from mockagent.check.job import Breakdown, Job, TurnResult
+from mockagent.check.job import Job, TurnResult
 from mockagent.protocol import protojson
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.model import Part
@@ -42,19 +42,12 @@ def shown(line: bytes) -> str:
     return line[:150].decode(errors="replace").strip()
 
 
-def read_result(line: bytes, job: Job) -> list[TurnResult] | Breakdown:
+def read_result(line: bytes, job: Job) -> list[TurnResult]:
+    """Raises ValueError."""
     try:
         written = json.loads(line)
     except (ValueError, RecursionError) as error:
-        problem = f"it is not JSON in UTF-8, alone on one line ({getattr(error, 'msg', error)})"
-        return Breakdown("malformed-result", f"The line was {shown(line)}, but {problem}")
-    try:
-        return _turns_of(written, job)
-    except ValueError as error:
-        return Breakdown("malformed-result", f"The line was {shown(line)}, but {error}")
-
-
-def _turns_of(written: Any, job: Job) -> list[TurnResult]:
+        raise ValueError(f"it is not JSON in UTF-8, alone on one line ({getattr(error, 'msg', error)})") from None
     if not isinstance(written, dict) or not isinstance(written.get("turns"), list):
         raise ValueError('it needs a list "turns"')
     turns = [read_turn(each) for each in written["turns"]]

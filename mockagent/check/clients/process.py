@@ -20,7 +20,8 @@ _RUN_VARIABLE = "A2A_CHECK_RUN"
 
 
 class Processes:
-    def __init__(self) -> None:
+    def __init__(self, host: str) -> None:
+        self._host = host
         self._running: set[Process] = set()
         self._lock = threading.Lock()
         self._stopped = False
@@ -33,7 +34,7 @@ class Processes:
                 raise InterruptedError
             process = subprocess.Popen(
                 resolved(command),
-                env=environment_with(variables | {_RUN_VARIABLE: self._run_id}),
+                env=environment_with(variables | {_RUN_VARIABLE: self._run_id}, self._host),
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -63,12 +64,12 @@ class Processes:
                     process.kill()
 
 
-def environment_with(variables: dict[str, str]) -> dict[str, str]:
+def environment_with(variables: dict[str, str], host: str = "localhost") -> dict[str, str]:
     """For a child that calls a mock on this machine, which a company's proxy cannot reach."""
     environment = os.environ | variables
     exempt = environment.get("no_proxy") or environment.get("NO_PROXY")
     if exempt != "*":  # many clients know the star only where it stands alone
-        exempt = ",".join(filter(None, [exempt, *_LOOPBACK]))
+        exempt = ",".join(dict.fromkeys(filter(None, [exempt, *_LOOPBACK, host])))
     return environment | {"no_proxy": exempt, "NO_PROXY": exempt}
 
 

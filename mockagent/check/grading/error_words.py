@@ -6,10 +6,20 @@ from mockagent.agent.findings import ObservedRequest
 from mockagent.check.job import TurnResult
 from mockagent.protocol import errors, wire
 
+_STACK_FRAME = re.compile(r'(?m)^[ \t]+at .*|^([ |]*)File ".*", line \d+.*(?:\n\1 .*)*')
+
 
 def mentions(result: TurnResult, wanted: list[str]) -> bool:
-    said = f"{result.error} {result.code} {result.text}"
-    return any(words.lower() in said.lower() for words in wanted)
+    """Whether it says one of these itself. A stack frame, a path, a package's name or a longer number is no mention."""
+    said = [result.error, result.code, result.text]
+    text = _STACK_FRAME.sub("", "\n".join(str(each) for each in said if each is not None))
+    return any(re.search(_standing_alone(words), text, re.IGNORECASE) for words in wanted)
+
+
+def _standing_alone(words: str) -> str:
+    if re.fullmatch(r"-?\d+", words):
+        return rf"(?<![\w./]){words}(?![\w/]|\.\d)"
+    return rf"(?<![/\\]){re.escape(words)}(?![/\\]|\.[a-z_])"
 
 
 def codes_of(observed: ObservedRequest) -> list[str]:

@@ -27,6 +27,8 @@ class RunFacts:
     findings: list[types.Finding]
     is_loose: bool = False
     mock_failure: str = ""
+    other_job: str | None = None
+    """The scenario of another job, whose answer is in this result."""
 
     @cached_property
     def turns(self) -> list["TurnFacts"]:
@@ -97,8 +99,11 @@ class TurnFacts:
             return "either"
         if answers_of(self.agent):
             return "answer"
-        has_failed = self.agent.state in states.FINAL or (self.agent.sends and not self.agent.accepted)
-        return "failure" if has_failed else "answer"
+        if self.agent.state in states.FINAL:
+            return "failure"
+        # A refusal that the request has earned is the client's own fault.
+        was_refused = any(send.observed.refusal is None for send in self.agent.sends) and not self.agent.accepted
+        return "failure" if was_refused else "answer"
 
     # The state that the client reports
 

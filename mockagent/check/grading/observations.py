@@ -8,7 +8,7 @@ from msgspec import Struct
 from mockagent.agent.card.signing import KEY_SET_PATH
 from mockagent.agent.findings import ObservedRequest
 from mockagent.check.grading import points
-from mockagent.protocol import operations
+from mockagent.protocol import errors, operations
 from mockagent.protocol.jsontext import as_list, as_object, loads
 from mockagent.protocol.model import Event, Message, Part, TaskPage, TaskStatus
 from mockagent.scenario.effects import Misleads
@@ -26,6 +26,10 @@ class SeenSend(Struct):
     seq: int
     message: Message
     observed: ObservedRequest
+
+    @property
+    def seen_millis(self) -> int:
+        return self.observed.entry.millis
 
     @property
     def task_id(self) -> str | None:
@@ -79,6 +83,8 @@ class RunObservations:
         self.statuses: dict[str, list[tuple[int, TaskStatus]]] = {}
         """By task, each change of status that the client was shown, with its request's number."""
         self.got_webhooks = False
+        self.unknown_paths: deque[str] = deque(maxlen=3)
+        """The last requests that the agent had no page for, as a method and a path."""
         self._points = exercised
         self._separate_parts: dict[int, Part] = {}
         self._open: dict[int, ObservedRequest] = {}
@@ -129,6 +135,8 @@ class RunObservations:
         has_failed = entry.error or (entry.status or 0) >= 400 or Misleads.REPLACED in observed.misled
         if has_failed and len(self.failed) < _MOST_KEPT:
             self.failed.append(observed)
+        if observed.refusal == errors.METHOD_NOT_FOUND.name and not entry.binding:
+            self.unknown_paths.append(f"{entry.method} {entry.path}")
         shown = list(entry.results)
         if isinstance(observed.result, TaskPage):
             shown += [Event(task=task) for task in observed.result.tasks]

@@ -15,7 +15,15 @@ from mockagent.check.grading import error_words, parts, points
 from mockagent.check.grading.answers import MismatchKind
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.observations import LAST_CALLS_KEPT
-from mockagent.check.grading.verdict import OF_THE_SCENARIO, Difference, Grade, GradingRule, Proof, Verdict
+from mockagent.check.grading.verdict import (
+    AS_DESCRIBED,
+    OF_THE_SCENARIO,
+    Difference,
+    Grade,
+    GradingRule,
+    Proof,
+    Verdict,
+)
 from mockagent.check.job import BreakdownKind
 from mockagent.protocol import errors, operations, states
 from mockagent.protocol.errors import quote
@@ -58,7 +66,10 @@ def _verdict(rule: GradingRule, proof: Applies, run: RunFacts, turn: int | None)
     reason = ". ".join(filter(None, sentences))
     if turn is not None and len(run.seen_turns) > 1:
         reason = f"turn {turn + 1}: {reason}"
-    rule = rule._replace(section=rule.section or run.scenario.section or ADVICE)
+    if rule.section == OF_THE_SCENARIO:
+        rule = rule._replace(section=run.scenario.section or ADVICE)
+    if rule.fix == AS_DESCRIBED and run.scenario.description:
+        rule = rule._replace(fix=" ".join(run.scenario.description.split()))
     return Verdict(rule, reason, proof.difference, turn)
 
 
@@ -111,6 +122,18 @@ _of_breakdown(
     'Write one line of {"turns": [...]}, with {"text": "..."} or {"error": "..."} for each turn.',
 )
 _of_breakdown("answered-twice", "it answered one job twice", "Write exactly one result for each job.")
+
+
+@_of_run(
+    "another-jobs-result",
+    "fail",
+    ADVICE,
+    "its result has what another job's agent said",
+    "Keep no answer or event from one call for the next.",
+)
+def _another_jobs_result(run: RunFacts) -> Applies:
+    return run.other_job and f"That job was {run.other_job}"
+
 
 # The client's requests are wrong
 
@@ -222,19 +245,22 @@ def _never_called(turn: TurnFacts) -> Applies:
 )
 def _failed_too_early(turn: TurnFacts) -> Applies:
     needed_the_point = turn.is_last_asked or turn.expect == "answer"
-    if turn.failure and needed_the_point and not turn.run.seen.met_point:
-        return f"{turn.failure.rstrip('.'):.200}. {points.in_words(turn.run.scenario)}"
-    return None
+    seen = turn.run.seen
+    if not turn.failure or not needed_the_point or seen.met_point:
+        return None
+    if seen.unknown_paths:
+        return f"The agent has nothing at {' or '.join(seen.unknown_paths)}. {turn.failure:.200}"
+    return f"{turn.failure.rstrip('.'):.200}. {points.in_words(turn.run.scenario)}"
 
 
 @_of_turn(
-    "failed-on-legal-reply",
+    "no-answer",
     "fail",
     OF_THE_SCENARIO,
-    "it failed, though the agent did nothing wrong",
-    "Accept what the agent sent. The scenario's description says what that is.",
+    "it failed, where a correct client gets the answer",
+    AS_DESCRIBED,
 )
-def _failed_on_legal_reply(turn: TurnFacts) -> Applies:
+def _no_answer(turn: TurnFacts) -> Applies:
     return turn.expect == "answer" and turn.failure
 
 
@@ -498,7 +524,7 @@ def _nothing_to_cancel(turn: TurnFacts) -> Applies:
     return turn.user_gave_up and not turn.agent.sends
 
 
-@_of_turn("point-not-met", "untested", OF_THE_SCENARIO, "it never did what the scenario is about", "See the reason.")
+@_of_turn("point-not-met", "untested", OF_THE_SCENARIO, "it never did what the scenario is about", AS_DESCRIBED)
 def _point_not_met(turn: TurnFacts) -> Applies:
     is_unmet = turn.is_last_asked and turn.has_the_answer and not turn.run.seen.met_point
     return is_unmet and points.in_words(turn.run.scenario)
@@ -590,7 +616,7 @@ def _cause_not_passed_on(turn: TurnFacts) -> Applies:
     "gave-up",
     OF_THE_SCENARIO,
     "it stopped cleanly, where a better client gets the answer",
-    "The scenario's description says what a good client does.",
+    AS_DESCRIBED,
 )
 def _stopped_cleanly(turn: TurnFacts) -> Applies:
     return turn.expect == "either" and not turn.names_the_cause and turn.failure

@@ -8,8 +8,10 @@ Grade = Literal["pass", "gave-up", "untested", "fail"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
 """From best to worst."""
 
-OF_THE_SCENARIO = ""
+OF_THE_SCENARIO = "the scenario's"
 """In place of a section, for a rule that rests on whatever its scenario rests on."""
+AS_DESCRIBED = "Do what the scenario's description says."
+"""In place of a fix. A verdict has that description."""
 
 
 class Difference(NamedTuple):

@@ -3,6 +3,21 @@
 from mockagent.agent.journal.report import describe_findings, printable, transcript
 from mockagent.check.result import Result
 
+_MOST_NAMES = 3
+
+
+def names_of(results: list[Result]) -> str:
+    """Such as `12 scenarios: emissar, full, tenant, ...`."""
+    names = ", ".join(printable(result.scenario) for result in results[:_MOST_NAMES])
+    if len(results) <= _MOST_NAMES:
+        return names
+    return f"{len(results)} scenarios: {names}, ..."
+
+
+def output_lines(output: str) -> list[str]:
+    """A client's output for a terminal. Each line has a bar before it, so that no CI runner takes it for a command."""
+    return [f"| {printable(line)}" for line in output.expandtabs().splitlines()]
+
 
 def reason_of(result: Result) -> str:
     warnings = dict.fromkeys(each["check"] for each in result.findings if each["level"] == "warning")
@@ -39,7 +54,14 @@ def sections(result: Result) -> dict[str, str]:
 
 
 def details(result: Result) -> str:
-    return "\n".join(f"--- {title}\n{text or '(none)'}" for title, text in sections(result).items())
+    lines = []
+    for title, text in sections(result).items():
+        lines.append(f"--- {title}")
+        if title in ("Findings", "Exchange", "Difference"):  # no line of these starts with a client's text
+            lines.append(text or "(none)")
+        else:
+            lines += output_lines(text) or ["(none)"]
+    return "\n".join(lines)
 
 
 def _harmless_lines(text: str) -> str:

@@ -11,8 +11,8 @@ import jinja2
 
 from mockagent.agent.journal.report import printable
 from mockagent.check.grading.verdict import GRADES
-from mockagent.check.reports.details import comparison, details, reason_of, sections, source_of
-from mockagent.check.reports.run import CauseGroup, Run
+from mockagent.check.reports.details import comparison, details, names_of, reason_of, sections, source_of
+from mockagent.check.reports.run import RuleGroup, Run, by_rule
 from mockagent.check.result import Result
 from mockagent.files import write_atomically
 
@@ -30,16 +30,17 @@ def as_json(run: Run) -> str:
 
 def as_junit(run: Run) -> str:
     """A failure is what fails the run. Any other grade but `pass` is skipped."""
-    objections = run.objections
+    objections = {} if run.updates_baseline else run.objections
     root = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(root, "testsuite", name="mockagent check", tests=str(len(run.results)))
+    suite = ElementTree.SubElement(root, "testsuite", name="mockagent check")
     for result in run.results:
         suite.append(_test_case(result, objections.get(result.scenario), run))
-    suite.set("errors", "1" if run.stopped_by else "0")
-    suite.set("failures", str(len(objections)))
-    suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
-    if run.stopped_by:
-        ElementTree.SubElement(suite, "system-err").text = f"The run was stopped by {run.stopped_by}."
+    if run.error:
+        case = ElementTree.SubElement(suite, "testcase", classname="mockagent", name="the whole run")
+        ElementTree.SubElement(case, "error", message=run.error).text = run.error
+    suite.set("tests", str(len(suite)))
+    for count, tag in (("errors", "error"), ("failures", "failure"), ("skipped", "skipped")):
+        suite.set(count, str(len(suite.findall(f"testcase/{tag}"))))
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 
@@ -52,35 +53,41 @@ def _test_case(result: Result, objection: str | None, run: Run) -> ElementTree.E
         if objection and run.baseline.path:
             message = f"{objection}: {message}"
         outcome = ElementTree.SubElement(case, "failure" if objection else "skipped", message=message)
-        outcome.text = f"reproduce: {run.reproduce(result)}"
+        outcome.text = f"{message}\nfix: {printable(result.fix)}\nreproduce: {run.reproduce(result)}"
     if objection or result.findings:
         ElementTree.SubElement(case, "system-out").text = details(result)
     return case
 
 
 def as_markdown(run: Run) -> str:
-    paragraphs = [f"## mockagent check {run.outcome}", f"{run.totals}."]
-    if run.baseline.path:
-        paragraphs.append("\n".join(f"- {_code(name)}: {why}" for name, why in run.objections.items()))
-    for number, group in enumerate(run.causes, 1):
-        paragraphs += _cause_in_markdown(number, group, run)
-    if short_of_pass := run.graded("gave-up", "untested"):
-        rows = ["| Scenario | Grade | Reason |", "|---|---|---|"]
-        for result in short_of_pass:
-            rows.append(f"| {_cell(result.scenario)} | {result.grade} | {_cell(reason_of(result))} |")
+    paragraphs = [f"## mockagent check {run.outcome}", f"{run.totals}.", run.error or ""]
+    if run.changes:
+        rows = ["| Scenario | Change | Was | Is |", "|---|---|---|---|"]
+        for change in run.changes:
+            direction = "**worse**" if change.is_worse else "better"
+            rows.append(f"| {_cell(change.result.scenario)} | {direction} | {change.known} | {change.result.grade} |")
+        paragraphs.append("\n".join(rows))
+    for number, group in enumerate(run.failures, 1):
+        paragraphs += _failure_in_markdown(number, group, run)
+    if short_of_pass := by_rule(run.graded("gave-up", "untested")):
+        rows = ["| Grade | Rule | The client | In |", "|---|---|---|---|"]
+        for group in short_of_pass:
+            first = group.first
+            rows.append(f"| {first.grade} | `{first.rule}` | {first.cause} | {_cell(names_of(group.results))} |")
         paragraphs.append("\n".join(rows))
     paragraphs.append("\n".join(f"- {_code(note)}" for note in run.notes))
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-def _cause_in_markdown(number: int, group: CauseGroup, run: Run) -> list[str]:
-    first = group.results[0]
-    label = "Known" if group.is_known and run.baseline.path else "To fix"
-    where = f"In {', '.join(_code(result.scenario) for result in group.results)}."
-    if first.section:
-        where += f" It rests on {_code(source_of(first))}."
-    block = [first.reason, *comparison(first).splitlines(), run.reproduce(first)]
-    return [f"### {number}. {label}: {_code(group.cause)}", where, "\n".join(f"    {line}" for line in block)]
+def _failure_in_markdown(number: int, group: RuleGroup, run: Run) -> list[str]:
+    label = "Known" if group.is_known else "To fix"
+    paragraphs = [f"### {number}. {label}: `{group.first.rule}`: {group.first.cause}"]
+    for case in group.cases:
+        first = case[0]
+        paragraphs.append(f"In {_code(names_of(case))}. It rests on {_code(source_of(first))}.")
+        block = [first.reason, *comparison(first).splitlines(), f"fix: {printable(first.fix)}", run.reproduce(first)]
+        paragraphs.append("\n".join(f"    {line}" for line in block))
+    return paragraphs
 
 
 def _code(text: str) -> str:
@@ -99,7 +106,8 @@ def as_html(run: Run) -> str:
     template: jinja2.Template = jinja2.Template(source, autoescape=True)
     return template.render(
         run=run,
-        objections=run.objections,
+        by_rule=by_rule,
+        names_of=names_of,
         count=Counter(result.grade for result in run.results),
         grades=GRADES[::-1],
         comparison=comparison,

@@ -1,58 +1,82 @@
-"""The closing table: what to fix first, then what fell short, and the passes in one paragraph."""
-
-import textwrap
+"""What a run prints at its end: what to fix first, and then in a few lines what fell short."""
 
 from mockagent.agent.journal.report import printable
-from mockagent.check.reports.details import comparison, reason_of, source_of
-from mockagent.check.reports.run import CauseGroup, Run
+from mockagent.check.reports.details import comparison, names_of, output_lines, source_of
+from mockagent.check.reports.run import RuleGroup, Run, by_rule
 from mockagent.check.result import Result
 
 _INDENT = "   "
+_MOST_CASES = 4
+_LINES_OF_OUTPUT = 8
 
 
 def table(run: Run) -> str:
-    paragraphs = [_cause(number, group, run) for number, group in enumerate(run.causes, 1)]
-    paragraphs.append(_rows(run.graded("gave-up", "untested") + _passes_with_warnings(run)))
-    if passes := run.graded("pass"):
-        paragraphs.append(_names("pass: ", passes))
+    paragraphs = [_failure(number, group, run) for number, group in enumerate(run.failures, 1)]
+    paragraphs.append(_shortfalls(run) + _warnings(run))
     if run.baseline.path:
         paragraphs.append(_changes(run))
-    paragraphs.append([*run.notes, run.totals])
+    paragraphs.append([*map(printable, run.notes), *filter(None, [run.error]), run.totals])
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
-def _cause(number: int, group: CauseGroup, run: Run) -> list[str]:
-    first = group.results[0]
-    label = "known failure" if group.is_known and run.baseline.path else "fail"
-    lines = _names("in: ", group.results)
-    if first.reason != group.cause:
-        lines.append(f"{printable(first.scenario)}: {reason_of(first)}")
-    lines += comparison(first).splitlines()
-    if first.section:
-        lines.append(f"rests on: {source_of(first)}")
+def _failure(number: int, group: RuleGroup, run: Run) -> list[str]:
+    first = group.first
+    label = "known failure" if group.is_known else "fail"
+    heading = f"{number}. {label}: {first.rule}: {first.cause}"
+    if group.is_known:
+        return [heading, f"{_INDENT}in {names_of(group.results)}"]
+    lines = []
+    for case in group.cases[:_MOST_CASES]:
+        lines += _case(case, run)
+    if others := [result for case in group.cases[_MOST_CASES:] for result in case]:
+        lines.append(f"also in {names_of(others)}")
+    return [heading, *(_INDENT + line for line in lines)]
+
+
+def _case(results: list[Result], run: Run) -> list[str]:
+    first = results[0]
+    detail = first.reason.replace(f"{first.cause}. ", "")
+    lines = [detail] if detail != first.cause else []
+    lines.append(f"in {names_of(results)}")
+    if first.has_result:
+        lines += comparison(first).splitlines()
+    else:
+        lines += output_lines(first.stderr or first.stdout)[-_LINES_OF_OUTPUT:]
+    lines.append(f"fix ({source_of(first)}): {printable(first.fix)}")
     lines.append(f"reproduce: {run.reproduce(first)}")
-    return [f"{number}. {label}: {group.cause}", *(_INDENT + line for line in lines)]
+    return lines
 
 
-def _names(label: str, results: list[Result]) -> list[str]:
-    names = ", ".join(printable(result.scenario) for result in results)
-    return textwrap.wrap(label + names, 110, subsequent_indent=" " * len(label), break_on_hyphens=False)
+def _shortfalls(run: Run) -> list[str]:
+    lines = []
+    for group in by_rule(run.graded("gave-up")) + by_rule(run.graded("untested")):
+        lines.append(f"{group.first.grade}: {group.first.rule}: {group.first.cause}")
+        lines.append(f"{_INDENT}in {names_of(group.results)}")
+    return lines
 
 
-def _passes_with_warnings(run: Run) -> list[Result]:
-    return [result for result in run.graded("pass") if reason_of(result) != result.reason]
-
-
-def _rows(results: list[Result]) -> list[str]:
-    if not results:
-        return []
-    width = max(len("SCENARIO"), *(len(result.scenario) for result in results))
-    rows = [f"{'SCENARIO':{width}}  GRADE     REASON"]
-    for result in results:
-        rows.append(f"{printable(result.scenario):{width}}  {result.grade:8}  {reason_of(result)}")
-    return rows
+def _warnings(run: Run) -> list[str]:
+    by_check: dict[tuple[str, str], dict[str, Result]] = {}
+    for result in run.results:
+        for finding in result.findings:
+            if finding["level"] == "warning":
+                by_check.setdefault((finding["check"], finding["fix"]), {})[result.scenario] = result
+    lines = []
+    for (check, fix), results in by_check.items():
+        lines += [f"warning: {check}: {fix}", f"{_INDENT}in {names_of(list(results.values()))}"]
+    return lines
 
 
 def _changes(run: Run) -> list[str]:
-    changes = [f"{printable(name)}: {why}" for name, why in run.objections.items()]
-    return changes or [f"No change from {run.baseline.path}."]
+    lines = []
+    for change in run.changes:
+        direction = "worse" if change.is_worse else "better"
+        lines.append(f"{printable(change.result.scenario)}: {direction}: was {change.known}, is {change.result.grade}")
+    unlisted = [result for result in run.graded("fail") if result.scenario not in run.baseline.grades]
+    if unlisted:
+        lines.append(f"The baseline had no entry for the failures in {names_of(unlisted)}")
+    if not lines:
+        return [f"No grade differs from {run.baseline.path}."]
+    if not run.updates_baseline:
+        lines.append("To accept these grades, run with --update-baseline.")
+    return lines

@@ -1,0 +1,68 @@
+"""The agent of one job. It has an origin, a token, ids and answers that no other job has."""
+
+import secrets
+from collections import deque
+
+from mockagent.agent.agent import Agent
+from mockagent.agent.auth.tokens import Grant
+from mockagent.check import marks
+from mockagent.check.grading.observations import RunObservations
+from mockagent.check.loader import CheckLoader
+from mockagent.server.options import Options
+from mockagent.server.server import Server
+from mockagent.webhooks.guard import LOOPBACK, PRIVATE, is_loopback
+
+_used_origins: deque[str] = deque(maxlen=5000)
+"""A client may cache by origin, so none is used twice. The bound is far above a run, and far below the free ports."""
+
+
+class JobAgent:
+    def __init__(self, loader: CheckLoader, reference: str, host: str, slowness: int) -> None:
+        """Listens on return. Raises ValueError."""
+        self.mark = marks.new_mark(reference)
+        options = Options(
+            host=host,
+            id_salt=self.mark,
+            control_token=secrets.token_hex(16),  # which nobody is told
+            webhook_hosts=LOOPBACK if is_loopback(host) else PRIVATE,
+            sole_agent_path="",
+        )
+        self._server = _server_on_a_new_origin(reference, options, loader.for_job(self.mark, slowness))
+        self.url = self._server.url
+        self.agent = self._server.context.fleet.default
+        self.scenario = self.agent.behaviour.scenario
+        self.subject = self.agent.behaviour.loaded.subject
+        self.token = _token_for(self.agent, self.mark)
+        self.seen = RunObservations(self.scenario.exercises)
+        self.agent.observe_requests(self.seen.see)
+
+    def close(self) -> None:
+        self._server.close()
+
+
+def _server_on_a_new_origin(reference: str, options: Options, loader: CheckLoader) -> Server:
+    while True:
+        try:
+            server = Server(reference, options, loader)
+        except OSError as error:
+            raise ValueError(
+                f"cannot listen on {options.host}: {error.strerror}. Give --host an address of this machine"
+            ) from None
+        if server.url not in _used_origins:
+            _used_origins.append(server.url)
+            return server
+        server.close()
+
+
+def _token_for(agent: Agent, mark: str) -> str:
+    """A credential that the scenario's first scheme lets in."""
+    behaviour = agent.behaviour
+    names: list[str] = []
+    for requirement in behaviour.requirements:
+        names += requirement
+    names += behaviour.scenario.credentials
+    first = names[0] if names else ""
+    if first in behaviour.oauth_schemes:
+        return agent.issue_token(Grant("check", tuple(behaviour.scopes)))
+    listed = behaviour.scenario.credentials.get(first)
+    return listed[0] if listed else f"mockagent-check-{mark}"
