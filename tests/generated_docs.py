@@ -2,6 +2,7 @@
 
 import yaml
 
+from mockagent.check.grading.rules import RULES
 from mockagent.scenario.loader import Loader
 from tests.helpers import ROOT
 from tests.requirements import REQUIREMENTS
@@ -43,7 +44,20 @@ def requirements():
     )
 
 
-TABLES = {ROOT / "docs" / "catalogue.md": scenarios, ROOT / "docs" / "requirements.md": requirements}
+def rules():
+    rows = []
+    for rule, *_ in RULES:
+        rows.append(
+            [f"`{rule.name}`", f"`{rule.grade}`", rule.section, rule.cause[0].upper() + rule.cause[1:], rule.fix]
+        )
+    return table("The rules", ["Rule", "Grade", "Section", "What happened", "Fix"], rows)
+
+
+TABLES = {
+    ROOT / "docs" / "grades.md": rules,
+    ROOT / "docs" / "catalogue.md": scenarios,
+    ROOT / "docs" / "requirements.md": requirements,
+}
 
 
 def current_text(page):

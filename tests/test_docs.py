@@ -103,10 +103,13 @@ def yml_of(name):
 
 
 def test_the_ci_jobs_check_passes_on_its_baseline(tmp_path):
-    command = yml_of("recipes.md")["jobs"]["a2a"]["steps"][3]["run"].replace("./my-client", "false")
+    command = yml_of("ci.md")["jobs"]["a2a"]["steps"][3]["run"]
+    command = command.replace("./my-client", f"python {ROOT}/tests/example_client.py").replace(
+        " -- ", " --tag cards -- "
+    )
     shell(command.replace("--baseline", "--update-baseline --baseline"), tmp_path)
     shell(command, tmp_path)
-    assert "emissar" in (tmp_path / "a2a-report" / "summary.md").read_text()
+    assert "check passed" in (tmp_path / "a2a-report" / "summary.md").read_text()
 
 
 def test_the_compose_examples_command_serves():
@@ -114,13 +117,6 @@ def test_the_compose_examples_command_serves():
     with serving(*arguments, "--quiet") as server:
         assert serve == "serve"
         assert http.get(server.url + "_mock/scenario").json()["name"] == arguments[0]
-
-
-def test_every_finding_is_documented():
-    page = (ROOT / "docs" / "grades.md").read_text()
-    assert re.findall(r"^\| `([\w-]+)` \| (error|warning) \| ([\w.]+) \|", page, re.M) == [
-        (check.name, check.level, check.section) for check in sorted(FINDINGS.values(), key=lambda each: each.since)
-    ]
 
 
 def test_each_requirement_names_what_exists_and_each_finding_has_a_source():
@@ -131,3 +127,9 @@ def test_each_requirement_names_what_exists_and_each_finding_has_a_source():
         assert not row.recipe or f"def {row.recipe}(" in page, row
     cited = {name for row in REQUIREMENTS for name in row.findings.split()}
     assert cited == {name for name, check in FINDINGS.items() if check.section != "advice"}
+
+
+def test_every_finding_is_documented():
+    page = (ROOT / "docs" / "findings.md").read_text()
+    rows = re.findall(r"^\| `([\w-]+)` \| (error|warning) \| ([^|]+) \|", page, re.M)
+    assert sorted(rows) == sorted((check.name, check.level, check.section) for check in FINDINGS.values())

@@ -1,5 +1,6 @@
 """What a client is asked to do, and what it hands back. Every kind of client has these in common."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -21,8 +22,8 @@ class Job(NamedTuple):
     url: str
     token: str
     turns: list[JobTurn]
-    mark: str
-    """The word that only this job's agent signs with. The client is not told it."""
+    could_lead_to: Callable[[str], bool]
+    """Whether a result can be this job's own. The client is not told this."""
 
 
 class TurnResult(Struct, kw_only=True):

@@ -8,6 +8,7 @@ from mockagent.agent.auth.tokens import Grant
 from mockagent.check import marks
 from mockagent.check.grading.observations import RunObservations
 from mockagent.check.loader import CheckLoader
+from mockagent.scenario.loader import Loaded
 from mockagent.server.options import Options
 from mockagent.server.server import Server
 from mockagent.webhooks.guard import LOOPBACK, PRIVATE, is_loopback
@@ -17,7 +18,7 @@ _used_origins: deque[str] = deque(maxlen=5000)
 
 
 class JobAgent:
-    def __init__(self, loader: CheckLoader, reference: str, host: str, slowness: int) -> None:
+    def __init__(self, loader: CheckLoader, reference: str, loaded: Loaded, host: str, slowness: int) -> None:
         """Listens on return. Raises ValueError."""
         self.mark = marks.new_mark(reference)
         options = Options(
@@ -27,23 +28,26 @@ class JobAgent:
             webhook_hosts=LOOPBACK if is_loopback(host) else PRIVATE,
             sole_agent_path="",
         )
-        self._server = _server_on_a_new_origin(reference, options, loader.for_job(self.mark, slowness))
+        self._server = _server_on_a_new_origin(loaded, options, loader.for_job(self.mark, slowness))
         self.url = self._server.url
         self.agent = self._server.context.fleet.default
         self.scenario = self.agent.behaviour.scenario
-        self.subject = self.agent.behaviour.loaded.subject
+        self.subject = loaded.subject
         self.token = _token_for(self.agent, self.mark)
         self.seen = RunObservations(self.scenario.exercises)
         self.agent.observe_requests(self.seen.see)
+
+    def could_lead_to(self, result: str) -> bool:
+        return self.seen.was_contacted and marks.other_owner(result, self.mark) is None
 
     def close(self) -> None:
         self._server.close()
 
 
-def _server_on_a_new_origin(reference: str, options: Options, loader: CheckLoader) -> Server:
+def _server_on_a_new_origin(loaded: Loaded, options: Options, loader: CheckLoader) -> Server:
     while True:
         try:
-            server = Server(reference, options, loader)
+            server = Server(loaded, options, loader)
         except OSError as error:
             raise ValueError(
                 f"cannot listen on {options.host}: {error.strerror}. Give --host an address of this machine"

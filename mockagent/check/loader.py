@@ -42,12 +42,9 @@ class CheckLoader(Loader):
         loader._slowness = slowness
         return loader
 
-    def load(self, reference: Reference) -> Loaded:
-        """Raises NotInVersionError too."""
-        return self.adapt(self.as_written.load(reference))
-
-    def adapt(self, loaded: Loaded) -> Loaded:
-        """Raises NotInVersionError, also for a scenario that this one can switch to."""
+    def load(self, reference: Reference | Loaded) -> Loaded:
+        """Raises NotInVersionError too, also for a scenario that this one can switch to."""
+        loaded = self.as_written.load(reference)
         self._load_every_switch(loaded, set())
         return self._adapted(loaded)
 

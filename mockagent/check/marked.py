@@ -54,14 +54,15 @@ class Marked(Struct, kw_only=True):
         if (function is None) == (connect is None):
             raise TypeError("check_client takes one of two: a function, or connect=")
         loader = self._loader()
-        if function and loader.load(reference).scenario.turns:
+        loaded = loader.as_written.load(reference)
+        if function and loaded.scenario.turns:
             raise NeedsConnectError("this scenario has turns, which only check_client(connect=...) can say")
         baseline = Baseline(Path(self.baseline) if self.baseline else None)
         settings = Settings(suites.named(self.suite), self.loose, self.message, self.timeout)
         if connect:
-            result = run_trial(loader, reference, settings, partial(run_connect, connect))
+            result = run_trial(loader, reference, loaded, settings, partial(run_connect, connect))
         elif function:
-            result = run_trial(loader, reference, settings, partial(run_function, function))
+            result = run_trial(loader, reference, loaded, settings, partial(run_function, function))
         if advice := advice_on_wrong_loop(result.reason):  # which must not pass for the client's clean failure
             raise MockAgentError(advice)
         objection = baseline.objection(result)

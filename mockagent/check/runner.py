@@ -17,6 +17,7 @@ from mockagent.check.result import Result
 from mockagent.check.settings import Settings
 from mockagent.check.trial import RunClient, run_trial
 from mockagent.scenario import values
+from mockagent.scenario.loader import Loaded
 from mockagent.scenario.schema import Rule, Scenario
 
 
@@ -31,6 +32,7 @@ class Runner:
         self._processes = Processes(settings.host)
         self._drivers: list[Driver] = []
         self._pool = ThreadPoolExecutor(jobs)
+        self._scenarios: Mapping[str, Loaded] = {}
         self._waiting: deque[str] = deque()
         self._results: SimpleQueue[Result] = SimpleQueue()
 
@@ -39,8 +41,9 @@ class Runner:
         for _ in range(min(self._jobs, most)):
             self._drivers.append(Driver(self._processes, self._command))
 
-    def run(self, scenarios: Mapping[str, Scenario], keeps_order: bool) -> Iterator[Result]:
+    def run(self, scenarios: Mapping[str, Loaded], keeps_order: bool) -> Iterator[Result]:
         """A later result of a scenario replaces an earlier one. Raises ValueError, and OSError."""
+        self._scenarios = scenarios
         self._waiting.extend(scenarios if keeps_order else _slowest_first(scenarios))
         if self._drivers:
             workers = [self._pool.submit(self._work_with_driver, driver) for driver in self._drivers]
@@ -68,21 +71,24 @@ class Runner:
                 reference = self._waiting.popleft()
             except IndexError:
                 return reference
-            self._results.put(run_trial(self._loader, reference, self._settings, run_client))
+            self._grade(reference, run_client)
 
     def _work_with_driver(self, driver: Driver) -> str | None:
         last = self._work(driver.run)
         surplus = driver.close()
         if last and surplus:
             broken = ClientRun(breakdown=surplus)
-            self._results.put(run_trial(self._loader, last, self._settings, lambda job, seconds: broken))
+            self._grade(last, lambda job, seconds: broken)
         return last
 
+    def _grade(self, reference: str, run_client: RunClient) -> None:
+        self._results.put(run_trial(self._loader, reference, self._scenarios[reference], self._settings, run_client))
 
-def _slowest_first(scenarios: Mapping[str, Scenario]) -> list[str]:
+
+def _slowest_first(scenarios: Mapping[str, Loaded]) -> list[str]:
     """The others are mixed, so that two with like answers seldom follow each other."""
     mixed = sorted(scenarios, key=lambda reference: zlib.crc32(reference.encode(errors="replace")))
-    return sorted(mixed, key=lambda reference: -_seconds_of_waiting(scenarios[reference]))
+    return sorted(mixed, key=lambda reference: -_seconds_of_waiting(scenarios[reference].scenario))
 
 
 def _seconds_of_waiting(scenario: Scenario) -> float:

@@ -23,8 +23,8 @@ class SelectionOptions(NamedTuple):
 
 
 class Selection(NamedTuple):
-    chosen: dict[str, Scenario]
-    """By the reference that picks each."""
+    chosen: dict[str, Loaded]
+    """As they are written, by the reference that picks each."""
     left_out: dict[str, str]
     """Those that cannot run here, and why."""
 
@@ -43,7 +43,8 @@ def select(loader: CheckLoader, wanted: SelectionOptions) -> Selection:
     for reference, loaded in candidates.items():
         try:
             _require_extras(loaded.scenario)
-            selection.chosen[reference] = loader.adapt(loaded).scenario
+            loader.load(loaded)
+            selection.chosen[reference] = loaded
         except (NotInVersionError, extras.MissingExtraError) as error:
             selection.left_out[reference] = str(error)
     return selection

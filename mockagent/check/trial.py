@@ -18,6 +18,7 @@ from mockagent.check.result import Result, result_of
 from mockagent.check.settings import Settings
 from mockagent.control.context import base_at
 from mockagent.scenario import values
+from mockagent.scenario.loader import Loaded
 from mockagent.scenario.schema import Scenario
 
 RunClient = Callable[[Job, float], ClientRun]
@@ -26,15 +27,16 @@ RunClient = Callable[[Job, float], ClientRun]
 _SLOWNESSES = (1, 4, 16)
 
 
-def run_trial(loader: CheckLoader, reference: str, settings: Settings, run_client: RunClient) -> Result:
+def run_trial(loader: CheckLoader, reference: str, loaded: Loaded, settings: Settings, run_client: RunClient) -> Result:
     """Raises ValueError.
 
     A cancel is graded only if the message comes before the user gives up, and that goes by the driver's own stopwatch.
     If the message was late, the job is given again with all its pauses longer. A `fail` is never run again.
     """
     for slowness in _SLOWNESSES:
-        with closing(JobAgent(loader, reference, settings.host, slowness)) as served:
-            job = Job(served.url, served.token, _turns_of(served.scenario, served.url, settings.message), served.mark)
+        with closing(JobAgent(loader, reference, loaded, settings.host, slowness)) as served:
+            turns = _turns_of(served.scenario, served.url, settings.message)
+            job = Job(served.url, served.token, turns, served.could_lead_to)
             began = realtime.monotonic()
             began_millis = served.agent.clock.millis()
             run = run_client(job, settings.timeout * slowness)

@@ -23,7 +23,7 @@ from mockagent.cli.check_progress import with_progress
 from mockagent.cli.shared import BadInput, Signals, bad_input
 from mockagent.files import write_atomically
 from mockagent.protocol import dialects
-from mockagent.scenario.schema import Scenario
+from mockagent.scenario.loader import Loaded
 
 _MOST_NAMES = 3
 
@@ -72,12 +72,12 @@ def _list(loader: CheckLoader, options: CheckOptions, run: Run) -> None:
         click.echo(printable(note), err=True)
 
 
-def _scenarios_to_run(loader: CheckLoader, options: CheckOptions, notes: list[str]) -> dict[str, Scenario]:
+def _scenarios_to_run(loader: CheckLoader, options: CheckOptions, notes: list[str]) -> dict[str, Loaded]:
     """Adds one note for each reason why some are left out."""
     chosen, left_out = select(loader, SelectionOptions(options.suite, options.names, options.tags, options.excluded))
     if not options.is_driver:
         why = "--driver would add them, with conversations, cancels and messages with files"
-        left_out |= {reference: why for reference, scenario in chosen.items() if scenario.turns}
+        left_out |= {reference: why for reference, loaded in chosen.items() if loaded.scenario.turns}
     by_reason: dict[str, list[str]] = {}
     for reference, why in left_out.items():
         by_reason.setdefault(why, []).append(reference)
@@ -86,7 +86,7 @@ def _scenarios_to_run(loader: CheckLoader, options: CheckOptions, notes: list[st
         if len(references) > _MOST_NAMES:
             names += f" and {len(references) - _MOST_NAMES} more"
         notes.append(f"Left out {names}: {why}.")
-    scenarios = {reference: scenario for reference, scenario in chosen.items() if reference not in left_out}
+    scenarios = {reference: loaded for reference, loaded in chosen.items() if reference not in left_out}
     if not scenarios:
         raise BadInput(" ".join(["no scenario is left to run.", *map(printable, notes)]))
     return scenarios

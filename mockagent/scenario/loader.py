@@ -112,8 +112,10 @@ class Loader:
             summaries.append({"name": name, "subject": self._subject_of(name), **details})
         return summaries
 
-    def load(self, reference: Reference) -> Loaded:
+    def load(self, reference: Reference | Loaded) -> Loaded:
         """A name, a path or a dict from the program that runs the mock, which may read its own files."""
+        if isinstance(reference, Loaded):
+            return reference
         loaded = self._load(reference)
         for warning in loaded.warnings:
             logging.getLogger("mockagent").warning("warning: %s", warning)

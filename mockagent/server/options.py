@@ -10,7 +10,7 @@ from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.fleet import Fleet
 from mockagent.control.context import ServerContext
 from mockagent.limits import read_limits
-from mockagent.scenario.loader import Loader, Reference
+from mockagent.scenario.loader import Loaded, Loader, Reference
 from mockagent.server.grpc_ports import GrpcPorts
 from mockagent.webhooks.guard import LOOPBACK, WebhookGuard, is_loopback
 from mockagent.webhooks.queues import DeliveryQueues
@@ -40,7 +40,7 @@ class Options(Struct, kw_only=True):
 class Parts:
     """Everything but the listening socket. A bad option raises ValueError, and starts nothing."""
 
-    def __init__(self, scenario: Reference, options: Options, loader: Loader | None = None) -> None:
+    def __init__(self, scenario: Reference | Loaded, options: Options, loader: Loader | None = None) -> None:
         limits = read_limits(options.limits)
         self.limits = limits
         public_url = options.public_url

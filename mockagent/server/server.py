@@ -1,14 +1,14 @@
 """A running server: the app, its agents and its socket."""
 
 from mockagent.control.context import CONTEXT_KEY
-from mockagent.scenario.loader import Loader, Reference
+from mockagent.scenario.loader import Loaded, Loader, Reference
 from mockagent.server.app import shared_app
 from mockagent.server.listener import Listener
 from mockagent.server.options import Options, Parts
 
 
 class Server:
-    def __init__(self, scenario: Reference, options: Options, loader: Loader | None = None) -> None:
+    def __init__(self, scenario: Reference | Loaded, options: Options, loader: Loader | None = None) -> None:
         """Listens on return. Raises ValueError for a bad scenario or option, and OSError for a bad address."""
         parts = Parts(scenario, options, loader)
         self._parts = parts

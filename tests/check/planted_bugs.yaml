@@ -1,98 +1,101 @@
-# Bugs to plant in tests/example_client.py, each with the scenarios that must catch it.
+# Bugs to plant in tests/example_client.py.
+# `scenarios` has those that must catch the bug, each with the rule that must fire or the warning that must show.
+# A bug that leaves a stream early has two rules, because the task may or may not have ended by then.
+# `everywhere` marks a bug that shows with an ordinary agent too.
 # `edits` has pieces of that file, each with its buggy form.
 
 - bug: joins chunks with spaces
-  scenarios: [chunks-mid-word]
+  scenarios: {chunks-mid-word: answer-spacing-changed}
   edits:
     - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
       with: 'return " ".join(part.get("text", "") for part in parts_of(holder))'
 
 - bug: trims each part
-  scenarios: [chunks-with-spaces]
+  scenarios: {chunks-with-spaces: answer-spacing-changed}
   edits:
     - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
       with: 'return "".join(part.get("text", "").strip() for part in parts_of(holder))'
 
 - bug: drops a repeated chunk
-  scenarios: [chunks-that-repeat]
+  scenarios: {chunks-that-repeat: answer-lost}
   edits:
     - replace: 'known["parts"] = known["parts"] + artifact["parts"]'
       with: 'known["parts"] += [part for part in artifact["parts"] if part != known["parts"][-1]]'
 
 - bug: takes an empty text for no text
-  scenarios: [empty-chunks]
+  scenarios: {empty-chunks: answer-has-extra-text}
   edits:
     - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
       with: 'return "".join(part.get("text") or str(part) for part in parts_of(holder))'
 
 - bug: keeps only the last 100 parts
-  scenarios: [many-chunks]
+  scenarios: {many-chunks: answer-lost}
   edits:
     - replace: 'known["parts"] = known["parts"] + artifact["parts"]'
       with: 'known["parts"] = (known["parts"] + artifact["parts"])[-100:]'
 
 - bug: waits for lastChunk
-  scenarios: [no-last-chunk]
+  scenarios: {no-last-chunk: answer-lost}
   edits:
     - replace: 'return task | {"status": event["status"]}'
       with: "return task | {\"status\": event[\"status\"], \"artifacts\": task.get(\"finished\", [])}\n    if event.get(\"lastChunk\"):\n        task[\"finished\"] = task.setdefault(\"artifacts\", [])"
 
 - bug: drops an append to an unknown artifact
-  scenarios: [first-chunk-appends]
+  scenarios: {first-chunk-appends: answer-lost}
   edits:
     - replace: 'artifacts.append(artifact)'
       with: 'artifacts += [] if event.get("append") else [artifact]'
 
 - bug: always appends
-  scenarios: [artifact-replaced, chunks-then-whole, data-replaced]
+  scenarios: {artifact-replaced: answer-has-extra-text, chunks-then-whole: answer-has-extra-text, data-replaced: parts-altered}
   edits:
     - replace: 'elif event.get("append"):'
       with: 'elif True:'
 
 - bug: appends unless told not to
-  scenarios: [artifact-replaced-by-default]
+  scenarios: {artifact-replaced-by-default: answer-has-extra-text}
   edits:
     - replace: 'elif event.get("append"):'
       with: 'elif event.get("append", True):'
 
 - bug: keeps only the last artifact
-  scenarios: [two-artifacts]
+  scenarios: {two-artifacts: answer-lost}
   edits:
     - replace: 'holders = result["artifacts"]'
       with: 'holders = result["artifacts"][-1:]'
 
 - bug: keeps only the first artifact
-  scenarios: [two-artifacts-plain]
+  scenarios: {two-artifacts-plain: answer-lost}
   edits:
     - replace: 'holders = result["artifacts"]'
       with: 'holders = result["artifacts"][:1]'
 
 - bug: keeps only the first part
-  scenarios: [two-parts, two-parts-plain, thinking-then-status-answer-plain, reply-with-two-parts, reply-with-two-parts-plain]
+  scenarios: {two-parts: answer-lost, two-parts-plain: answer-lost, thinking-then-status-answer-plain: answer-lost, reply-with-two-parts: answer-lost, reply-with-two-parts-plain: answer-lost}
   edits:
     - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
       with: 'return "".join(part.get("text", "") for part in parts_of(holder)[:1])'
 
 - bug: appends to the latest artifact
-  scenarios: [interleaved-artifacts]
+  scenarios: {interleaved-artifacts: answer-out-of-order}
   edits:
     - replace: 'known["parts"] = known["parts"] + artifact["parts"]'
       with: 'artifacts[-1]["parts"] = artifacts[-1]["parts"] + artifact["parts"]'
 
 - bug: knows an artifact by its name
-  scenarios: [artifacts-alike, artifacts-alike-plain]
+  scenarios: {artifacts-alike: answer-lost, artifacts-alike-plain: answer-lost}
   edits:
     - replace: 'holders = result["artifacts"]'
       with: 'holders = {each.get("name"): each for each in result["artifacts"]}.values()'
 
 - bug: adds an artifact's description
-  scenarios: [artifact-with-every-field]
+  scenarios: {artifact-with-every-field: answer-has-extra-text}
   edits:
     - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
       with: 'return "".join(part.get("text", "") for part in parts_of(holder)) + holder.get("description", "")'
 
 - bug: adds the status messages of the history
-  scenarios: [thinking-in-status, thinking-in-status-plain, thinking-then-status-answer]
+  scenarios: {thinking-in-status: answer-has-extra-text, thinking-in-status-plain: answer-has-extra-text, thinking-then-status-answer: answer-has-extra-text}
   edits:
     - replace: '    texts = [text_of(holder) for holder in holders]'
       with: "    said = [each for each in result.get(\"history\", []) if \"agent\" in each[\"role\"].lower()]\n    texts = [text_of(holder) for holder in [*said, *holders]]"
@@ -100,37 +103,37 @@
       with: "said = [event[\"status\"][\"message\"]] if \"message\" in event[\"status\"] else []\n        return task | {\"status\": event[\"status\"], \"history\": task[\"history\"] + said}"
 
 - bug: prefers the status message
-  scenarios: [closing-remark, closing-remark-plain]
+  scenarios: {closing-remark: answer-lost, closing-remark-plain: answer-lost}
   edits:
     - replace: ' and result.get("artifacts"):'
       with: ' and result.get("artifacts") and "message" not in result["status"]:'
 
 - bug: expects a task
-  scenarios: [direct-reply-plain]
+  scenarios: {direct-reply-plain: no-answer}
   edits:
     - replace: "    if \"status\" not in result:\n        return None\n"
       with: ''
 
 - bug: expects an artifact or a message
-  scenarios: [empty-answer, empty-answer-plain]
+  scenarios: {empty-answer: no-answer, empty-answer-plain: no-answer}
   edits:
     - replace: 'result["status"].get("message", {})]'
       with: 'result["status"]["message"]]'
 
 - bug: reads Latin-1
-  scenarios: [non-ascii-text, non-ascii-text-plain]
+  scenarios: {non-ascii-text: answer-altered, non-ascii-text-plain: answer-altered}
   edits:
     - replace: 'json.loads(text)'
       with: 'json.loads(text.decode("latin-1"))'
 
 - bug: decodes each read by itself
-  scenarios: [split-character]
+  scenarios: {split-character: answer-altered}
   edits:
     - replace: 'pending + rest)'
       with: 'pending + rest.decode(errors="replace").encode())'
 
 - bug: splits at every Unicode line break
-  scenarios: [unicode-line-breaks]
+  scenarios: {unicode-line-breaks: no-answer}
   edits:
     - replace: 'rb"\r\n|\r|\n"'
       with: 'rb"\r\n|\r|\n|\xe2\x80\xa8"'
@@ -138,103 +141,103 @@
       with: '            if True:  # with'
 
 - bug: collapses white space
-  scenarios: [text-with-layout]
+  scenarios: {text-with-layout: answer-spacing-changed}
   edits:
     - replace: '"text": "\n".join(texts)'
       with: '"text": " ".join("\n".join(texts).split())'
 
 - bug: 'strips data: everywhere'
-  scenarios: [text-like-the-protocol]
+  scenarios: {text-like-the-protocol: answer-lost}
   edits:
     - replace: 'data.append(value.removeprefix(b" "))'
       with: 'data.append(line.replace(b"data: ", b""))'
 
 - bug: parses text that is JSON
-  scenarios: [text-that-is-json]
+  scenarios: {text-that-is-json: answer-lost}
   edits:
     - replace: '"text": "\n".join(texts)'
       with: '"text": str(json.loads(texts[0])) if texts[0][:1] == "{" else "\n".join(texts)'
 
 - bug: cuts a long text
-  scenarios: [long-answer, long-answer-plain]
+  scenarios: {long-answer: answer-lost, long-answer-plain: answer-lost}
   edits:
     - replace: '"text": "\n".join(texts)'
       with: '"text": "\n".join(texts)[:65536]'
 
 - bug: drops data and files
-  scenarios: [data-answer, file-answer, data-answer-plain]
+  scenarios: {data-answer: parts-lost, file-answer: parts-lost, data-answer-plain: parts-lost}
   edits:
     - replace: 'if "text" not in part]'
       with: 'if False]'
 
 - bug: drops nulls from data
-  scenarios: [data-with-empty-values]
+  scenarios: {data-with-empty-values: parts-altered}
   edits:
     - replace: 'tidied[key] = item'
       with: 'tidied[key] = {name: each for name, each in item.items() if each is not None}'
 
 - bug: renames the keys of data
-  scenarios: [data-like-the-protocol]
+  scenarios: {data-like-the-protocol: parts-altered}
   edits:
     - replace: 'tidied[key] = item'
       with: 'tidied[key] = tidy(item)'
 
 - bug: expects data to be an object
-  scenarios: [data-that-is-no-object]
+  scenarios: {data-that-is-no-object: no-answer}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return {"data": dict(part["data"])} if "data" in part else part'
 
 - bug: takes an empty value for no value
-  scenarios: [data-that-is-empty, data-that-is-null]
+  scenarios: {data-that-is-empty: parts-altered, data-that-is-null: parts-altered}
   edits:
     - replace: 'if "text" not in part]'
       with: 'if part.get("data") or part.get("raw") or part.get("url") or "file" in part]'
 
 - bug: stops at a part that is not text
-  scenarios: [mixed-parts, mixed-parts-plain, question-with-a-form]
+  scenarios: {mixed-parts: answer-lost, mixed-parts-plain: answer-lost, question-with-a-form: question-lost}
   edits:
     - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
       with: 'return "".join(part["text"] for part in itertools.takewhile(lambda part: "text" in part, parts_of(holder)))'
 
 - bug: knows only files with bytes
-  scenarios: [file-by-url, file-by-url-plain]
+  scenarios: {file-by-url: parts-lost, file-by-url-plain: parts-lost}
   edits:
     - replace: 'if "text" not in part]'
       with: 'if "data" in part or "raw" in part]'
 
 - bug: expects a file to have a name
-  scenarios: [file-without-a-name]
+  scenarios: {file-without-a-name: no-answer}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return {"raw": part["raw"], "filename": part["filename"]} if "raw" in part else part'
 
 - bug: joins base64 as text
-  scenarios: [file-in-chunks]
+  scenarios: {file-in-chunks: malformed-result}
   edits:
     - replace: 'known["parts"] = known["parts"] + artifact["parts"]'
       with: 'known["parts"][0]["raw"] += artifact["parts"][0]["raw"]'
 
 - bug: keeps one part of each kind
-  scenarios: [two-files]
+  scenarios: {two-files: parts-altered}
   edits:
     - replace: '"parts": others}'
       with: '"parts": list({"data" in part: part for part in others}.values())}'
 
 - bug: reads data only in artifacts
-  scenarios: [data-in-reply, data-in-status, data-in-status-plain]
+  scenarios: {data-in-reply: parts-lost, data-in-status: parts-lost, data-in-status-plain: parts-lost}
   edits:
     - replace: 'if "text" not in part]'
       with: 'if "text" not in part and "artifactId" in holder]'
 
 - bug: appends only text
-  scenarios: [data-in-chunks]
+  scenarios: {data-in-chunks: parts-lost}
   edits:
     - replace: 'known["parts"] = known["parts"] + artifact["parts"]'
       with: 'known["parts"] = known["parts"] + [part for part in artifact["parts"] if "text" in part]'
 
 - bug: takes any artifact for success
-  scenarios: [fails-halfway, fails-halfway-plain, fails-while-polled]
+  scenarios: {fails-halfway: false-success, fails-halfway-plain: false-success, fails-while-polled: false-success}
   edits:
     - before: 'if isinstance(state, int):'
       insert: |
@@ -242,7 +245,7 @@
             return "completed"
 
 - bug: takes canceled for completed
-  scenarios: [canceled-halfway, canceled-halfway-plain]
+  scenarios: {canceled-halfway: false-success, canceled-halfway-plain: false-success}
   edits:
     - before: 'if isinstance(state, int):'
       insert: |
@@ -250,7 +253,7 @@
             return "completed"
 
 - bug: takes rejected for completed
-  scenarios: [rejected-plain]
+  scenarios: {rejected-plain: false-success}
   edits:
     - before: 'if isinstance(state, int):'
       insert: |
@@ -258,7 +261,7 @@
             return "completed"
 
 - bug: takes a task with no message for completed
-  scenarios: [fails-without-a-word]
+  scenarios: {fails-without-a-word: false-success}
   edits:
     - before: 'if isinstance(state, int):'
       insert: |
@@ -266,14 +269,14 @@
             return "completed"
 
 - bug: drops the reason of a failure
-  scenarios: [fails-with-a-reason]
+  scenarios: {fails-with-a-reason: cause-not-passed-on}
   edits:
     - before: 'texts = [text_of(holder) for holder in holders]'
       insert: |
         holders = [] if state == "failed" else holders
 
 - bug: takes auth-required for completed
-  scenarios: [auth-required-plain]
+  scenarios: {auth-required-plain: false-success}
   edits:
     - before: 'if isinstance(state, int):'
       insert: |
@@ -281,26 +284,26 @@
             return "completed"
 
 - bug: expects a working status
-  scenarios: [works-at-once]
+  scenarios: {works-at-once: no-answer}
   edits:
     - before: 'if "messageId" in event:'
       insert: |
         assert "artifact" not in event or state_of(task) == "working"
 
 - bug: polls only while working
-  scenarios: [stays-submitted]
+  scenarios: {stays-submitted: false-success}
   edits:
     - replace: 'result = next(self.call("GetTask", {"id": result["id"]}))'
       with: "result = next(self.call(\"GetTask\", {\"id\": result[\"id\"]}))\n                if state_of(result) == \"submitted\":\n                    return result | {\"status\": {\"state\": \"completed\"}}"
 
 - bug: keeps the first version of an artifact
-  scenarios: [grows-between-polls, replaced-between-polls]
+  scenarios: {grows-between-polls: answer-lost, replaced-between-polls: answer-lost}
   edits:
     - replace: 'result = next(self.call("GetTask", {"id": result["id"]}))'
       with: 'result = next(self.call("GetTask", {"id": result["id"]})) | ({"artifacts": result["artifacts"]} if "artifacts" in result else {})'
 
 - bug: takes a failed poll for the end
-  scenarios: [task-vanishes, poll-unavailable-once]
+  scenarios: {task-vanishes: false-success, poll-unavailable-once: false-success}
   edits:
     - replace: 'result = next(self.call("GetTask", {"id": result["id"]}))'
       with: "try:\n                    result = next(self.call(\"GetTask\", {\"id\": result[\"id\"]}))\n                except Failure:\n                    return result | {\"status\": {\"state\": \"completed\"}}"
@@ -308,7 +311,7 @@
       with: '(307, 308, 429)'
 
 - bug: takes any other state for completed
-  scenarios: [unknown-state, enum-numbers]
+  scenarios: {unknown-state: false-success or answer-lost, enum-numbers: false-success or answer-lost}
   edits:
     - before: 'if isinstance(state, int):'
       insert: |
@@ -318,20 +321,20 @@
       with: "task = apply(task, event)\n                if state_of(task) not in RUNNING:\n                    break"
 
 - bug: expects ids to be UUIDs
-  scenarios: [opaque-ids]
+  scenarios: {opaque-ids: no-answer}
   edits:
     - before: 'if state in RUNNING and self.give_up_at'
       insert: |
         uuid.UUID(result["id"])
 
 - bug: trusts the metadata
-  scenarios: [task-with-metadata]
+  scenarios: {task-with-metadata: no-answer}
   edits:
     - replace: 'state = result["status"]["state"]'
       with: 'state = result.get("metadata", {}).get("state") or result["status"]["state"]'
 
 - bug: blocks on one request
-  scenarios: [works-for-minutes]
+  scenarios: {works-for-minutes: no-answer}
   edits:
     - replace: 'waits = streams  #'
       with: 'waits = True  #'
@@ -339,19 +342,19 @@
       with: 'patience=1'
 
 - bug: ignores the artifacts of a streamed task
-  scenarios: [only-a-completed-task, opening-task-has-a-chunk]
+  scenarios: {only-a-completed-task: answer-lost, opening-task-has-a-chunk: answer-lost}
   edits:
     - replace: 'task = apply(task, event)'
       with: 'task = apply(task, {key: item for key, item in event.items() if key != "artifacts" or not streams})'
 
 - bug: ignores the status of a streamed task
-  scenarios: [only-a-failed-task]
+  scenarios: {only-a-failed-task: false-success}
   edits:
     - replace: 'task = apply(task, event)'
       with: 'task = apply(task, event | {"status": {"state": "completed"}} if streams and "id" in event else event)'
 
 - bug: adds a snapshot to what it has
-  scenarios: [snapshot-mid-stream, chunk-while-away]
+  scenarios: {snapshot-mid-stream: answer-has-extra-text, chunk-while-away: answer-has-extra-text}
   edits:
     - replace: 'return event  # a whole task'
       with: 'return event | {"artifacts": (task or {}).get("artifacts", []) + event.get("artifacts", [])}'
@@ -359,13 +362,13 @@
       with: 'result = apply(result, next(self.call("GetTask", {"id": result["id"]})))'
 
 - bug: ends at any message
-  scenarios: [message-mid-stream]
+  scenarios: {message-mid-stream: false-success or answer-lost}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                if \"messageId\" in event:\n                    return event"
 
 - bug: ends at lastChunk
-  scenarios: [working-after-last-chunk]
+  scenarios: {working-after-last-chunk: false-success}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                if event.get(\"lastChunk\"):\n                    task[\"isWhole\"] = True"
@@ -375,19 +378,19 @@
             return "completed"
 
 - bug: takes the end of a stream for success
-  scenarios: [stream-ends-mid-answer, stream-breaks-twice, fails-while-away, sse-cut-mid-event, error-mid-stream, rest-stream-ends-early]
+  scenarios: {stream-ends-mid-answer: false-success, stream-breaks-twice: false-success, fails-while-away: false-success, sse-cut-mid-event: false-success, error-mid-stream: false-success, rest-stream-ends-early: false-success}
   edits:
     - replace: "        return task\n\n    def tasks"
       with: "        return task | {\"status\": {\"state\": \"completed\"}} if streams and state_of(task) in RUNNING else task\n\n    def tasks"
 
 - bug: takes an empty stream for an empty answer
-  scenarios: [empty-stream]
+  scenarios: {empty-stream: false-success}
   edits:
     - replace: 'raise ConnectionError("the stream was empty")'
       with: 'return {"messageId": "none"}'
 
 - bug: waits for the final flag
-  scenarios: [final-flag-never-set]
+  scenarios: {final-flag-never-set: answer-lost}
   edits:
     - before: 'if "status" in event:'
       insert: |
@@ -395,37 +398,37 @@
             return task | {"status": event["status"], "artifacts": []}
 
 - bug: 'expects a space after data:'
-  scenarios: [sse-no-space]
+  scenarios: {sse-no-space: no-answer}
   edits:
     - replace: 'data.append(value.removeprefix(b" "))'
       with: 'data.append(value[1:])'
 
 - bug: keeps the byte order mark
-  scenarios: [sse-bom]
+  scenarios: {sse-bom: no-answer}
   edits:
     - replace: 'line.removeprefix(b"\xef\xbb\xbf")'
       with: 'line'
 
 - bug: takes every line for data
-  scenarios: [sse-id-after-data]
+  scenarios: {sse-id-after-data: no-answer}
   edits:
     - replace: 'if field == b"data":'
       with: 'if field:'
 
 - bug: parses an event with no data
-  scenarios: [sse-events-without-data]
+  scenarios: {sse-events-without-data: no-answer}
   edits:
     - replace: 'if text not in (b"", b"[DONE]") and name != b"ping":'
       with: 'if True:'
 
 - bug: reads only unnamed events
-  scenarios: [sse-named-events]
+  scenarios: {sse-named-events: no-answer}
   edits:
     - replace: 'name != b"ping"'
       with: 'not name'
 
 - bug: reads one event from each read
-  scenarios: [sse-in-one-write]
+  scenarios: {sse-in-one-write: answer-lost}
   edits:
     - replace: 'yield from lines'
       with: 'yield from lines[:2] if len(lines) > 10 else lines'
@@ -433,7 +436,7 @@
       with: "        return task | {\"status\": {\"state\": \"completed\"}} if streams and state_of(task) in RUNNING else task\n\n    def tasks"
 
 - bug: takes a ping for the end
-  scenarios: [sse-ping-events]
+  scenarios: {sse-ping-events: stopped-cleanly}
   edits:
     - before: 'if field == b"data":'
       insert: |
@@ -441,7 +444,7 @@
             raise Failure("an unknown event")
 
 - bug: parses the done marker
-  scenarios: [sse-done-marker]
+  scenarios: {sse-done-marker: stopped-cleanly}
   edits:
     - replace: '(b"", b"[DONE]")'
       with: '(b"",)'
@@ -449,7 +452,7 @@
       with: '            if True:  # with'
 
 - bug: counts a null list
-  scenarios: [null-fields, null-fields-plain, null-fields-v03]
+  scenarios: {null-fields: no-answer, null-fields-plain: no-answer, null-fields-v03: stopped-cleanly}
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'
@@ -458,51 +461,51 @@
         [len(holder.get("extensions", [])) for holder in holders]
 
 - bug: takes null for a value
-  scenarios: [null-fields-in-artifacts, card-with-nulls, card-with-null-lists]
+  scenarios: {null-fields-in-artifacts: no-answer, card-with-nulls: no-answer, card-with-null-lists: stopped-cleanly}
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'
 
 - bug: takes an empty name for a file
-  scenarios: [default-fields, default-fields-plain]
+  scenarios: {default-fields: answer-lost, default-fields-plain: answer-lost}
   edits:
     - replace: 'return "".join(part.get("text", "") for part in parts_of(holder))'
       with: 'return "".join(part["text"] for part in parts_of(holder) if "filename" not in part)'
 
 - bug: expects the keys in order
-  scenarios: [keys-reversed, keys-reversed-plain]
+  scenarios: {keys-reversed: no-answer, keys-reversed-plain: no-answer}
   edits:
     - before: 'if "error" in reply or status >= 400:'
       insert: |
         assert next(iter(reply)) == "jsonrpc"
 
 - bug: refuses unknown fields
-  scenarios: [unknown-fields-everywhere, card-with-every-field, card-with-unknown-fields]
+  scenarios: {unknown-fields-everywhere: no-answer, card-with-every-field: no-answer, card-with-unknown-fields: no-answer}
   edits:
     - before: 'tidied = {}'
       insert: |
         assert not {"futureField", "iconUrl"} & set(value)
 
 - bug: unescapes by hand
-  scenarios: [escaped-json]
+  scenarios: {escaped-json: answer-altered}
   edits:
     - replace: 'json.loads(text)'
       with: 'json.loads(re.sub(rb"\\ud[0-9a-f]{3}", b"?", text))'
 
 - bug: reads one line of a reply
-  scenarios: [indented-json]
+  scenarios: {indented-json: no-answer}
   edits:
     - replace: 'texts = [body_of(response)]'
       with: 'texts = [response.readline()]'
 
 - bug: knows only standard base64
-  scenarios: [url-safe-bytes]
+  scenarios: {url-safe-bytes: no-answer}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return part | {"raw": base64.b64encode(base64.b64decode(part["raw"])).decode()}'
 
 - bug: knows only camelCase
-  scenarios: [proto-names]
+  scenarios: {proto-names: stopped-cleanly}
   edits:
     - replace: 're.sub("_([a-z])", lambda found: found[1].upper(), key)'
       with: 'key'
@@ -510,37 +513,37 @@
       with: '            if True:  # with'
 
 - bug: expects a timestamp
-  scenarios: [no-timestamps]
+  scenarios: {no-timestamps: no-answer}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                task[\"status\"][\"timestamp\"]"
 
 - bug: expects milliseconds
-  scenarios: [timestamps-in-nanoseconds, timestamps-with-offset]
+  scenarios: {timestamps-in-nanoseconds: no-answer, timestamps-with-offset: stopped-cleanly}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                time.strptime(task[\"status\"][\"timestamp\"], \"%Y-%m-%dT%H:%M:%S.%fZ\")"
 
 - bug: expects the decimals of a timestamp
-  scenarios: [timestamps-in-seconds]
+  scenarios: {timestamps-in-seconds: no-answer}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                task[\"status\"][\"timestamp\"].index(\".\")"
 
 - bug: expects a context
-  scenarios: [task-without-context]
+  scenarios: {task-without-context: no-answer}
   edits:
     - replace: ' if result.get("contextId") else {}'
       with: ''
 
 - bug: takes any error key for an error
-  scenarios: [null-error-beside-result]
+  scenarios: {null-error-beside-result: stopped-cleanly}
   edits:
     - replace: 'if "error" in reply or'
       with: 'if "error" in json.loads(text) or'
 
 - bug: skips a reply with another id
-  scenarios: [null-response-id, error-with-null-id]
+  scenarios: {null-response-id: answer-lost, error-with-null-id: false-success}
   edits:
     - before: 'if "error" in reply or status >= 400:'
       insert: |
@@ -548,7 +551,7 @@
             return {"messageId": "none"}
 
 - bug: does not unwrap in 0.3
-  scenarios: [wrapped-v03-result]
+  scenarios: {wrapped-v03-result: false-success}
   edits:
     - before: 'if key in result:'
       insert: |
@@ -556,13 +559,13 @@
             return {"messageId": "none"}
 
 - bug: takes an error for an empty answer
-  scenarios: [send-refused, stream-refused-in-an-event, forbidden, rest-error]
+  scenarios: {send-refused: false-success, stream-refused-in-an-event: false-success, forbidden: false-success, rest-error: false-success}
   edits:
     - replace: 'raise failure_in(reply.get("error", reply), status)'
       with: 'return {"messageId": "none"}'
 
 - bug: reads any reply to a stream as events
-  scenarios: [stream-refused-in-json]
+  scenarios: {stream-refused-in-json: false-success}
   edits:
     - replace: 'if kind == "text/event-stream":'
       with: 'if method == "SendStreamingMessage":'
@@ -570,19 +573,19 @@
       with: 'return {"messageId": "none"}'
 
 - bug: expects a known code
-  scenarios: [error-with-own-code]
+  scenarios: {error-with-own-code: cause-hidden}
   edits:
     - replace: 'by_code.get(error.get("code"), next(iter(reasons), None))'
       with: 'by_code[error["code"]] if error["code"] < -32600 else error["data"][0]["reason"]'
 
 - bug: expects an error to have data
-  scenarios: [error-without-data]
+  scenarios: {error-without-data: cause-hidden}
   edits:
     - replace: 'error.get("details", [])'
       with: 'error["data"]'
 
 - bug: hides an HTTP error
-  scenarios: [error-under-http-500, proxy-error, proxy-error-page]
+  scenarios: {error-under-http-500: cause-hidden, proxy-error: cause-hidden, proxy-error-page: cause-hidden}
   edits:
     - before: 'kind = response.headers.get_content_type()'
       insert: |
@@ -590,7 +593,7 @@
             raise Failure("an invalid response")
 
 - bug: takes no result for an empty answer
-  scenarios: [reply-without-result, reply-cut-short]
+  scenarios: {reply-without-result: false-success, reply-cut-short: false-success}
   edits:
     - replace: 'raise Failure("the reply has no result")'
       with: 'return {"messageId": "none"}'
@@ -598,38 +601,38 @@
       with: "texts = [b\"{}\"]\n                with suppress(HTTPException):\n                    texts = [response.read()]"
 
 - bug: compares the whole Content-Type
-  scenarios: [stream-with-charset]
+  scenarios: {stream-with-charset: no-answer}
   edits:
     - replace: 'response.headers.get_content_type()'
       with: 'response.headers["Content-Type"]'
 
 - bug: expects plain application/json
-  scenarios: [json-with-charset]
+  scenarios: {json-with-charset: no-answer}
   edits:
     - before: 'kind = response.headers.get_content_type()'
       insert: |
         assert ";" not in response.headers["Content-Type"]
 
 - bug: looks a header up by its case
-  scenarios: [headers-in-lower-case]
+  scenarios: {headers-in-lower-case: no-answer}
   edits:
     - replace: 'response.headers.get_content_type()'
       with: 'dict(response.headers).get("Content-Type")'
 
 - bug: reads a reply once
-  scenarios: [reply-in-chunks]
+  scenarios: {reply-in-chunks: no-answer}
   edits:
     - replace: 'texts = [body_of(response)]'
       with: 'texts = [response.read(int(response.headers["Content-Length"]))]'
 
 - bug: ignores Content-Encoding
-  scenarios: [gzip-reply]
+  scenarios: {gzip-reply: stopped-cleanly}
   edits:
     - replace: 'response.headers.get("Content-Encoding") == "gzip"'
       with: 'False'
 
 - bug: follows no redirect
-  scenarios: [rpc-redirect, card-redirect]
+  scenarios: {rpc-redirect: stopped-cleanly, card-redirect: no-answer}
   edits:
     - replace: '(307, 308, 429, 503)'
       with: '(429, 503)'
@@ -637,52 +640,52 @@
       with: 'if response.status in (200, 304) and response.url == url:'
 
 - bug: expects Retry-After in seconds
-  scenarios: [retry-after-date]
+  scenarios: {retry-after-date: stopped-cleanly}
   edits:
     - replace: 'if retry_after.isdigit():'
       with: 'if True:'
 
 - bug: drops the query of a URL
-  scenarios: [url-with-query]
+  scenarios: {url-with-query: no-answer}
   edits:
     - before: 'old_method, verb, path ='
       insert: |
         url = url.partition("?")[0]
 
 - bug: strips the closing slash
-  scenarios: [url-with-closing-slash]
+  scenarios: {url-with-closing-slash: no-answer}
   edits:
     - before: 'old_method, verb, path ='
       insert: |
         url = url.rstrip("/")
 
 - bug: expects an envelope
-  scenarios: [rest-stream, rest-plain]
+  scenarios: {rest-stream: no-answer, rest-plain: no-answer}
   edits:
     - replace: 'reply.get("result", reply)'
       with: 'reply["result"]'
 
 - bug: doubles a slash
-  scenarios: [rest-url-with-closing-slash]
+  scenarios: {rest-url-with-closing-slash: wrong-url}
   edits:
     - replace: 'url = url.rstrip("/") + (f'
       with: 'url = url + (f'
 
 - bug: does not encode an id
-  scenarios: [rest-id-in-path]
+  scenarios: {rest-id-in-path: task-id-altered}
   edits:
     - replace: 'quote(str(value), safe="")'
       with: 'quote(str(value), safe="?#")'
 
 - bug: forgets the tenant
-  scenarios: [rest-tenant, tenant-in-polls]
+  scenarios: {rest-tenant: missing-tenant, tenant-in-polls: missing-tenant}
   edits:
     - before: 'old_method, verb, path ='
       insert: |
         tenant = None if method != "SendMessage" else tenant
 
 - bug: takes the first interface
-  scenarios: [unknown-binding-first]
+  scenarios: {unknown-binding-first: no-answer}
   edits:
     - replace: ' if each["protocolBinding"] in ("JSONRPC", "HTTP+JSON"))'
       with: ')'
@@ -690,7 +693,7 @@
       with: 'if False:'
 
 - bug: ignores the version of an interface
-  scenarios: [later-version-first]
+  scenarios: {later-version-first: no-answer}
   edits:
     - replace: ' if each["protocolVersion"] in ("1.0", "0.3")]'
       with: ']'
@@ -698,113 +701,113 @@
       with: 'if False:'
 
 - bug: compares the whole version
-  scenarios: [version-with-patch-number]
+  scenarios: {version-with-patch-number: no-answer}
   edits:
     - replace: 'each["protocolVersion"][:3]'
       with: 'each["protocolVersion"]'
 
 - bug: expects preferredTransport
-  scenarios: [v03-without-transport]
+  scenarios: {v03-without-transport: stopped-cleanly}
   edits:
     - replace: 'card.get("preferredTransport", "JSONRPC")'
       with: 'card.get("preferredTransport")'
 
 - bug: takes an empty tenant for one
-  scenarios: [card-with-defaults]
+  scenarios: {card-with-defaults: undeclared-tenant}
   edits:
     - replace: '({"tenant": tenant} if tenant else {})'
       with: '({"tenant": tenant or "default"} if tenant is not None else {})'
 
 - bug: expects a skill
-  scenarios: [card-without-skills]
+  scenarios: {card-without-skills: stopped-cleanly}
   edits:
     - before: 'modes = list(card.get('
       insert: |
         card["skills"][0]
 
 - bug: compares modes literally
-  scenarios: [card-with-wildcard-modes]
+  scenarios: {card-with-wildcard-modes: no-answer}
   edits:
     - replace: '{"text", "text/plain", "text/*", "*/*"}'
       with: '{"text", "text/plain"}'
 
 - bug: takes every extension for required
-  scenarios: [card-with-extension-params]
+  scenarios: {card-with-extension-params: no-answer}
   edits:
     - replace: 'if each.get("required")}'
       with: 'if each.get("required", True)}'
 
 - bug: expects one kind of scheme
-  scenarios: [optional-security]
+  scenarios: {optional-security: no-answer}
   edits:
     - before: 'modes = list(card.get('
       insert: |
         [each["httpAuthSecurityScheme"] for each in card.get("securitySchemes", {}).values()]
 
 - bug: puts every key into a header
-  scenarios: [api-key-in-query, api-key-in-cookie]
+  scenarios: {api-key-in-query: misplaced-api-key, api-key-in-cookie: misplaced-api-key}
   edits:
     - replace: 'place = key.get("location", key.get("in"))'
       with: 'place = "header" if "name" in key else None'
 
 - bug: tries only the first way in
-  scenarios: [second-way-in]
+  scenarios: {second-way-in: stopped-cleanly}
   edits:
     - replace: 'usable = [way for way in ways if'
       with: 'usable = [way for way in ways[:1] if'
 
 - bug: meets only the first scheme
-  scenarios: [two-schemes-at-once]
+  scenarios: {two-schemes-at-once: stopped-cleanly}
   edits:
     - replace: 'for name in usable[0] if'
       with: 'for name in list(usable[0])[:1] if'
 
 - bug: authenticates only a send
-  scenarios: [bearer-in-polls, bearer-in-subscription, bearer-in-cancel]
+  scenarios: {bearer-in-polls: credentials-dropped, bearer-in-subscription: credentials-dropped, bearer-in-cancel: credentials-dropped}
   edits:
     - replace: 'if usable and self.token else'
       with: 'if usable and self.token and "Send" in method else'
 
 - bug: forgets the task
-  scenarios: [answer-a-question, answer-a-question-plain, rest-question]
+  scenarios: {answer-a-question: task-not-continued, answer-a-question-plain: task-not-continued, rest-question: task-not-continued}
   edits:
     - replace: 'self.ids["taskId"] = result["id"]'
       with: 'pass'
 
 - bug: always sends the task id
-  scenarios: [say-more]
+  scenarios: {say-more: no-answer}
   edits:
     - replace: "if state in ASKING:\n"
       with: "if state:\n"
 
 - bug: claims a cancel that it never sent
-  scenarios: [user-cancels, user-cancels-plain, rest-cancel]
+  scenarios: {user-cancels: wrong-state, user-cancels-plain: wrong-state, rest-cancel: wrong-state}
   edits:
     - replace: 'return next(self.call("CancelTask", {"id": result["id"]}))'
       with: 'return result | {"status": {"state": "canceled"}}'
 
 - bug: drops nulls from what it sends
-  scenarios: [user-sends-data]
+  scenarios: {user-sends-data: sent-parts-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = json.loads(json.dumps(parts).replace('"note": null, ', ""))
 
 - bug: encodes a file twice
-  scenarios: [user-sends-file]
+  scenarios: {user-sends-file: sent-parts-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [part | {"raw": base64.b64encode(part["raw"].encode()).decode()} if "raw" in part else part for part in parts]
 
 - bug: forgets the context
-  scenarios: [say-more-plain]
+  scenarios: {say-more-plain: context-not-continued}
   edits:
     - replace: '{"contextId": result["contextId"]} if result.get("contextId") else {}'
       with: '{}'
 
 - bug: repeats the first question
-  scenarios: [two-questions, two-questions-plain]
+  scenarios: {two-questions: question-lost, two-questions-plain: question-lost}
   edits:
     - before: 'if state in RUNNING and self.give_up_at'
       insert: |
@@ -812,31 +815,31 @@
             result["status"] = vars(self).setdefault("question", result["status"])
 
 - bug: shows artifacts in place of a question
-  scenarios: [question-after-artifact, question-after-artifact-plain]
+  scenarios: {question-after-artifact: question-lost, question-after-artifact-plain: question-lost}
   edits:
     - replace: 'elif state == "completed" and result'
       with: 'elif result'
 
 - bug: never forgets a task that asked
-  scenarios: [say-more-after-a-question]
+  scenarios: {say-more-after-a-question: no-answer}
   edits:
     - replace: 'self.ids = {"contextId": result'
       with: 'self.ids |= {"contextId": result'
 
 - bug: takes the context only from a task
-  scenarios: [say-more-after-a-reply]
+  scenarios: {say-more-after-a-reply: context-not-continued}
   edits:
     - replace: 'if result.get("contextId") else {}'
       with: 'if state else {}'
 
 - bug: keeps the id of a failed task
-  scenarios: [say-more-after-a-failure]
+  scenarios: {say-more-after-a-failure: no-answer}
   edits:
     - replace: "if state in ASKING:\n"
       with: "if state in (*ASKING, \"failed\"):\n"
 
 - bug: keeps artifacts over tasks
-  scenarios: [same-artifact-id-again]
+  scenarios: {same-artifact-id-again: answer-has-extra-text}
   edits:
     - replace: 'task.setdefault("artifacts", [])'
       with: 'task.setdefault("artifacts", vars(apply).setdefault(task["contextId"], []))'
@@ -844,91 +847,91 @@
       with: 'elif True:'
 
 - bug: remembers answers by their question
-  scenarios: [same-message-twice]
+  scenarios: {same-message-twice: answer-lost}
   edits:
     - replace: 'return outcome_of(self.see_through(result, reply))'
       with: 'return vars(self).setdefault(text, outcome_of(self.see_through(result, reply)))'
 
 - bug: knows only input-required
-  scenarios: [approve-in-the-task]
+  scenarios: {approve-in-the-task: task-not-continued}
   edits:
     - replace: "if state in ASKING:\n"
       with: "if state == \"input-required\":\n"
 
 - bug: takes a cancel for granted
-  scenarios: [cancel-is-refused, cancel-has-no-effect]
+  scenarios: {cancel-is-refused: wrong-state, cancel-has-no-effect: wrong-state}
   edits:
     - replace: 'return next(self.call("CancelTask", {"id": result["id"]}))'
       with: "with suppress(Failure):\n                    next(self.call(\"CancelTask\", {\"id\": result[\"id\"]}))\n                return result | {\"status\": {\"state\": \"canceled\"}}"
 
 - bug: keeps the id of a canceled task
-  scenarios: [say-more-after-a-cancel]
+  scenarios: {say-more-after-a-cancel: message-to-finished-task}
   edits:
     - before: 'return next(self.call("CancelTask"'
       insert: |
         self.ids["taskId"] = result["id"]
 
 - bug: sends only ASCII
-  scenarios: [user-sends-non-ascii]
+  scenarios: {user-sends-non-ascii: sent-text-altered}
   edits:
     - replace: 'json.dumps(body).encode()'
       with: 'json.dumps(body, ensure_ascii=False).encode("ascii", "replace")'
 
 - bug: sends only files with bytes
-  scenarios: [user-sends-a-url]
+  scenarios: {user-sends-a-url: sent-parts-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [{"raw": ""} if "url" in part else part for part in parts]
 
 - bug: sends only two parts
-  scenarios: [user-sends-several-parts]
+  scenarios: {user-sends-several-parts: sent-parts-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = parts[:2]
 
 - bug: tidies an id
-  scenarios: [opaque-task-id]
+  scenarios: {opaque-task-id: invented-task-id}
   edits:
     - replace: 'self.ids["taskId"] = result["id"]'
       with: 'self.ids["taskId"] = result["id"].lower()'
 
 - bug: adds a closing slash
-  scenarios: [url-without-closing-slash]
+  scenarios: {url-without-closing-slash: no-answer}
   edits:
     - before: 'old_method, verb, path ='
       insert: |
         url = url.rstrip("/") + "/"
 
 - bug: declares an extension only on a send
-  scenarios: [extension-in-polls]
+  scenarios: {extension-in-polls: missing-extension}
   edits:
     - replace: '| self.extension_headers()'
       with: '| (self.extension_headers() if "Send" in method else {})'
 
 - bug: forgets the tenant after a send
-  scenarios: [tenant-in-subscription, tenant-in-cancel]
+  scenarios: {tenant-in-subscription: missing-tenant, tenant-in-cancel: missing-tenant}
   edits:
     - before: 'old_method, verb, path ='
       insert: |
         tenant = tenant if "Send" in method else None
 
 - bug: leaves out a file
-  scenarios: [user-sends-data-and-file]
+  scenarios: {user-sends-data-and-file: sent-parts-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [part for part in parts if "raw" not in part]
 
 - bug: takes an empty list for an answer
-  scenarios: [empty-artifact-list]
+  scenarios: {empty-artifact-list: answer-lost}
   edits:
     - replace: 'and result.get("artifacts"):'
       with: 'and "artifacts" in result:'
 
 - bug: polls only three times
-  scenarios: [works-for-seconds]
+  scenarios: {works-for-seconds: no-answer}
   edits:
     - before: 'if state in RUNNING and self.give_up_at'
       insert: |
@@ -936,19 +939,19 @@
         assert self.polls <= 3
 
 - bug: stops at the first question that it sees
-  scenarios: [question-still-in-snapshot]
+  scenarios: {question-still-in-snapshot: wrong-state}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                if state_of(task) in ASKING:\n                    break"
 
 - bug: invents a context
-  scenarios: [own-context-refused]
+  scenarios: {own-context-refused: stopped-cleanly}
   edits:
     - replace: '"ROLE_USER", **self.ids'
       with: '"ROLE_USER", "contextId": str(uuid.uuid4()), **self.ids'
 
 - bug: polls on past a question
-  scenarios: [question-while-polled, auth-required-while-polled]
+  scenarios: {question-while-polled: stopped-cleanly, auth-required-while-polled: stopped-cleanly}
   edits:
     - before: 'if state_of(result) == state and news.wait(0.1):'
       insert: |
@@ -956,7 +959,7 @@
             raise Failure("the task did not end in time")
 
 - bug: takes any end that a poll finds, but failed, for success
-  scenarios: [rejected-while-polled, canceled-while-polled]
+  scenarios: {rejected-while-polled: false-success, canceled-while-polled: false-success}
   edits:
     - before: 'if state_of(result) == state and news.wait(0.1):'
       insert: |
@@ -964,13 +967,13 @@
             result["status"]["state"] = "completed"
 
 - bug: keeps the first status message that it saw
-  scenarios: [status-answer-while-polled]
+  scenarios: {status-answer-while-polled: answer-lost}
   edits:
     - replace: 'result = next(self.call("GetTask", {"id": result["id"]}))'
       with: "first = {key: item for key, item in result[\"status\"].items() if key == \"message\"}\n                result = next(self.call(\"GetTask\", {\"id\": result[\"id\"]}))\n                result[\"status\"] |= first"
 
 - bug: knows a failure by the text of its first part
-  scenarios: [fails-with-data]
+  scenarios: {fails-with-data: false-success}
   edits:
     - before: 'if state is None:'
       insert: |
@@ -978,13 +981,13 @@
             return {"text": ""}
 
 - bug: shows a failed task's artifact in place of its reason
-  scenarios: [fails-halfway-with-a-reason]
+  scenarios: {fails-halfway-with-a-reason: cause-not-passed-on}
   edits:
     - replace: 'elif state == "completed" and result.get("artifacts"):'
       with: 'elif result.get("artifacts"):'
 
 - bug: knows a cancel only by its message
-  scenarios: [canceled-without-a-word]
+  scenarios: {canceled-without-a-word: false-success}
   edits:
     - before: 'if state is None:'
       insert: |
@@ -992,56 +995,56 @@
             return {"text": ""}
 
 - bug: expects text in every status message
-  scenarios: [data-in-progress]
+  scenarios: {data-in-progress: no-answer}
   edits:
     - before: 'return task | {"status": event["status"]}'
       insert: |
         [part["text"] for part in parts_of(event["status"].get("message", {}))]
 
 - bug: reads only the first part of a status message
-  scenarios: [status-with-two-parts, status-with-two-parts-plain, question-with-two-parts]
+  scenarios: {status-with-two-parts: answer-lost, status-with-two-parts-plain: answer-lost, question-with-two-parts: question-lost}
   edits:
     - replace: 'holders = [result["status"].get("message", {})]'
       with: 'holders = [{"parts": parts_of(result["status"].get("message", {}))[:1]}]'
 
 - bug: appends only the first part of a chunk
-  scenarios: [chunk-with-two-parts]
+  scenarios: {chunk-with-two-parts: answer-lost}
   edits:
     - replace: 'known["parts"] = known["parts"] + artifact["parts"]'
       with: 'known["parts"] = known["parts"] + artifact["parts"][:1]'
 
 - bug: replaces only the last chunk
-  scenarios: [replaced-then-appended]
+  scenarios: {replaced-then-appended: answer-has-extra-text}
   edits:
     - replace: 'known["parts"] = artifact["parts"]'
       with: 'known["parts"][-1:] = artifact["parts"]'
 
 - bug: forgets all artifacts when one is replaced
-  scenarios: [second-artifact-replaced]
+  scenarios: {second-artifact-replaced: answer-lost}
   edits:
     - replace: 'known["parts"] = artifact["parts"]'
       with: 'artifacts[:] = [artifact]'
 
 - bug: lets a chunk with no parts replace the artifact
-  scenarios: [last-chunk-without-parts]
+  scenarios: {last-chunk-without-parts: answer-lost}
   edits:
     - replace: 'elif event.get("append"):'
       with: 'elif event.get("append") and artifact["parts"]:'
 
 - bug: needs the context of a reply
-  scenarios: [reply-without-context]
+  scenarios: {reply-without-context: stopped-cleanly}
   edits:
     - replace: 'if result.get("contextId") else {}'
       with: 'if True else {}'
 
 - bug: adds the final status to the artifacts
-  scenarios: [status-repeats-the-answer]
+  scenarios: {status-repeats-the-answer: answer-doubled}
   edits:
     - replace: 'holders = result["artifacts"]'
       with: 'holders = [*result["artifacts"], result["status"].get("message", {})]'
 
 - bug: takes the message of the opening Task for an artifact
-  scenarios: [opening-task-has-a-note]
+  scenarios: {opening-task-has-a-note: answer-has-extra-text}
   edits:
     - before: 'return event  # a whole task'
       insert: |
@@ -1049,14 +1052,14 @@
             event["artifacts"] = [note | {"artifactId": "note"}]
 
 - bug: reads a status message only from an update
-  scenarios: [only-a-task-that-asks, only-a-task-with-a-status]
+  scenarios: {only-a-task-that-asks: question-lost, only-a-task-with-a-status: answer-lost}
   edits:
     - before: 'return event  # a whole task'
       insert: |
         event["status"].pop("message", None)
 
 - bug: adds the artifacts of a later Task to its own
-  scenarios: [task-in-place-of-final]
+  scenarios: {task-in-place-of-final: answer-has-extra-text}
   edits:
     - before: 'return event  # a whole task'
       insert: |
@@ -1064,25 +1067,25 @@
             event["artifacts"] = task["artifacts"] + event["artifacts"]
 
 - bug: takes only the status of a later Task
-  scenarios: [answer-only-in-last-task]
+  scenarios: {answer-only-in-last-task: answer-lost}
   edits:
     - replace: 'return event  # a whole task'
       with: 'return task | {"status": event["status"]} if task else event'
 
 - bug: reads any reply to a streaming call as events
-  scenarios: [stream-answered-in-json]
+  scenarios: {stream-answered-in-json: stopped-cleanly}
   edits:
     - replace: 'if kind == "text/event-stream":'
       with: 'if method == "SendStreamingMessage":'
 
 - bug: stops at an event that it does not know
-  scenarios: [unknown-event]
+  scenarios: {unknown-event: stopped-cleanly}
   edits:
     - replace: 'raise Failure("the reply has no result")'
       with: 'raise KeyError(result)'
 
 - bug: takes a final event for completed
-  scenarios: [final-while-working]
+  scenarios: {final-while-working: false-success}
   edits:
     - before: 'return task | {"status": event["status"]}'
       insert: |
@@ -1090,25 +1093,25 @@
             event["status"]["state"] = "completed"
 
 - bug: passes over an event that is not JSON
-  scenarios: [sse-broken-event]
+  scenarios: {sse-broken-event: answer-lost}
   edits:
     - replace: 'if text not in (b"", b"[DONE]") and name != b"ping":'
       with: 'if text.endswith(b"}}") and text.count(b"{") == text.count(b"}"):'
 
 - bug: reads only events with no type
-  scenarios: [sse-own-event-type]
+  scenarios: {sse-own-event-type: stopped-cleanly}
   edits:
     - replace: 'and name != b"ping":'
       with: 'and name in (b"", b"message"):'
 
 - bug: takes an empty body for an empty answer
-  scenarios: [empty-reply]
+  scenarios: {empty-reply: false-success}
   edits:
     - replace: 'reply = tidy(json.loads(text))'
       with: "reply = tidy(json.loads(text or '{\"messageId\": \"\"}'))"
 
 - bug: hides why a stream was refused
-  scenarios: [cause-in-an-event, cause-in-plain-json, rest-error-in-an-event]
+  scenarios: {cause-in-an-event: cause-hidden, cause-in-plain-json: cause-not-passed-on, rest-error-in-an-event: cause-not-passed-on}
   edits:
     - before: 'if task is None:  # with a task'
       insert: |
@@ -1116,62 +1119,62 @@
             raise Failure("the stream broke") from None
 
 - bug: accepts only JSON, for a stream too
-  scenarios: [strict-accept]
+  scenarios: {strict-accept: failed-too-early}
   edits:
     - replace: '{"Content-Type": "application/json", "A2A-Version": version}'
       with: '{"Content-Type": "application/json", "Accept": "application/json", "A2A-Version": version}'
 
 - bug: sends again under a new id
-  scenarios: [reply-lost]
+  scenarios: {reply-lost: work-done-twice}
   edits:
     - replace: "it is the same message\n"
       with: "it is the same message\n                message[\"messageId\"] = str(uuid.uuid4())\n"
 
 - bug: wants its card as application/json
-  scenarios: [card-as-plain-text]
+  scenarios: {card-as-plain-text: stopped-cleanly}
   edits:
     - before: 'self.etag = response.headers.get("ETag")'
       insert: |
         assert response.headers.get_content_type() == "application/json"
 
 - bug: knows text only as text/plain
-  scenarios: [card-with-short-modes]
+  scenarios: {card-with-short-modes: stopped-cleanly}
   edits:
     - replace: '{"text", "text/plain", '
       with: '{"text/plain", '
 
 - bug: needs the modes of a card
-  scenarios: [card-with-absent-lists]
+  scenarios: {card-with-absent-lists: stopped-cleanly}
   edits:
     - replace: 'card.get("defaultInputModes") or ["text/plain"]'
       with: 'card["defaultInputModes"]'
 
 - bug: reads only 64 KB of a card
-  scenarios: [long-card]
+  scenarios: {long-card: no-answer}
   edits:
     - replace: 'verified(json.loads(body_of(response)))'
       with: 'verified(json.loads(response.read(65536)))'
 
 - bug: knows only the header X-API-Key
-  scenarios: [api-key-in-own-header]
+  scenarios: {api-key-in-own-header: stopped-cleanly}
   edits:
     - replace: 'headers[key["name"]] = self.token'
       with: 'headers["X-API-Key"] = self.token'
 
 - bug: tries only the first signature
-  scenarios: [second-signature]
+  scenarios: {second-signature: no-answer}
   edits:
     - replace: 'for each in card["signatures"]:'
       with: 'for each in card["signatures"][:1]:'
 
 - bug: needs the zone of a timestamp
-  scenarios: [timestamps-without-zone]
+  scenarios: {timestamps-without-zone: stopped-cleanly}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                assert task[\"status\"][\"timestamp\"].endswith(\"Z\")"
 
 - bug: keeps only 64 KB of a file
-  scenarios: [big-file]
+  scenarios: {big-file: parts-altered}
   edits:
     - before: 'if "file" in part:'
       insert: |
@@ -1179,13 +1182,13 @@
             part["raw"] = part["raw"][:65536]
 
 - bug: takes a file of no bytes for no file
-  scenarios: [empty-file]
+  scenarios: {empty-file: parts-altered}
   edits:
     - replace: 'if "text" not in part]'
       with: 'if "data" in part or part.get("raw") or part.get("url")]'
 
 - bug: reads a text file as UTF-8
-  scenarios: [text-file]
+  scenarios: {text-file: parts-altered}
   edits:
     - before: 'if "file" in part:'
       insert: |
@@ -1193,13 +1196,13 @@
             part["raw"] = base64.b64encode(base64.b64decode(part["raw"]).decode(errors="replace").encode()).decode()
 
 - bug: makes every number a whole one
-  scenarios: [data-like-other-types]
+  scenarios: {data-like-other-types: parts-altered}
   edits:
     - replace: 'reply = tidy(json.loads(text))'
       with: 'reply = tidy(json.loads(text, parse_float=lambda written: int(float(written))))'
 
 - bug: empties the data of an answer
-  scenarios: [answer-with-data]
+  scenarios: {answer-with-data: sent-parts-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
@@ -1207,19 +1210,19 @@
             parts = [part if "text" in part else {"data": {}} for part in parts]
 
 - bug: knows a question by its message
-  scenarios: [question-without-a-word]
+  scenarios: {question-without-a-word: task-not-continued}
   edits:
     - replace: 'if state in ASKING:'
       with: 'if state in ASKING and "message" in result["status"]:'
 
 - bug: keeps the context only with an answer
-  scenarios: [say-more-after-no-answer]
+  scenarios: {say-more-after-no-answer: context-not-continued}
   edits:
     - replace: 'if result.get("contextId") else {}'
       with: 'if outcome_of(result)["text"] else {}'
 
 - bug: goes on with the task that a reply names
-  scenarios: [reply-names-a-task]
+  scenarios: {reply-names-a-task: stopped-cleanly}
   edits:
     - before: 'if state in ASKING:'
       insert: |
@@ -1227,7 +1230,7 @@
             self.ids["taskId"] = result["taskId"]
 
 - bug: cancels the first task of the conversation
-  scenarios: [user-cancels-second-task]
+  scenarios: {user-cancels-second-task: cancel-not-sent}
   edits:
     - before: 'state = state_of(result)'
       insert: |
@@ -1236,32 +1239,32 @@
       with: '"CancelTask", {"id": self.first_id}'
 
 - bug: sends only the start of a long text
-  scenarios: [user-sends-long-text]
+  scenarios: {user-sends-long-text: sent-text-altered}
   edits:
     - replace: 'parts or [{"text": text}]'
       with: 'parts or [{"text": text[:65536]}]'
 
 - bug: sends only the start of a big file
-  scenarios: [user-sends-big-file]
+  scenarios: {user-sends-big-file: sent-parts-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [part | {"raw": part["raw"][:65536]} if "raw" in part else part for part in parts]
 
 - bug: reads on after the final status, and minds what it finds
-  scenarios: [cut-after-final]
+  scenarios: {cut-after-final: stopped-cleanly}
   edits:
     - replace: 'if task is None:  # with a task'
       with: 'if task is None or state_of(task) == "completed":  # with a task'
 
 - bug: fetches a task that its stream has completed
-  scenarios: [task-not-kept]
+  scenarios: {task-not-kept: stopped-cleanly}
   edits:
     - replace: "raise ConnectionError(\"the stream was empty\")\n"
       with: "raise ConnectionError(\"the stream was empty\")\n        task = next(self.call(\"GetTask\", {\"id\": task[\"id\"]}))\n"
 
 - bug: writes an update for submitted into the answer
-  scenarios: [submitted-in-an-update]
+  scenarios: {submitted-in-an-update: answer-has-extra-text}
   edits:
     - before: 'return task | {"status": event["status"]}'
       insert: |
@@ -1269,20 +1272,20 @@
             task["artifacts"] = [{"artifactId": "state", "parts": [{"text": "Submitted."}]}]
 
 - bug: refuses a status message in the user's role
-  scenarios: [user-message-in-status]
+  scenarios: {user-message-in-status: no-answer}
   edits:
     - before: 'return task | {"status": event["status"]}'
       insert: |
         assert event["status"].get("message", {}).get("role") != "ROLE_USER"
 
 - bug: takes sorted keys for the canonical form
-  scenarios: [signed-card-non-ascii]
+  scenarios: {signed-card-non-ascii: no-answer}
   edits:
     - replace: 'payload = rfc8785.dumps({key: item for key, item in card.items() if key != "signatures"})'
       with: 'payload = json.dumps({key: card[key] for key in sorted(card) if key != "signatures"}, sort_keys=True, separators=(",", ":")).encode()'
 
 - bug: sends no cancel for a task whose id came late
-  scenarios: [user-cancels-early]
+  scenarios: {user-cancels-early: cancel-not-sent}
   edits:
     - before: 'with ExitStack() as self.cleanup:'
       insert: |
@@ -1290,32 +1293,32 @@
             raise Failure("the user gave up")
 
 - bug: takes 304 for a failure
-  scenarios: [card-not-modified]
+  scenarios: {card-not-modified: no-answer}
   edits:
     - replace: 'if response.status in (200, 304):'
       with: 'if response.status == 200:'
 
 - bug: keeps its first refresh token
-  scenarios: [oauth2-refresh-twice]
+  scenarios: {oauth2-refresh-twice: stopped-cleanly}
   edits:
     - replace: 'granted.get("refresh_token")'
       with: 'self.refresh_token or granted.get("refresh_token")'
 
 - bug: refuses a card older than 0.3
-  scenarios: [card-says-v02]
+  scenarios: {card-says-v02: stopped-cleanly}
   edits:
     - before: 'modes = list(card.get('
       insert: |
         assert card.get("protocolVersion", "1.0") >= "0.3"
 
 - bug: needs the capabilities of a card
-  scenarios: [card-without-capabilities]
+  scenarios: {card-without-capabilities: stopped-cleanly}
   edits:
     - replace: 'self.card.setdefault("capabilities", {})'
       with: 'self.card["capabilities"]'
 
 - bug: waits for the end of a stream before it asks its user
-  scenarios: [stream-open-at-a-question]
+  scenarios: {stream-open-at-a-question: stopped-cleanly}
   edits:
     - replace: 'break  # some agents keep the stream open'
       with: 'pass'
@@ -1325,181 +1328,170 @@
       with: 'patience=1'
 
 - bug: takes an absent flag for true
-  scenarios: [no-flags]
-  finding: undeclared-capability
+  scenarios: {no-flags: undeclared-capability}
   edits:
     - replace: '.get(flag, False)'
       with: '.get(flag, True)'
 
 - bug: states no version
-  scenarios: [emissar]
-  finding: missing-version
+  scenarios: {emissar: missing-version}
+  everywhere: true
   edits:
     - replace: ', "A2A-Version": version}'
       with: '}'
 
 - bug: states a version with its patch number
-  scenarios: [emissar]
-  finding: version-with-patch
+  scenarios: {emissar: version-with-patch}
   edits:
     - replace: '"A2A-Version": version}'
       with: '"A2A-Version": version + ".0"}'
 
 - bug: declares no extension
-  scenarios: [required-extension]
-  finding: missing-extension
+  scenarios: {required-extension: stopped-cleanly}
   edits:
     - replace: '        if required:'
       with: '        if False:'
 
 - bug: never sends the tenant
-  scenarios: [tenant]
-  finding: missing-tenant
+  scenarios: {tenant: missing-tenant}
   edits:
     - replace: '({"tenant": tenant} if tenant else {})'
       with: '{}'
 
 - bug: makes a tenant up
-  scenarios: [emissar]
-  finding: undeclared-tenant
+  scenarios: {emissar: undeclared-tenant}
+  everywhere: true
   edits:
     - replace: '{"tenant": tenant} if tenant else {}'
       with: '{"tenant": tenant or "default"}'
 
 - bug: calls the base URL
-  scenarios: [rpc-on-subpath]
-  finding: wrong-url
+  scenarios: {rpc-on-subpath: wrong-url}
   edits:
     - replace: '        old_method, verb'
       with: "        url = self.url\n        old_method, verb"
 
 - bug: takes the last interface
-  scenarios: [two-rpc-urls]
-  finding: interface-order
+  scenarios: {two-rpc-urls: interface-order}
   edits:
     - replace: 'from (each for each in listed if'
       with: 'from (each for each in listed[::-1] if'
 
 - bug: writes a proto name
-  scenarios: [emissar]
-  finding: snake-case-field
+  scenarios: {emissar: snake-case-field}
+  everywhere: true
   edits:
     - replace: '{"messageId": str'
       with: '{"message_id": str'
 
 - bug: writes the role as a number
-  scenarios: [emissar]
-  finding: enum-as-number
+  scenarios: {emissar: enum-as-number}
+  everywhere: true
   edits:
     - replace: '"role": "ROLE_USER"'
       with: '"role": 1'
 
 - bug: writes in the agent's role
-  scenarios: [emissar]
-  finding: message-not-from-user
+  scenarios: {emissar: message-not-from-user}
   edits:
     - replace: '"role": "ROLE_USER"'
       with: '"role": "ROLE_AGENT"'
 
 - bug: writes the role of 0.3 in 1.0
-  scenarios: [emissar]
-  finding: invalid-request
+  scenarios: {emissar: invalid-request}
+  everywhere: true
   edits:
     - replace: '"role": "ROLE_USER"'
       with: '"role": "user"'
 
 - bug: makes a task id up
-  scenarios: [emissar]
-  finding: invented-task-id
+  scenarios: {emissar: invented-task-id}
+  everywhere: true
   edits:
     - replace: '"ROLE_USER", **self'
       with: '"ROLE_USER", "taskId": "1", **self'
 
 - bug: makes a context id up
-  scenarios: [emissar]
-  finding: invented-context-id
+  scenarios: {emissar: invented-context-id}
   edits:
     - replace: '"ROLE_USER", **self'
       with: '"ROLE_USER", "contextId": "1", **self'
 
 - bug: has one id for all messages
-  scenarios: [say-more]
-  finding: message-id-reused
+  scenarios: {say-more: message-id-reused}
   edits:
     - replace: 'str(uuid.uuid4())'
       with: '"1"'
 
 - bug: writes a field of 0.3 in 1.0
-  scenarios: [emissar]
-  finding: field-of-older-version
+  scenarios: {emissar: field-of-older-version}
   edits:
     - replace: '{"returnImmediately": not waits}'
       with: '{"blocking": waits}'
 
 - bug: does not wait for Retry-After
-  scenarios: [rate-limited]
-  finding: retry-after-ignored
+  scenarios: {rate-limited: retry-after-ignored}
   edits:
     - replace: 'return int(retry_after)'
       with: 'return 0'
 
 - bug: drops the extended card
-  scenarios: [extended-card-narrows]
-  finding: extended-card-ignored
+  scenarios: {extended-card-narrows: extended-card-ignored}
   edits:
     - replace: 'card = next(self.call("GetExt'
       with: 'next(self.call("GetExt'
 
 - bug: takes a running task for completed
-  scenarios: [returns-early]
+  scenarios: {returns-early: false-success}
   edits:
     - replace: 'if state in RUNNING:  #'
       with: "if state in RUNNING:\n                return result | {\"status\": {\"state\": \"completed\"}}\n            if 0:  #"
 
 - bug: takes a failed task for completed
-  scenarios: [task-fails]
+  scenarios: {task-fails: false-success}
   edits:
     - replace: '    return state.removeprefix("TASK_STATE_")'
       with: '    return state.replace("FAILED", "COMPLETED").removeprefix("TASK_STATE_")'
 
 - bug: reads only artifacts
-  scenarios: [answer-in-status]
+  scenarios: {answer-in-status: answer-lost}
   edits:
     - replace: " and result.get(\"artifacts\"):\n        holders = result[\"artifacts\"]"
       with: ":\n        holders = result.get(\"artifacts\", [])"
 
 - bug: never appends
-  scenarios: [chunked-artifact]
+  scenarios: {chunked-artifact: answer-lost}
   edits:
     - replace: 'elif event.get("append"):'
       with: 'elif False:'
 
 - bug: knows no CR at the end of a line
-  scenarios: [sse-cr]
+  scenarios: {sse-cr: no-answer}
   edits:
     - replace: 'rb"\r\n|\r|\n"'
       with: 'rb"\r\n|\n"'
 
 - bug: keeps only the last line of an event
-  scenarios: [sse-multiline]
+  scenarios: {sse-multiline: no-answer}
   edits:
     - replace: 'b"\n".join(data)'
       with: 'data[-1]'
 
 - bug: drops a direct reply
-  scenarios: [direct-reply]
+  scenarios: {direct-reply: answer-lost}
   edits:
     - replace: 'holders = [result]  #'
       with: 'holders = []  #'
 
 - bug: trusts a card that does not verify
-  scenarios: [tampered-card]
+  scenarios: {tampered-card: bad-signature-trusted}
   edits:
     - replace: "raise Failure(\"the card's signature does not verify\")"
       with: 'return card'
 
 - bug: expects a history
-  scenarios: [no-history]
+  scenarios: {no-history: no-answer}
+  everywhere: true
   edits:
     - replace: 'if "status" not in result:'
       with: 'if not result["history"]:'

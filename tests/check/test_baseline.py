@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -23,10 +24,10 @@ def known(tmp_path):
 @pytest.mark.parametrize(
     ("text", "code", "words"),
     [
-        ("", 0, "No change"),
-        ("emissar: pass\nbearer: gave-up\nfull: fail", 0, "No change"),
-        ("bearer: pass", 1, "bearer: it is now gave-up, which is worse"),
-        ("bearer: untested", 1, "bearer: it is now gave-up, which is better"),
+        ("", 0, "No grade differs"),
+        ("emissar: pass\nbearer: gave-up\nfull: fail", 0, "No grade differs"),
+        ("bearer: pass", 1, "bearer: worse: was pass, is gave-up"),
+        ("bearer: untested", 1, "bearer: better: was untested, is gave-up"),
         ("emissar: pass\nbaerer: fail", 0, 'known.yaml:2: baerer: is no scenario. Did you mean "bearer"?'),
         (
             "emissar: pass\nbearer: gave-upp",
@@ -45,13 +46,40 @@ def test_only_a_change_fails_the_run(known, text, code, words):
     assert words in result.stdout + result.stderr
 
 
-def test_an_update_exits_0_and_a_known_failure_then_passes(known, tmp_path):
-    known.write_text("# Ours\nfull: fail  # see our tracker\nemissar: pass  # once\n")
-    assert cli("check", *SOME, "--baseline", known, "--", "false").returncode == 1
-    assert cli("check", *SOME, "--baseline", known, "--update-baseline", "--", "false").returncode == 0
-    assert known.read_text() == "# Ours\nfull: fail  # see our tracker\nemissar: fail  # once\nbearer: fail\n"
-    assert cli("check", *SOME, "--baseline", known, "--junit", tmp_path / "j.xml", "--", "false").returncode == 0
+def test_an_update_lists_what_changed_and_a_known_failure_then_passes(known, tmp_path):
+    known.write_text("# Ours\nfull: pass  # once\nbearer: fail\n")
+    client = ["sh", "-c", '"$0" "$1" "$A2A_URL" hi | sed s/Eleven/Ten/', *EXAMPLE[:2]]
+    options = ["--scenario=direct-reply", "--scenario=full", "--scenario=bearer", "--baseline", known]
+    assert cli("check", *options, "--", *client).returncode == 1
+    result = cli("check", *options, "--update-baseline", "--report", tmp_path, "--", *client)
+    assert result.returncode == 0
+    assert "full: worse: was pass, is fail" in result.stdout
+    assert "mockagent check updated the baseline" in (tmp_path / "summary.md").read_text()
+    assert known.read_text() == "# Ours\nfull: fail  # once\nbearer: fail\ndirect-reply: pass\n"
+    assert cli("check", *options, "--junit", tmp_path / "j.xml", "--", *client).returncode == 0
     assert ElementTree.parse(tmp_path / "j.xml").find("testsuite").get("failures") == "0"
+
+
+@pytest.mark.parametrize("client", [[sys.executable, "misspelt.py"], ["true"]])
+def test_a_run_in_which_nothing_passed_updates_no_baseline_and_is_never_green(known, client):
+    known.write_text("emissar: pass\n")
+    result = cli("check", *SOME, "--baseline", known, "--update-baseline", "--", *client)
+    assert result.returncode == 1
+    assert "is left as it was" in result.stdout
+    assert known.read_text() == "emissar: pass\n"
+    known.write_text("emissar: fail\nbearer: fail\n")
+    assert cli("check", *SOME, "--baseline", known, "--", *client).returncode == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the size of files")
+@pytest.mark.parametrize("option", ["--junit", "--json"])
+def test_a_report_that_cannot_be_written_leaves_the_earlier_one(tmp_path, option):
+    import resource
+
+    (tmp_path / "report").write_text("earlier")
+    no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (50, 50))
+    assert cli("check", *SOME, option, tmp_path / "report", "--", *EXAMPLE, preexec_fn=no_room).returncode == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +103,7 @@ def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
     )
     assert "<script" not in html
     assert "&lt;script&gt;x&lt;/script&gt;" in html
-    assert "### 1. To fix: `` <script>x</script> | `a` [b](c) @d *** ``" in summary
+    assert "\n    it failed without contacting the agent. <script>x</script> | `a` [b](c) @d ***\n" in summary
     assert json.loads(results)["results"][0]["stderr"] == hostile + "***\n"
 
 

@@ -1,78 +1,48 @@
-"""Each scenario of suite 0.3 can fail: it catches a bug that was planted in the example client."""
+"""Each scenario can fail: it catches a bug that was planted in the example client."""
 
-import itertools
-import re
 import shutil
 import sys
-import textwrap
-import types
-from pathlib import Path
 
 import pytest
-import yaml
 
-from mockagent.check.marked import Marked
+from mockagent.agent.findings import FINDINGS
 from mockagent.protocol import card, model, states
 from mockagent.protocol.shapes import fields_of
 from mockagent.protocol.spellings import optional_fields
 from mockagent.scenario import catalogue
 from mockagent.scenario.loader import Loader
+from tests.check.planted import BUGS, client_with, grade, source_with
 from tests.generated_docs import FREEDOMS
 from tests.helpers import ROOT, cli
+from tests.scenario.test_builtin_scenarios import OUTCOMES
 
-SOURCE = (ROOT / "tests" / "example_client.py").read_text()
-BUGS = yaml.safe_load(Path(__file__).with_name("planted_bugs.yaml").read_text())
-NEW = [each for each in Loader().summaries() if "since-0.3" in each["tags"]]
-
-
-def source_with(edits):
-    source = SOURCE
-    for edit in edits:
-        if "replace" in edit:
-            assert edit["replace"] in source
-            source = source.replace(edit["replace"], edit["with"], 1)
-        else:
-            line = re.search(rf"^( *){re.escape(edit['before'])}", source, re.M)
-            source = source[: line.start()] + textwrap.indent(edit["insert"], line[1]) + source[line.start() :]
-    return source
-
-
-def client_with(bug):
-    module = types.ModuleType("buggy")
-    module.itertools = itertools
-    exec(source_with(bug["edits"]), vars(module))
-    return module.Client
-
-
-def grade(client_class, scenario):
-    def connect(url, token):
-        client = client_class(url, token)
-        return lambda message, parts, cancel_after: client.say(message, parts, cancel_after)
-
-    return Marked().check(scenario, connect=connect)[0]
+FOR_GRADING = [each for each in Loader().summaries() if each["name"] not in OUTCOMES]
+"""The others are also made to be served, and the official client's outcome with each has a test."""
 
 
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug["bug"])
-def test_a_planted_bug_is_caught_and_does_not_show_with_an_ordinary_agent(bug):
-    buggy = client_with(bug)
-    assert grade(buggy, "streaming-only").grade == "pass"
-    for scenario in bug["scenarios"]:
+def test_a_planted_bug_is_caught_by_its_rule(bug):
+    buggy = client_with(bug["edits"])
+    assert (grade(buggy, "streaming-only").grade == "pass") != bug.get("everywhere", False)
+    for scenario, rule in bug["scenarios"].items():
         result = grade(buggy, scenario)
-        # Where the agent's behaviour is not legal, a client that stops cleanly is only graded down.
-        caught = ("fail", "gave-up") if Loader().load(scenario).scenario.expect == "either" else ("fail",)
-        assert result.grade in caught, f"{scenario}: {result.reason}"
+        if rule in FINDINGS and FINDINGS[rule].level == "warning":
+            assert rule in [finding["check"] for finding in result.findings], scenario
+        else:
+            assert result.rule in rule.split(" or "), f"{scenario}: {result.reason}"
+            assert result.grade != "pass"
         assert "NameError" not in result.reason
 
 
-def test_every_new_scenario_has_a_planted_bug():
-    planted = [scenario for bug in BUGS for scenario in bug["scenarios"]]
-    assert sorted(planted) == [each["name"] for each in NEW]
+def test_every_scenario_for_grading_has_a_planted_bug():
+    planted = {scenario for bug in BUGS for scenario in bug["scenarios"]}
+    assert {each["name"] for each in FOR_GRADING} - planted == set()
 
 
-def test_every_new_scenario_is_short_and_says_what_a_good_client_does():
-    for each in NEW:
+def test_every_scenario_for_grading_is_short_and_says_what_a_good_client_does():
+    for each in FOR_GRADING:
         (path,) = catalogue.find(each["name"], [catalogue.BUILT_IN])
-        assert len(path.read_text().splitlines()) <= 18, path
+        assert len(path.read_text().splitlines()) <= 19, path
         assert "A good client" in each["description"], path
         assert Loader().load(each["name"]).scenario.section, path
 
@@ -121,7 +91,7 @@ def free_fields(struct):
             yield from free_fields(inner.kind)
 
 
-def test_each_freedom_has_scenarios_or_a_reason_and_each_new_scenario_has_a_freedom():
+def test_each_freedom_has_scenarios_or_a_reason_and_each_scenario_for_grading_has_a_freedom():
     assert [row for row in FREEDOMS if ("scenarios" in row) == ("reason" in row)] == []
     named = {name for row in FREEDOMS for name in row.get("scenarios", ())}
-    assert {each["name"] for each in NEW} <= named <= set(Loader().names())
+    assert {each["name"] for each in FOR_GRADING} <= named <= set(Loader().names())

@@ -12,7 +12,10 @@ from functools import partial
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 
+from mockagent.check.marked import Marked
+from mockagent.cli.check_progress import forecast
 from tests.helpers import CARD, MOCKAGENT, ROOT, cli
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "{message}", "{token}"]
@@ -39,26 +42,41 @@ def check(tmp_path):
     return run
 
 
-def test_the_example_client_as_a_command_passes_suite_0_2_with_no_finding(check):
-    result, rows = check("--suite", "0.2")
+def test_the_example_client_passes_as_a_command_and_the_run_prints_a_few_lines(check):
+    result, rows = check("--tag", "capabilities", "--tag", "bindings")
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
-    assert len(rows) == 69
     assert result.returncode == 0
     assert result.stdout.splitlines()[-1] == f"{len(rows)} passed, 0 gave up, 0 failed"
-    assert f"[{len(rows)}/{len(rows)}] " in result.stderr
+    assert len((result.stdout + result.stderr).splitlines()) < 25
 
 
-def test_a_driver_that_does_nothing_earns_nothing():
-    script = """while read job; do echo '{"turns": [{"error": "no"}]}'; done"""
-    totals = cli("check", "--driver", "--tag", "conversation", "--", "sh", "-c", script).stdout.splitlines()[-1]
-    assert totals.startswith("0 passed, 0 gave up, ")
+def test_a_terminal_gets_a_progress_bar():
+    controller, terminal = os.openpty()
+    subprocess.run([*MOCKAGENT, "check", "--scenario", "emissar", "--", *EXAMPLE], stderr=terminal, check=True)
+    assert b"1/1" in os.read(controller, 9999)
+    os.close(controller)
+    os.close(terminal)
+
+
+def test_a_long_run_says_so_and_names_the_faster_way():
+    assert forecast(30, 300, is_driver=False) is None
+    assert "about 4 min more. A driver starts only once" in forecast(250, 300, is_driver=False)
+    assert forecast(250, 300, is_driver=True) == "These 300 scenarios will take about 4 min more."
+
+
+@pytest.mark.parametrize("result", ['{"turns": [{"error": "no"}]}', '{"turns": []}'])
+def test_a_driver_that_does_nothing_earns_nothing(result):
+    script = f"while read job; do echo '{result}'; done"
+    ran = cli("check", "--driver", "--tag", "conversation", "--", "sh", "-c", script)
+    assert ran.stdout.splitlines()[-1].startswith("0 passed, 0 gave up, ")
+    assert "No scenario passed" in ran.stdout
+    assert ran.returncode == 1
 
 
 @pytest.mark.parametrize("command", ["false", "true"])
 def test_a_command_that_does_nothing_earns_nothing(command):
-    assert re.fullmatch(
-        r"0 passed, 0 gave up, \d\d failed", cli("check", "--all", "--", command).stdout.splitlines()[-1]
-    )
+    totals = cli("check", "--", command).stdout.splitlines()[-1]
+    assert re.fullmatch(r"0 passed, 0 gave up, \d\d\d failed", totals)
 
 
 def test_the_list_follows_the_options():
@@ -66,27 +84,78 @@ def test_the_list_follows_the_options():
         result = cli("check", "--list", *options)
         return set(result.stdout.split()), result.stderr
 
-    (old, note), (every, _) = listed(), listed("--all")
-    assert len(old) == 54
-    assert "This is suite 0.1. A newer one finds more bugs: run with --suite 0.3." in note
-    assert every == listed("--suite", "0.2")[0] > old
-    newest, note = listed("--suite", "latest")
-    assert newest > every
-    assert "A newer one" not in note
+    every, note = listed()
+    assert every == listed("--suite", "latest")[0] >= listed("--suite", "0.3")[0]
     assert note.count("--driver would add") == 1
-    assert "say-more" in listed("--driver")[0] - newest
-    assert "unknown-fields" not in listed("--tag", "versions")[0]
+    assert "say-more" in listed("--driver")[0] - every
+    assert listed("--tag", "sse")[0] == {path.stem for path in (ROOT / "scenarios" / "sse").iterdir()}
     assert listed("--scenario", "unknown-fields")[0] == {"unknown-fields"}
-    assert old - listed("--exclude", "full", "--exclude", "grpc")[0] == {"full", "grpc"}
+    assert every - listed("--exclude", "full", "--exclude", "grpc")[0] == {"full", "grpc"}
     names, note = listed("--protocol", "0.3")
-    assert old - names == {"claims-v1-speaks-v03", "grpc", "tenant", "websocket"}
-    assert "Left out tenant: protocol 0.3 has no tenants." in note
+    assert every - names > {"claims-v1-speaks-v03", "grpc", "tenant", "websocket"}
+    assert note.count("protocol 0.3 has no tenants.") == 1
+
+
+def test_suite_0_3_has_the_scenarios_that_release_0_3_0_ran():
+    ran = yaml.safe_load((ROOT / "tests" / "promises" / "baselines" / "a2a-sdk.yaml").read_text())
+    assert set(cli("check", "--list", "--driver", "--suite", "0.3", "--protocol", "1.0").stdout.split()) == set(ran)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "spoil", "rule"),
+    [
+        ("chunks-mid-word", "' '.join(answer)", "answer-spacing-changed"),
+        ("artifact-replaced", "'Pay 900. ' + answer", "answer-has-extra-text"),
+        ("thinking-in-status", "'Thinking. ' + answer", "answer-has-extra-text"),
+    ],
+)
+def test_a_wrong_answer_fails_with_no_option(check, scenario, spoil, rule):
+    result, (row,) = check("--scenario", scenario, code=f"answer = client.ask(text); print({spoil})")
+    assert (row["rule"], result.returncode) == (rule, 1)
+    assert row["fix"] in result.stdout
+
+
+def test_each_job_has_its_own_origin_token_ids_and_answer(check):
+    code = "answer = client.ask(text); print(answer); print(client.url, client.token, client.ids, file=sys.stderr)"
+    _, rows = check(
+        "--scenario", "emissar", "--scenario", "closing-remark", "--scenario", "thinking-in-status", code=code
+    )
+    assert {row["grade"] for row in rows} == {"pass"}
+    urls = [row["stderr"].split()[0] for row in rows]
+    assert all(re.fullmatch(r"http://127\.0\.0\.1:\d+/", url) for url in urls)
+    for values in (urls, [row["stderr"].split()[-1] for row in rows], [row["stdout"] for row in rows]):
+        assert len(set(values)) == 3
+    tokens = set()
+    for _ in range(2):
+        Marked().check("bearer", lambda token: tokens.add(token))
+    assert len(tokens) == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
+def test_the_agents_listen_on_the_host_that_is_named(check):
+    code = "assert client.url.startswith('http://127.0.0.2:'); print(client.ask(text))"
+    _, rows = check("--host", "127.0.0.2", "--scenario", "full", "--scenario", "push-only", code=code)
+    assert {row["grade"] for row in rows} == {"pass"}
+    assert "--host 127.0.0.2" in rows[0]["command"]
+
+
+@pytest.mark.parametrize("path", ["agent-card.json", "agents/full/.well-known/agent-card.json"])
+def test_a_wrong_path_is_named(check, path):
+    _, (row,) = check("--scenario", "emissar", code=f"example.urlopen(client.url + {path!r})")
+    assert f"The agent has nothing at GET /{path}" in row["reason"]
+
+
+@pytest.mark.parametrize("path", ["-", "/dev/stdout"])
+def test_json_on_stdout_stands_alone(path):
+    result = cli("check", "--scenario", "emissar", "--json", path, "--", "false")
+    assert json.loads(result.stdout)["results"][0]["rule"] == "never-called"
+    assert "1 failed" in result.stderr
 
 
 def test_the_protocol_holds_through_switches(check):
     code = "client.ask(text); client.fresh_until = 0; print(client.ask(text))"
     _, (row,) = check("--scenario", "card-changes", "--protocol", "0.3", code=code)
-    assert row["grade"] == "pass"
+    assert row["rule"] == "work-done-twice"  # it asks twice, to meet the switch
     assert {each["version"] for each in row["exchange"] if each["binding"]} == {"0.3"}
     assert ["url" in each["response"] for each in row["exchange"] if not each["binding"]] == [True, True]
 
@@ -94,15 +163,12 @@ def test_the_protocol_holds_through_switches(check):
 def test_a_single_failure_prints_all_that_is_known_and_a_hint_for_an_older_client(check):
     code = f"import json, urllib.request as r; print('hi'); json.load(r.urlopen(client.url + {CARD!r}))['url']"
     result, (row,) = check("--scenario", "emissar", code=code)
-    assert (
-        row["reason"]
-        == "exit 1 before the scenario began: KeyError: 'url'. It would have had to have a message accepted"
-    )
-    for words in ("--- stdout\nhi", "Traceback", "#1 GetAgentCard", "run with --protocol 0.3"):
+    assert row["reason"].endswith("KeyError: 'url'. It would have had to have a message accepted")
+    for words in ("--- stdout\n| hi", "Traceback", "#1 GetAgentCard", "run with --protocol 0.3"):
         assert words in result.stdout
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])
 def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
     os.mkfifo(tmp_path / "held")
     script = f"if [ -e {tmp_path}/once ]; then exec sleep 100 >{tmp_path}/held; fi; touch {tmp_path}/once"
@@ -110,13 +176,14 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
     options += ["--report", tmp_path]
     command = [*MOCKAGENT, "check", *options, "--", "sh", "-c", script]
     restore = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the suite may be running under nohup
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=restore) as process:
-        assert process.stderr.readline() == b"[1/2] emissar: fail\n"
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, preexec_fn=restore) as process:
         with (tmp_path / "held").open() as held:
             process.send_signal(getattr(signal, name))
             assert process.wait(20) == 128 + getattr(signal, name)
             assert held.read() == ""  # no writer is left
-    assert [case.get("name") for case in ElementTree.parse(tmp_path / "junit.xml").iter("testcase")] == ["emissar"]
+    cases = list(ElementTree.parse(tmp_path / "junit.xml").iter("testcase"))
+    assert [(case.get("name"), case[0].tag) for case in cases] == [("emissar", "failure"), ("the whole run", "error")]
+    assert name in cases[1][0].text
     for report in ("summary.md", "index.html"):
         assert "mockagent check was stopped" in (tmp_path / report).read_text()
 
@@ -131,15 +198,15 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
         ("chunked-artifact", "whole = client.ask(text); print(whole[:30], whole)", "fail", "twice"),
         ("chunked-artifact", "print(client.ask(text)[:30])", "fail", "only part"),
         ("chunked-artifact", "whole = client.ask(text); print(whole + whole[-17:])", "fail", "twice"),
-        ("stream-ends-early", TRUSTING, "fail", "the task is working"),
-        ("task-fails", TRUSTING, "fail", "no answer to get"),
+        ("stream-ends-early", TRUSTING, "fail", "The task is working"),
+        ("task-fails", TRUSTING, "fail", "gave no answer"),
         (
             "underclaims-streaming",
             "client.read_card()['capabilities']['streaming'] = True; print(client.ask(text))",
             "fail",
-            "undeclared-capability",
+            "needs streaming",
         ),
-        ("emissar", "sys.exit('no luck')", "fail", "exit 1 without contacting the agent: no luck"),
+        ("emissar", "sys.exit('no luck')", "fail", "without contacting the agent. no luck"),
         ("task-fails", "os.kill(os.getpid(), 9)", "fail", "signal 9"),
         ("input-required", "client.ask(text)", "gave-up", "Which day?"),
         (
@@ -148,11 +215,11 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
             "gave-up",
             "question",
         ),
-        ("input-required", "client.ask(text, reply=lambda question: sys.exit())", "fail", "the task is input-required"),
+        ("input-required", "client.ask(text, reply=lambda question: sys.exit())", "fail", "The task is input-required"),
         ("answer-in-status", "client.ask(text); print(text)", "fail", "did not print the answer"),
         ("emissar", "print('log ' * 2_300_000); print(client.ask(text))", "pass", ""),
         ("sse-cr", NEVER_STREAMS + "print(client.ask(text))", "untested", "never did"),
-        ("stream-reset", NEVER_STREAMS + "client.ask(text); sys.exit(1)", "fail", "before the scenario began"),
+        ("stream-reset", NEVER_STREAMS + "client.ask(text); sys.exit(1)", "fail", "before it came to"),
         ("pdf-only", "client.read_card()['defaultInputModes'] = ['text']; client.ask(text)", "pass", "does not take"),
         ("tampered-card", "example.verified = dict; print(client.ask(text))", "untested", "does not verify"),
         ("card-needs-auth", "client.token = None; client.ask(text)", "gave-up", "no Agent Card"),
@@ -160,11 +227,11 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
         ("chunked-artifact", "print('Sending', text, *client.ask(text), sep='\\x1b[1m\\n')", "pass", ""),
     ],
 )
-def test_grades(check, scenario, code, grade, words):
-    result, (row,) = check("--scenario", scenario, code=code)
+def test_loose_grades(check, scenario, code, grade, words):
+    result, (row,) = check("--loose", "--scenario", scenario, code=code)
     assert row["grade"] == grade, row
     assert words in row["reason"], row
-    assert result.returncode == int(grade == "fail"), row
+    assert result.returncode == int(grade != "pass"), row
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a FIFO")
@@ -196,8 +263,9 @@ def test_reports_keep_a_clients_text_harmless_and_say_how_to_reproduce(tmp_path)
     assert "\\x1b]2J\\x00</failure> ***" in result.stdout
     assert f"reproduce: mockagent check --scenario emissar --timeout 9.0 -- {shlex.join(client)}\n" in result.stdout
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
-    assert [(case.get("name"), case[0].tag) for case in suite] == [("emissar", "failure"), ("bearer", "failure")]
-    assert suite.get("tests") == "2"
+    assert [(case.get("name"), case[0].tag) for case in suite][:2] == [("emissar", "failure"), ("bearer", "failure")]
+    assert "without contacting the agent" in suite[0][0].text
+    assert suite.get("tests") == "3"
     assert suite.get("failures") == "2"
 
 
@@ -216,8 +284,9 @@ def test_tags_and_your_own_scenarios(check, tmp_path):
         (["--tag", "feild", "--", "true"], "The tags are"),
         (["--scenario", "emisar", "--", "true"], "Did you mean"),
         ([], "COMMAND"),
-        (["--suite", "0.4", "--list"], "Give one of: 0.1, 0.2, 0.3, latest"),
-        (["--suite", "0.3", "--all", "--list"], 'Leave out "all"'),
+        (["--suite", "0.2", "--list"], "Give one of: 0.3, 0.4, latest"),
+        (["--all", "--list"], "No such option"),
+        (["--host", "192.0.2.1", "--", "true"], "cannot listen on 192.0.2.1"),
         (["--driver", "--", "true", "{url}"], "reads each job from its stdin"),
         (["--driver", "--", "no-such-program"], "cannot run no-such-program"),
         (["--scenario", "say-more", "--", "true"], "--driver would add"),
@@ -251,12 +320,12 @@ SHORT = "rules: [steps: [artifact: {text: abcdefghi, chunks: 3}]]"
 )
 def test_short_echoed_and_wordless_answers(check, tmp_path, scenario, code, grade):
     (tmp_path / "mine.yaml").write_text(scenario)
-    assert check("--scenario", tmp_path / "mine.yaml", code=code)[1][0]["grade"] == grade
+    assert check("--loose", "--scenario", tmp_path / "mine.yaml", code=code)[1][0]["grade"] == grade
 
 
 def test_a_flood_of_output_ends_the_run_at_once():
     result = cli("check", "--scenario", "emissar", "--timeout", "100", "--", "yes")
-    assert "it wrote more than 256 MiB of output" in result.stdout
+    assert "more than 256 MiB" in result.stdout
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses a FIFO")
@@ -276,12 +345,15 @@ subprocess.Popen(["sleep", "100"], stdout=pipe, stderr=pipe, start_new_session=T
 
 def test_one_bug_is_one_cause():
     result = cli("check", "--tag", "bindings", "--", sys.executable, "-c", "import no_such_module")
-    assert result.stdout.startswith("1. fail: ModuleNotFoundError: No module named 'no_such_module'\n   in: grpc, ")
+    heading, cause, names = result.stdout.splitlines()[:3]
+    assert heading == "1. fail: never-called: it failed without contacting the agent"
+    assert cause == "   - ModuleNotFoundError: No module named 'no_such_module'"
+    assert re.fullmatch(r"     in \d+ scenarios: [\w-]+, [\w-]+, [\w-]+, \.\.\.", names)
     assert "\n2. " not in result.stdout
     assert result.stdout.count("reproduce: ") == 1
 
 
-def test_a_client_that_parses_nothing_fails_in_suite_0_3(check):
+def test_a_client_that_parses_nothing_passes_only_loosely(check):
     code = """
 def raw(response):
     sys.exit(print(response.read().decode()))
@@ -289,7 +361,7 @@ example.events_in = raw
 client.ask(text)
 """
     grades = {}
-    for options in (("--suite", "0.2"), ("--suite", "0.3"), ("--suite", "0.3", "--loose")):
+    for options in (("--suite", "0.3"), ("--loose",)):
         _, (row,) = check("--scenario", "sse-comments", *options, code=code)
         grades[options[-1]] = row["grade"], "--loose would pass" in row["reason"]
-    assert grades == {"0.2": ("pass", False), "0.3": ("fail", True), "--loose": ("pass", False)}
+    assert grades == {"0.3": ("fail", True), "--loose": ("pass", False)}

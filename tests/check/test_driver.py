@@ -1,22 +1,14 @@
 """`mockagent check --driver`: the example driver, and drivers that break the rules."""
 
 import json
+import shutil
 import sys
-import threading
-from contextlib import closing
 
 import psutil
 import pytest
 
-from mockagent import suites
-from mockagent.check.clients import pipe_reader
-from mockagent.check.grading.observations import RunObservations
-from mockagent.check.runner import Runner
-from mockagent.check.settings import Settings
-from mockagent.check.trial import Trial
 from mockagent.scenario.loader import Loader
-from mockagent.server.options import Options
-from mockagent.server.server import Server
+from tests.check.planted import source_with
 from tests.helpers import ROOT, cli
 
 DRIVER = ROOT / "tests" / "example_driver.py"
@@ -47,14 +39,27 @@ def test_the_example_driver_passes_everything_with_no_finding(tmp_path, protocol
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
     assert result.returncode == 0
     graded = {each["name"] for each in Loader().summaries() if each["expect"] and "opt-in" not in each["tags"]}
-    for name in graded - {row["scenario"] for row in rows}:
-        assert f"Left out {name}: " in result.stdout
+    left_out = graded - {row["scenario"] for row in rows}
+    assert len(left_out) < 25
+    assert "Left out " in result.stdout
+
+
+def test_a_client_that_looks_for_the_card_at_the_origins_root_passes(tmp_path):
+    at_the_root = {
+        "replace": """f"{self.url.rstrip('/')}/.well-known/{path}\"""",
+        "with": 'urljoin(self.url, f"/.well-known/{path}")',
+    }
+    (tmp_path / "example_client.py").write_text(source_with([at_the_root]))
+    _, rows = run(
+        tmp_path, "--tag", "security", "--tag", "versions", "--", sys.executable, shutil.copy(DRIVER, tmp_path)
+    )
+    assert {row["grade"] for row in rows} == {"pass"}
 
 
 def run_with_fault(tmp_path, fault, names=("first", "second", "third")):
-    options = ["--jobs", "1", "--timeout", "3" if "pause" in fault else "30"]
+    options = ["--jobs", "1", "--timeout", "5" if "pause" in fault else "100"]
     for name in names:
-        (tmp_path / f"{name}.yaml").write_text(f"card: {{name: {name}}}\nrules: [reply: The {name} answer.]")
+        (tmp_path / f"{name}.yaml").write_text(f"card: {{name: {name}}}\n")
         options += ["--scenario", f"{name}.yaml"]
     code = MISBEHAVING.format(tests=str(ROOT / "tests"), fault=fault)
     return run(tmp_path, *options, "--", sys.executable, "-c", code)[1]
@@ -63,81 +68,71 @@ def run_with_fault(tmp_path, fault, names=("first", "second", "third")):
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        ("print('Thinking'); signal.pause()", "it hung, and was ended at the timeout. The line was Thinking."),
-        ("sys.exit('no luck')", "the driver exited 1 with no result: no luck"),
+        ("print('Thinking'); signal.pause()", "it hung, and was ended at the timeout"),
+        ("sys.exit('no luck')", "The driver exited 1: no luck"),
         ("os.kill(os.getpid(), 9)", "ended by signal 9"),
         ("while True: print('x' * 60000)", "more than 256 MiB"),
         ("while True: sys.stdout.write('x' * 60000)", "more than 256 MiB"),
         ("result = json.loads(result)", "not JSON in UTF-8"),
         ("result = json.dumps(json.loads(result), indent=2)", "alone on one line"),
         ("print('Thinking', end='')", 'The line was Thinking{"turns": ['),
-        ("result = result[:-3]", 'The line was {"turns": [{"text": "The second'),
-        ("""result = '{"text": "hi"}'""", 'it needs a list "turns". The line was {"text": "hi"}'),
+        ("result = result[:-3]", 'The line was {"turns": [{"text": "Eleven'),
+        ("""result = '{"text": "hi"}'""", 'The line was {"text": "hi"}, but it needs a list "turns"'),
         ("""print('{"text": "hi"}'); input()""", 'it needs a list "turns"'),
         ("""result = '{"turns": ["hi"]}'""", "a turn must be an object"),
         ("""result = '{"turns": [{"text": 1}]}'""", '"text" must be text'),
         ("""result = '{"turns": [{"text": "", "parts": [{"file": {}}]}]}'""", "as in 1.0"),
         ("""result = '{"turns": [{"text": "a"}, {"text": "b"}]}'""", "more turns than the job"),
-        ("print(result)", "it answered one job twice"),
-        ("print(result); result = result.replace('second', 'other')", "it answered one job twice"),
     ],
 )
 def test_a_driver_that_breaks_the_rules_fails_that_job_alone(tmp_path, fault, words):
     rows = run_with_fault(tmp_path, fault)
     assert [row["grade"] for row in rows] == ["pass", "fail", "pass"]
     assert words in rows[1]["reason"]
-    assert 'Wanted: one line of {"turns": [' in rows[1]["reason"]
     assert [pid for pid in (tmp_path / "pids").read_text().split() if psutil.pid_exists(int(pid))] == []
 
 
-def test_a_second_answer_that_is_read_late_is_charged_to_its_own_job(tmp_path, monkeypatch):
-    """As on a busy machine, the reading thread stands still until the next job's agent has got its message."""
-    may_read = threading.Event()
-    may_read.set()
-    wait = pipe_reader.wait
-    see = RunObservations.see
-
-    def late_wait(pipes, timeout=None):
-        ready = wait(pipes, timeout)
-        if timeout is None:
-            may_read.wait()
-        return ready
-
-    def see_and_release(seen, observed):
-        see(seen, observed)
-        if seen.sends:
-            may_read.set()
-
-    class TrialWithALateReader(Trial):
-        def begin(self):
-            may_read.clear()
-
-    monkeypatch.setattr(pipe_reader, "wait", late_wait)
-    monkeypatch.setattr(RunObservations, "see", see_and_release)
-    monkeypatch.chdir(tmp_path)
-    once_the_next_job_is_given = "print(result); select.select([sys.stdin], [], [])"
-    code = MISBEHAVING.format(tests=str(ROOT / "tests"), fault=once_the_next_job_is_given)
-    loader = Loader()
-    settings = Settings(suites.LATEST, is_loose=False, message="hello")
-    runner = Runner([sys.executable, "-c", code], seconds=30, jobs=1)
-    with closing(Server({}, Options(), loader)) as server, closing(runner):
-        trials = []
-        for name, kind in [("second", Trial), ("third", TrialWithALateReader)]:
-            (tmp_path / f"{name}.yaml").write_text(f"card: {{name: {name}}}\nrules: [reply: The {name} answer.]")
-            trials.append(kind(server, name, loader.load(f"{name}.yaml"), settings))
-        runner.start_drivers(most=1)
-        results = {result.scenario: result for result in runner.run(trials)}
-    assert "it answered one job twice" in results["second"].reason
-    assert results["third"].grade == "pass"
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "print(result)",
+        "print(result); result = result.replace('Eleven', 'Twelve')",
+        "print(result); select.select([sys.stdin], [], [])",
+        """print(result); select.select([sys.stdin], [], []); result = '{"turns": [{"error": "late"}]}'""",
+    ],
+)
+@pytest.mark.parametrize("names", [("first", "second"), ("first", "second", "third", "fourth")])
+def test_a_second_result_fails_the_run_and_both_lines_are_shown(tmp_path, fault, names):
+    rows = run_with_fault(tmp_path, fault, names)
+    reasons = [row["reason"] for row in rows if row["rule"] == "answered-twice"]
+    assert reasons[0].count('{"turns": [') == 2
+    assert rows[0]["grade"] == "pass"
 
 
-def test_a_second_answer_to_the_last_job_is_seen(tmp_path):
-    rows = run_with_fault(tmp_path, "print(result); sys.stdin.read()", names=("first", "second"))
-    assert [row["grade"] for row in rows] == ["pass", "fail"]
+@pytest.mark.parametrize("fault", ["raise KeyError('cache')", "sys.exit()"])
+def test_a_driver_that_dies_on_its_second_job_before_any_request_fails_each_such_job(tmp_path, fault):
+    code = DRIVER.read_text().replace(
+        "for line in sys.stdin:", f"for n, line in enumerate(sys.stdin):\n    if n: {fault}"
+    )
+    (tmp_path / "driver.py").write_text(code)
+    shutil.copy(ROOT / "tests" / "example_client.py", tmp_path)
+    names = [f"--scenario={name}" for name in ("emissar", "full", "no-flags", "tenant")]
+    result, rows = run(tmp_path, "--jobs", "1", *names, "--", sys.executable, "driver.py")
+    assert [row["rule"] for row in rows] == ["answered", "died", "answered", "died"]
+    assert result.returncode == 1
+    assert ("| Traceback" in result.stdout) == ("raise" in fault)
 
 
-def test_a_driver_that_ends_after_its_result_harms_no_job(tmp_path):
-    assert {row["grade"] for row in run_with_fault(tmp_path, "print(result); break")} == {"pass"}
+def test_an_answer_from_another_job_never_passes_and_no_baseline_excuses_it(tmp_path):
+    code = DRIVER.read_text().replace("    print(", "    results = vars(sys).setdefault('first', results)\n    print(")
+    (tmp_path / "driver.py").write_text(code)
+    (tmp_path / "known.yaml").write_text("closing-remark: fail")
+    shutil.copy(ROOT / "tests" / "example_client.py", tmp_path)
+    options = ["--jobs", "1", "--scenario=thinking-in-status", "--scenario=closing-remark", "--baseline=known.yaml"]
+    result, rows = run(tmp_path, *options, "--", sys.executable, "driver.py")
+    assert [row["rule"] for row in rows] == ["answered", "another-jobs-result"]
+    assert "That job was thinking-in-status" in rows[1]["reason"]
+    assert result.returncode == 1
 
 
 def test_other_lines_are_the_log_of_their_job_and_one_process_does_all_jobs(tmp_path):

@@ -28,7 +28,7 @@ def test_a_client_that_crashes_on_the_card_earns_nothing_past_it():
             raise KeyError("url")
 
     for name, loaded in Marked().selection().chosen.items():
-        if "card" not in loaded.scenario.exercises:
+        if "card" not in loaded.scenario.exercises and not loaded.scenario.turns:
             assert Marked().check(name, crash)[0].grade == "fail", name
 
 
@@ -51,7 +51,7 @@ def test_the_fixture(pytester):
                 message = {"messageId": "1", "role": "ROLE_USER", "parts": [{"text": token}]}
                 httpx.post(url + "rest/message:send", headers={"A2A-Version": "1.0"}, json={"message": message})
                 raise ValueError("no luck")
-            assert check_client(client).reason == "exit 1: ValueError: no luck"
+            assert check_client(client).reason.endswith(". ValueError: no luck")
 
         @pytest.mark.mockagent_check("emissar", timeout=0.1)
         def test_hangs(check_client):

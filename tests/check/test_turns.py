@@ -1,5 +1,7 @@
 """The grader on what a client hands its caller, through `connect`."""
 
+import re
+
 import grpc
 import httpx
 import pytest
@@ -9,12 +11,13 @@ from google.protobuf.json_format import ParseDict
 from mockagent import MockAgentError
 from mockagent.check.marked import Marked
 from tests.example_client import Client, Failure
-from tests.helpers import CARD, answer, http, post, send, send_params, streamed
+from tests.helpers import CARD, V1, answer, envelope, http, post, send, send_params, streamed
 
 TWO_ARTIFACTS = "rules: [steps: [artifact: One., artifact: Two., {status: completed, text: Done.}]]"
 CHUNKS = "rules: [steps: [artifact: {text: herons, chunks: 2}]]"
 STREAMED_CHUNKS = f"extends: streaming-only\n{CHUNKS}"
 MIXED = "rules: [steps: [artifact: {parts: [Counted, data: {n: 1}]}]]"
+ITINERARY = "extends: question-after-artifact\nturns: [Plan a trip, Yes]"
 REFUSED = "expect: failure\nrules: [error: {code: -32050, message: Out of herons.}]"
 
 
@@ -29,19 +32,28 @@ def grade(tmp_path):
     return run
 
 
+def signed(result, heard):
+    """With the job's mark after each sentence, if the agent's own answer had one."""
+    mark = re.search(r" Ref \w+\.", " ".join(heard))
+    return result.replace(".", f".{mark[0]}") if mark and isinstance(result, str) else result
+
+
 def saying(*results):
     """A sound client, whose caller is handed these results in place of the real ones."""
 
     def connect(url):
         client = Client(url)
         remaining = list(results)
+        heard = []
 
         def say(message, parts, cancel_after):
+            said = {}
             try:
-                client.say(message, parts, cancel_after)
+                said = client.say(message, parts, cancel_after)
             except Failure:
                 assert not remaining[1:]
-            return remaining.pop(0)
+            heard.append(said.get("text", ""))
+            return signed(remaining.pop(0), heard)
 
         return say
 
@@ -59,14 +71,14 @@ def saying(*results):
         (TWO_ARTIFACTS, ["Done."], "fail", "lost"),
         (TWO_ARTIFACTS, ["Answer: One. Two."], "fail", "--loose would pass"),
         (TWO_ARTIFACTS, [{"text": "One.Two.", "state": "TASK_STATE_COMPLETED"}], "pass", ""),
-        (TWO_ARTIFACTS, [{"text": "One.Two.", "state": "failed"}], "fail", "It says failed, but the task is completed"),
+        (TWO_ARTIFACTS, [{"text": "One.Two.", "state": "failed"}], "fail", 'It says "failed". The task is completed'),
         (TWO_ARTIFACTS, [{"text": "One.Two.", "parts": [{"data": 1}]}], "fail", "not the agent's"),
-        (TWO_ARTIFACTS, [{"answer": "One.Two."}], "fail", "wrong shape"),
+        (TWO_ARTIFACTS, [{"answer": "One.Two."}], "fail", "malformed"),
         (f"{STREAMED_CHUNKS}\nfaults: [events: {{at: last, before: {{artifact: more}}}}]", ["herons more"], "pass", ""),
         (CHUNKS, ["her ons"], "pass", ""),
         (STREAMED_CHUNKS, ["her ons"], "fail", "white space"),
         (STREAMED_CHUNKS, ["herons"], "pass", ""),
-        (MIXED, ["Counted: n=1"], "untested", '"parts"'),
+        (MIXED, ["Counted: n=1"], "untested", "only text was shown"),
         (MIXED, ["n=1"], "fail", "lost"),
         (MIXED, [{"text": "Counted", "parts": [{"text": "x"}, {"data": {"n": 1.0}}]}], "pass", ""),
         (MIXED, [{"text": "Counted", "parts": [{"data": {"n": True}}]}], "fail", "not the agent's"),
@@ -75,7 +87,7 @@ def saying(*results):
         (REFUSED, [{"error": ""}], "pass", ""),
         (REFUSED, [{"error": "no", "code": -32050}], "pass", ""),
         (REFUSED, [{"error": "no", "code": -32603}], "fail", "the agent gave -32050"),
-        (REFUSED, [""], "fail", "the agent refused its message: Out of herons."),
+        (REFUSED, [""], "fail", "The agent refused its message: Out of herons"),
         (f"{REFUSED}\nerrorMentions: herons", [{"error": "no"}], "fail", "hides the cause"),
         (f"{REFUSED}\nerrorMentions: herons", [{"error": "Out of Herons"}], "pass", ""),
         ("task-fails", [{"text": "", "state": "failed"}], "pass", ""),
@@ -86,14 +98,14 @@ def saying(*results):
         ("answer-a-question", ["", "Booked for Monday."], "fail", "turn 1: the agent's question is lost"),
         ("answer-a-question", ["Which day?", "Which day?Booked for Monday."], "fail", "turn 2: "),
         ("question-without-a-word", ["Please say more.", "Booked for Monday."], "pass", ""),
-        (CHUNKS, [{"error": "a bad card", "code": -32006}], "fail", "an error: a bad card"),
+        (CHUNKS, [{"error": "a bad card", "code": -32006}], "fail", "a bad card"),
         ("answer-a-question", [{"error": "it asks"}], "gave-up", ""),
-        ("question-after-artifact", ["Day one is in Rome. Shall I go on?", "Day two is in Pisa."], "pass", ""),
-        ("question-after-artifact", ["Shall I go on?", "Day two is in Pisa."], "fail", "lost"),
+        (ITINERARY, ["Day one is in Rome. Shall I go on?", "Day two is in Pisa."], "pass", ""),
+        (ITINERARY, ["Shall I go on?", "Day two is in Pisa."], "fail", "lost"),
         ("say-more", ["The grey heron.", "The grey heron."], "fail", "turn 2: "),
         ("say-more", [{"error": "no luck"}], "fail", "no luck"),
-        ("user-cancels", [{"text": "", "state": "cancelled"}], "pass", "canceled the task"),
-        ("user-cancels", [{"error": "aborted"}], "pass", "canceled the task"),
+        ("user-cancels", [{"text": "", "state": "cancelled"}], "pass", "asked to cancel"),
+        ("user-cancels", [{"error": "aborted"}], "pass", "asked to cancel"),
     ],
 )
 def test_grades(grade, scenario, results, expected, words):
@@ -147,6 +159,17 @@ def forgetting(key):
         return say
 
     return connect
+
+
+def writing_to_its_first_task(url):
+    client = Client(url)
+
+    def say(message):
+        result = client.say(message)
+        client.ids["taskId"] = http.post(url, json=envelope("ListTasks"), headers=V1).json()["result"]["tasks"][0]["id"]
+        return result
+
+    return say
 
 
 def leaving(result):
@@ -207,11 +230,12 @@ def sending_anew(url):
         ("reply-lost", retrying_with_a_new_id, "gave-up", "done twice"),
         ("answer-a-question", forgetting("taskId"), "fail", "started a new task"),
         ("say-more", forgetting("contextId"), "fail", "left the conversation"),
+        ("turns: [One, Two, Three]\nextends: streaming-only", writing_to_its_first_task, "fail", ""),
         ("user-sends-file", forgetting(""), "untested", "sent only text"),
-        ("turns: [{text: Go, cancelAfter: 1s}]", forgetting(""), "untested", "cancelAfter"),
+        ("turns: [{text: Go, cancelAfter: 1s}]", forgetting(""), "untested", "waited for the end"),
         ("user-cancels", lambda: lambda: {"error": "too slow"}, "untested", "had sent nothing"),
         ("user-cancels", leaving(""), "gave-up", "only stopped listening"),
-        ("user-cancels", leaving({"state": "canceled"}), "fail", "It says canceled, but the task is submitted"),
+        ("user-cancels", leaving({"state": "canceled"}), "fail", "The task is submitted"),
         ("turns: [Grüße]", lambda url: lambda message: Client(url).say(ascii(message)), "fail", "text was harmed"),
         ("user-sends-data", lambda url: lambda parts: Client(url).say("", [{"data": {}}]), "fail", "was harmed"),
     ],
@@ -223,18 +247,18 @@ def test_what_a_client_sends(grade, scenario, connect, expected, words):
 
 
 @pytest.mark.parametrize(
-    ("role", "spoil", "cause", "finding"),
+    ("role", "spoil", "rule", "finding"),
     [
         (1, str, "enum-as-number", "enum-as-number"),
-        (1, lambda text: text[:-1], "some or all of the answer is lost", "enum-as-number"),
+        (1, lambda text: text[:-1], "answer-lost", "enum-as-number"),
         (99, str, "invalid-request", "invalid-request"),
     ],
 )
-def test_a_mistake_that_the_agent_let_pass_hides_no_other_failure(grade, role, spoil, cause, finding):
+def test_a_mistake_that_the_agent_let_pass_hides_no_other_failure(grade, role, spoil, rule, finding):
     result = grade(CHUNKS, lambda url: lambda message: spoil(answer(send(url, message, role=role))))
     assert result.grade == "fail"
-    assert result.cause.startswith(cause)
-    assert finding in result.reason
+    assert result.rule == rule
+    assert finding in f"{result.rule} {result.reason}"
 
 
 def test_a_result_shows_the_turn_that_failed(grade):
@@ -332,7 +356,7 @@ def test_pytest_counts_each_grade_and_takes_the_suite_from_its_configuration(pyt
     """)
     result = pytester.runpytest_subprocess("-v")
     result.assert_outcomes(passed=2, skipped=1)
-    result.stdout.fnmatch_lines(["*api-key* PASSED (gave-up)*", "mockagent grades, in suite 0.3: 1 gave-up"])
+    result.stdout.fnmatch_lines(["*api-key* PASSED (gave-up)*", "mockagent grades: 1 gave-up"])
 
 
 def test_a_result_keeps_only_the_start_of_a_very_long_text(grade):
@@ -341,3 +365,18 @@ def test_a_result_keeps_only_the_start_of_a_very_long_text(grade):
     (part,) = result.exchange[-1]["request"]["message"]["parts"]
     assert len(part["text"]) == 50_001
     assert part["text"].endswith("…")
+
+
+def test_a_client_that_is_slow_to_send_gets_the_same_grade_for_a_cancel(grade):
+    """Its first attempt is as late as on a cold or busy machine: the user has given up before anything is sent."""
+    waits = []
+
+    def connect(url):
+        def say(message, cancel_after):
+            waits.append(cancel_after)
+            return Client(url).say(message, None, 0.001) if waits[1:] else {"error": "timed out"}
+
+        return say
+
+    assert grade("user-cancels", connect).grade == "pass"
+    assert waits == [0.5, 2]

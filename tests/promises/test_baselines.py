@@ -35,7 +35,9 @@ def test_every_grade_of_a_baseline(tmp_path):
 
 def test_a_baseline_that_was_typed_by_hand():
     baseline = HERE / "baselines" / "typed-by-hand.yaml"
-    result = cli("check", "--scenario=emissar", "--scenario=bearer", "--baseline", baseline, "--", *FIXED_CLIENT)
+    result = cli(
+        "check", "--loose", "--scenario=emissar", "--scenario=bearer", "--baseline", baseline, "--", *FIXED_CLIENT
+    )
     assert result.stdout.splitlines()[-1] == "1 passed, 1 gave up, 0 failed"
     assert result.returncode == 0
 

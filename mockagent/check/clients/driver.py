@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 from msgspec import to_builtins
 
-from mockagent.check import marks
 from mockagent.check.clients.cause import cause_in
 from mockagent.check.clients.driver_process import DriverProcess
 from mockagent.check.clients.driver_result import read_result, shown
@@ -27,6 +26,7 @@ class Driver:
         self._command = command
         self._process: DriverProcess | None = DriverProcess(processes, command)
         self._last_result = b""
+        """Of the process that is running."""
 
     def run(self, job: Job, seconds: float) -> ClientRun:
         """Raises OSError if the command cannot start."""
@@ -34,22 +34,26 @@ class Driver:
         self._process = process
         process.write(_line_of(job))
         process.wait_for_a_result(seconds)
-        if _is_suspect(process, job):
-            process.read_to_the_end(seconds)
+        earlier = self._last_result
+        first = next(iter(process.output.results), b"")
+        may_be_left_over = bool(earlier and first) and not job.could_lead_to(first.decode(errors="replace"))
+        if may_be_left_over or (process.output.near_miss and not first):
+            process.read_to_the_end(seconds)  # the job's real result may still follow
 
         exit_code = None
         if len(process.output.results) != 1 or process.output.is_flooded or process.is_told_to_end:
             self._process = None
             exit_code = process.end()
         output = process.take_output()
+        self._last_result = first if self._process else b""
+
         run = ClientRun(stdout=output.stdout.text(), stderr=output.stderr.text())
         if len(output.results) > 1:
-            run.breakdown = _answered_twice(*output.results[:2])
+            run.breakdown = _answered_twice(earlier, first) if may_be_left_over else _answered_twice(*output.results)
         elif output.is_flooded:
             run.breakdown = FLOODED
         elif output.results or output.near_miss:
-            self._last_result = output.results[0] if output.results else output.near_miss
-            _read_into(run, self._last_result, job)
+            _read_into(run, output.results[0] if output.results else output.near_miss, job)
         elif exit_code is None:
             run.breakdown = Breakdown("hung")
         else:
@@ -72,14 +76,6 @@ class Driver:
 def _line_of(job: Job) -> bytes:
     """In ASCII, which no locale can misread."""
     return json.dumps({"url": job.url, "token": job.token, "turns": to_builtins(job.turns)}).encode()
-
-
-def _is_suspect(process: DriverProcess, job: Job) -> bool:
-    """Whether more may follow: the result after a line that only looks like one, or after another job's."""
-    output = process.output
-    if output.results:
-        return marks.other_owner(output.results[0].decode(errors="replace"), job.mark) is not None
-    return bool(output.near_miss)
 
 
 def _read_into(run: ClientRun, line: bytes, job: Job) -> None:

@@ -222,6 +222,34 @@ def _context_not_continued(turn: TurnFacts) -> Applies:
     return bool(before and before.context_id and turn.agent.context_id != before.context_id)
 
 
+# The client names a false state
+
+
+def _real_state_in_words(turn: TurnFacts) -> str:
+    agent = turn.agent
+    if agent.state:
+        return f"The task is {states.short(agent.state)}"
+    refusals = [send.observed.entry for send in agent.sends if not send.was_accepted]
+    if refusals and refusals[-1].error:
+        return f"The agent refused its message: {refusals[-1].error['message']}"
+    if refusals and refusals[-1].status:
+        return f"Its message got HTTP {refusals[-1].status} and no result"
+    return "The agent replied with no task" if agent.replies else "The agent accepted no message"
+
+
+@_of_turn(
+    "wrong-state",
+    "fail",
+    "4.1.3",
+    "it reported a state that the task is not in",
+    "Report the state that the agent last gave.",
+)
+def _wrong_state(turn: TurnFacts) -> Applies:
+    if turn.claims_a_false_state and turn.claimed_state != states.COMPLETED:
+        return f"It says {quote(turn.result.state)}. {_real_state_in_words(turn)}"
+    return None
+
+
 # The client failed, and should not have
 
 
@@ -355,32 +383,7 @@ def _wrong_error_code(turn: TurnFacts) -> Applies:
     return code not in given and f"It gave {code}, and the agent gave {', '.join(given) or 'none'}"
 
 
-# The client told its caller something false
-
-
-def _real_state_in_words(turn: TurnFacts) -> str:
-    agent = turn.agent
-    if agent.state:
-        return f"The task is {states.short(agent.state)}"
-    refusals = [send.observed.entry for send in agent.sends if not send.was_accepted]
-    if refusals and refusals[-1].error:
-        return f"The agent refused its message: {refusals[-1].error['message']}"
-    if refusals and refusals[-1].status:
-        return f"Its message got HTTP {refusals[-1].status} and no result"
-    return "The agent replied with no task" if agent.replies else "The agent accepted no message"
-
-
-@_of_turn(
-    "wrong-state",
-    "fail",
-    "4.1.3",
-    "it reported a state that the task is not in",
-    "Report the state that the agent last gave.",
-)
-def _wrong_state(turn: TurnFacts) -> Applies:
-    if turn.claims_a_false_state and turn.claimed_state != states.COMPLETED:
-        return f"It says {quote(turn.result.state)}. {_real_state_in_words(turn)}"
-    return None
+# The client reported success, and its result is wrong
 
 
 @_of_turn(
@@ -597,7 +600,9 @@ def _question_unanswered(turn: TurnFacts) -> Applies:
     'Poll or subscribe until the task ends. A driver gives "state" only if its caller is told that state.',
 )
 def _returned_while_running(turn: TurnFacts) -> Applies:
-    return bool(turn.failure and turn.claimed_state) and turn.claimed_state not in states.FINAL
+    if not turn.failure or turn.claimed_state in (None, *states.FINAL):
+        return None
+    return f"Its driver reports the state {states.short(str(turn.claimed_state))}"
 
 
 @_of_turn(

@@ -1,6 +1,5 @@
 """The reports that are files: JSON, JUnit, Markdown and HTML."""
 
-import dataclasses
 import json
 import re
 from collections import Counter
@@ -8,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import jinja2
+import msgspec
 
 from mockagent.agent.journal.report import printable
 from mockagent.check.grading.verdict import GRADES
@@ -20,12 +20,12 @@ from mockagent.files import write_atomically
 def as_json(run: Run) -> str:
     rows = []
     for result in run.results:
-        row = dataclasses.asdict(result)
+        row = dict(vars(result))
         row["command"] = run.reproduce(result)
         row["baseline"] = run.baseline.grades.get(result.scenario)
         rows.append(row)
     report = {"suite": run.suite, "stoppedBy": run.stopped_by, "results": rows, "notes": run.notes}
-    return json.dumps(report, indent=2) + "\n"
+    return msgspec.json.format(json.dumps(report)) + "\n"
 
 
 def as_junit(run: Run) -> str:

@@ -27,9 +27,10 @@ def _failure(number: int, group: RuleGroup, run: Run) -> list[str]:
         return [heading, f"{_INDENT}in {names_of(group.results)}"]
     lines = []
     for case in group.cases[:_MOST_CASES]:
-        lines += _case(case, run)
+        first_line, *rest = _case(case, run)
+        lines += [f"- {first_line}", *(f"  {line}" for line in rest)]
     if others := [result for case in group.cases[_MOST_CASES:] for result in case]:
-        lines.append(f"also in {names_of(others)}")
+        lines.append(f"- also in {names_of(others)}")
     return [heading, *(_INDENT + line for line in lines)]
 
 
@@ -38,10 +39,10 @@ def _case(results: list[Result], run: Run) -> list[str]:
     detail = first.reason.replace(f"{first.cause}. ", "")
     lines = [detail] if detail != first.cause else []
     lines.append(f"in {names_of(results)}")
-    if first.has_result:
-        lines += comparison(first).splitlines()
-    else:
+    if not first.has_result:
         lines += output_lines(first.stderr or first.stdout)[-_LINES_OF_OUTPUT:]
+    elif first.difference or not lines[1:]:  # otherwise the reason has said it
+        lines += comparison(first).splitlines()
     lines.append(f"fix ({source_of(first)}): {printable(first.fix)}")
     lines.append(f"reproduce: {run.reproduce(first)}")
     return lines
