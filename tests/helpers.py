@@ -115,6 +115,7 @@ def read_all(sock):
 def raw_request(method, params=None, extra=b"Connection: close\r\n"):
     body = json.dumps(envelope(method, params)).encode()
     head = b"POST / HTTP/1.1\r\nHost: localhost\r\nA2A-Version: 1.0\r\nContent-Length: %d\r\n" % len(body)
+    head += b"Content-Type: application/json\r\n"
     return head + extra + b"\r\n" + body
 
 

@@ -18,9 +18,9 @@ async def recorded(url, talk, timing=False, literal=False):
         seen = await talk(proxy.url)
     finally:
         proxy.close()
-    return seen, scenario.write(
+    return seen, scenario.Draft(
         calls.choose(calls.agents_in(proxy.exchanges), None), scenario.RecordingOptions(timing, literal), proxy.remarks
-    )
+    ).checked()
 
 
 def content(holder):

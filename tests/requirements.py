@@ -61,7 +61,7 @@ REQUIREMENTS = [
     _R("5.5, 11.5", MUST, "Writes field names in camelCase", "snake-case-field"),
     _R("5.5", MUST, "Writes enum values by name", "enum-as-number"),
     _R("5.6.1", MUST, "Writes timestamps in UTC", "timestamp-not-utc", unseen="How it parses one does not show."),
-    _R("5.7", MUST, "Sets every required field", "invalid-request"),
+    _R("5.7", MUST, "Sets every required field", "invalid-request missing-kind"),
     _R("5.7", SHOULD, "Ignores fields that it does not know", scenarios="unknown-fields"),
     _R("7.1, 13.4", MUST, "Uses modern TLS in production", unseen=_DEPLOYMENT),
     _R("7.2", SHOULD, "Verifies the server's certificate", recipe="test_refuses_an_unknown_certificate"),

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import msgspec
 
 from mockagent.agent.call.call import Call
-from mockagent.agent.rule_index import RuleIndex
+from mockagent.agent.matcher_index import MatcherIndex
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, wire
 from mockagent.protocol.jsontext import Json, as_object, dumps
@@ -68,7 +68,7 @@ class Behaviour:
         card_settings = (scenario.versions, scenario.interfaces, scenario.discovery.patch, scenario.discovery.card)
         self.card_mark = hash(dumps((self.card, card_settings)))
         """Differs between two scenarios that serve different cards."""
-        self._indexes: dict[int, tuple[list[Rule], RuleIndex]] = {}
+        self._indexes: dict[int, tuple[list[Rule], MatcherIndex]] = {}
         """By the identity of a list, which holding the list keeps its own."""
         self._modes: dict[tuple[str, str | None], list[str]] = {}
 
@@ -83,10 +83,10 @@ class Behaviour:
                 actual[flag] = value
         return actual
 
-    def index_of(self, rules: list[Rule]) -> RuleIndex:
+    def index_of(self, rules: list[Rule]) -> MatcherIndex:
         """For the scenario's own rules, or for those of a question."""
         if id(rules) not in self._indexes:
-            self._indexes[id(rules)] = (rules, RuleIndex(rules))
+            self._indexes[id(rules)] = (rules, MatcherIndex(rule.when for rule in rules))
         return self._indexes[id(rules)][1]
 
     def matching(self, call: Call, conversation: Callable[[], Conversation], state: str | None = None) -> Matching:

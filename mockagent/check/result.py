@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from mockagent import types
 from mockagent.agent.journal import report
-from mockagent.agent.journal.masking import Masker
 from mockagent.check import difference
 from mockagent.check.grading.answers import answers_of, status_parts, text_of
 from mockagent.check.grading.facts import RunFacts
@@ -12,6 +11,7 @@ from mockagent.check.grading.verdict import Grade, Verdict
 from mockagent.check.job import ClientRun
 from mockagent.check.job_agent import JobAgent
 from mockagent.check.text import shortened
+from mockagent.masking import Masker
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps
 
@@ -59,8 +59,10 @@ def result_of(reference: str, served: JobAgent, facts: RunFacts, verdict: Verdic
     run = facts.client
     journal = served.agent.journal
     entries = journal.entries()
-    masker = Masker(served.agent.behaviour.secret_headers, [served.token])
-    exchange = [report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, masker) for entry in entries[-_KEPT_ENTRIES:]]
+    secrets = journal.secrets()
+    secrets.add(served.token)
+    masker = Masker(served.agent.behaviour.secret_headers, secrets)
+    exchange = [report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, secrets) for entry in entries[-_KEPT_ENTRIES:]]
 
     def shown(text: str) -> str:
         return shortened(text, _KEPT_CHARACTERS, masker.mask)
@@ -70,7 +72,7 @@ def result_of(reference: str, served: JobAgent, facts: RunFacts, verdict: Verdic
         turn_number = max(len(run.turns), 1) - 1
     marked = ""
     if verdict.difference:
-        marked = masker.mask(difference.marked(*map(masker.mask_known, verdict.difference)))
+        marked = difference.marked(*map(masker.mask, verdict.difference))
     reason = verdict.reason.replace(served.url, "{url}")  # so that it is the same on every port
     return Result(
         scenario=reference,
@@ -82,7 +84,7 @@ def result_of(reference: str, served: JobAgent, facts: RunFacts, verdict: Verdic
         cause=verdict.rule.cause,
         section=verdict.rule.section,
         fix=verdict.rule.fix,
-        findings=facts.findings,
+        findings=masker.mask(facts.findings),
         seconds=round(seconds, 3),
         expected=shown(_expected(facts, turn_number)),
         real=shown(_real(run, turn_number)),

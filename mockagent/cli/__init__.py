@@ -46,6 +46,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="a2a-mockagent")
 def main() -> None:
     """A mock A2A agent to test clients against."""
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Under PYTHONUNBUFFERED, a write that a full disk cuts short would raise no error.
+        sys.stdout = open(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows console or pipe may lack a character that a scenario has
             stream.reconfigure(errors="backslashreplace")

@@ -10,12 +10,12 @@ import click
 from msgspec import Struct
 
 from mockagent import suites
-from mockagent.agent.journal.masking import masked_command
 from mockagent.agent.journal.report import printable
 from mockagent.check.clients.command import PLACEHOLDER
 from mockagent.check.result import Result
 from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
 from mockagent.cli.shared import F, option, scenarios_option
+from mockagent.masking import masked_command
 from mockagent.protocol import dialects
 from mockagent.server.options import DEFAULT_HOST
 
@@ -130,6 +130,6 @@ class CheckOptions(Struct):
 
 def _shell_word(word: str) -> str:
     """On one line, in bash's $'...' form if need be."""
-    if word.isprintable():
+    if printable(word) == word:
         return shlex.quote(word)
     return "$'" + printable(word.replace("\\", "\\\\").replace("'", "\\'")) + "'"

@@ -7,7 +7,7 @@ import click
 
 from mockagent.cli.shared import bad_input, header_option, literal_option, timing_option
 from mockagent.clone.fetch import card_in_file, find_card, is_url, read_file
-from mockagent.clone.write import scenario_text
+from mockagent.clone.write import cloned
 from mockagent.record import calls, files, scenario
 from mockagent.record.recorded import MOST_BYTES
 
@@ -20,17 +20,20 @@ from mockagent.record.recorded import MOST_BYTES
 @literal_option
 def command(source: str, headers: dict[str, str], agent: str | None, timing: bool, literal: bool) -> None:
     """Print a scenario that stands in for an agent, from its card, a HAR file or a VCR cassette."""
-    remarks: list[str] = []
+    loads = True
     with bad_input():
         content = b"" if is_url(source) else read_file(source, MOST_BYTES + 1)
         if is_url(source):
-            text = scenario_text(find_card(source, headers))
+            written = cloned(find_card(source, headers), headers)
         elif files.is_recording(content):
             chosen = calls.choose(calls.agents_in(files.read_recording(Path(source), content)), agent)
             options = scenario.RecordingOptions(timing, literal, partial(click.echo, err=True))
-            text, remarks = scenario.write(chosen, options, [])
+            draft = scenario.Draft(chosen, options, [])
+            written = draft.checked()
+            loads = draft.loads
         else:
-            text = scenario_text(card_in_file(source, content))
-    click.echo(text.encode(), nl=False)
-    for remark in remarks:
+            written = cloned(card_in_file(source, content), {})
+    click.echo(written.text.encode(), nl=False)
+    for remark in written.remarks:
         click.echo(remark, err=True)
+    raise SystemExit(0 if loads else 1)

@@ -6,6 +6,7 @@ import textwrap
 
 import click
 
+from mockagent.agent.journal.report import printable
 from mockagent.cli.shared import bad_input, option, scenarios_option
 from mockagent.protocol.jsontext import Json
 from mockagent.scenario.loader import Loader
@@ -32,7 +33,7 @@ def command(scenarios: str | None, tag: str | None) -> None:
         # A script that reads stdout finds a scenario's name at the start of every line.
         click.secho(f"\n# {subject}", bold=True, err=True)
         for summary in by_subject[subject]:
-            lines = textwrap.wrap(_description(summary), max(width - indent, 30))
+            lines = textwrap.wrap(printable(_description(summary)), max(width - indent, 30))
             entry = summary["name"].ljust(indent) + line_break.join(lines)
             click.echo(entry.rstrip())
 

@@ -11,9 +11,11 @@ from mockagent.cli.child import run_child
 from mockagent.cli.log import Log
 from mockagent.cli.shared import DEFAULT_PORT, BadInput, Signals, bad_input, literal_option, option, timing_option
 from mockagent.clone.fetch import CloneError, FoundCard, find_card
+from mockagent.errors import ScenarioError
 from mockagent.files import write_atomically
-from mockagent.record import calls, scenario
+from mockagent.record import calls, replay, scenario
 from mockagent.record.proxy import Proxy
+from mockagent.scenario.loader import Loader
 
 
 @click.command("record")
@@ -21,7 +23,7 @@ from mockagent.record.proxy import Proxy
 @click.option(
     "-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The scenario to write."
 )
-@click.option("--force", is_flag=True, help="Replace that file if it exists.")
+@click.option("--force", is_flag=True, help="Replace that file, if the recording is good.")
 @timing_option
 @literal_option
 @option(
@@ -67,40 +69,59 @@ def command(
     log.close()
     with bad_input():
         options = scenario.RecordingOptions(timing, literal, partial(click.echo, err=True))
-        is_written = _write(proxy, output, force, options)
-    if code == 0 and not is_written:
-        code = 1
-    raise SystemExit(code)
+        is_whole = _write(proxy, output, force, options, has_client_failed=code != 0)
+    raise SystemExit(code or int(not is_whole))
 
 
-def _write(proxy: Proxy, output: Path, force: bool, options: scenario.RecordingOptions) -> bool:
+def _write(
+    proxy: Proxy, output: Path, force: bool, options: scenario.RecordingOptions, has_client_failed: bool
+) -> bool:
+    """Returns whether the file now has a whole recording."""
     agents = calls.agents_in(list(proxy.exchanges))
     if not agents:
-        click.echo(
-            f"No A2A traffic passed, so {output} is not written. Point the client at the recorder's URL.", err=True
-        )
+        options.say(f"No A2A traffic passed, so {output} is not written. Point the client at the recorder's URL.")
         return False
-    card = _card_of(agents, proxy.agent_url)
-    all_calls = []
-    remarks = []
-    for agent in agents:
-        all_calls += agent.calls
-        remarks += agent.remarks
-    all_calls.sort(key=lambda call: call.exchange.began)
-    merged = calls.RecordedAgent(agents[0].url, card, all_calls, remarks)
-    written = scenario.write(merged, options, proxy.remarks)
-    if not force:  # a file of that name may have come meanwhile
+    agent = _merged(agents, proxy.agent_url)
+    draft = scenario.Draft(agent, options, proxy.remarks)
+    if force and output.exists() and not draft.has_an_answer:
+        options.say(f"The agent answered no message, so {output} is kept. To record that, choose another name.")
+        return False
+
+    is_whole = draft.loads and not proxy.is_cut
+    may_replace = force and is_whole and not (has_client_failed and _is_a_scenario(output))
+    if not may_replace and output.exists():  # without --force, it has come meanwhile
+        options.say(f"{output} is kept" + (", because this recording may be incomplete." if force else "."))
         output = _unused_path(output)
-    for remark in written.remarks:
-        if remark not in proxy.remarks:
-            click.echo(remark, err=True)
     try:
+        if output.is_file() or not output.exists():  # a pipe takes only one text
+            write_atomically(output, draft.unchecked().text)
+        written = draft.checked()
         write_atomically(output, written.text)
     except OSError as error:
-        click.echo(written.text.encode(), nl=False)
+        click.echo(draft.unchecked().text.encode(), nl=False)
         raise BadInput(f"cannot write {output}: {error.strerror}. The recording is on stdout: save that") from None
-    click.echo(f"Wrote {output}, from {len(all_calls)} calls.", err=True)
-    return True
+    for remark in written.remarks:
+        if remark not in proxy.remarks:
+            options.say(remark)
+    options.say(f"Wrote {output}, from {len(agent.calls)} calls.")
+    return is_whole
+
+
+def _merged(agents: list[calls.RecordedAgent], agent_url: str) -> calls.RecordedAgent:
+    """All that passed the recorder is one agent's, though its interfaces may be on several hosts."""
+    merged = calls.RecordedAgent(agents[0].url, _card_of(agents, agent_url))
+    for agent in agents:
+        merged.calls += agent.calls
+        merged.remarks += agent.remarks
+        merged.other_exchanges += agent.other_exchanges
+    merged.calls.sort(key=lambda call: call.exchange.began)
+    return merged
+
+
+def _is_a_scenario(path: Path) -> bool:
+    with suppress(ScenarioError):
+        return path.is_file() and bool(Loader(limits=replay.LIMITS).load(path))
+    return False
 
 
 def _card_of(agents: list[calls.RecordedAgent], agent_url: str) -> FoundCard | None:

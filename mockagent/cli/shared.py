@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
+from mockagent.agent.journal.report import printable
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 DEFAULT_PORT = 9999
@@ -20,6 +22,10 @@ if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_I
 
 class BadInput(click.ClickException):
     exit_code = 2
+
+    def format_message(self) -> str:
+        """It may quote a file or an agent."""
+        return "\n".join(map(printable, self.message.split("\n")))
 
 
 def option(name: str, *names: str, **settings: Any) -> Callable[[F], F]:

@@ -21,4 +21,12 @@ def command(scenario: str, scenarios: str | None, grpc_port: int) -> None:
         loaded = Loader(scenarios).load(scenario)
         publisher = Publisher(Behaviour(loaded), loaded.scenario.seed, "", lambda mutual: grpc_port)
         card = publisher.public(base_at(f"http://127.0.0.1:{DEFAULT_PORT}/"))
-    click.echo(json.dumps(card, indent=2, ensure_ascii=False).encode())
+    text = json.dumps(card, indent=2, ensure_ascii=False).replace("##", "#\\u0023")  # a CI runner obeys `##[`
+    click.echo("".join(map(_harmless, text)).encode())
+
+
+def _harmless(character: str) -> str:
+    """JSON lets some characters stand that steer a terminal."""
+    if character.isprintable() or character == "\n":
+        return character
+    return json.dumps(character)[1:-1].replace("\x7f", "\\u007f")

@@ -2,6 +2,7 @@
 
 import click
 
+from mockagent.agent.journal.report import printable
 from mockagent.cli.shared import BadInput, bad_input, limit_option, scenarios_option
 from mockagent.errors import ScenarioError
 from mockagent.limits import read_limits
@@ -22,8 +23,8 @@ def command(files: tuple[str, ...], scenarios: str | None, limits: dict[str, str
             loader.load(file)
         except ScenarioError as error:
             bad += 1
-            click.echo(str(error), err=True)
+            click.echo(printable(str(error)), err=True)
         else:
-            click.echo(f"{file}: ok")
+            click.echo(printable(f"{file}: ok"))
     if bad:
         raise SystemExit(BadInput.exit_code)

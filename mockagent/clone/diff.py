@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.card.publisher import Publisher
-from mockagent.agent.journal.masking import Masker
 from mockagent.clone.fetch import FoundCard
 from mockagent.clone.infer import Inference
+from mockagent.clone.write import masked_card
 from mockagent.control.context import base_at
 from mockagent.protocol import card as fields
 from mockagent.protocol import media, older_cards
@@ -69,7 +69,7 @@ def changes_since(loaded: Loaded, found: FoundCard) -> list[Change]:
 def _masked_card(loaded: Loaded) -> Any:
     publisher = Publisher(Behaviour(loaded), 0, "", lambda mutual: 1)
     card = publisher.public(base_at("http://agent/"))
-    return Masker(whole_queries=False).mask(card)
+    return masked_card(card)
 
 
 def _capabilities(old: Json, new: Json) -> Iterator[Change]:

@@ -3,6 +3,7 @@
 import copy
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -21,6 +22,8 @@ _ENDPOINT_KEY = re.compile(r"(endpoints?|interfaces)$|^(base|api|rpc|service|end
 _LINKS = ("protocolBinding", "protocol_binding", "transport", "description")
 _URL = re.compile(r"""(?i)((?:http|ws)s?://[^/?#\s"']+/?)""")
 _USABLE_PATH = re.compile(r"(/(?!\.\.?(/|$))[\w.~@:+%=,;!$&()-]+)*/?", re.ASCII)
+_PAGES = ("documentationurl", "iconurl", "uri", "protocolbinding")
+"""The keys of links for people, and of names that only look like links."""
 _DEAD_PATH = "/not-served"
 _OAUTH_FIELDS = {fold(key): path for key, path in OAUTH_PATHS.items()}
 
@@ -56,6 +59,8 @@ def _show(value: object) -> str:
 class Inference:
     def __init__(self, found: FoundCard) -> None:
         self.remarks: dict[str, list[str]] = defaultdict(list)
+        self.warnings: list[str] = []
+        """About the URLs with which a client would meet no mock."""
         self._found = found
         self._served = copy.deepcopy(found.card)
         self._read = understand(found.card)
@@ -69,7 +74,7 @@ class Inference:
             interfaces=interfaces,
             card=card,
             extendedCard=self._extended_card(card),
-            discovery=self._discovery(),
+            discovery=self._discovery(interfaces),
             realOauthPaths=self._real_oauth_paths(),
         )
 
@@ -225,7 +230,7 @@ class Inference:
         self._remark("extendedCard", "Guess: the real extended card is unknown, so it is `card` above.")
         return {}
 
-    def _discovery(self) -> Json:
+    def _discovery(self, interfaces: list[Json]) -> Json:
         self._remark("discovery", "The card as it was found, with only its endpoint URLs pointed at the mock.")
         if self._found.wrapper:
             self._remark(
@@ -237,9 +242,48 @@ class Inference:
         if self._found.path is None and self._is_older:
             self._remark("discovery", "Guess: a card this old is also at the old path.")
             paths.append(wire.LEGACY_CARD_PATH)
-        self._served = _point_at_mock(self._served)
+        pointed = _point_at_mock(self._served)
+        self._warn_of_urls(pointed, interfaces)
+        self._served = pointed
         verbatim = templates.map_strings(self._served, _as_template)
         return {"paths": paths, "card": verbatim}
+
+    def _warn_of_urls(self, pointed: Json, interfaces: list[Json]) -> None:
+        served = {(each.get("path") or "").rstrip("/") for each in interfaces}
+        real_texts = dict(_texts_in(self._found.card))
+        moved = {place for place, text in _texts_in(pointed) if isinstance(text, _OwnTemplate)}
+        interface_urls = {place for place, text in _texts_in(self._served) if isinstance(text, _OwnTemplate)}
+        own_hosts = {_host_of(real_texts.get(place, "")) for place in moved} - {""}
+        for place, real in real_texts.items():
+            if place in interface_urls:  # those have remarks of their own
+                continue
+            key = fold(place.rpartition(".")[2])
+            if place not in moved:
+                if _host_of(real) in own_hosts and key not in _PAGES and not place.startswith("provider."):
+                    self.warnings.append(
+                        f"{_show(place)} still names the real agent's host. Edit it if a client calls it."
+                    )
+            elif _host_of(real) and key not in _OAUTH_FIELDS and _path_of(real).rstrip("/") not in served:
+                advice = "Add it to `interfaces` or `routes` if a client calls it"
+                self.warnings.append(f"{_show(place)} points at the mock, which answers 404 there. {advice}.")
+
+
+def _texts_in(value: Any, place: str = "") -> Iterator[tuple[str, str]]:
+    """Each string, after its place."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _texts_in(item, f"{place}.{key}".removeprefix("."))
+    elif isinstance(value, list):
+        for number, item in enumerate(value):
+            yield from _texts_in(item, f"{place}[{number}]")
+    elif isinstance(value, str):
+        yield place, value
+
+
+def _host_of(text: str) -> str:
+    """Empty unless the text is one URL."""
+    found = _URL.match(text)
+    return found[0].partition("://")[2].rstrip("/").lower() if found and " " not in text else ""
 
 
 def _as_template(text: str) -> str:

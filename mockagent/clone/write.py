@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
-from mockagent.agent.journal.masking import Masker
+from mockagent.agent.journal.report import printable
 from mockagent.clone.fetch import CloneError, FoundCard
 from mockagent.clone.infer import Inference
 from mockagent.errors import ScenarioError
+from mockagent.masking import MASK, KnownSecrets, Masker, changed_places
+from mockagent.protocol.card import api_key_names
 from mockagent.protocol.jsontext import Json
-from mockagent.scenario import templates
 from mockagent.scenario.loader import Loader
-
-_URL = re.compile(r"\w+://\S+")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -50,15 +49,30 @@ def as_yaml(scenario: Json, comments: Mapping[str, list[str]]) -> str:
     return "\n".join(sections)
 
 
-def scenario_text(found: FoundCard) -> str:
-    masker = Masker(whole_queries=False)
+class WrittenScenario(NamedTuple):
+    text: str
+    remarks: list[str]
+    """What the user should know of it. The text starts with them too."""
 
-    def mask_if_url(text: str) -> Any:
-        if _URL.fullmatch(text):
-            return masker.mask(text)
-        return text
 
-    card = templates.map_strings(found.card, mask_if_url)
+def with_remarks(body: str, remarks: list[str]) -> WrittenScenario:
+    heading = "".join(f"# {remark}\n" for remark in remarks)
+    return WrittenScenario(f"{heading}\n{body}" if remarks else body, remarks)
+
+
+def masked_card(card: Any, known: KnownSecrets | None = None) -> Any:
+    return Masker(api_key_names(card), known).mask(card)
+
+
+def remarks_on_masking(card: Json, masked: Json) -> list[str]:
+    return [printable(f"Masked as {MASK} in the card: {place}.") for place in changed_places(card, masked)]
+
+
+def cloned(found: FoundCard, headers: Mapping[str, str]) -> WrittenScenario:
+    """`headers` are those that the card was fetched with. Raises CloneError."""
+    known = KnownSecrets()
+    Masker(api_key_names(found.card), known).learn({"headers": dict(headers)})
+    card = masked_card(found.card, known)
     inference = Inference(found._replace(card=card))
     text = as_yaml(inference.scenario, inference.remarks)
     text += (
@@ -68,4 +82,4 @@ def scenario_text(found: FoundCard) -> str:
         Loader().load_body(text.encode())
     except ScenarioError as error:
         raise CloneError(f"this card cannot be made into a scenario: {error}") from None
-    return text
+    return with_remarks(text, remarks_on_masking(found.card, card) + inference.warnings)

@@ -77,7 +77,8 @@ def get_journal(agent_id: str | None = None) -> Response:
         entries = journal.entries(operation, since)
     shown: list[object]
     if masked:
-        shown = [report.masked(entry) for entry in entries]
+        secrets = journal.secrets()
+        shown = [report.masked(entry, secrets) for entry in entries]
     else:
         shown = [Raw(entry.encode()) for entry in entries]
     return json_reply({"entries": shown, "dropped": journal.dropped})

@@ -11,6 +11,7 @@ from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Base
 from mockagent.agent.journal import report
 from mockagent.agent.journal.entry import JournalEntry
+from mockagent.masking import KnownSecrets
 from mockagent.protocol import card as fields
 from mockagent.protocol import states
 from mockagent.protocol.any_card import understand
@@ -135,9 +136,10 @@ def _tasks(agent: Agent, wanted: Wanted) -> Json:
 def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json:
     """Newest first. An entry that is still going on, or that the reader has opened, is never left out."""
     entries = agent.journal.entries()
+    secrets = agent.journal.secrets()
     found = entries
     if wanted.find.strip():
-        found = [entry for entry in entries if _fits_filter(entry, flags.get(entry.seq, []), wanted)]
+        found = [entry for entry in entries if _fits_filter(entry, flags.get(entry.seq, []), wanted, secrets)]
     newest = found[-wanted.rows :]
     still_open = [entry for entry in found if entry.open]
     kept = {entry.seq for entry in newest + still_open[: wanted.rows]}
@@ -146,8 +148,8 @@ def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json
     for entry in reversed(entries):
         is_opened = entry.seq in wanted.opened
         if is_opened or entry.seq in kept:
-            row = _row(entry)
-            detail = _detail(entry) if is_opened else None
+            row = _row(entry, secrets)
+            detail = _detail(entry, secrets) if is_opened else None
             shown.append(row | {"flags": flags.get(entry.seq, []), "detail": detail})
     return {
         "shown": shown,
@@ -157,9 +159,9 @@ def _timeline(agent: Agent, wanted: Wanted, flags: dict[int, list[str]]) -> Json
     }
 
 
-def _fits_filter(entry: JournalEntry, flags: list[str], wanted: Wanted) -> bool:
+def _fits_filter(entry: JournalEntry, flags: list[str], wanted: Wanted, secrets: KnownSecrets) -> bool:
     """Each word is the row's `#number` or its task's id, or stands in the row or in the whole of a message's text."""
-    row = _row(entry)
+    row = _row(entry, secrets)
     _, _, local_time = timestamp(entry.millis + wanted.zone_minutes * 60_000).removesuffix("Z").partition("T")
     cells = [str(entry.seq), local_time]
     cells += [row["operation"], row["outcome"], (row["task"] or "")[:8], row["said"], row["answered"], *flags]
@@ -170,7 +172,7 @@ def _fits_filter(entry: JournalEntry, flags: list[str], wanted: Wanted) -> bool:
         return True
     if not _has_all(missing, entry.said, entry.answered):
         return False
-    masked = report.masked(entry)  # which costs more, and keeps a secret from being found
+    masked = report.masked(entry, secrets)  # which costs more, and keeps a secret from being found
     return _has_all(missing, masked["said"], masked["answered"])
 
 
@@ -179,18 +181,18 @@ def _has_all(words: list[str], *texts: str) -> bool:
     return all(word in whole for word in words)
 
 
-def _detail(entry: JournalEntry) -> str:
+def _detail(entry: JournalEntry, secrets: KnownSecrets) -> str:
     """As text, because a browser would round its large numbers."""
-    masked = report.masked_and_shortened(entry, _LONGEST_IN_A_DETAIL)
+    masked = report.masked_and_shortened(entry, _LONGEST_IN_A_DETAIL, secrets)
     return msgspec.json.format(dumps(masked)).decode()
 
 
-def _row(entry: JournalEntry) -> Json:
+def _row(entry: JournalEntry, secrets: KnownSecrets) -> Json:
     """A closed entry keeps its row, because it will not change again."""
     if entry.row is not None:
         return entry.row
     was_open = entry.open
-    masked = report.masked_and_shortened(entry, _LONGEST_IN_A_ROW)
+    masked = report.masked_and_shortened(entry, _LONGEST_IN_A_ROW, secrets)
     operation, _, outcome = masked["summary"].partition(" -> ")
     outcome = _without_task(outcome, entry.task_id or "")
     row = {

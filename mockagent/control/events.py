@@ -89,5 +89,5 @@ class _Feed:
 
     def _encode(self, entry: JournalEntry) -> bytes:
         if self._masked:
-            return dumps(report.masked(entry))
+            return dumps(report.masked(entry, self._agent.journal.secrets()))
         return entry.encode()

@@ -1,6 +1,8 @@
 """Who may use the control API. A web page that the developer happens to have open may not."""
 
 import hmac
+from functools import cache, lru_cache
+from typing import Any
 from urllib.parse import urlsplit
 
 from flask import request
@@ -8,7 +10,7 @@ from flask import request
 from mockagent.control.context import current_context
 from mockagent.errors import ControlError
 from mockagent.protocol.errors import quote
-from mockagent.webhooks.guard import is_loopback
+from mockagent.webhooks.guard import is_loopback, literal_address
 
 
 def _host_and_netloc(url: str) -> tuple[str, str]:
@@ -20,14 +22,32 @@ def _host_and_netloc(url: str) -> tuple[str, str]:
     return parts.hostname or "", parts.netloc
 
 
+@lru_cache(maxsize=256)
+def _is_private(host: str) -> bool:
+    """Whether it is an address, or a name that nobody can register, such as `mockagent` or `mockagent.default.svc`."""
+    name = host.rstrip(".")
+    if literal_address(name) or "." not in name:
+        return bool(name)
+    stands_for_a_public_name = name.endswith((".example", ".invalid"))  # RFC 2606
+    return not stands_for_a_public_name and _public_suffixes().publicsuffix(name) is None
+
+
+@cache
+def _public_suffixes() -> Any:
+    from publicsuffixlist import PublicSuffixList  # few servers need it, so a start does not wait for it
+
+    return PublicSuffixList(accept_unknown=False)
+
+
 def refuse_foreign_caller() -> None:
     context = current_context()
     public_host, public_netloc = _host_and_netloc(context.public_url or "")
     host, netloc = _host_and_netloc("//" + request.headers.get("Host", "localhost"))
     is_public_host = bool(host) and host == public_host
-    # A foreign Host on a loopback socket means that a name was pointed here (DNS rebinding).
-    if context.on_loopback and not is_loopback(host) and not is_public_host:
-        advice = "Use localhost, or start the mock with --public-url"
+    # Under any other name, the caller may be a web page whose owner has pointed that name here (DNS rebinding).
+    is_own_host = is_loopback(host) or is_public_host or (not context.on_loopback and _is_private(host))
+    if not is_own_host:
+        advice = "Use localhost or an address, or start the mock with --public-url"
         raise ControlError(403, f"the control API refuses the Host {quote(netloc)}. {advice}")
     origin = request.headers.get("Origin")
     if origin is None:

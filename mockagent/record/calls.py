@@ -89,6 +89,8 @@ class RecordedAgent(Struct):
     card: FoundCard | None = None
     calls: list[RecordedCall] = []
     remarks: list[str] = []
+    other_exchanges: list[Recorded] = []
+    """Those with its host that are no calls, as for its card. They may have credentials that a reply repeats."""
 
 
 def card_base(url: str) -> str | None:
@@ -100,13 +102,14 @@ def card_base(url: str) -> str | None:
     return None
 
 
-def _json(text: bytes) -> Any:
+def json_in(text: bytes) -> Any:
     with suppress(ValueError):
         return loads(text, Limits().json_depth - 20)  # a scenario holds it a few levels down
     return None
 
 
-def call_in(exchange: Recorded) -> RecordedCall | None:
+def call_in(exchange: Recorded, documents: list[Any] | None = None) -> RecordedCall | None:
+    """With `documents`, those take the place of the reply's own."""
     recognised = _recognise(exchange)
     if recognised is None:
         return None
@@ -115,18 +118,21 @@ def call_in(exchange: Recorded) -> RecordedCall | None:
         current_params = call.dialect.request(call.operation, params or {})
         request_type = operations.OPERATIONS[call.operation].request
         call.request, _ = protojson.parse(current_params, request_type)
-    for at, text in _texts(call):
-        if not text.strip():
-            continue
-        document = _json(text)
-        call.documents.append(text.strip().decode(errors="replace") if document is None else document)
+    texts = [(at, text.strip()) for at, text in _texts(call) if text.strip()]
+    call.documents = documents or [_document_in(text) for _, text in texts]
+    for (at, _), document in zip(texts, call.documents, strict=True):
         call.told += [RecordedEvent(at, event) for event in _events(call, document)]
     return call
 
 
+def _document_in(text: bytes) -> Any:
+    document = json_in(text)
+    return text.decode(errors="replace") if document is None else document
+
+
 def _recognise(exchange: Recorded) -> tuple[RecordedCall, Any] | None:
     """The call and its params, if the request is A2A."""
-    body = _json(decoded(exchange.request_body, exchange.request_headers))
+    body = json_in(decoded(exchange.request_body, exchange.request_headers))
     url = exchange.url.partition("?")[0]
     method = as_object(body).get("method")
     if isinstance(method, str) and "jsonrpc" in body:
@@ -170,7 +176,7 @@ def _texts(call: RecordedCall) -> Iterator[tuple[float, bytes]]:
             data.append(text.removeprefix(b"data:"))
         elif data and not text:
             whole = b"\n".join(data)
-            call.is_unterminated = not newline and _json(whole) is not None
+            call.is_unterminated = not newline and json_in(whole) is not None
             yield time_at(line.end()), whole
             data = []
     if data:
@@ -251,6 +257,9 @@ def agents_in(exchanges: list[Recorded]) -> list[RecordedAgent]:
         call = call_in(exchange)
         if call is None:
             _note_unread_request(exchange, listed)
+            for agent in with_cards:
+                if _origin(agent.url) == _origin(exchange.url):
+                    agent.other_exchanges.append(exchange)
             continue
         owner = listed.get(call.endpoint)
         if owner is None:
@@ -276,7 +285,7 @@ def _add_call(agent: RecordedAgent, call: RecordedCall) -> None:
 def _note_unread_request(exchange: Recorded, listed: dict[str, RecordedAgent]) -> None:
     agent = listed.get(exchange.url.partition("?")[0].rstrip("/"))
     if agent and exchange.method == "POST":
-        method = as_object(_json(exchange.request_body)).get("method")
+        method = as_object(json_in(exchange.request_body)).get("method")
         name = f"The method {str(method)[:60]!a}" if method else "A request"
         agent.remarks.append(f"{name} is no operation of A2A, and is left out. An `http` fault can answer it.")
 

@@ -17,6 +17,8 @@ _PROGRESS = {"kind", "status", "state", "message", "artifacts", "history", "meta
 """What a Task, and its status, may have more or less of when it is first shown."""
 _WRAPPERS = ("result", "task", "statusUpdate")
 _ABSENT = object()
+_MOST_ITEMS = 5
+"""Of one list, whose differences are given in full."""
 
 
 def view_of(call: RecordedCall) -> Json:
@@ -87,10 +89,26 @@ def differences(real: Any, replayed: Any, path: str = "") -> Iterator[str]:
                 inner = f"{path}.{key}".removeprefix(".")
                 yield from _of_field(key, real.get(key, _ABSENT), replayed.get(key, _ABSENT), inner)
     elif isinstance(real, list) and isinstance(replayed, list):
-        for number in range(max(len(real), len(replayed))):
-            yield from differences(_item(real, number), _item(replayed, number), f"{path}[{number}]")
+        yield from _of_lists(real, replayed, path)
     elif real != replayed:
         yield _changed(path, real, replayed)
+
+
+def _of_lists(real: list[Any], replayed: list[Any], path: str) -> Iterator[str]:
+    """The items that two lists end with are set aside first, so that one more item does not shift all the others."""
+    if len(real) != len(replayed):
+        real, replayed = real[:], replayed[:]
+        while real and replayed and not any(differences(real[-1], replayed[-1])):
+            real.pop()
+            replayed.pop()
+    differing = 0
+    for number in range(max(len(real), len(replayed))):
+        found = list(differences(_item(real, number), _item(replayed, number), f"{path}[{number}]"))
+        differing += bool(found)
+        if differing <= _MOST_ITEMS:
+            yield from found
+    if differing > _MOST_ITEMS:
+        yield f"{differing - _MOST_ITEMS} more of {path} differ"
 
 
 def _of_field(key: str, real: Any, replayed: Any, path: str) -> Iterator[str]:

@@ -1,39 +1,31 @@
 """Recorded messages and events as the keys of a scenario. Their text is escaped, so that it is never evaluated."""
 
+import base64
 from collections import Counter
 from typing import Any
 
-from mockagent.agent.journal.masking import MASK, Masker
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json, as_list, as_object
 from mockagent.record.task_progress import NO_ID, RecordedTurn
 from mockagent.record.varying import Echoes
-from mockagent.scenario import likeness
+from mockagent.scenario import likeness, values
 
-MASKED = f"What looked like a credential is written as {MASK} in an answer, and as <secret> in a matcher."
 _CONTENTS = ("text", "data", "raw", "url")
 
 
 class Writer:
     """For what the agent said in one turn or, with none, in a reply to some other call."""
 
-    def __init__(self, masker: Masker, echoes: Echoes, remarks: list[str], turn: RecordedTurn | None = None) -> None:
+    def __init__(self, echoes: Echoes, remarks: list[str], turn: RecordedTurn | None = None) -> None:
         self.remarks = remarks
-        self._masker = masker
         self._echoes = echoes
         self._turn = turn
 
     def of(self, turn: RecordedTurn) -> "Writer":
-        return Writer(self._masker, self._echoes, self.remarks, turn)
-
-    def masked(self, value: Any) -> Any:
-        masked = self._masker.mask(value)
-        if masked != value:
-            self.remarks.append(MASKED)
-        return masked
+        return Writer(self._echoes, self.remarks, turn)
 
     def literal(self, value: Any) -> Any:
-        return self._echoes.template(self.masked(value), self._turn)
+        return self._echoes.template(value, self._turn)
 
     def error(self, error: Json) -> Json:
         written = {"code": error["code"]} | self._literals(error, "message")
@@ -64,8 +56,7 @@ class Writer:
         if kind is None:
             return {}
         value = part[kind]
-        if kind != "raw":
-            value = self.literal(value)
+        value = as_base64(value) if kind == "raw" else self.literal(value)
         written = {kind: value} | self._literals(part, "filename", "metadata")
         if part.get("mediaType"):
             written["mediaType"] = part["mediaType"]
@@ -100,6 +91,15 @@ class Writer:
         if step.get("append"):
             content["append"] = step["append"]
         return {"artifact": shortest(content), **extra}
+
+
+def as_base64(raw: Any) -> str:
+    """A `raw` that is no base64 is kept as the bytes of its text. So it is never taken for a template."""
+    try:
+        values.standard_base64(raw)
+    except ValueError:
+        return base64.b64encode(str(raw).encode()).decode()
+    return str(raw)
 
 
 def shortest(content: Json) -> Any:

@@ -11,11 +11,11 @@ import urllib3
 from msgspec.structs import replace
 
 from mockagent import realtime
-from mockagent.agent.journal.masking import Masker
 from mockagent.agent.journal.report import printable
 from mockagent.clone.pools import pool_for
 from mockagent.errors import Dropped
 from mockagent.limits import MIB, Limits
+from mockagent.masking import Masker
 from mockagent.protocol import dialects, operations, wire
 from mockagent.protocol.any_card import interfaces_in
 from mockagent.protocol.http import Headers, Outgoing
@@ -78,6 +78,11 @@ class Proxy:
             self.exchanges = [replace(each, body=bytes(each.body)) for each in self.exchanges]
         for pool in list(self._pools.values()):
             pool.clear()
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether some traffic was passed on, and not kept."""
+        return self._room < 0
 
     def _remark(self, text: str) -> None:
         if text not in self.remarks:

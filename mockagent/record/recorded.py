@@ -44,7 +44,12 @@ class Recorded(Struct, kw_only=True):
 
 
 def headers_from(pairs: Iterable[tuple[Any, Any]]) -> dict[str, str]:
-    return {str(name).lower(): _header_value(value) for name, value in pairs}
+    headers: dict[str, str] = {}
+    for written, value in pairs:
+        name = str(written).lower()
+        earlier = f"{headers[name]}; " if name.endswith("cookie") and name in headers else ""
+        headers[name] = earlier + _header_value(value)
+    return headers
 
 
 def _header_value(value: Any) -> str:

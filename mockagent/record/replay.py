@@ -19,10 +19,10 @@ from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Base, Call, Caller, HttpFields
 from mockagent.agent.call.waiter import ClientGone, Waiter
 from mockagent.agent.dependencies import DeliveryError, Dependencies, WebhookReply
-from mockagent.agent.journal.masking import Masker
 from mockagent.agent.journal.report import printable
 from mockagent.errors import Dropped
 from mockagent.limits import Limits
+from mockagent.masking import MASK
 from mockagent.protocol import operations, requests, states, wire
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.http import Outgoing
@@ -30,6 +30,7 @@ from mockagent.protocol.jsontext import as_object, dumps, loads
 from mockagent.record import comparison
 from mockagent.record.calls import RecordedCall, call_in
 from mockagent.record.recorded import MOST_BYTES, Ending, Recorded, decoded, headers_from
+from mockagent.record.secrets import IN_A_REQUEST
 from mockagent.scenario import likeness, templates
 from mockagent.scenario.loader import Loaded, Loader
 from mockagent.web.dispatch import dispatch
@@ -39,12 +40,19 @@ _REPLAYED = (*operations.SENDS, operations.GET_TASK, operations.SUBSCRIBE, opera
 _CALLS_BETWEEN_NEWS = 500
 _LONGEST_PAUSE = 3600
 _NAMES_AN_ID = re.compile(r"(?i)^(id|name|task_?id|context_?id)$")
-_LIMITS = Limits(tasks=10**9, task_bytes=4 * MOST_BYTES, memory_bytes=MOST_BYTES, journal_entries=10, findings=1)
+LIMITS = Limits(
+    scenario_bytes=4 * MOST_BYTES,
+    tasks=10**9,
+    task_bytes=4 * MOST_BYTES,
+    memory_bytes=MOST_BYTES,
+    journal_entries=10,
+    findings=1,
+)
 
 
-def check(loaded: Loaded, calls: list[RecordedCall], masker: Masker, say: Callable[[str], object]) -> list[str]:
+def check(loaded: Loaded, calls: list[RecordedCall], say: Callable[[str], object]) -> list[str]:
     """Every difference that a client would meet. One that several calls share is listed once."""
-    replay = _Replay(loaded, calls, masker)
+    replay = _Replay(loaded, calls)
     try:
         for number, call in enumerate(calls, 1):
             replay.compare(call)
@@ -59,7 +67,7 @@ def check(loaded: Loaded, calls: list[RecordedCall], masker: Masker, say: Callab
         first = affected[0]
         where = f"Call {numbers[id(first)]}, {first.operation}"
         if isinstance(first.request, requests.Send):
-            where += f' "{masker.mask(first.request.message.text)[:40]}"'
+            where += f' "{first.request.message.text.replace(IN_A_REQUEST, MASK)[:40]}"'
         if len(affected) > 1:
             where += f", and {len(affected) - 1} more"
         lines.append(printable(f"{where}: {difference}."))
@@ -86,18 +94,17 @@ class _Impatient(Waiter):
 
 
 class _Replay:
-    def __init__(self, loaded: Loaded, calls: list[RecordedCall], masker: Masker) -> None:
+    def __init__(self, loaded: Loaded, calls: list[RecordedCall]) -> None:
         self.differences: dict[str, list[RecordedCall]] = {}
         dependencies = Dependencies(
             loader=Loader(),
-            limits=_LIMITS,
+            limits=LIMITS,
             webhooks=_NoWebhooks(),
             run_in_background=lambda agent_id, job: None,
             grpc_port=lambda is_mutual: 1,
         )
         self._agent = Agent(DEFAULT_ID, _without_security(loaded), dependencies)
         self._with_security = Behaviour(loaded)
-        self._masker = masker
         self._new_ids: dict[str, str] = {}
         self._old_ids: dict[str, str] = {}
         self._done: set[int] = set()
@@ -125,8 +132,8 @@ class _Replay:
             self.differences.setdefault(difference, []).append(call)
 
     def _differences(self, call: RecordedCall, replayed: RecordedCall) -> list[str]:
-        real = self._masker.mask(comparison.view_of(call))
-        again = self._masker.mask(templates.map_strings(comparison.view_of(replayed), self._with_old_ids))
+        real = comparison.view_of(call)
+        again = templates.map_strings(comparison.view_of(replayed), self._with_old_ids)
         return list(comparison.differences(real, again))
 
     def _compare_poll(self, call: RecordedCall) -> None:

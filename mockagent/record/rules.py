@@ -5,15 +5,17 @@ from typing import Any, NamedTuple
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json, as_list, as_object, present
 from mockagent.protocol.model import Part
-from mockagent.record.content import MASKED, Writer, reused_artifact_ids, shortest
+from mockagent.record.content import Writer, as_base64, reused_artifact_ids, shortest
 from mockagent.record.conversations import Conversations
 from mockagent.record.quirks import Quirks
 from mockagent.record.task_progress import RecordedTurn
 from mockagent.record.varying import Echoes
 
 _PART_KEYS = Part.__struct_encode_fields__
-_DEEPEST = 20
-"""Each turn nests a scenario by four levels."""
+_DEEPEST = 10
+"""Each turn nests a scenario by four levels. So after this many, the rules for a question start again at the top."""
+_QUESTION = "waiting_at_question"
+"""The key in the context's memory by which those rules know that it is their turn."""
 
 
 class _Streak(NamedTuple):
@@ -29,12 +31,20 @@ class RuleWriter:
         self._echoes = echoes
         self._writer = writer
         self._quirks = quirks
+        self._deep_questions: list[list[RecordedTurn]] = []
+        """The follow-ups to each question that stands too deep to hold their rules."""
         self._reused_ids = reused_artifact_ids(conversations.openings)
         # All come first, because an answer can ask an earlier turn's rule to remember a value.
         self._bodies = {turn: self._body(turn) for turn in conversations.turns}
 
     def rules(self) -> list[Json]:
-        return self._rules(self._conversations.openings, depth=0)
+        openings = self._rules(self._conversations.openings, depth=0)
+        continued = []
+        for number, follow_ups in enumerate(self._deep_questions, 1):  # the list grows on the way
+            for rule in self._rules(follow_ups, depth=0):
+                when = rule["when"] | {"memory": {_QUESTION: number}}
+                continued.append(rule | {"when": when, "remember": {_QUESTION: None} | rule.get("remember", {})})
+        return [*continued, *openings, {"unexpected": True}]
 
     def _rules(self, turns: list[RecordedTurn], depth: int) -> list[Json]:
         by_message: dict[bytes, list[RecordedTurn]] = {}
@@ -45,12 +55,10 @@ class RuleWriter:
         rules = []
         for same in groups:
             rules += self._rules_for_message(same, depth)
-        return [*rules, {"unexpected": True}]
+        return rules
 
     def _rules_for_message(self, turns: list[RecordedTurn], depth: int) -> list[Json]:
         pattern = self._echoes.patterns[turns[0]]
-        if pattern.has_secret:
-            self._writer.remarks.append(MASKED)
         streaks = self._streaks(turns)
         rules = []
         for streak in streaks:
@@ -58,8 +66,9 @@ class RuleWriter:
             for turn in streak.turns:
                 remembered |= self._echoes.remembered.get(turn, {})
             times = None if streak is streaks[-1] else len(streak.turns)
-            start = present(when=pattern.when, times=times, remember=remembered or None)
-            rules.append(start | self._with_follow_ups(streak, depth))
+            body = self._with_follow_ups(streak, depth)
+            remembered |= body.pop("remember", {})
+            rules.append(present(when=pattern.when, times=times, remember=remembered or None) | body)
         return rules
 
     def _streaks(self, turns: list[RecordedTurn]) -> list[_Streak]:
@@ -110,23 +119,24 @@ class RuleWriter:
         for turn in streak.turns:
             follow_ups += turn.follow_ups
         if not follow_ups:
-            return streak.body
-        if depth >= _DEEPEST:
-            self._writer.remarks.append(f"A task had more than {_DEEPEST} turns. The later ones are left out.")
-            return streak.body
+            return dict(streak.body)
         *steps, question = streak.body["steps"]
         if isinstance(question, str):
             question = {"status": question}
         if states.BY_ANY_NAME.get(question.get("status", "")) not in states.INTERRUPTED:
-            return streak.body
+            return dict(streak.body)
         follow_ups.sort(key=lambda turn: turn.call.exchange.began)
-        return streak.body | {"steps": [*steps, question | {"rules": self._rules(follow_ups, depth + 1)}]}
+        if depth >= _DEEPEST:
+            self._deep_questions.append(follow_ups)
+            return streak.body | {"remember": {_QUESTION: len(self._deep_questions)}}
+        nested = [*self._rules(follow_ups, depth + 1), {"unexpected": True}]
+        return streak.body | {"steps": [*steps, question | {"rules": nested}]}
 
 
-def preset_tasks(conversations: Conversations, writer: Writer) -> list[Json]:
+def preset_tasks(conversations: Conversations) -> list[Json]:
     """The tasks from before the recording, with only the fields that a scenario takes."""
     presets = []
-    for task in writer.masked(list(conversations.earlier_tasks.values())):
+    for task in conversations.earlier_tasks.values():
         status = as_object(task.get("status"))
         if status.get("state") not in states.STATES[1:]:
             continue
@@ -148,6 +158,7 @@ def _holders(recorded: Any, *keys: str) -> list[Json]:
     holders = []
     for holder in map(as_object, as_list(recorded)):
         parts = [_only(part, *_PART_KEYS) for part in map(as_object, as_list(holder.get("parts")))]
+        parts = [part | {"raw": as_base64(part["raw"])} if "raw" in part else part for part in parts]
         if parts and all(parts):
             holders.append(_only(holder, *keys) | {"parts": parts})
     return holders

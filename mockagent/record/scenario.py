@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
-from msgspec import to_builtins
-
-from mockagent.agent.journal.masking import Masker
 from mockagent.clone.fetch import FoundCard
 from mockagent.clone.infer import Inference
-from mockagent.clone.write import as_yaml
+from mockagent.clone.write import WrittenScenario, as_yaml, with_remarks
 from mockagent.errors import ScenarioError
 from mockagent.limits import MIB, Limits
 from mockagent.protocol import card as fields
@@ -20,10 +17,10 @@ from mockagent.record.calls import RecordedAgent, RecordedCall
 from mockagent.record.content import Writer
 from mockagent.record.conversations import Conversations, follow
 from mockagent.record.quirks import Quirks
-from mockagent.record.recorded import MOST_BYTES
 from mockagent.record.rules import RuleWriter, preset_tasks
+from mockagent.record.secrets import without_secrets
 from mockagent.record.varying import Echoes
-from mockagent.scenario.loader import Loader
+from mockagent.scenario.loader import Loaded, Loader
 
 _MANY_CALLS = 500
 _COMMENTS = {
@@ -34,12 +31,6 @@ _COMMENTS = {
 }
 
 
-class RecordedScenario(NamedTuple):
-    text: str
-    remarks: list[str]
-    """What could not be expressed. The text has them too."""
-
-
 class RecordingOptions(NamedTuple):
     with_timing: bool = False
     is_literal: bool = False
@@ -47,57 +38,67 @@ class RecordingOptions(NamedTuple):
     """Is told how far a large recording has come."""
 
 
-def write(agent: RecordedAgent, options: RecordingOptions, remarks: list[str]) -> RecordedScenario:
-    if len(agent.calls) >= _MANY_CALLS:
-        options.say(f"Making a scenario of {len(agent.calls)} calls.")
-    found = agent.card or _inferred_card(agent)
-    masker = _masker_for(found, agent.calls)
-    remarks = [*remarks, *agent.remarks]
-    if agent.card is None:
-        remarks.insert(0, "The recording has no Agent Card, so one is inferred from the calls.")
-    body = _body(agent.calls, found, masker, options, remarks)
+class Draft:
+    """A recording as the text of a scenario. It can be saved before it is checked, which takes the longest."""
 
-    # The text is written whatever is wrong with it, because nothing that was recorded may be lost.
-    size = len(body.encode()) + 8192
-    try:
-        loaded = Loader(limits=Limits(scenario_bytes=4 * MOST_BYTES)).load_text(body)
-    except ScenarioError as error:
-        remarks.append(f"This file needs a repair by hand: {str(error).partition(': ')[2]!a}")
-    else:
-        remarks += replay.check(loaded, agent.calls, masker, options.say)
-    remarks = list(dict.fromkeys(remarks))
-    size += sum(len(remark.encode()) + 3 for remark in remarks)
-    if size > Limits().scenario_bytes:
-        limit = f"--limit scenario-bytes={size // MIB + 1}MiB"
-        remarks.insert(0, f"This file is past the limit scenario-bytes. Use it with {limit}.")
-    heading = "".join(f"# {remark}\n" for remark in remarks)
-    if heading:
-        heading += "\n"
-    return RecordedScenario(heading + body, remarks)
+    def __init__(self, agent: RecordedAgent, options: RecordingOptions, remarks: list[str]) -> None:
+        if len(agent.calls) >= _MANY_CALLS:
+            options.say(f"Making a scenario of {len(agent.calls)} calls.")
+        self._say = options.say
+        self._calls, card, on_masking = without_secrets(agent, agent.card or _inferred_card(agent))
+        self._remarks = [*on_masking, *remarks, *agent.remarks]
+        if agent.card is None:
+            self._remarks.insert(0, "The recording has no Agent Card, so one is inferred from the calls.")
+        conversations = follow(self._calls, options.with_timing)
+        self.has_an_answer = any(turn.has_answer for turn in conversations.turns) or bool(conversations.earlier_tasks)
+        self._body = _body(self._calls, conversations, card, options, self._remarks)
+        self._remarks = list(dict.fromkeys(self._remarks))
 
+        # The text is written whatever is wrong with it, because nothing that was recorded may be lost.
+        self._loaded: Loaded | None = None
+        try:
+            self._loaded = Loader(limits=replay.LIMITS).load_text(self._body)
+        except ScenarioError as error:
+            self._remarks.append(f"This file needs a repair by hand: {str(error).partition(': ')[2]!a}")
 
-def _masker_for(found: FoundCard, calls: list[RecordedCall]) -> Masker:
-    """One that knows every credential of the requests."""
-    key_names = fields.api_key_names(found.card)
-    masker = Masker(key_names, whole_queries=False)
-    for call in calls:
-        exchange = call.exchange
-        query = parse_qsl(exchange.url.partition("?")[2])
-        keys = {name: value for name, value in query if name.lower() in key_names}
-        masker.learn([{"headers": exchange.request_headers}, keys, exchange.url, to_builtins(call.request)])
-    return masker
+    @property
+    def loads(self) -> bool:
+        return self._loaded is not None
+
+    def unchecked(self) -> WrittenScenario:
+        return self._written([*self._remarks, "The recorder was stopped before it had checked this file."])
+
+    def checked(self) -> WrittenScenario:
+        differences = replay.check(self._loaded, self._calls, self._say) if self._loaded else []
+        return self._written([*self._remarks, *differences])
+
+    def _written(self, remarks: list[str]) -> WrittenScenario:
+        needed = {}
+        size = len(with_remarks(self._body, remarks).text.encode()) + 8192
+        if size > Limits().scenario_bytes:
+            needed["scenario-bytes"] = f"{size // MIB + 1}MiB"
+        if self._loaded and len(self._loaded.scenario.tasks) > Limits().tasks:
+            needed["tasks"] = str(2 * len(self._loaded.scenario.tasks))
+        on_limits = [
+            f"This file is past the limit {name}. Use it with --limit {name}={needed[name]}." for name in needed
+        ]
+        return with_remarks(self._body, on_limits + remarks)
 
 
 def _body(
-    calls: list[RecordedCall], found: FoundCard, masker: Masker, options: RecordingOptions, remarks: list[str]
+    calls: list[RecordedCall],
+    conversations: Conversations,
+    found: FoundCard,
+    options: RecordingOptions,
+    remarks: list[str],
 ) -> str:
-    inference = Inference(found._replace(card=masker.mask(found.card)))
-    conversations = follow(calls, options.with_timing)
+    inference = Inference(found)
+    remarks += inference.warnings
     remarks += conversations.remarks
     if not conversations.turns and not conversations.earlier_tasks:
         remarks.append("No message was recorded, so this agent refuses all of them.")
-    echoes = Echoes(conversations.turns, masker, options.is_literal)
-    writer = Writer(masker, echoes, remarks)
+    echoes = Echoes(conversations.turns, options.is_literal)
+    writer = Writer(echoes, remarks)
     quirks = Quirks(conversations, echoes, writer, options.with_timing)
     faults = quirks.faults(calls)
     # What a reader will edit comes first, and the card after it.
@@ -105,7 +106,7 @@ def _body(
         description=inference.scenario["description"],
         rules=RuleWriter(conversations, echoes, writer, quirks).rules(),
         faults=faults or None,
-        tasks=preset_tasks(conversations, writer) or None,
+        tasks=preset_tasks(conversations) or None,
         actual=_actual(inference.scenario["card"], calls, conversations) or None,
     )
     comments = inference.remarks | {key: [text] for key, text in _COMMENTS.items()}

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from mockagent.agent.journal.masking import MASK, Masker
 from mockagent.protocol.jsontext import Json, dumps
+from mockagent.record.secrets import IN_A_REQUEST
 from mockagent.record.task_progress import RecordedTurn
 from mockagent.scenario import likeness, templates
 
@@ -12,15 +12,14 @@ from mockagent.scenario import likeness, templates
 class Pattern:
     """One recorded message as the matcher `like`."""
 
-    def __init__(self, message: Json, masker: Masker, is_literal: bool) -> None:
+    def __init__(self, message: Json, is_literal: bool) -> None:
         self.names: dict[str, str] = {}
         """Of the placeholder for each value."""
         self._shapes: Counter[str] = Counter()
         self._is_literal = is_literal
         contents = [likeness.content_of(part) for part in message["parts"]]
-        masked = masker.mask(contents)
-        self.has_secret = masked != contents
-        parts = [part.get("text", part) for part in self._with_placeholders(masked)]
+        self.has_secret = IN_A_REQUEST.encode() in dumps(contents)
+        parts = [part.get("text", part) for part in self._with_placeholders(contents)]
         is_one_text = len(parts) == 1 and isinstance(parts[0], str)
         self.when: Json = {"like": parts[0] if is_one_text else {"parts": parts}}
         self.key = dumps(_sorted(parts))
@@ -36,7 +35,7 @@ class Pattern:
             text = likeness.escaped(value)
             if not self._is_literal:
                 text = likeness.VARYING.sub(lambda found: self._placeholder(found[0], str(found.lastgroup)), text)
-            return text.replace(MASK, f"<{likeness.SECRET}>")
+            return text.replace(IN_A_REQUEST, f"<{likeness.SECRET}>")
         if likeness.is_epoch(value) and not self._is_literal:
             return self._placeholder(_as_text(value), "epoch")
         return value
@@ -65,8 +64,8 @@ def _sorted(value: Any) -> Any:
 class Echoes:
     """Which of the values in an answer came from the client, or are the ids of its task."""
 
-    def __init__(self, turns: list[RecordedTurn], masker: Masker, is_literal: bool) -> None:
-        self.patterns = {turn: Pattern(turn.message, masker, is_literal) for turn in turns}
+    def __init__(self, turns: list[RecordedTurn], is_literal: bool) -> None:
+        self.patterns = {turn: Pattern(turn.message, is_literal) for turn in turns}
         self.remembered: dict[RecordedTurn, Json] = {}
         """What each turn's rule must remember, for a later answer of its context."""
         self._is_literal = is_literal

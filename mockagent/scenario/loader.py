@@ -242,6 +242,7 @@ class Loader:
         loaded = Loaded(msgspec.convert(document, Scenario), document, origin)
         try:
             consistency.validate(loaded.scenario)
+            self._validate_room_for_tasks(loaded)
             self._validate_switches(loaded, validated)
         except Problem as problem:
             raise _blame(problem, layers) from None
@@ -277,6 +278,14 @@ class Loader:
             route = " -> ".join(path.name for path in chain)
             raise Problem(("extends",), f"forms a cycle or too long a chain: {route}. Remove one link")
         return parent, parent_origin
+
+    def _validate_room_for_tasks(self, loaded: Loaded) -> None:
+        tasks = loaded.document.get("tasks") or []
+        if len(tasks) > self._limits.tasks:
+            problem = f"has {len(tasks)} tasks, and an agent keeps {self._limits.tasks}. Raise the limit tasks"
+            raise Problem(("tasks",), problem)
+        if tasks and len(dumps(tasks)) > self._limits.task_bytes:
+            raise Problem(("tasks",), "has more than an agent keeps. Raise the limit task-bytes")
 
     def _validate_switches(self, loaded: Loaded, validated: set[bytes]) -> None:
         """Each target loads once, so that scenarios may switch to each other."""

@@ -50,7 +50,8 @@ class Local:
     def journal(self, operation: str | None, masked: bool = False) -> list[types.Entry]:
         entries = self._agent.journal.entries(operation)
         if masked:
-            return [report.masked(entry) for entry in entries]
+            secrets = self._agent.journal.secrets()
+            return [report.masked(entry, secrets) for entry in entries]
         return [entry.as_json() for entry in entries]
 
     def wait_for(self, operation: str | None, count: int, seconds: float) -> list[types.Entry]:

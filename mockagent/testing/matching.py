@@ -6,8 +6,8 @@ from msgspec import to_builtins
 
 from mockagent import types
 from mockagent.agent.call.call import MatchSubject
-from mockagent.agent.journal.masking import Masker
 from mockagent.agent.journal.report import printable
+from mockagent.masking import Masker
 from mockagent.protocol import protojson, requests
 from mockagent.protocol.jsontext import dumps
 from mockagent.scenario.matcher import Conversation, Matching

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -20,6 +20,9 @@ import psutil
 import mockagent
 from mockagent import MockAgent, WebhookReceiver
 from mockagent.cli.serve import allow_many_sockets
+from mockagent.record import calls
+from mockagent.record.proxy import Proxy
+from mockagent.record.scenario import Draft, RecordingOptions
 from tests.bench.servers import COMMANDS, HEADERS, SEND, first_card, running
 from tests.clients import run as clients
 from tests.helpers import CARD, MOCKAGENT, envelope, post, raw_request, send_params, streamed
@@ -246,6 +249,31 @@ def recording():
     )
 
 
+def writing():
+    def seconds(scenario, talk):
+        with MockAgent(scenario) as agent, closing(Proxy(agent.url, 0, print, None)) as proxy:
+            talk(proxy.url)
+        recorded = calls.choose(calls.agents_in(proxy.exchanges), None)
+        return min(timed(lambda: Draft(recorded, RecordingOptions(), []).checked()) for _ in range(2))
+
+    def failed_calls(count):
+        def talk(url):
+            for number in range(count):
+                post(url, "SendMessage", send_params(f"message {number}"))
+
+        return seconds({"faults": [{"http": 503}]}, talk)
+
+    def chunks(count):
+        steps = [{"status": "working", "text": "Counting."}, {"artifact": {"text": "ab" * count, "chunks": count}}]
+        edits = [{"at": [1, 2], "omit": True}, {"at": 2, "after": "task"}]
+        return seconds({"extends": "full", "rules": [{"steps": steps}], "faults": [{"events": edits}]}, streamed)
+
+    for name, measure, usual in (("calls that got 503", failed_calls, 200), ("chunks of one stream", chunks, 1000)):
+        few, many = measure(usual), measure(usual * 10)
+        figures = f"{many:.1f} s; {usual:,} take {few:.2f} s"
+        row(f"Writing and checking {usual * 10:,} {name}", figures, f"{many / few:.1f} times")
+
+
 MEASURES = {
     measure.__name__: measure
     for measure in (
@@ -259,6 +287,7 @@ MEASURES = {
         churn,
         growth,
         recording,
+        writing,
     )
 }
 

@@ -328,7 +328,7 @@
         uuid.UUID(result["id"])
 
 - bug: trusts the metadata
-  scenarios: {task-with-metadata: no-answer}
+  scenarios: {task-with-metadata: wrong-state}
   edits:
     - replace: 'state = result["status"]["state"]'
       with: 'state = result.get("metadata", {}).get("state") or result["status"]["state"]'

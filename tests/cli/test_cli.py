@@ -1,6 +1,7 @@
 """The command line."""
 
 import json
+import re
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -121,3 +122,21 @@ def test_a_log_that_nobody_reads_holds_up_nothing():
             sock.recv(65536)
         server.terminate()
         assert server.wait(20) == 0
+
+
+def test_a_users_text_steers_neither_a_terminal_nor_a_ci_runner(tmp_path):
+    hostile = "\x1b[2J\x9b\x7f\n::error::a ##[error]b ##vso[task.complete]c"
+    (tmp_path / "odd.json").write_text(json.dumps({"description": hostile, "card": {"name": hostile}}))
+    (tmp_path / "bad.json").write_text(json.dumps({hostile: 1}))
+    client = [sys.executable, "-c", f"print({hostile!r})"]
+    results = [
+        cli("list", "--scenarios", tmp_path),
+        cli("show", tmp_path / "odd.json"),
+        cli("validate", tmp_path / "bad.json"),
+        cli("check", "--scenario", tmp_path / "odd.json", "--", *client),
+    ]
+    for result in results:
+        printed = result.stdout + result.stderr
+        assert "error" in printed
+        assert not re.search(r"(?m)[\x1b\x9b\x7f]|^\s*::|##\[|##vso\[", printed), printed
+    assert json.loads(results[1].stdout)["name"] == hostile

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from mockagent import MockAgent
 from mockagent.clone.fetch import CloneError, FoundCard, find_card
-from mockagent.clone.write import scenario_text
+from mockagent.clone.write import cloned
 from mockagent.scenario.loader import Loader
 from tests.helpers import CARD, cli, envelope, http, post, refusal, send, send_params, state
 from tests.peers import ask_officially
@@ -31,7 +31,7 @@ CURRENT = {
 def clone(mock_agent_factory, tmp_path):
     def clone_and_serve(card):
         (tmp_path / "card.json").write_text(json.dumps(card))
-        text = scenario_text(find_card(str(tmp_path / "card.json"), {}))
+        text = cloned(find_card(str(tmp_path / "card.json"), {}), {}).text
         (tmp_path / "clone.yaml").write_bytes(text.encode())
         return mock_agent_factory(tmp_path / "clone.yaml"), text
 
@@ -133,7 +133,7 @@ WORDS = [
 
 @given(st.dictionaries(st.sampled_from(WORDS), json_like(WORDS)))
 def test_any_card_gives_a_scenario_that_validates(card):
-    assert Loader().load_body(scenario_text(FoundCard(card, None, None)).encode()).scenario.discovery.card is not None
+    assert Loader().load_body(cloned(FoundCard(card, None, None), {}).text.encode()).scenario.discovery.card is not None
 
 
 @pytest.mark.parametrize(

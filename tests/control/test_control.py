@@ -226,3 +226,28 @@ def test_an_echoed_origin_comes_with_vary(start, path):
 def test_the_way_to_the_dashboard_follows_the_public_url(start, path, end):
     agent = start(options={"public_url": "https://mock.example/a2a/"})
     assert http.get(agent.url + path).headers["Location"] == "https://mock.example/a2a/_mock/" + end
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("localhost:9999", 200),
+        ("10.1.2.3:9999", 200),
+        ("[fd00::1]:9999", 200),
+        ("mockagent:9999", 200),
+        ("shop-mockagent-1.shop_default", 200),
+        ("mockagent.default", 200),
+        ("mockagent.ci.svc:9999", 200),
+        ("mockagent.ci.svc.cluster.local.", 200),
+        ("host.docker.internal:9999", 200),
+        ("mock.ours.example", 200),
+        ("rebind.example.com:9999", 403),
+        ("127.0.0.1.example.net.", 403),
+        ("EVIL.DEV", 403),
+        ("evil.example", 403),
+    ],
+)
+def test_with_the_images_settings_only_a_public_name_is_refused(host, status):
+    client = create_app(host="0.0.0.0", public_url="http://mock.ours.example").test_client()
+    for path in ("/_mock/journal", "/_mock/", "/agents/full/_mock/journal"):
+        assert client.get(path, headers={"Host": host, "Origin": f"http://{host}"}).status_code == status

@@ -219,7 +219,8 @@ async def test_no_credential_is_written_and_what_is_left_out_is_said(start, tmp_
     replay, written = await replay_of(start, tmp_path, real, talk)
     assert "S3CRET" not in written.text
     assert answer(talk(replay.url)) == "Bearer *** https://files.example/a?page=2&sig=***"
-    assert ["credential" in written.remarks[0], "hold" in written.remarks[1]] == [True, True]
+    assert [remark.split()[0] for remark in written.remarks] == ["Masked"] * (len(written.remarks) - 1) + ["A"]
+    assert "hold" in written.remarks[-1]
     assert written.text.startswith(f"# {written.remarks[0]}\n")
 
 

@@ -44,7 +44,7 @@ def record(url, talk, **options):
         http.get(proxy.url + CARD)
         seen = talk(proxy.url)
     agent = calls.choose(calls.agents_in(proxy.exchanges), None)
-    return seen, scenario.write(agent, scenario.RecordingOptions(**options), proxy.remarks)
+    return seen, scenario.Draft(agent, scenario.RecordingOptions(**options), proxy.remarks).checked()
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mockagent.agent.findings.client import Client, ObservedRequest
 from mockagent.agent.findings.registry import ADVICE, finding
-from mockagent.agent.journal.masking import scheme_in
+from mockagent.masking import scheme_in
 from mockagent.protocol import card as fields
 from mockagent.protocol import errors, operations, states
 from mockagent.protocol.errors import quote

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import to_builtins
 
 from mockagent.agent.handlers import HandlerContext
-from mockagent.agent.journal.masking import Masker
+from mockagent.masking import Masker
 from mockagent.protocol.jsontext import dumps
 from mockagent.scenario.errors import UnexpectedMessageError
 from mockagent.scenario.schema import Rule

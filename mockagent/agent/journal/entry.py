@@ -66,6 +66,11 @@ class JournalEntry(Struct, gc=False, kw_only=True):
         return self.size > 0
 
     @property
+    def credentials(self) -> Json:
+        """The places in which a request or its reply carries them."""
+        return {"headers": dict(self.headers), "query": dict(self.query), "responseHeaders": dict(self.reply_headers)}
+
+    @property
     def state(self) -> str | None:
         """The task's state, if the last result showed it."""
         if not self.results:

@@ -10,10 +10,13 @@ from mockagent import realtime
 from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.journal.entry import JournalEntry
 from mockagent.limits import Limits
+from mockagent.masking import KnownSecrets, Masker
 from mockagent.protocol.operations import NAMES, WEBHOOK
 from mockagent.scenario.values import choose
 
 _ENTRY_BYTES = 512
+_SECRETS_IN_AN_ENTRY = 4
+"""Past so many for each entry that it may keep, the secrets of dropped entries are forgotten."""
 
 Observer = Callable[[JournalEntry | None, bool], None]
 """Told of an entry and whether it is new, or of a reset by None. It must not block."""
@@ -46,6 +49,22 @@ class Journal:
         self._entries: deque[JournalEntry] = deque()
         self._bytes = 0
         self._seq = 0
+        self._secrets = KnownSecrets()
+        self._searched = ("", 0)
+        """The mark, and the last entry whose credentials are among those secrets."""
+
+    def secrets(self) -> KnownSecrets:
+        """The credentials of its entries, since a later reply can repeat them. They are read only when asked for."""
+        mark, seq = self._searched
+        secrets = self._secrets
+        if mark != self.mark or len(secrets) > _SECRETS_IN_AN_ENTRY * self._limits.journal_entries:
+            mark, seq, secrets = self.mark, 0, KnownSecrets()
+        for entry in self.entries(since=seq):
+            Masker(entry.secret_headers, secrets).learn(entry.credentials)
+            seq = entry.seq
+        self._secrets = secrets
+        self._searched = (mark, seq)
+        return secrets
 
     def add(self, entry: JournalEntry, epoch: int, review: Callable[[], None]) -> None:
         """`review` runs once the entry has its number, and before anyone is told of it."""

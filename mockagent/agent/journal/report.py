@@ -4,7 +4,7 @@ from typing import Any
 
 from mockagent import types
 from mockagent.agent.journal.entry import JournalEntry
-from mockagent.agent.journal.masking import Masker
+from mockagent.masking import KnownSecrets, Masker
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps, loads
 from mockagent.protocol.model import Event
@@ -14,9 +14,11 @@ _LONGEST_SECRET = 4000
 
 
 def printable(text: str, limit: int | None = None) -> str:
-    """One line that can neither steer a terminal nor break XML."""
+    """One line that can neither steer a terminal or a CI runner, nor break XML."""
     if limit is not None and len(text) > limit:
         text = text[:limit] + "..."
+    if "##" in text:  # GitHub and Azure take these for commands anywhere in a line
+        text = text.replace("##[", "##\\x5b").replace("##vso[", "##vso\\x5b")
     if text.isprintable():
         return text
     return "".join(map(_escaped, text))
@@ -28,21 +30,17 @@ def _escaped(char: str) -> str:
     return char.encode("unicode_escape").decode()
 
 
-def masked(entry: JournalEntry) -> types.Entry:
-    """With a one-line `summary`, `said` and `answered`."""
-    shown: types.Entry = Masker(entry.secret_headers).mask({**entry.as_json(), **_in_words(entry)})
+def masked(entry: JournalEntry, known: KnownSecrets) -> types.Entry:
+    """With a one-line `summary`, `said` and `answered`. `known` has the secrets of other entries."""
+    shown: types.Entry = Masker(entry.secret_headers, known).mask({**entry.as_json(), **_in_words(entry)})
     shown["summary"] = printable(shown["summary"], 500)
     return shown
 
 
-def masked_and_shortened(entry: JournalEntry, longest: int, masker: Masker | None = None) -> types.Entry:
-    """No text in it is longer. A text is cut well past that first, because masking megabytes takes seconds.
-
-    A masker that is given learns the entry's secrets.
-    """
+def masked_and_shortened(entry: JournalEntry, longest: int, known: KnownSecrets) -> types.Entry:
+    """No text in it is longer. A text is cut well past that first, because masking megabytes takes seconds."""
     whole = {**entry.as_json(), **_in_words(entry)}
-    masker = masker or Masker(entry.secret_headers)
-    shown = masker.mask(_shortened(whole, longest + _LONGEST_SECRET))
+    shown = Masker(entry.secret_headers, known).mask(_shortened(whole, longest + _LONGEST_SECRET))
     shortened: types.Entry = _shortened(shown, longest)
     shortened["summary"] = printable(shortened["summary"], 500)
     return shortened
@@ -76,7 +74,7 @@ def masked_about(entry: JournalEntry, text: str) -> str:
     if entry.request:
         request = loads(bytes(entry.request))
     # The masker learns the secrets from the first three, and then finds them in the text.
-    values = [{"headers": dict(entry.headers)}, request, entry.path, text]
+    values = [entry.credentials, request, entry.path, text]
     masked_values = Masker(entry.secret_headers).mask(values)
     return str(masked_values[-1])
 

@@ -1,0 +1,140 @@
+"""A recording keeps all that passed, and never takes the place of a better file."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+import yaml
+
+from mockagent import MockAgent, ScenarioError
+from mockagent.cli import record as record_command
+from mockagent.record import comparison, replay, scenario
+from mockagent.record.proxy import Proxy
+from mockagent.scenario.loader import Loader
+from tests.helpers import CARD, MOCKAGENT, ROOT, answer, cli, poll, post, send, send_params, state, streamed
+from tests.record.test_replay import record
+
+EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "hello"]
+ONLY_THE_CARD = [sys.executable, "-c", f"import sys, urllib.request as r; r.urlopen(sys.argv[1] + {CARD!r})", "{url}"]
+GOOD = "rules: [reply: A good answer.]\n"
+
+
+@pytest.mark.parametrize("kind", ["down", "only the card", "refused"])
+def test_force_keeps_the_old_file_if_the_agent_answered_nothing(start, tmp_path, kind):
+    (tmp_path / "real.yaml").write_text(GOOD)
+    ignoring_errors = ["sh", "-c", '"$@" || true', "sh", *EXAMPLE]
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unused.getsockname()[1]}" if kind == "down" else start("bearer").url
+        client = ONLY_THE_CARD if kind == "only the card" else ignoring_errors
+        assert cli("record", url, "-o", tmp_path / "real.yaml", "--force", "--", *client).returncode == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == [GOOD]
+
+
+def test_force_writes_beside_a_good_file_if_the_client_failed_halfway(start, tmp_path):
+    (tmp_path / "real.yaml").write_text(GOOD)
+    failing = ["sh", "-c", '"$@"; exit 3', "sh", *EXAMPLE]
+    assert cli("record", start().url, "-o", tmp_path / "real.yaml", "--force", "--", *failing).returncode == 3
+    assert (tmp_path / "real.yaml").read_text() == GOOD
+    assert "hello" in (tmp_path / "real-1.yaml").read_text()
+
+
+def test_a_recording_is_on_disk_before_it_is_checked(start, tmp_path, monkeypatch):
+    def killed(*arguments):
+        raise KeyboardInterrupt
+
+    proxy = Proxy(start().url, 0, lambda remark: None, None)
+    send(proxy.url)
+    proxy.close()
+    monkeypatch.setattr(replay, "check", killed)
+    with pytest.raises(KeyboardInterrupt):
+        record_command._write(proxy, tmp_path / "real.yaml", False, scenario.RecordingOptions(), False)
+    assert "before it had checked" in (tmp_path / "real.yaml").read_text()
+    assert answer(send(start(tmp_path / "real.yaml"))) == "hello"
+
+
+def test_a_task_of_200_turns_is_kept(start):
+    asks = {"status": "input-required", "text": "Question {{ context.turn }}"}
+    real = start(rules=[{"when": {"turn": 200}, "steps": [{"artifact": "Done"}]}, {"steps": [asks]}])
+
+    def talk(url):
+        tasks = [send(url, "next")]
+        while state(tasks[-1]) == "input-required":
+            tasks.append(send(url, "next", taskId=tasks[0]["id"]))
+        return [task["status"].get("message", {}).get("parts") or answer(task) for task in tasks]
+
+    seen, written = record(real.url, talk)
+    assert len(seen) == 200
+    assert written.remarks == []
+    with MockAgent(Loader().load_text(written.text).document) as agent:
+        assert talk(agent.url) == seen
+
+
+def test_failures_that_take_turns_with_answers_are_replayed_in_order(start):
+    real = start(faults=[{"probability": 0.5, "http": 503}])
+
+    def talk(url):
+        return [post(url, "SendMessage", send_params(f"text {number % 2}")).status_code for number in range(40)]
+
+    seen, written = record(real.url, talk)
+    with MockAgent(yaml.safe_load(written.text)) as agent:
+        assert talk(agent.url) == seen
+
+
+def test_one_event_more_gives_one_remark_however_many_follow(start):
+    steps = [{"status": "working", "text": "Counting."}, {"artifact": {"text": "abcdefghij" * 20, "chunks": 200}}]
+    edits = [{"at": [1, 2], "omit": True}, {"at": 2, "after": "task"}]
+    _, written = record(start(rules=[{"steps": steps}], faults=[{"events": edits}]).url, streamed)
+    assert len(written.remarks) <= 1
+
+
+def test_an_artifact_that_grew_between_polls_is_an_append(start):
+    def talk(url):
+        task = send(url)
+        while state(task) != "completed":
+            task = poll(url, task)
+
+    _, written = record(start("grows-between-polls").url, talk)
+    steps = yaml.safe_load(written.text)["rules"][0]["steps"]
+    artifacts = [step["artifact"] for step in steps if isinstance(step, dict) and "artifact" in step]
+    assert artifacts[1] == {"text": "The swift flies.", "id": "a", "append": True}
+
+
+def test_a_message_that_the_history_lost_is_reported():
+    said = {"role": "ROLE_AGENT", "parts": [{"text": "Counting."}]}
+    (difference,) = comparison.differences({"history": [said, said]}, {"history": [said]})
+    assert "and now lacks it" in difference
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the size of files")
+def test_output_that_is_cut_short_is_an_error(start, tmp_path):
+    import resource
+
+    no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100, 100))
+    environment = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    with (tmp_path / "out.yaml").open("w") as out:
+        command = [*MOCKAGENT, "clone", start().url]
+        result = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, env=environment, preexec_fn=no_room)
+    assert result.returncode == 2
+    assert b"cannot write the output" in result.stderr
+
+
+def test_a_clone_names_the_urls_that_lead_to_no_mock(tmp_path):
+    card = {"name": "a", "skills": [], "interfaces": [{"baseUrl": "https://a.example/a2a"}]}
+    card |= {"inbox": "https://a.example/inbox", "documentationUrl": "https://a.example/docs", "capabilities": {}}
+    (tmp_path / "card.json").write_text(json.dumps(card))
+    result = cli("clone", tmp_path / "card.json")
+    not_served, not_moved = result.stderr.splitlines()
+    assert not_served.startswith("'interfaces[0].baseUrl' points at the mock, which answers 404 there.")
+    assert not_moved.startswith("'inbox' still names the real agent's host.")
+    assert result.stdout.startswith(f"# {not_served}")
+
+
+def test_more_tasks_than_an_agent_keeps_are_refused():
+    tasks = [{"id": str(number), "state": "working"} for number in range(3)]
+    with pytest.raises(ScenarioError, match=r"has 3 tasks, and an agent keeps 2\. Raise the limit tasks"):
+        MockAgent({"tasks": tasks}, limits={"tasks": 2}).start()
