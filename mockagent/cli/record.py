@@ -83,7 +83,7 @@ def _write(
         return False
     agent = _merged(agents, proxy.agent_url)
     draft = scenario.Draft(agent, options, proxy.remarks)
-    if force and output.exists() and not draft.has_an_answer:
+    if force and output.is_file() and not draft.has_an_answer:
         options.say(f"The agent answered no message, so {output} is kept. To record that, choose another name.")
         return False
 

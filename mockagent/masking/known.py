@@ -35,6 +35,8 @@ class KnownSecrets:
                 self._lengths[start] = self._lengths.get(start, frozenset()) | {len(form)}
 
     def spans_in(self, text: str) -> Iterator[Span]:
+        if len(text) < SHORTEST:
+            return
         for start in self._starts_in(text):
             position = text.find(start)
             while position >= 0:

@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from mockagent.masking.names import Secrecy
 
 MASK = "***"
 
+_LONGEST_REMEMBERED = 200
 _HEADERS = ("headers", "responseHeaders", "serviceParams")
 _FILE_CONTENT = ("raw", "bytes", "fileWithBytes")
 _SCHEME_LISTS = ("securitySchemes", "securityRequirements")
@@ -87,8 +89,10 @@ class Masker:
         for text in contents.texts:
             if text.spans:
                 text.replace_spans(mask)
-        for mapping in contents.mappings:
-            self._mask_keys(mapping, mask)
+        keys = "\n".join({key for mapping in contents.mappings for key in mapping})
+        if any(self._known.spans_in(keys)) or any(shapes.spans_in(keys)):
+            for mapping in contents.mappings:
+                self._mask_keys(mapping, mask)
         return copy[0]
 
     def _read(self, holder: Any, contents: _Contents, around: _Surroundings = _Surroundings()) -> Any:  # noqa: B008
@@ -98,6 +102,8 @@ class Masker:
             contents.mappings.append(copy)
             around = _with_chunks(copy, around, contents)
         for key, item in holder.items() if isinstance(holder, dict) else enumerate(holder):
+            if not item:
+                continue
             inner = self._inside(holder, key, around)
             if isinstance(item, dict | list):
                 copy[key] = self._read(item, contents, inner)
@@ -146,7 +152,8 @@ class Masker:
                 return [span]
         if len(text) < SHORTEST:
             return []
-        spans = [*shapes.spans_in(text), *names.spans_in(text, self._key_names)]
+        find = _remembered_spans_in if len(text) < _LONGEST_REMEMBERED else _spans_in
+        spans = list(find(text, self._key_names))
         for start, end in spans:
             if not names.is_ordinary(text[start:end]):
                 self._learn(text[start:end], text[max(start - 6, 0) : start])
@@ -196,14 +203,19 @@ class Masker:
             offset = end
 
     def _mask_keys(self, mapping: dict[str, Any], mask: str) -> None:
-        keys = "\n".join(mapping)
-        if not any(self._known.spans_in(keys)) and not any(shapes.spans_in(keys)):
-            return
         items = list(mapping.items())
         mapping.clear()
         for key, item in items:
             masked = _replaced(key, [*self._known.spans_in(key), *shapes.spans_in(key)], mask)
             mapping[masked if masked not in mapping else f"{masked}{len(mapping)}"] = item
+
+
+def _spans_in(text: str, key_names: frozenset[str]) -> tuple[Span, ...]:
+    return (*shapes.spans_in(text), *names.spans_in(text, key_names))
+
+
+_remembered_spans_in = lru_cache(maxsize=2048)(_spans_in)
+"""Most strings of a journal are short, and stand in every entry."""
 
 
 def _with_chunks(mapping: dict[str, Any], around: _Surroundings, contents: _Contents) -> _Surroundings:

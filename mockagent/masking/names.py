@@ -28,8 +28,8 @@ _KINDS_OF_KEY = "api|secret|private|access|account|subscription|signing|encrypti
 _BY_ENDING = {
     Secrecy.PASSWORD: r"pass(?:word|wd|phrase|code)s?|(?<![a-z])pwd",
     Secrecy.KEY: rf"(?:{_KINDS_OF_KEY})[ _-]?keys?|(?:access|refresh|id|auth|api)[ _-]?tokens?|client[ _-]?secrets?"
-    r"|authori[sz]ation|credentials?",
-    Secrecy.POSSIBLE: r"(?<!page)(?<!page_)(?<!continuation)tokens?|secrets?|jwt|cookies?|verifier"
+    r"|authori[sz]ation|credentials?|jwt",
+    Secrecy.POSSIBLE: r"(?<!page)(?<!page_)(?<!continuation)tokens?|secrets?|cookies?|verifier"
     r"|(?<![a-z])auth|authentication",
 }
 _ANY_NAME = "|".join(_BY_ENDING.values())
@@ -50,13 +50,13 @@ _NO_VALUE = (
     r"|\W*|[<\[{].*[>\]}]|\$\{?[A-Z_]+\}?|[A-Z]+(?:_[A-Z]+)+|\w+://\S*"
 )
 """What stands in the place of a value: a state, a mask, a placeholder, a variable, JSON or a link."""
-_CODE = r"[A-Za-z_][\w.]*[(\[].*|[a-z_]+(?:\.[a-z_]+)+"
+_CODE = r"<\w+|[A-Za-z_][\w.]*[(\[].*|[a-z_]+(?:\.[a-z_]+)+"
 _AFTER_A_NAME = r"""(?x) [*_`"'\\\]]{0,3} [ \t]{0,3} (?P<sign> =>? | [:|] | (?<=[ ])is:? (?=[ ]) ) [*_]{0,2} [ \t]{0,9}
     (?: \\?"(?P<double>[^"\n]{1,5000}?)\\?" | '(?P<single>[^'\n]{1,5000})' | \s?`{1,3}\s?(?P<ticked>[^`\n]{1,5000})
       | [*]{0,2} (?i:(?:bearer|basic|token)[ ])? (?P<bare>[^\s"'`]+) )"""
 _AFTER_A_SCHEME = r"\b(?:Bearer|bearer|Basic) ((?=[\w~+/]*(?:\d|[.=-]\w|=|[a-z][A-Z]))[\w.~+/-]{8,}=*)"
 _PASSWORD_IN_A_URL = r"""://(?:[^/?#\s":@]{0,200}:([^/?#\s"]{1,2000})|([^/?#\s":@]{16,2000}))@"""
-_PARAMETER = r"""[?&#;]([\w.%-]{1,60})=([^&#\s"'<>)]+)"""
+_PARAMETER = r"""[?&#;]([\w.%-]{1,60})=([^&#;\s"'<>)]+)"""
 
 
 @lru_cache(maxsize=4096)
@@ -120,7 +120,9 @@ def scheme_in(authorization: str) -> str:
     length = 0
     for word in re.finditer(r"[A-Za-z-]{3,10}:?(?: +|$)", authorization[:40]):
         spelling = word[0].strip(": ").lower()
-        is_misspelt = word[0].endswith(" ") and spelling not in _SCHEMES and get_close_matches(spelling, _SCHEMES)
+        is_misspelt = (
+            word[0].endswith(" ") and spelling not in _SCHEMES and get_close_matches(spelling, _SCHEMES, 1, 0.7)
+        )
         if word.start() != length or not (spelling in _SCHEMES or is_misspelt):
             break
         length = word.end()

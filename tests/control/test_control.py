@@ -250,4 +250,5 @@ def test_the_way_to_the_dashboard_follows_the_public_url(start, path, end):
 def test_with_the_images_settings_only_a_public_name_is_refused(host, status):
     client = create_app(host="0.0.0.0", public_url="http://mock.ours.example").test_client()
     for path in ("/_mock/journal", "/_mock/", "/agents/full/_mock/journal"):
-        assert client.get(path, headers={"Host": host, "Origin": f"http://{host}"}).status_code == status
+        with client.get(path, headers={"Host": host, "Origin": f"http://{host}"}) as reply:
+            assert reply.status_code == status

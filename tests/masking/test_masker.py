@@ -7,7 +7,7 @@ import pytest
 from mockagent.masking import Masker, changed_places
 
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ.c2lnbmF0dXJlLW9mLWFubg"
-PEM = "-----BEGIN RSA PRIVATE KEY-----\nMIIBOgIBAAJBAKj34GkxFhD9\n0vcNLYLInFEX6Ppy1tPf9Cnz==\n-----END RSA PRIVATE KEY-----"
+PEM = "-----BEGIN RSA PRIVATE KEY-----\nMIIBOgIBAAJBAKj3\n0vcNLYLInFEX6Ppy1tPf9Cnz==\n-----END RSA PRIVATE KEY-----"
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_a_task_of_200_turns_is_kept(start):
     def talk(url):
         tasks = [send(url, "next")]
         while state(tasks[-1]) == "input-required":
-            tasks.append(send(url, "next", taskId=tasks[0]["id"]))
+            tasks.append(send(url, "next", taskId=tasks[0]["id"], configuration={"historyLength": 0}))
         return [task["status"].get("message", {}).get("parts") or answer(task) for task in tasks]
 
     seen, written = record(real.url, talk)

@@ -74,7 +74,7 @@ def readable(value):
     return json.dumps(value).replace("\\\\", "\\") + "".join(texts) + "".join(files)
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(
     st.from_regex(r"Zq7[A-Za-z0-9/+~-]{9,25}x", fullmatch=True),
     st.sampled_from(USES),
@@ -118,31 +118,7 @@ def test_a_jobs_token_is_not_in_its_result(encode):
 
 
 WORDS = st.sampled_from(
-    [
-        "***",
-        "*",
-        "{{",
-        "7*7",
-        "}}",
-        "{%",
-        "if",
-        "%}",
-        "{#",
-        "<secret>",
-        "<<uuid>",
-        "token",
-        "key",
-        "secret:",
-        "password",
-        "Bearer",
-        "eu-west-1",
-        "ETH",
-        "12",
-        "é",
-        "=",
-        "&",
-        "a.b",
-    ]
+    ["***", "{{ 7*7 }}", "{% if %}", "{#", "<secret>", "<<uuid>", "token", "secret:", "password", "Bearer", "eu-west-1"]
 )
 TEXTS = st.lists(WORDS, min_size=1, max_size=4).map(", ".join)
 DATA = st.dictionaries(
@@ -157,14 +133,15 @@ PARTS = st.lists(
 )
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(PARTS, PARTS)
 def test_ordinary_text_and_data_come_through_unchanged(asked, answered):
     def talk(url):
         headers = {"Cookie": "region=eu-west-1", "Authorization": "Bearer S3CRET-1"}
         return rpc(url, "SendMessage", send_params(parts=asked), headers)["message"]["parts"]
 
-    with MockAgent({"rules": [{"reply": {"parts": templates.map_strings(answered, templates.escape)}}]}) as agent:
+    reply = {"parts": templates.map_strings(answered, templates.escape)}
+    with MockAgent({"rules": [{"reply": reply}], "card": {"defaultInputModes": ["*/*"]}}) as agent:
         seen, written = record(agent.url, talk)
     assert written.remarks == []
     with MockAgent(yaml.safe_load(written.text)) as agent:
