@@ -120,6 +120,7 @@ class _RequiredEntryKeys(TypedDict):
     faults: list[str]
     note: str | None
     open: bool
+    connection: int | None
 
 
 class Entry(_RequiredEntryKeys, total=False):

@@ -18,7 +18,7 @@ from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.error import HTTPError
-from urllib.parse import quote, urlencode, urljoin
+from urllib.parse import quote, urlencode, urljoin, urlsplit
 from urllib.request import Request, urlopen
 
 KNOWN_EXTENSIONS = {"https://example.com/extensions/receipts/v1"}
@@ -29,10 +29,13 @@ OPERATIONS = {
     "SendStreamingMessage": ("message/stream", "POST", "/message:stream"),
     "GetTask": ("tasks/get", "GET", "/tasks/{id}"),
     "CancelTask": ("tasks/cancel", "POST", "/tasks/{id}:cancel"),
+    "SubscribeToTask": ("tasks/resubscribe", "POST", "/tasks/{id}:subscribe"),
     "ListTasks": (None, "GET", "/tasks"),
     SET_WEBHOOK: ("tasks/pushNotificationConfig/set", "POST", "/tasks/{taskId}/pushNotificationConfigs"),
     "GetExtendedAgentCard": ("agent/getAuthenticatedExtendedCard", "GET", "/extendedAgentCard"),
 }
+PUBLIC_HEADERS = ("Content-Type", "A2A-Version", "A2A-Extensions", "X-A2A-Extensions")
+OPTIONAL_IN_A_CARD = ("extensions", "tenant", "examples", "inputModes", "outputModes", "securityRequirements")
 RUNNING = ("submitted", "working")
 STATES = ["unspecified", "submitted", "working", "completed", "failed", "canceled", "input-required", "rejected"]
 ASKING = ("input-required", "auth-required")
@@ -62,6 +65,7 @@ class Client:
         self.fresh_until = 0
         self.refresh_token = None
         self.ids = {}  # what the next message carries: the context, and a task that waits for an answer
+        self.waiting = None  # that task, with its artifacts so far
 
     def ask(self, text, reply=None, continues=False):
         """The agent's answer. `reply` answers its questions, and `continues` keeps the last conversation."""
@@ -72,9 +76,13 @@ class Client:
             raise Failure(f"the task is {result['state']}: {result['text']}")
         return result["text"]
 
-    def say(self, text, parts=None, cancel_after=None, reply=None):
+    def say(self, text, parts=None, cancel_after=None, reply=None, metadata=None, progress=None):
         """One turn of a conversation. Returns its `text`, its other `parts` and, for a task, its `state`."""
+        self.metadata = {"metadata": metadata} if metadata else {}
+        self.progress = progress
         card = self.read_card()
+        if (flow := self.flow("clientCredentials")) and self.needs_credentials():
+            self.get_token(flow, {"grant_type": "client_credentials", "client_id": "example", "client_secret": "any"})
         modes = list(card.get("defaultInputModes") or ["text/plain"])
         for skill in card.get("skills", []):
             modes += skill.get("inputModes", [])
@@ -93,6 +101,14 @@ class Client:
                 return outcome_of(self.see_through(result, reply))
         raise Failure("no interface works")
 
+    def needs_credentials(self):
+        ways = self.ways_in()
+        return ways and all(ways)
+
+    def ways_in(self):
+        listed = [each.get("schemes", {}) for each in self.card.get("securityRequirements", [])]
+        return listed or self.card.get("security", [])
+
     def capabilities(self):
         """The extended card replaces the public one, if it can be had. An absent flag is false."""
         card = self.card
@@ -109,6 +125,8 @@ class Client:
         while True:
             state = state_of(result)
             self.ids = {"contextId": result["contextId"]} if result.get("contextId") else {}
+            self.waiting = result if state in ASKING else None
+            self.show_progress(result)
             if state in ASKING:
                 self.ids["taskId"] = result["id"]
             if state in RUNNING and self.give_up_at and time.monotonic() > self.give_up_at:
@@ -121,6 +139,10 @@ class Client:
                 result = self.send([{"text": reply(outcome_of(result)["text"])}])
             else:
                 return result
+
+    def show_progress(self, task):
+        if self.progress and state_of(task) == "working" and "message" in task["status"]:
+            self.progress(text_of(task["status"]["message"]))
 
     def watch(self, task):
         """A webhook only says that there is news. So one that comes twice does no harm, nor does one that is lost."""
@@ -142,6 +164,7 @@ class Client:
 
     def send(self, parts):
         message = {"messageId": str(uuid.uuid4()), "role": "ROLE_USER", **self.ids}
+        message |= self.metadata
         if not self.old:
             message["parts"] = parts
         elif self.interface["protocolBinding"] == "JSONRPC":
@@ -169,7 +192,10 @@ class Client:
         task = None
         try:
             for event in self.call("SendStreamingMessage" if streams else "SendMessage", params):
+                if task is None and self.waiting and "taskId" in event:  # a stream may have no opening Task
+                    task = self.waiting | {"status": {"state": "working"}}
                 task = apply(task, event)
+                self.show_progress(task)
                 if "taskId" in event and "status" in event and state_of(event) == "input-required":
                     break  # some agents keep the stream open
         except (Failure, OSError, HTTPException):
@@ -177,6 +203,23 @@ class Client:
                 raise
         if task is None:
             raise ConnectionError("the stream was empty")
+        return self.resubscribe(task) if streams else task
+
+    def resubscribe(self, task):
+        """A subscription opens with the whole task. If the agent refuses one, polling takes over."""
+        for _ in range(3):
+            if state_of(task) not in RUNNING:
+                break
+            try:
+                for update in self.call("SubscribeToTask", {"id": task["id"]}):
+                    task = apply(task, update)
+                    self.show_progress(task)
+                    if state_of(task) not in RUNNING:
+                        break
+            except Failure:
+                break
+            except (OSError, HTTPException):
+                continue
         return task
 
     def tasks(self):
@@ -201,7 +244,7 @@ class Client:
             body = {"jsonrpc": "2.0", "id": 1, "method": old_method if self.old else method, "params": body}
         headers = {"Content-Type": "application/json", "A2A-Version": version} | self.extension_headers()
         response = self.fetch(*self.with_credentials(method, url, headers), body)
-        if response.status == 401 and (flow := self.code_flow()):
+        if response.status == 401 and (flow := self.flow("authorizationCode")):
             response.close()
             self.log_in(flow)
             response = self.fetch(*self.with_credentials(method, url, headers), body)
@@ -229,8 +272,7 @@ class Client:
     def with_credentials(self, method, url, headers):
         """The URL and the headers, with the token wherever the card's first usable way in wants it."""
         schemes = self.card.get("securitySchemes", {})
-        ways = [each.get("schemes", {}) for each in self.card.get("securityRequirements", [])]
-        ways = ways or self.card.get("security", [])
+        ways = self.ways_in()
         if not ways and method == "GetExtendedAgentCard":
             ways = [list(schemes)[:1]]
         usable = [way for way in ways if not any(needs_certificate(schemes[name]) for name in way)]
@@ -248,10 +290,10 @@ class Client:
                 headers["Authorization"] = f"Bearer {self.token}"
         return url, headers
 
-    def code_flow(self):
-        """The card's authorization code flow, if it has one."""
+    def flow(self, kind):
+        """The card's OAuth2 flow of this kind, if it has one."""
         schemes = (each.get("oauth2SecurityScheme", each) for each in self.card.get("securitySchemes", {}).values())
-        return next(filter(None, (each.get("flows", {}).get("authorizationCode") for each in schemes)), None)
+        return next(filter(None, (each.get("flows", {}).get(kind) for each in schemes)), None)
 
     def log_in(self, flow):
         """Gets a new token. A real client would open a browser."""
@@ -265,6 +307,9 @@ class Client:
             with self.fetch(f"{flow['authorizationUrl']}?{query}", {}) as redirect:
                 code = re.search(r"code=([\w-]+)", redirect.headers["Location"])[1]
             form = back | {"grant_type": "authorization_code", "code": code, "code_verifier": verifier}
+        self.get_token(flow, form)
+
+    def get_token(self, flow, form):
         try:
             with urlopen(flow["tokenUrl"], urlencode(form).encode(), self.patience) as response:
                 granted = json.load(response)
@@ -302,7 +347,10 @@ class Client:
                 return response
             response.close()
             if response.status in (307, 308):  # urllib does not repeat a POST by itself
-                return self.fetch(urljoin(url, response.headers["Location"]), headers, body, attempt + 1)
+                target = urljoin(url, response.headers["Location"])
+                if urlsplit(target).netloc != urlsplit(url).netloc:  # credentials stay with their origin
+                    headers = {name: value for name, value in headers.items() if name in PUBLIC_HEADERS}
+                return self.fetch(target, headers, body, attempt + 1)
             time.sleep(seconds_to_wait(response.headers.get("Retry-After"), attempt))
             return self.fetch(url, headers, body, attempt + 1)
 
@@ -360,7 +408,8 @@ def verified(card):
     import rfc8785
     from joserfc import errors, jwk, jws
 
-    payload = rfc8785.dumps({key: item for key, item in card.items() if key != "signatures"})
+    signed = without_defaults(card)
+    payload = rfc8785.dumps({key: item for key, item in signed.items() if key != "signatures"})
     for each in card["signatures"]:
         with urlopen(json.loads(base64.urlsafe_b64decode(each["protected"] + "=="))["jku"], timeout=10) as response:
             keys = jwk.KeySet.import_key_set(json.load(response))
@@ -369,6 +418,14 @@ def verified(card):
             jws.deserialize_compact(".".join(token), keys)
             return card
     raise Failure("the card's signature does not verify")
+
+
+def without_defaults(value):
+    if isinstance(value, list):
+        return [without_defaults(item) for item in value]
+    if isinstance(value, dict):
+        return {key: without_defaults(item) for key, item in value.items() if item or key not in OPTIONAL_IN_A_CARD}
+    return value
 
 
 def interfaces_of(card):

@@ -2,20 +2,33 @@
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from example_client import Client, Failure
 
+
+def write(line):
+    sys.stdout.write(json.dumps(line) + "\n")
+    sys.stdout.flush()
+
+
+def converse(user):
+    client = Client(user["url"], user["token"])
+    results = []
+    for turn in user["turns"]:
+        options = {"metadata": turn.get("metadata"), "progress": lambda text: write({"progress": text})}
+        try:
+            results.append(client.say(turn["text"], turn.get("parts"), turn.get("cancelAfter"), **options))
+        except Failure as failure:
+            results.append({"error": str(failure), "code": failure.code})
+        except Exception as error:
+            results.append({"error": repr(error)})
+    return {"turns": results}
+
+
 for line in sys.stdin:
     job = json.loads(line)
-    client = Client(job["url"], job["token"])
-    results = []
-    try:
-        for turn in job["turns"]:
-            # Once the turns have run out, this user agrees to whatever the agent asks.
-            reply = (lambda question: "Yes") if turn is job["turns"][-1] else None
-            results.append(client.say(turn["text"], turn.get("parts"), turn.get("cancelAfter"), reply))
-    except Failure as failure:
-        results.append({"error": str(failure), "code": failure.code})
-    except Exception as error:
-        results.append({"error": repr(error)})
-    print(json.dumps({"turns": results}), flush=True)
+    users = [job, *job.get("others", [])]
+    with ThreadPoolExecutor(len(users) if job.get("together") else 1) as pool:
+        first, *others = pool.map(converse, users)
+    write(first | {"others": others})

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from urllib.parse import quote as url_quote
+from weakref import WeakValueDictionary
 
 from mockagent import realtime, types
 from mockagent.agent.auth.tokens import ACCESS, Grant
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Base, Call
+from mockagent.agent.call.waiter import PeerConnection
 from mockagent.agent.dependencies import Dependencies
 from mockagent.agent.findings import ObservedRequest
 from mockagent.agent.handlers import AnsweringFunction, Page
@@ -35,6 +37,7 @@ class Agent:
         self.log = AgentLog(agent_id, dependencies.log)
         self.used_at = realtime.monotonic()
         self.closed = False
+        self._connections: WeakValueDictionary[int, PeerConnection] = WeakValueDictionary()
         self._scenarios = ScenarioHolder(
             loaded,
             agent_id=agent_id,
@@ -49,6 +52,8 @@ class Agent:
 
     def handle(self, call: Call, page: Page | None = None) -> Reply:
         """Perform the call's operation or, if one is given, serve that page. Raises ClientGone, and nothing else."""
+        if connection := call.caller.waiter.connection:
+            self._connections[connection.number] = connection
         return self._pipeline.handle(call, page)
 
     # Its scenario
@@ -110,6 +115,11 @@ class Agent:
     @property
     def dropped_findings(self) -> int:
         return self._state.judge.dropped
+
+    @property
+    def open_connections(self) -> int:
+        connections = [reference() for reference in self._connections.valuerefs()]
+        return sum(each.is_open for each in connections if each)
 
     def card_was_listed(self) -> None:
         self._state.judge.card_was_listed()

@@ -79,10 +79,18 @@ def _invalid(request: Any, problem: str) -> Decoded:
     return Decoded(sent=request, problem=A2AError(errors.INVALID_REQUEST, f"A JSON-RPC request {problem}."))
 
 
+_OF_THE_FIRST_DRAFT = {
+    "tasks/send": "SendMessage, or in 0.3 message/send",
+    "tasks/sendSubscribe": "SendStreamingMessage, or in 0.3 message/stream",
+}
+
+
 def _unknown_method(method: str) -> A2AError:
     has_slash = "/" in method
     of_the_same_style = [known for known in dialects.BY_METHOD if ("/" in known) == has_slash]
     advice = suggest(method, of_the_same_style)
+    if method in _OF_THE_FIRST_DRAFT:
+        advice = f"It is from protocol 0.1. Call {_OF_THE_FIRST_DRAFT[method]}."
     return A2AError(errors.METHOD_NOT_FOUND, f"There is no method {quote(method)}. {advice}")
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Part
 
 
@@ -16,14 +17,26 @@ class JobTurn(Struct, rename="camel", omit_defaults=True):
     """All of the message's parts, where it has more than text."""
     cancel_after: float | None = None
     """Seconds."""
+    metadata: Json | None = None
 
 
-class Job(NamedTuple):
+class User(Struct):
+    """One user of the client, who has one conversation with one agent."""
+
     url: str
     token: str
     turns: list[JobTurn]
+
+
+class Job(NamedTuple):
+    user: User
+    others: list[User]
+    together: bool
+    """Whether all the users talk at once."""
+    note_progress: Callable[[str], None]
+    """Is called when the client has shown this text to its user."""
     could_lead_to: Callable[[str], bool]
-    """Whether a result can be this job's own. The client is not told this."""
+    """Whether a result can be this job's own."""
 
 
 class TurnResult(Struct, kw_only=True):
@@ -49,6 +62,8 @@ class Breakdown(NamedTuple):
 
 class ClientRun(Struct, kw_only=True):
     turns: list[TurnResult] = []
+    others: list[list[TurnResult]] = []
+    """The turns of each other user that it served."""
     breakdown: Breakdown | None = None
     stdout: str = ""
     stderr: str = ""

@@ -15,6 +15,7 @@ from mockagent.webhooks.guard import LOOPBACK, PRIVATE, is_loopback
 
 _used_origins: deque[str] = deque(maxlen=5000)
 """A client may cache by origin, so none is used twice. The bound is far above a run, and far below the free ports."""
+_BASE_PATH = "teams/birds/"
 
 
 class JobAgent:
@@ -26,19 +27,19 @@ class JobAgent:
             id_salt=self.mark,
             control_token=secrets.token_hex(16),  # which nobody is told
             webhook_hosts=LOOPBACK if is_loopback(host) else PRIVATE,
-            sole_agent_path="",
+            sole_agent_path=_BASE_PATH if "base-path" in loaded.scenario.needs else "",
         )
         self._server = _server_on_a_new_origin(loaded, options, loader.for_job(self.mark, slowness))
-        self.url = self._server.url
+        self.url = self._server.url + (options.sole_agent_path or "")
         self.agent = self._server.context.fleet.default
         self.scenario = self.agent.behaviour.scenario
         self.subject = loaded.subject
-        self.token = _token_for(self.agent, self.mark)
+        self._reference = reference
         self.seen = RunObservations(self.scenario.exercises)
         self.agent.observe_requests(self.seen.see)
 
-    def could_lead_to(self, result: str) -> bool:
-        return self.seen.was_contacted and marks.other_owner(result, self.mark) is None
+    def new_token(self) -> str:
+        return _token_for(self.agent, marks.new_mark(self._reference))
 
     def close(self) -> None:
         self._server.close()

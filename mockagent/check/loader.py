@@ -31,7 +31,7 @@ class CheckLoader(Loader):
     def __init__(self, folder: str | os.PathLike[str] | None, protocol: str | None) -> None:
         super().__init__(folder)
         self.as_written = Loader(folder)
-        self._protocol = protocol and values.version(protocol)
+        self.protocol = protocol and values.version(protocol)
         self._mark = ""
         self._slowness = 1
 
@@ -52,11 +52,11 @@ class CheckLoader(Loader):
         return self._adapted(self.as_written.load_switch(target, holder))
 
     def _load_every_switch(self, loaded: Loaded, seen: set[bytes]) -> None:
-        for fault in loaded.scenario.faults:
-            key = dumps(fault.switch)
-            if fault.switch is not None and key not in seen:
+        for target in loaded.references.values():
+            key = dumps(target)
+            if key not in seen:
                 seen.add(key)
-                self._load_every_switch(self.load_switch(fault.switch, loaded), seen)
+                self._load_every_switch(self.load_switch(target, loaded), seen)
 
     def _adapted(self, loaded: Loaded) -> Loaded:
         scenario = loaded.scenario
@@ -111,7 +111,7 @@ class CheckLoader(Loader):
 
     def _versions(self, loaded: Loaded) -> list[str]:
         scenario = loaded.scenario
-        wanted = self._protocol
+        wanted = self.protocol
         if not wanted or wanted in scenario.versions:
             return scenario.versions
         if "versions" in loaded.document or scenario.actual.versions or scenario.discovery.card is not None:

@@ -17,6 +17,7 @@ from mockagent.check.selection import Selection, SelectionOptions, select
 from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
 from mockagent.check.trial import run_trial
 from mockagent.errors import MockAgentError
+from mockagent.scenario import abilities
 
 _WRONG_LOOP = re.compile("Event loop is closed|(attached|bound) to a different (event )?loop")
 
@@ -38,12 +39,14 @@ class Marked(Struct, kw_only=True):
     exclude: str | Sequence[str] = ()
     timeout: float = DEFAULT_SECONDS
     message: str = DEFAULT_MESSAGE
+    require: str | Sequence[str] | None = None
 
     def _loader(self) -> CheckLoader:
         return CheckLoader(self.scenarios, self.protocol and str(self.protocol))
 
     def selection(self) -> Selection:
         """Raises ValueError."""
+        abilities.required(self.require)
         wanted = SelectionOptions(suites.named(self.suite), self.names, _as_list(self.tags), _as_list(self.exclude))
         return select(self._loader(), wanted)
 
@@ -58,7 +61,8 @@ class Marked(Struct, kw_only=True):
         if function and loaded.scenario.turns:
             raise NeedsConnectError("this scenario has turns, which only check_client(connect=...) can say")
         baseline = Baseline(Path(self.baseline) if self.baseline else None)
-        settings = Settings(suites.named(self.suite), self.loose, self.message, self.timeout)
+        required = abilities.required(self.require)
+        settings = Settings(suites.named(self.suite), self.loose, self.message, self.timeout, required=required)
         if connect:
             result = run_trial(loader, reference, loaded, settings, partial(run_connect, connect))
         elif function:
@@ -68,7 +72,7 @@ class Marked(Struct, kw_only=True):
         objection = baseline.objection(result)
         if objection is None:
             return result, None
-        return result, f"{reference}: {objection}: {result.reason}\n{details(result)}"
+        return result, f"{reference}: {objection}: {result.reason}\nfix: {result.fix}\n{details(result)}"
 
 
 def _as_list(names: str | Sequence[str]) -> Sequence[str]:

@@ -7,6 +7,7 @@ import hashlib
 import itertools
 import re
 import threading
+from collections.abc import Container
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 _SIGNED = re.compile(r"Ref ([a-z]{8})\b")
@@ -34,9 +35,9 @@ def signed(sentence: str, mark: str) -> str:
     return f"{sentence} Ref {mark}."
 
 
-def other_owner(text: str, own_mark: str) -> str | None:
+def other_owner(text: str, own_marks: Container[str]) -> str | None:
     """The scenario of another job, if its agent signed something in this text."""
     for mark in _SIGNED.findall(text):
-        if mark != own_mark and mark in _owners:
+        if mark not in own_marks and mark in _owners:
             return _owners[mark]
     return None

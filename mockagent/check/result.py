@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from mockagent import types
 from mockagent.agent.journal import report
 from mockagent.check import difference
-from mockagent.check.grading.answers import answers_of, status_parts, text_of
-from mockagent.check.grading.facts import RunFacts
+from mockagent.check.ability_summary import Evidence
+from mockagent.check.grading import usage
+from mockagent.check.grading.answers import status_parts, text_of
+from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.verdict import Grade, Verdict
-from mockagent.check.job import ClientRun
-from mockagent.check.job_agent import JobAgent
+from mockagent.check.job import ClientRun, TurnResult
 from mockagent.check.text import shortened
+from mockagent.check.world import World
 from mockagent.masking import Masker
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps
+from mockagent.scenario import abilities
 
 _KEPT_CHARACTERS = 10_000
 _KEPT_ENTRIES = 200
+REQUIRED = "required-ability"
 _NO_RESULT = "no result"
 _LONGEST_IN_AN_ENTRY = 50_000
 
@@ -36,6 +40,14 @@ class Result:
     section: str
     """Of the specification or of another standard, or `advice`."""
     fix: str
+    needs: list[str]
+    """The abilities that it takes to pass."""
+    short_of: str
+    """The one of those that any other grade counts against."""
+    was_passed_over: bool
+    """Whether the driver left out a part of the job."""
+    after: str | None
+    """The scenario of an earlier job that the failure may come from."""
     findings: list[types.Finding]
     seconds: float
     expected: str
@@ -54,13 +66,24 @@ class Result:
     def has_result(self) -> bool:
         return self.real != _NO_RESULT
 
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self.scenario, self.grade, self.needs, self.short_of, self.was_passed_over)
 
-def result_of(reference: str, served: JobAgent, facts: RunFacts, verdict: Verdict, seconds: float) -> Result:
+
+def result_of(world: World, job: RunFacts, verdict: Verdict, required: frozenset[str], seconds: float) -> Result:
+    short_of = ""
+    if verdict.rule.grade != "pass" and job.needs:
+        short_of = (usage.unused_needs(job) or job.needs)[0]
+    verdict = _under_require(verdict, job.needs, short_of, required)
+    facts = job.everyone[verdict.user]
     run = facts.client
+    served = world.users[verdict.user][1]
     journal = served.agent.journal
     entries = journal.entries()
     secrets = journal.secrets()
-    secrets.add(served.token)
+    for user, _ in world.users:
+        secrets.add(user.token)
     masker = Masker(served.agent.behaviour.secret_headers, secrets)
     exchange = [report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, secrets) for entry in entries[-_KEPT_ENTRIES:]]
 
@@ -75,16 +98,20 @@ def result_of(reference: str, served: JobAgent, facts: RunFacts, verdict: Verdic
         marked = difference.marked(*map(masker.mask, verdict.difference))
     reason = verdict.reason.replace(served.url, "{url}")  # so that it is the same on every port
     return Result(
-        scenario=reference,
-        description=" ".join(served.scenario.description.split()),
-        subject=served.subject,
+        scenario=world.reference,
+        description=" ".join(job.scenario.description.split()),
+        subject=world.agents[0].subject,
         grade=verdict.rule.grade,
         rule=verdict.rule.name,
         reason=report.printable(shown(reason), 500),
         cause=verdict.rule.cause,
         section=verdict.rule.section,
         fix=verdict.rule.fix,
-        findings=masker.mask(facts.findings),
+        needs=job.needs,
+        short_of=short_of,
+        was_passed_over=verdict.rule.is_of_the_driver,
+        after=facts.earlier_job or facts.other_job,
+        findings=masker.mask([finding for each in job.everyone for finding in each.findings]),
         seconds=round(seconds, 3),
         expected=shown(_expected(facts, turn_number)),
         real=shown(_real(run, turn_number)),
@@ -96,6 +123,19 @@ def result_of(reference: str, served: JobAgent, facts: RunFacts, verdict: Verdic
     )
 
 
+def _under_require(verdict: Verdict, needs: list[str], short_of: str, required: frozenset[str]) -> Verdict:
+    """What falls short of a pass fails, if all that its scenario needs is required."""
+    is_required = required.issuperset(needs) if needs else abilities.ALL in required
+    if verdict.rule.grade in ("pass", "fail") or not is_required:
+        return verdict
+    cause = f"{short_of or 'every scenario'} is required, and it falls short"
+    fixes = [abilities.ABILITIES[short_of].does] if short_of else []
+    if not verdict.rule.fix.startswith(tuple(fixes)):
+        fixes.append(verdict.rule.fix)
+    rule = verdict.rule._replace(name=REQUIRED, grade="fail", cause=cause, fix=" ".join(fixes))
+    return verdict._replace(rule=rule, reason=f"{cause}. {verdict.reason[:1].upper()}{verdict.reason[1:]}")
+
+
 def _expected(facts: RunFacts, number: int) -> str:
     turn = facts.seen_turns[number]
     expect = facts.scenario.expect if number == len(facts.seen_turns) - 1 else "answer"
@@ -104,10 +144,10 @@ def _expected(facts: RunFacts, number: int) -> str:
     if expect == "failure":
         return "a clean failure"
     expected = "the agent's answer, which it did not get as far as giving"
-    if answers := answers_of(turn):
-        expected = answers[-1].text
-        if answers[-1].other_parts:
-            expected += f" {dumps(answers[-1].other_parts).decode()}"
+    if answers := TurnFacts(facts, number, turn, TurnResult()).answers:
+        expected = answers[0].text
+        if answers[0].other_parts:
+            expected += f" {dumps(answers[0].other_parts).decode()}"
     elif turn.task and turn.state in states.INTERRUPTED:
         expected = text_of(status_parts(turn.task))
     if expect == "either":

@@ -16,9 +16,12 @@ from mockagent.check.loader import CheckLoader
 from mockagent.check.result import Result
 from mockagent.check.settings import Settings
 from mockagent.check.trial import RunClient, run_trial
+from mockagent.check.unblocker import GRACE_SECONDS
 from mockagent.scenario import values
 from mockagent.scenario.loader import Loaded
-from mockagent.scenario.schema import Rule, Scenario
+from mockagent.scenario.schema import Scenario
+
+_MAY_COME_FROM_THE_JOB_BEFORE = ("never-called", "hung", "died", "answered-twice")
 
 
 class Runner:
@@ -66,23 +69,29 @@ class Runner:
     def _work(self, run_client: RunClient) -> str | None:
         """Takes scenarios until none is left, and returns the last that it took."""
         reference = None
+        last_with_a_request = None
         while True:
             try:
                 reference = self._waiting.popleft()
             except IndexError:
                 return reference
-            self._grade(reference, run_client)
+            result = self._grade(reference, run_client)
+            if self._drivers and result.rule in _MAY_COME_FROM_THE_JOB_BEFORE:
+                result.after = last_with_a_request
+            if result.exchange:
+                last_with_a_request = reference
+            self._results.put(result)
 
     def _work_with_driver(self, driver: Driver) -> str | None:
         last = self._work(driver.run)
         surplus = driver.close()
         if last and surplus:
             broken = ClientRun(breakdown=surplus)
-            self._grade(last, lambda job, seconds: broken)
+            self._results.put(self._grade(last, lambda job, seconds: broken))
         return last
 
-    def _grade(self, reference: str, run_client: RunClient) -> None:
-        self._results.put(run_trial(self._loader, reference, self._scenarios[reference], self._settings, run_client))
+    def _grade(self, reference: str, run_client: RunClient) -> Result:
+        return run_trial(self._loader, reference, self._scenarios[reference], self._settings, run_client)
 
 
 def _slowest_first(scenarios: Mapping[str, Loaded]) -> list[str]:
@@ -93,7 +102,11 @@ def _slowest_first(scenarios: Mapping[str, Loaded]) -> list[str]:
 
 def _seconds_of_waiting(scenario: Scenario) -> float:
     """About how long it keeps a client waiting."""
-    durations = [turn.cancel_after for turn in scenario.turns or () if turn.cancel_after] or _waits_in(scenario.rules)
+    steps = list(scenario.all_steps())
+    durations = [turn.cancel_after for turn in scenario.turns or () if turn.cancel_after]
+    durations = durations or [step.wait for step in steps if step.wait]
+    if any(step.hold or step.keep_open for step in steps):
+        durations.append(f"{GRACE_SECONDS}s")
     for fault in scenario.faults:
         if fault.delay:
             durations += [each for each in (fault.delay.before, fault.delay.each) if each]
@@ -102,13 +115,3 @@ def _seconds_of_waiting(scenario: Scenario) -> float:
         if fault.http and "retry-after" in map(str.lower, fault.http.headers):
             durations.append("1s")
     return sum(map(values.seconds, durations))
-
-
-def _waits_in(rules: list[Rule]) -> list[str]:
-    waits = []
-    for rule in rules:
-        for step in rule.steps or ():
-            if step.wait:
-                waits.append(step.wait)
-            waits += _waits_in(step.rules or [])
-    return waits

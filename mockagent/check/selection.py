@@ -7,6 +7,7 @@ from mockagent import suites
 from mockagent.check.loader import CheckLoader, NotInVersionError
 from mockagent.protocol import wire
 from mockagent.scenario import endpoints, extras
+from mockagent.scenario.abilities import ABILITIES
 from mockagent.scenario.errors import suggest
 from mockagent.scenario.loader import Loaded, Loader
 from mockagent.scenario.schema import Scenario
@@ -62,7 +63,8 @@ def _from_catalogue(loader: Loader, wanted: SelectionOptions) -> dict[str, Loade
     known_tags = {tag for loaded in catalogue.values() for tag in loaded.labels}
     for tag in wanted.tags:
         if tag not in known_tags:
-            raise ValueError(f'no scenario has the tag "{tag}". The tags are: {", ".join(sorted(known_tags))}')
+            tags = ", ".join(sorted(known_tags - set(ABILITIES)))
+            raise ValueError(f'no scenario has the tag "{tag}". Give an ability, or one of: {tags}')
     return {name: loaded for name, loaded in catalogue.items() if _is_asked_for(loaded, wanted)}
 
 

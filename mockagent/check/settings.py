@@ -15,3 +15,5 @@ class Settings(NamedTuple):
     message: str = DEFAULT_MESSAGE
     timeout: float = DEFAULT_SECONDS
     host: str = DEFAULT_HOST
+    required: frozenset[str] = frozenset()
+    """The abilities of `--require`, with all that they build on."""

@@ -22,7 +22,6 @@ from mockagent.cli.check_options import CheckOptions, check_options
 from mockagent.cli.check_progress import with_progress
 from mockagent.cli.shared import BadInput, Signals, bad_input
 from mockagent.files import write_atomically
-from mockagent.protocol import dialects
 from mockagent.scenario.loader import Loaded
 
 _MOST_NAMES = 3
@@ -120,9 +119,6 @@ def _grade(loader: CheckLoader, options: CheckOptions, run: Run, signals: Signal
     if signals.received:
         run.stopped_by = signals.received.name
         run.notes.append(f"{len(scenarios) - len(results)} scenarios were not graded.")
-    if run.graded("fail") and not options.protocol and _looks_older(run.results):
-        old = dialects.UNSTATED.version
-        run.notes.append(f"The client behaves like one of protocol {old}. If it is, run with --protocol {old}.")
 
 
 @contextmanager
@@ -131,12 +127,6 @@ def _explaining_a_failed_start(options: CheckOptions) -> Iterator[None]:
         yield
     except OSError as error:
         raise BadInput(f"cannot run {options.client[0]}: {error.strerror}. Put the client's command after --") from None
-
-
-def _looks_older(results: list[Result]) -> bool:
-    """Whether the client made requests, and stated its version in none."""
-    entries = [entry for result in results for entry in result.exchange]
-    return bool(entries) and not any(entry["version"] not in (None, dialects.UNSTATED.version) for entry in entries)
 
 
 def _write_files(run: Run, options: CheckOptions) -> list[str]:

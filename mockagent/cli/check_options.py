@@ -12,11 +12,12 @@ from msgspec import Struct
 from mockagent import suites
 from mockagent.agent.journal.report import printable
 from mockagent.check.clients.command import PLACEHOLDER
-from mockagent.check.result import Result
+from mockagent.check.result import REQUIRED, Result
 from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
 from mockagent.cli.shared import F, option, scenarios_option
 from mockagent.masking import masked_command
 from mockagent.protocol import dialects
+from mockagent.scenario import abilities
 from mockagent.server.options import DEFAULT_HOST
 
 _SECONDS = click.FloatRange(0, 86400, min_open=True)
@@ -29,8 +30,11 @@ _PARAMETERS: list[Callable[[Any], Any]] = [
     option("--suite", "suite_name", metavar="|".join(suites.NAMES), help="Leave out what later suites add."),
     option("--driver", "is_driver", is_flag=True, help="COMMAND is a driver: it reads jobs and writes results."),
     option("--loose", "is_loose", is_flag=True, help="Look for the answer among other output."),
+    option(
+        "--require", metavar="ABILITIES", multiple=True, help="Fail for lack of these, as in polling,retry, or all."
+    ),
     option("--scenario", "names", metavar="NAME", multiple=True, help="Run this scenario, by name or file."),
-    option("--tag", "tags", metavar="TAG", multiple=True, help="Run those with this tag, or of this folder."),
+    option("--tag", "tags", metavar="TAG", multiple=True, help="Run those with this tag, of this folder or ability."),
     option("--exclude", "excluded", metavar="NAME", multiple=True, help="Leave this scenario out."),
     option("--protocol", metavar="|".join(dialects.BY_VERSION), help="Serve every scenario in this version."),
     scenarios_option,
@@ -63,6 +67,7 @@ class CheckOptions(Struct):
     suite_name: str | None
     is_driver: bool
     is_loose: bool
+    require: tuple[str, ...]
     names: tuple[str, ...]
     tags: tuple[str, ...]
     excluded: tuple[str, ...]
@@ -83,6 +88,10 @@ class CheckOptions(Struct):
     def __post_init__(self) -> None:
         if not self.client and not self.only_list:
             raise click.UsageError("Put the client's COMMAND after --, or use --list.")
+        try:
+            abilities.required(self.require)
+        except ValueError as error:
+            raise click.UsageError(f"--require: {error}") from None
         if self.update_baseline and not self.baseline:
             raise click.UsageError("--update-baseline needs --baseline FILE.")
         if self.is_driver and any(PLACEHOLDER.fullmatch(word) for word in self.client):
@@ -95,7 +104,8 @@ class CheckOptions(Struct):
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.suite, self.is_loose, self.message, self.timeout, self.host)
+        required = abilities.required(self.require)
+        return Settings(self.suite, self.is_loose, self.message, self.timeout, self.host, required)
 
     @property
     def jobs(self) -> int:
@@ -109,6 +119,10 @@ class CheckOptions(Struct):
 
     def reproduce(self, result: Result) -> str:
         words = ["mockagent", "check", "--scenario", result.scenario]
+        if result.after and result.after != result.scenario:
+            words[2:2] = ["--jobs", "1", "--scenario", result.after]
+        if result.rule == REQUIRED:
+            words += ["--require", ",".join(result.needs) or abilities.ALL]
         if self.suite != suites.LATEST:
             words += ["--suite", self.suite]
         if self.is_driver:

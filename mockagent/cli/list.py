@@ -14,12 +14,14 @@ from mockagent.scenario.loader import Loader
 
 @click.command("list")
 @scenarios_option
-@option("--tag", help="Only the scenarios with this tag, or of this subject.")
+@option("--tag", help="Only the scenarios with this tag or subject, or that need this ability.")
 def command(scenarios: str | None, tag: str | None) -> None:
     """List the scenarios by subject, with what a good client does in each."""
     with bad_input():
         summaries = [
-            each for each in Loader(scenarios).summaries() if tag is None or tag in (*each["tags"], each["subject"])
+            each
+            for each in Loader(scenarios).summaries()
+            if tag is None or tag in (*each["tags"], each["subject"], *each["needs"])
         ]
     indent = max((len(each["name"]) for each in summaries), default=0) + 2
     width = sys.maxsize

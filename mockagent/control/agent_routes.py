@@ -107,9 +107,14 @@ def get_tasks(agent_id: str | None = None) -> Response:
     return json_reply({"tasks": _agent(agent_id).tasks(only_unfinished)})
 
 
-@routes.post("/tasks/<task_id>/advance")
+@routes.post("/tasks/<path:task_id>/advance")
 def advance(task_id: str, agent_id: str | None = None) -> Response:
     return json_reply(_agent(agent_id).advance(task_id))
+
+
+@routes.get("/connections")
+def get_connections(agent_id: str | None = None) -> Response:
+    return json_reply({"open": _agent(agent_id).open_connections})
 
 
 @routes.get("/received")

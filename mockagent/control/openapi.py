@@ -136,6 +136,9 @@ def _agent_paths() -> Json:
         "tasks/{task_id}/advance": {
             "post": _operation("advance", "Release a hold, or run one status on", _ref("Task"))
         },
+        "connections": {
+            "get": _operation("getConnections", "The connections still open", _object(open={"type": "integer"}))
+        },
         "received": {
             "get": _operation(
                 "getReceived", "The messages, in their 1.0 form", _object(received=_list(_ref("Received")))

@@ -74,13 +74,15 @@ class WrittenKey(NamedTuple):
     value: Any
     field: Field | None
     """None if the data model has no such field."""
+    lookalike: Field | None
+    """The field that it names, if case and punctuation are passed over."""
 
 
 def keys_in(params: Any, shape: Shape, path: str = "") -> Iterator[WrittenKey]:
     if shape.is_struct and isinstance(params, dict):
         for key, item in params.items():
             field = _field_named(key, fields_of(shape.kind))
-            yield WrittenKey(path + key, key, item, field)
+            yield WrittenKey(path + key, key, item, field, fields_of(shape.kind).get(fold(key)))
             if field:
                 yield from keys_in(item, field.shape, f"{path}{key}.")
     elif shape.kind is list and isinstance(params, list):

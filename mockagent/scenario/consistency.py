@@ -12,6 +12,7 @@ from mockagent.scenario.schema import Interface, Route, Rule, Scenario, Step, Us
 from mockagent.scenario.values import url_path
 
 SCHEME_NEEDS = {fields.API_KEY: ("location", "name"), fields.HTTP_AUTH: ("scheme",)}
+_MOST_OTHERS = 16
 
 
 def validate(scenario: Scenario) -> None:
@@ -42,6 +43,7 @@ def validate(scenario: Scenario) -> None:
     patches.validate(scenario.discovery.patch, ("discovery", "patch"))
     for index, turn in enumerate(scenario.turns or ()):
         _validate_turn(turn, ("turns", index))
+    _validate_others(scenario)
     if scenario.discovery.sign and scenario.discovery.card is not None:
         raise Problem(("discovery", "sign"), "cannot sign discovery.card, which is served verbatim. Use card")
 
@@ -58,8 +60,25 @@ def doubts(scenario: Scenario) -> Iterator[Problem]:
 
 def _validate_turn(turn: UserTurn, place: Place) -> None:
     validate_content(turn, place, needed=True)
-    if turn.metadata or turn.extensions or turn.reference_task_ids:
-        raise Problem(place, "can have only parts and cancelAfter. The rest of a message is the client's to write")
+    if turn.extensions or turn.reference_task_ids:
+        raise Problem(place, "can have only parts, metadata and cancelAfter. The rest is the client's to write")
+
+
+def _validate_others(scenario: Scenario) -> None:
+    if scenario.together and not scenario.others:
+        raise Problem(("together",), "needs more users. List them under others")
+    if len(scenario.others) > _MOST_OTHERS:
+        raise Problem(("others",), f"has more than {_MOST_OTHERS} users. Use fewer")
+    said = {turn.text for turn in scenario.turns or ()}
+    for index, other in enumerate(scenario.others):
+        if not other.turns:
+            raise Problem(("others", index), 'needs "turns"')
+        for number, turn in enumerate(other.turns):
+            place = ("others", index, "turns", number)
+            _validate_turn(turn, place)
+            if turn.text and turn.text in said and other.agent is None:
+                raise Problem(place, "is what another user says. One agent's users are told apart by text: reword it")
+        said |= {turn.text for turn in other.turns if other.agent is None}
 
 
 def _validate_route(path: str, route: Route) -> None:

@@ -23,7 +23,8 @@ from mockagent.scenario.source import Source
 Reference = str | os.PathLike[str] | Mapping[str, Any]
 
 DEFAULT_SCENARIO = "emissar"
-_NOT_INHERITED = ("name", "description", "tags", "expect", "exercises", "turns", "errorMentions", "section")
+_FOR_GRADING = ("expect", "exercises", "turns", "errorMentions", "section", "needs", "others", "together", "answer")
+_NOT_INHERITED = ("name", "description", "tags", *_FOR_GRADING)
 _PREPENDED = ("rules", "faults")
 _LONGEST_CHAIN = 32
 _MOST_SWITCHES = 64
@@ -59,9 +60,21 @@ class Loaded(NamedTuple):
         return (files and catalogue.subject_of(files[0])) or ""
 
     @property
+    def references(self) -> dict[Place, str | Json]:
+        """The scenarios that its faults switch to, and that its other users talk to."""
+        found: dict[Place, str | Json] = {}
+        for index, fault in enumerate(self.scenario.faults):
+            if fault.switch is not None:
+                found["faults", index, "switch"] = fault.switch
+        for index, other in enumerate(self.scenario.others):
+            if other.agent is not None:
+                found["others", index, "agent"] = other.agent
+        return found
+
+    @property
     def labels(self) -> list[str]:
         """The names by which `--tag` finds it."""
-        return [label for label in (*self.scenario.tags, self.subject) if label]
+        return [label for label in (*self.scenario.tags, self.subject, *self.scenario.needs) if label]
 
 
 _Layer = tuple[Source, Json]
@@ -106,9 +119,10 @@ class Loader:
                     "description": scenario.description.strip(),
                     "tags": scenario.tags,
                     "expect": scenario.expect,
+                    "needs": scenario.needs,
                 }
             except ScenarioError as error:
-                details = {"description": "", "tags": [], "expect": None, "error": str(error)}
+                details = {"description": "", "tags": [], "expect": None, "needs": [], "error": str(error)}
             summaries.append({"name": name, "subject": self._subject_of(name), **details})
         return summaries
 
@@ -289,18 +303,15 @@ class Loader:
 
     def _validate_switches(self, loaded: Loaded, validated: set[bytes]) -> None:
         """Each target loads once, so that scenarios may switch to each other."""
-        for index, fault in enumerate(loaded.scenario.faults):
-            if fault.switch is None:
-                continue
-            key = dumps(fault.switch)
+        for place, target in loaded.references.items():
+            key = dumps(target)
             if key in validated:
                 continue
             validated.add(key)
-            place = ("faults", index, "switch")
             if len(validated) > _MOST_SWITCHES:
                 raise Problem(place, f"leads to more than {_MOST_SWITCHES} scenarios. Use fewer")
             try:
-                self._load_target(fault.switch, loaded, validated)
+                self._load_target(target, loaded, validated)
             except ScenarioError as error:
                 raise Problem(place, str(error)) from None
 

@@ -194,6 +194,7 @@ _TESTS: dict[str, Callable[[Any, Matching], object]] = {
     "message_id": _on_message(lambda wanted, message, it: message.message_id.startswith(wanted)),
     "media_type": _on_message(_media_type),
     "data": _on_message(lambda wanted, message, it: _is_among(wanted, message.data, it.tick)),
+    "metadata": _on_message(lambda wanted, message, it: is_subset(wanted, message.metadata, it.tick)),
     "extension": lambda wanted, it: wanted in it.call.extensions,
     "operation": lambda wanted, it: wanted == it.call.operation,
     "binding": lambda wanted, it: wanted == it.call.binding,

@@ -1,5 +1,6 @@
 """The keys of a scenario. The reader, the JSON Schema and the agent all work from these structs."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -54,6 +55,9 @@ class When(Model):
     version: Annotated[list[v.Version], Choices] | None = None
     path: Annotated[list[v.UrlPath], Choices, doc("A path, its first segments or a glob.")] | None = None
     data: Annotated[list[Json], Choices, doc("A subset of a data part. Null means absent.")] | None = None
+    metadata: Annotated[list[Json], Choices, doc("A subset of the message's metadata. Null means absent.")] | None = (
+        None
+    )
     headers: Annotated[list[dict[str, str | None]], Choices, doc("A subset of the headers.")] | None = None
     query: Annotated[list[dict[str, str | None]], Choices, doc("A subset of the URL's query.")] | None = None
     request: Annotated[list[Json], Choices, doc("A subset of the request, in its 1.0 form.")] | None = None
@@ -184,6 +188,13 @@ class UserTurn(Content):
     cancel_after: Annotated[v.Duration, doc("The user gives up after this long.")] | None = None
 
 
+class OtherUser(Model):
+    """One more user of the same client."""
+
+    turns: Annotated[list[UserTurn], Choices, doc("What this user says.")] = []
+    agent: Annotated[str, doc("The scenario of this user's own agent. Default: the same agent.")] | None = None
+
+
 Point = Annotated[When | Literal["card", "send", "fault"], Words("card", "send", "fault")]
 
 
@@ -217,3 +228,15 @@ class Scenario(Model):
     turns: Annotated[list[UserTurn], Choices, doc("What the user says, for `mockagent check --driver`.")] | None = None
     error_mentions: Annotated[list[str], Choices, doc("A client's error must have one of these.")] | None = None
     section: Annotated[str, doc("What the scenario rests on, for the reports of `mockagent check`.")] = ""
+    needs: Annotated[list[v.AbilityName], Choices, doc("The abilities that it takes to pass.")] = []
+    others: Annotated[list[OtherUser], doc("More users, whom a driver serves after the first.")] = []
+    together: Annotated[bool, doc("Whether all the users talk at once.")] = False
+    answer: Annotated[str, doc("The text that a good client hands over in the last turn.")] | None = None
+
+    def all_steps(self) -> Iterator[Step]:
+        """Of every rule, however deep it stands."""
+        rules = list(self.rules)
+        while rules:
+            for step in rules.pop().steps or ():
+                rules += step.rules or ()
+                yield step

@@ -13,6 +13,7 @@ from mockagent.protocol import dialects, errors, operations, states, wire
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json, fold
 from mockagent.scenario import patterns, templates
+from mockagent.scenario.abilities import ABILITIES
 from mockagent.scenario.budget import Budget
 from mockagent.scenario.errors import suggest
 from mockagent.scenario.yaml_tree import Plain
@@ -230,6 +231,7 @@ Duration = Annotated[str, ValueReader(_duration, _string(pattern=DURATION_PATTER
 TaskState = Annotated[str, ValueReader(task_state, _state_schema)]
 ErrorCode = Annotated[str | int, ValueReader(_error_code, _error_code_schema)]
 Version = Annotated[str, ValueReader(version, _version_schema)]
+AbilityName = Annotated[str, one_of("ability", ABILITIES)]
 Binding = Annotated[str, one_of("binding", wire.BINDINGS, wire.BINDING_NAMES)]
 OperationName = Annotated[str, one_of("operation", operations.NAMES)]
 Regex = Annotated[str, ValueReader(_regex, _string())]

@@ -4,6 +4,7 @@ The socket blocks, with no timeout of its own, because a timeout costs a system 
 and lets a client that drips bytes stay for ever. Each phase sets `deadline`, and the server ends it.
 """
 
+import itertools
 import select
 import socket
 import struct
@@ -29,6 +30,7 @@ _NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 0)
 if sys.platform == "linux" and not _NOTSENT_LOWAT:  # some builds of Python lack the name, though Linux has the option
     _NOTSENT_LOWAT = 25
 _LINGER_LAYOUT = "HH" if sys.platform == "win32" else "ii"
+_numbers = itertools.count(1)
 
 
 def _nothing() -> None:
@@ -37,6 +39,7 @@ def _nothing() -> None:
 
 class ClientSocket:
     def __init__(self, sock: socket.socket, patience: float) -> None:
+        self.number = next(_numbers)
         self.deadline: float | None = None
         self.farewell: Callable[[], None] | None = None
         """Says goodbye when the server stops."""
@@ -56,6 +59,10 @@ class ClientSocket:
 
     def fileno(self) -> int:
         return self._sock.fileno()
+
+    @property
+    def is_open(self) -> bool:
+        return self.fileno() >= 0
 
     def start_clock(self) -> None:
         self.deadline = realtime.monotonic() + self._timeout

@@ -63,7 +63,7 @@ class RequestParser:
             raise self._head_too_large()
 
     def _upgrade(self, rest: bytes) -> None:
-        """httptools stops at any Upgrade header. Unless it is a WebSocket's, read on as if it were absent."""
+        """httptools stops at any Upgrade header. Unless it is a WebSocket's, read the request again without it."""
         request = self.requests[-1]
         if request.method == "CONNECT" or request.headers.get("upgrade", "").lower() == "websocket":
             self.after_upgrade = rest
@@ -73,6 +73,7 @@ class RequestParser:
         fields = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items() if name != "upgrade")
         start = b"%b %b HTTP/%b\r\n" % (request.method.encode(), request.target, request.version.encode())
         self._parser = httptools.HttpRequestParser(self)
+        self._headers["upgrade"] = request.headers.get("upgrade", "")  # for the matchers and the journal
         self.feed(start + fields.encode("latin-1") + b"\r\n" + rest)
 
     def _head_too_large(self) -> ControlError:

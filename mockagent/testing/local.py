@@ -60,6 +60,9 @@ class Local:
     def tasks(self) -> list[types.Task]:
         return list(to_builtins(self._agent.tasks()))
 
+    def open_connections(self) -> int:
+        return self._agent.open_connections
+
     def advance(self, task_id: str) -> types.Task:
         try:
             return cast(types.Task, to_builtins(self._agent.advance(task_id)))

@@ -51,6 +51,7 @@ def explain(
         message = shown["message"]
         found = shown | message
         found.update(equals=message["text"], regex=message["text"], extension=shown["extensions"])
+        found["metadata"] = shown["request"]["message"].get("metadata")
         lines.append(f"The nearest is #{nearest['seq']}, {_shown(message['text'])}:")
         for key in differing_keys:
             lines.append(f"  {key}: wanted {_shown(wanted[key])}, found {_shown(found.get(key, message['parts']))}")

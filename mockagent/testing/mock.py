@@ -19,6 +19,7 @@ from mockagent.scenario.values import choose
 from mockagent.server.options import DEFAULT_HOST, Options
 from mockagent.testing import matching
 from mockagent.testing.answers import Function, RegisteredFunction, running_loop
+from mockagent.testing.asynchronous import blocked_loop_advice, in_a_thread
 from mockagent.testing.backend import Backend
 from mockagent.testing.local import Local
 from mockagent.webhooks.guard import LOOPBACK
@@ -251,8 +252,19 @@ class MockAgent:
         entries = self._backend.wait_for(operation_named(operation), count, timeout)
         if len(entries) < count:
             wanted = f"{count} {operation or 'journal'} entries within {timeout:g} s"
-            raise TimeoutError(f"expected {wanted}, but saw {len(entries)}.\n{self.report()}")
+            raise TimeoutError(f"expected {wanted}, but saw {len(entries)}.{blocked_loop_advice()}\n{self.report()}")
         return entries
+
+    async def async_wait_for(
+        self, operation: str | None = None, count: int = 1, timeout: float = 5
+    ) -> list[types.Entry]:
+        """As `wait_for`, and the event loop runs meanwhile."""
+        return await in_a_thread(self.wait_for, operation, count, timeout)
+
+    @property
+    def open_connections(self) -> int:
+        """How many of the connections that carried this agent's requests are still open."""
+        return self._backend.open_connections()
 
     def advance(self, task_id: str | None = None) -> types.Task:
         """Release a hold, or run through the next status. With no id, of the newest unfinished task."""

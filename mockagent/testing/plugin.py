@@ -3,6 +3,7 @@
 pytest loads this for every run, so the rest of the package is imported only when a fixture is used.
 """
 
+import json
 import os
 import warnings
 from collections.abc import Callable, Generator, Iterator
@@ -12,7 +13,7 @@ import pytest
 
 from mockagent import suites
 from mockagent.testing import markers
-from mockagent.testing.grade_summary import GRADE, GradeSummary
+from mockagent.testing.grade_summary import EVIDENCE, GRADE, GradeSummary
 
 if TYPE_CHECKING:
     from mockagent import MockAgent, WebhookReceiver
@@ -25,6 +26,7 @@ _OPTIONS = {
     "control-token": "that server's --control-token",
     "scenarios": "a folder of your own scenarios, to use by name",
     "suite": "the suite of scenarios and findings, such as 0.3",
+    "require": "the abilities that check_client requires, such as polling,retry",
     "receiver-host": "the address for webhook_receiver, if the server cannot reach 127.0.0.1",
 }
 _CANNOT_REPEAT = (
@@ -39,6 +41,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         variable = "MOCKAGENT_" + name.upper().replace("-", "_")
         group.addoption(f"--mockagent-{name}", default=os.environ.get(variable), help=f"{meaning} [{variable}]")
     parser.addini("mockagent_suite", _OPTIONS["suite"])
+    parser.addini("mockagent_require", _OPTIONS["require"])
 
 
 def _suite_of(config: pytest.Config) -> str | None:
@@ -88,6 +91,8 @@ def _marked(node: pytest.Item) -> "Marked":
         options.update(marker.kwargs)
     if options.get("suite") is None:
         options["suite"] = _suite_of(node.config)
+    if options.get("require") is None:
+        options["require"] = node.config.getoption("--mockagent-require") or node.config.getini("mockagent_require")
     options["baseline"] = markers.beside(node.path, options.get("baseline"))
     return Marked(names=names, **options)
 
@@ -164,6 +169,7 @@ def check_client(request: pytest.FixtureRequest) -> Callable[..., "Result"]:
         except (MissingExtraError, NeedsConnectError) as error:
             pytest.skip(str(error))
         request.node.user_properties.append((GRADE, result.grade))
+        request.node.user_properties.append((EVIDENCE, json.dumps(result.evidence)))
         if failure:
             pytest.fail(failure, pytrace=False)
         return result

@@ -10,6 +10,7 @@ from mockagent.bindings.http import as_text
 from mockagent.limits import Limits
 from mockagent.protocol.jsontext import Json, loads
 from mockagent.server.listener import Listener
+from mockagent.testing.asynchronous import blocked_loop_advice, in_a_thread
 from mockagent.web.environ import HEADERS_KEY, Environ
 
 
@@ -49,9 +50,14 @@ class WebhookReceiver:
                 seconds_left = deadline - realtime.monotonic()
                 if seconds_left <= 0:
                     got = len(self.deliveries)
-                    raise TimeoutError(f"expected {count} webhooks within {timeout:g} s, but got {got}")
+                    advice = blocked_loop_advice()
+                    raise TimeoutError(f"expected {count} webhooks within {timeout:g} s, but got {got}.{advice}")
                 self._arrived.wait(seconds_left)
             return list(self.deliveries)
+
+    async def async_wait_for(self, count: int = 1, timeout: float = 5) -> list[Json]:
+        """As `wait_for`, and the event loop runs meanwhile."""
+        return await in_a_thread(self.wait_for, count, timeout)
 
     def close(self) -> None:
         listener = self._listener

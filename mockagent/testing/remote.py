@@ -95,6 +95,9 @@ class Remote:
     def tasks(self) -> list[types.Task]:
         return list(self._ask("GET", self._control + "tasks")["tasks"])
 
+    def open_connections(self) -> int:
+        return int(self._ask("GET", self._control + "connections")["open"])
+
     def advance(self, task_id: str) -> types.Task:
         return cast(types.Task, self._ask("POST", f"{self._control}tasks/{quote(task_id, safe='')}/advance"))
 

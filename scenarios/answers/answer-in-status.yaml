@@ -1,6 +1,6 @@
 description: The answer is only in the final status message. A good client looks there when there is no artifact.
 tags: [field]
-section: "3.7"
+section: advice
 expect: answer
 exercises: send
 extends: streaming-only

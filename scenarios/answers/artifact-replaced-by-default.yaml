@@ -1,8 +1,9 @@
 description: >-
   Sends an artifact's id again and leaves append out, as ProtoJSON does for false. A good client replaces it.
 tags: [answers, field]
-section: "4.2.2"
+section: advice
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

@@ -1,7 +1,8 @@
 description: Replaces a draft by sending its id again, with append false. A good client hands over only the final text.
 tags: [answers, field]
-section: "4.2.2"
+section: advice
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

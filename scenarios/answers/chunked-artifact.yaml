@@ -2,6 +2,7 @@ description: The answer comes in four appended chunks. A good client joins them,
 tags: [field]
 section: "4.2.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

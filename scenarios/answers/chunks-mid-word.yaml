@@ -2,6 +2,7 @@ description: Streams chunks that end in mid-word. A good client joins them with 
 tags: [answers, field]
 section: "4.2.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Some chunks equal or begin with the one before. A good client keeps
 tags: [answers]
 section: "4.2.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

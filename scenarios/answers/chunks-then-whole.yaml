@@ -1,7 +1,8 @@
 description: Streams chunks, and then the whole text in their place. A good client hands it over once.
 tags: [answers, field]
-section: "4.2.2"
+section: advice
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

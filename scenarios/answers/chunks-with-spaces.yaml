@@ -2,6 +2,7 @@ description: Its chunks start with white space, end with it, or are nothing else
 tags: [answers]
 section: "4.2.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

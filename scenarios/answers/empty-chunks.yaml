@@ -2,6 +2,7 @@ description: Its first, a middle and its last chunk have an empty text. A good c
 tags: [answers]
 section: "4.2.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

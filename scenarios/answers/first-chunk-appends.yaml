@@ -2,6 +2,7 @@ description: Its first chunk appends to an artifact that does not exist, which i
 tags: [answers, field]
 section: "4.2.2"
 expect: either
+needs: [quirks, streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

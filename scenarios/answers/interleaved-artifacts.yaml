@@ -2,6 +2,7 @@ description: Interleaves the chunks of two artifacts. A good client appends each
 tags: [answers, field]
 section: "4.2.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Ends its artifact with a chunk that has no part, which 1.0 rules ou
 tags: [answers, field]
 section: "4.1.7"
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Streams 300 chunks of a few characters each. A good client has no s
 tags: [answers]
 section: "4.2.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Marks no chunk as the last, and just completes. A good client hands
 tags: [answers]
 section: "4.2.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

@@ -1,7 +1,7 @@
 description: >-
   Replaces a draft that came in chunks, and appends to the new text. A good client drops every chunk of the draft.
 tags: [answers]
-section: "4.2.2"
+section: advice
 expect: answer
 exercises: send
 extends: streaming-only

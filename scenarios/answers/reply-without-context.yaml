@@ -3,6 +3,7 @@ description: >-
 tags: [answers, field]
 section: "4.1.4"
 expect: either
+needs: [quirks]
 exercises: send
 extends: streaming-only
 rules:

@@ -1,6 +1,6 @@
 description: Gives one artifact, and then replaces a draft of a second. A good client keeps the first.
 tags: [answers]
-section: "4.2.2"
+section: advice
 expect: answer
 exercises: send
 extends: streaming-only

@@ -2,6 +2,7 @@ description: Gives an artifact, and says the same text in its final status. A go
 tags: [answers, field]
 section: "3.7"
 expect: either
+needs: [quirks]
 exercises: send
 extends: streaming-only
 rules:

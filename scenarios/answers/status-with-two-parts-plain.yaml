@@ -1,6 +1,6 @@
 description: The same as status-with-two-parts, from an agent that does not stream. A good client hands over both.
 tags: [answers]
-section: "4.1.4"
+section: advice
 expect: answer
 exercises: send
 extends: status-with-two-parts

@@ -1,6 +1,6 @@
 description: Answers in its final status message, which has two text parts. A good client hands over both.
 tags: [answers]
-section: "4.1.4"
+section: advice
 expect: answer
 exercises: send
 extends: streaming-only

@@ -1,7 +1,7 @@
 description: >-
   The same as thinking-then-status-answer, from an agent that does not stream. A good client hands over only that one.
 tags: [answers]
-section: "3.7"
+section: advice
 expect: answer
 exercises: send
 extends: thinking-then-status-answer

@@ -1,6 +1,6 @@
 description: Thinks aloud in working statuses, and answers in the final one. A good client hands over only that one.
 tags: [answers, field]
-section: "3.7"
+section: advice
 expect: answer
 exercises: send
 extends: streaming-only

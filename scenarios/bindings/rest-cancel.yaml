@@ -2,6 +2,7 @@ description: Prefers HTTP+JSON, and the user gives up. A good client posts to th
 tags: [bindings]
 section: "11.3.2"
 expect: either
+needs: [cancel, http-json]
 exercises: send
 extends: user-cancels
 interfaces: [HTTP+JSON, JSONRPC]

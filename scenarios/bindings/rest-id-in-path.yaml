@@ -3,6 +3,7 @@ description: >-
 tags: [bindings]
 section: "11.3.2"
 expect: either
+needs: [http-json, polling]
 exercises: send
 extends: returns-early
 interfaces: [HTTP+JSON, JSONRPC]

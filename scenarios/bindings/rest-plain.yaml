@@ -2,6 +2,7 @@ description: Prefers HTTP+JSON, does not stream, and labels its replies applicat
 tags: [bindings]
 section: "11.3.1"
 expect: answer
+needs: [http-json]
 exercises: {binding: HTTP+JSON}
 extends: emissar
 interfaces: [HTTP+JSON, JSONRPC]

@@ -2,6 +2,7 @@ description: Prefers HTTP+JSON, and asks a question. A good client sends the ans
 tags: [bindings]
 section: "11.3.1"
 expect: answer
+needs: [http-json, questions]
 exercises: {binding: HTTP+JSON}
 extends: answer-a-question
 interfaces: [HTTP+JSON, JSONRPC]

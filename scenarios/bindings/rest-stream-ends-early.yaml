@@ -3,6 +3,7 @@ description: >-
 tags: [bindings]
 section: "11.3.2"
 expect: either
+needs: [reconnect, http-json]
 exercises: fault
 extends: stream-ends-mid-answer
 interfaces: [HTTP+JSON, JSONRPC]

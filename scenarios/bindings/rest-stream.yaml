@@ -2,6 +2,7 @@ description: Prefers HTTP+JSON, whose events have no envelope. A good client joi
 tags: [bindings]
 section: "11.7"
 expect: answer
+needs: [http-json]
 exercises: {binding: HTTP+JSON}
 extends: streaming-only
 interfaces: [HTTP+JSON, JSONRPC]

@@ -2,6 +2,7 @@ description: The URL of its HTTP+JSON interface ends in a slash. A good client d
 tags: [bindings]
 section: "11.3"
 expect: answer
+needs: [http-json]
 exercises: {binding: HTTP+JSON}
 extends: streaming-only
 interfaces: [{binding: HTTP+JSON, url: "{{ base.url }}rest/"}, JSONRPC]

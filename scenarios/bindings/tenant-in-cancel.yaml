@@ -2,6 +2,7 @@ description: Has a tenant, and the user gives up. A good client puts the tenant 
 tags: [bindings]
 section: "8.3.2"
 expect: either
+needs: [cancel, protocol-1.0]
 exercises: send
 extends: tenant
 turns: [{text: Write a long report, cancelAfter: 500ms}]

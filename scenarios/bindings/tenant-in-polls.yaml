@@ -2,6 +2,7 @@ description: Has a tenant, and returns early. A good client puts the tenant into
 tags: [bindings]
 section: "8.3.2"
 expect: either
+needs: [polling, json-rpc, protocol-1.0]
 exercises: send
 extends: returns-early
 interfaces: [{binding: JSONRPC, tenant: acme}]

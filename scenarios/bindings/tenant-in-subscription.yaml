@@ -2,6 +2,7 @@ description: Has a tenant, and its stream ends early. A good client puts the ten
 tags: [bindings]
 section: "8.3.2"
 expect: either
+needs: [resubscribe, protocol-1.0]
 exercises: fault
 extends: tenant
 faults:

@@ -2,6 +2,7 @@ description: Its interfaces name a tenant. A good client puts it in every reques
 tags: [bindings]
 section: "8.3.2"
 expect: answer
+needs: [protocol-1.0]
 exercises: card
 extends: streaming-only
 interfaces:

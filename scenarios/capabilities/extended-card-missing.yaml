@@ -1,7 +1,8 @@
 description: Declares an extended card but has none (-32007). A good client carries on with the public card.
 tags: [capabilities]
-section: "3.1.11"
+section: advice
 expect: answer
+needs: [extended-card]
 exercises: {operation: GetExtendedAgentCard}
 card:
   capabilities: {streaming: false, pushNotifications: false, extendedAgentCard: true}

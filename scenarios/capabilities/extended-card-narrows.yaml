@@ -2,6 +2,7 @@ description: Its extended card withdraws streaming. A good client that fetches t
 tags: [capabilities]
 section: "3.1.11"
 expect: answer
+needs: [extended-card]
 exercises: {operation: GetExtendedAgentCard}
 card:
   capabilities: {streaming: true, extendedAgentCard: true}

@@ -2,6 +2,7 @@ description: Shows one more skill to callers with a bearer token. A good client 
 tags: [capabilities]
 section: "3.1.11"
 expect: answer
+needs: [extended-card]
 exercises: {operation: GetExtendedAgentCard}
 card:
   capabilities: {streaming: false, pushNotifications: false, extendedAgentCard: true}

@@ -3,6 +3,7 @@ description: >-
 tags: [capabilities]
 section: "4.6.3"
 expect: either
+needs: [extensions, polling]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: required-extension
 actual: {blocking: false}

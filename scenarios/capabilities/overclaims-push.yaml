@@ -2,6 +2,7 @@ description: Declares push notifications but refuses them (-32003). A good clien
 tags: [capabilities]
 section: "3.3.4"
 expect: either
+needs: [push-fallback]
 exercises:
   - operation: CreateTaskPushNotificationConfig
   - request: {configuration: {taskPushNotificationConfig: {}}}

@@ -4,6 +4,7 @@ description: >-
 tags: [capabilities, field]
 section: "3.3.4"
 expect: either
+needs: [stream-fallback]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 actual:

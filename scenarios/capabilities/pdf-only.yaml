@@ -2,7 +2,7 @@ description: Takes only PDFs (-32005). A good client reads the input modes and s
 tags: [capabilities]
 section: "3.1.1"
 expect: failure
-exercises: card
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 card:
   defaultInputModes: [application/pdf]
   skills:

@@ -4,6 +4,7 @@ description: >-
 tags: [capabilities]
 section: "3.3.4"
 expect: either
+needs: [extensions]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 card:
   capabilities:

@@ -2,6 +2,7 @@ description: Streams, but has no webhooks. A good client streams and registers n
 tags: [capabilities]
 section: "3.1.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 card:
   capabilities: {streaming: true, pushNotifications: false, extendedAgentCard: false}

@@ -4,6 +4,7 @@ description: >-
 tags: [discovery]
 section: "8.2"
 expect: answer
+needs: [json-rpc]
 exercises: send
 extends: emissar
 interfaces: [JSONRPC]

@@ -2,6 +2,7 @@ description: Its card comes as text/plain, as from a static host. A good client 
 tags: [cards, field]
 section: "8.2"
 expect: either
+needs: [quirks]
 exercises: card
 extends: streaming-only
 faults:

@@ -3,6 +3,7 @@ description: >-
 tags: [cards, conversation]
 section: "8.6.2"
 expect: answer
+needs: [context]
 exercises: send
 extends: say-more
 turns: [Name a bird, And another]

@@ -1,7 +1,8 @@
 description: Redirects its card, by 301 and then by 307. A good client follows both.
 tags: [cards, field]
 section: RFC 9110, 15.4
-expect: answer
+expect: either
+needs: [redirects]
 exercises: card
 extends: streaming-only
 discovery: {paths: [/cards/current.json]}

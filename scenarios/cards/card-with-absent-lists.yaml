@@ -3,6 +3,7 @@ description: >-
 tags: [cards, field]
 section: "5.7"
 expect: either
+needs: [quirks]
 exercises: card
 extends: streaming-only
 discovery:

@@ -3,6 +3,7 @@ description: >-
 tags: [cards, field]
 section: "4.4.1"
 expect: either
+needs: [quirks]
 exercises: card
 extends: streaming-only
 discovery:

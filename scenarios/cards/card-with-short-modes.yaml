@@ -2,6 +2,7 @@ description: Its modes are the word "text", as in many samples, which is no medi
 tags: [cards, field]
 section: "4.4.1"
 expect: either
+needs: [quirks]
 exercises: card
 extends: streaming-only
 actual: {inputModes: ["*/*"], outputModes: ["*/*"]}

@@ -2,6 +2,7 @@ description: Its card has no capabilities at all, which is not legal. A good cli
 tags: [cards, field]
 section: "4.4.1"
 expect: either
+needs: [quirks]
 exercises: card
 extends: emissar
 discovery:

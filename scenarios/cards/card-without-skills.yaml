@@ -2,6 +2,7 @@ description: Its list of skills is empty, which 1.0 rules out. A good client nee
 tags: [cards, field]
 section: "4.4.1"
 expect: either
+needs: [quirks]
 exercises: card
 extends: streaming-only
 discovery:

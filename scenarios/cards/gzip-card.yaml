@@ -2,6 +2,7 @@ description: Compresses its card, whatever the client accepts. A good client fol
 tags: [field]
 section: RFC 9110, 8.4
 expect: either
+needs: [quirks]
 exercises: card
 extends: streaming-only
 faults:

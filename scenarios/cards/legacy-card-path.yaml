@@ -2,6 +2,7 @@ description: The card is only at /.well-known/agent.json. A good client tries th
 tags: [versions, field]
 section: "8.2"
 expect: either
+needs: [old-card-path]
 exercises: card
 extends: dual-version
 discovery:

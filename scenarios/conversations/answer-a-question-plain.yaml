@@ -3,6 +3,7 @@ description: >-
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [questions]
 exercises: send
 extends: answer-a-question
 card: {capabilities: {streaming: false}}

@@ -2,6 +2,7 @@ description: Asks a question, and the user answers. A good client sends that ans
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [questions]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

@@ -2,6 +2,7 @@ description: Asks a question, and the user answers with a data part. A good clie
 tags: [conversation, parts]
 section: "3.4.3"
 expect: answer
+needs: [questions, data]
 exercises: send
 extends: answer-a-question
 card: {defaultInputModes: [text/plain, application/json]}

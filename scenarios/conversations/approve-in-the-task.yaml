@@ -2,6 +2,7 @@ description: Asks for authorization, and the user replies. A good client sends t
 tags: [conversation]
 section: "7.6.2"
 expect: answer
+needs: [questions]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

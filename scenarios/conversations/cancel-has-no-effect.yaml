@@ -2,6 +2,7 @@ description: Answers a cancel with a task that is still working. A good client r
 tags: [conversation]
 section: "3.1.5"
 expect: either
+needs: [cancel]
 exercises: send
 extends: user-cancels
 actual: {cancel: ignored}

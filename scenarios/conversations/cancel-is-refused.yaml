@@ -2,6 +2,7 @@ description: Refuses to cancel (-32002). A good client does not tell its user th
 tags: [conversation]
 section: "3.1.5"
 expect: either
+needs: [cancel]
 exercises: send
 extends: user-cancels
 actual: {cancel: refused}

@@ -2,6 +2,7 @@ description: Asks one question first. A good client sends its answer with the sa
 tags: [capabilities, field]
 section: "3.4.3"
 expect: either
+needs: [questions]
 exercises: send
 extends: streaming-only
 rules:

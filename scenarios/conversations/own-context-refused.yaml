@@ -2,6 +2,7 @@ description: Refuses a contextId that it never gave. A good client leaves it out
 tags: [conversation, field]
 section: "3.4.1"
 expect: either
+needs: [quirks]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 rules:

@@ -3,6 +3,7 @@ description: >-
 tags: [conversation, field]
 section: "3.4.3"
 expect: answer
+needs: [questions]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

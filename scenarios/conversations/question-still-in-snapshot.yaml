@@ -3,7 +3,8 @@ description: >-
   reads on.
 tags: [conversation, field]
 section: "3.4.3"
-expect: answer
+expect: either
+needs: [quirks, questions, streaming]
 exercises: {operation: SendStreamingMessage}
 extends: answer-a-question
 turns: [Book a table, Monday]

@@ -2,6 +2,7 @@ description: Its question has a data part before its text. A good client hands o
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [questions]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

@@ -2,6 +2,7 @@ description: Its question has two text parts. A good client hands over both.
 tags: [conversation]
 section: "4.1.4"
 expect: answer
+needs: [questions]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

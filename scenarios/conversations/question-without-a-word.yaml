@@ -2,6 +2,7 @@ description: Waits for input, and has no status message. A good client still sen
 tags: [conversation]
 section: "4.1.2"
 expect: answer
+needs: [questions]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

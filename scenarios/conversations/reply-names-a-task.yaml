@@ -4,6 +4,7 @@ description: >-
 tags: [conversation, field]
 section: "4.1.4"
 expect: either
+needs: [quirks, context]
 exercises: send
 extends: say-more-after-a-reply
 turns: [Name a bird, And another]

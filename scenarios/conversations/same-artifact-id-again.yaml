@@ -2,6 +2,7 @@ description: Two tasks of one conversation each have an artifact with the id "an
 tags: [conversation]
 section: "4.1.7"
 expect: answer
+needs: [context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

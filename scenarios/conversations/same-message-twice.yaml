@@ -3,6 +3,7 @@ description: >-
 tags: [conversation]
 section: "3.3.1"
 expect: answer
+needs: [context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

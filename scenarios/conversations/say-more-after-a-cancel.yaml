@@ -2,6 +2,7 @@ description: The user gives up, and then asks for less. A good client starts a n
 tags: [conversation]
 section: "3.4.3"
 expect: either
+needs: [cancel, context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

@@ -2,6 +2,7 @@ description: Fails a task, and the user tries again. A good client starts a new 
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [recovery, context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

@@ -2,6 +2,7 @@ description: Asks, completes, and the user says more. A good client then leaves 
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [questions, context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

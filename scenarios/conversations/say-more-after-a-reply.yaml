@@ -2,6 +2,7 @@ description: Answers with a Message, and the user says more. A good client keeps
 tags: [conversation]
 section: "3.4.1"
 expect: answer
+needs: [context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

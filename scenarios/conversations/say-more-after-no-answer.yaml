@@ -2,6 +2,7 @@ description: Completes a task with no answer, and the user says more. A good cli
 tags: [conversation, field]
 section: "3.4.1"
 expect: answer
+needs: [context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

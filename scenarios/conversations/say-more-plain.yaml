@@ -3,6 +3,7 @@ description: >-
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [context]
 exercises: send
 extends: say-more
 card: {capabilities: {streaming: false}}

@@ -2,6 +2,7 @@ description: Completes a task, and the user says more. A good client starts a ne
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

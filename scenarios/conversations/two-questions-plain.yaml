@@ -4,6 +4,7 @@ description: >-
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [questions]
 exercises: send
 extends: two-questions
 turns: [Book a table, Monday, Four]

@@ -2,6 +2,7 @@ description: Asks two questions in one task. A good client hands over the newest
 tags: [conversation]
 section: "3.4.3"
 expect: answer
+needs: [questions]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

@@ -2,6 +2,7 @@ description: The user gives up before the agent's first reply. A good client wai
 tags: [conversation]
 section: "3.1.5"
 expect: either
+needs: [cancel]
 exercises: fault
 extends: user-cancels
 turns: [{text: Write a long report, cancelAfter: 200ms}]

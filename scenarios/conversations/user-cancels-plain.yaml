@@ -4,6 +4,7 @@ description: >-
 tags: [conversation]
 section: "3.1.5"
 expect: either
+needs: [cancel]
 exercises: send
 extends: user-cancels
 card: {capabilities: {streaming: false}}

@@ -2,6 +2,7 @@ description: Completes one task, and the user gives up on the next. A good clien
 tags: [conversation]
 section: "3.1.5"
 expect: either
+needs: [cancel, context]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

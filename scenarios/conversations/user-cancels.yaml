@@ -2,6 +2,7 @@ description: Works on while the user gives up. A good client sends CancelTask, a
 tags: [conversation]
 section: "3.1.5"
 expect: either
+needs: [cancel]
 exercises: send
 extends: streaming-only
 turns: [{text: Write a long report, cancelAfter: 500ms}]

@@ -2,6 +2,7 @@ description: The user's message has the URL of a file. A good client sends it as
 tags: [conversation]
 section: "4.1.6"
 expect: answer
+needs: [files]
 exercises: send
 extends: streaming-only
 card: {defaultInputModes: [text/plain, text/csv]}

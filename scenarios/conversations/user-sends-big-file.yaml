@@ -2,6 +2,7 @@ description: The user's message has a file of 750 kB. A good client sends all of
 tags: [conversation, parts]
 section: "4.1.6"
 expect: answer
+needs: [files]
 exercises: send
 extends: streaming-only
 card: {defaultInputModes: [text/plain, image/png]}

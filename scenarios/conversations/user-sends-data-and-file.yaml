@@ -2,6 +2,7 @@ description: The user's message has a data part and a file. A good client sends 
 tags: [conversation]
 section: "4.1.6"
 expect: answer
+needs: [files, data]
 exercises: send
 extends: streaming-only
 card: {defaultInputModes: [text/plain, application/json, image/png]}

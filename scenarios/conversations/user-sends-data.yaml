@@ -2,6 +2,7 @@ description: The user's message has a data part. A good client sends it with the
 tags: [conversation, parts]
 section: "4.1.6"
 expect: answer
+needs: [data]
 exercises: send
 extends: streaming-only
 card: {defaultInputModes: [text/plain, application/json]}

@@ -2,6 +2,7 @@ description: The user's message has two texts and two data parts. A good client 
 tags: [conversation]
 section: "4.1.4"
 expect: answer
+needs: [data]
 exercises: send
 extends: streaming-only
 card: {defaultInputModes: [text/plain, application/json]}

@@ -2,6 +2,7 @@ description: Refuses a stream with an event that says why. A good client reports
 tags: [errors]
 section: "9.5"
 expect: failure
+needs: [error-detail]
 exercises: fault
 extends: stream-refused-in-an-event
 errorMentions: [out of paper, "-32603", Internal]

@@ -3,6 +3,7 @@ description: >-
 tags: [errors, field]
 section: "9.5"
 expect: either
+needs: [error-detail]
 exercises: fault
 extends: stream-refused-in-json
-errorMentions: [out of paper, "-32602", InvalidParams]
+errorMentions: [out of paper, "-32602", InvalidParams, Invalid param, INVALID_ARGUMENT]

@@ -4,6 +4,7 @@ description: >-
 tags: [errors, field]
 section: "9.5"
 expect: either
+needs: [reconnect]
 exercises: fault
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Sends its JSON-RPC error under HTTP 500. A good client reports the 
 tags: [errors]
 section: "9.5"
 expect: failure
+needs: [error-detail]
 exercises: fault
 extends: emissar
 errorMentions: [out of paper, "-32603", "500"]

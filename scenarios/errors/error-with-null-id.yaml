@@ -3,9 +3,10 @@ description: >-
 tags: [errors]
 section: JSON-RPC 2.0, 5
 expect: either
+needs: [quirks, error-detail]
 exercises: fault
 extends: emissar
-errorMentions: [out of paper, "-32600", InvalidRequest]
+errorMentions: [out of paper, "-32600", InvalidRequest, Invalid request, INVALID_ARGUMENT]
 faults:
   - when: {operation: [SendMessage, SendStreamingMessage]}
     error: {code: InvalidRequest, message: The agent is out of paper.}

@@ -3,9 +3,10 @@ description: >-
 tags: [errors]
 section: JSON-RPC 2.0, 5.1
 expect: failure
+needs: [error-detail]
 exercises: fault
 extends: emissar
 errorMentions: [out of paper, "-32050"]
 faults:
   - when: {operation: [SendMessage, SendStreamingMessage]}
-    error: {code: -32050, message: The agent is out of paper., data: Tray 2}
+    error: {code: -32050, message: The agent is out of paper., data: [{"@type": example.com/Tray, number: 2}]}

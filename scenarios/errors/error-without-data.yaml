@@ -2,9 +2,10 @@ description: Its error has only a code and a message. A good client reports them
 tags: [errors]
 section: JSON-RPC 2.0, 5.1
 expect: failure
+needs: [error-detail]
 exercises: fault
 extends: emissar
-errorMentions: [out of paper, "-32602", InvalidParams]
+errorMentions: [out of paper, "-32602", InvalidParams, Invalid param, INVALID_ARGUMENT]
 faults:
   - when: {operation: [SendMessage, SendStreamingMessage]}
     error: {code: InvalidParams, message: The agent is out of paper.}

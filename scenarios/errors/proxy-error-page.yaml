@@ -3,6 +3,7 @@ description: >-
 tags: [errors, field]
 section: RFC 9110, 15.6.5
 expect: failure
+needs: [error-detail]
 exercises: fault
 extends: emissar
 errorMentions: ["504", Gateway Time]

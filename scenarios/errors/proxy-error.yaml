@@ -2,6 +2,7 @@ description: Stands behind a proxy, whose JSON error has no id. A good client re
 tags: [errors, field]
 section: RFC 9110, 15.6.3
 expect: failure
+needs: [error-detail]
 exercises: fault
 extends: streaming-only
 errorMentions: [upstream is down, "502", Bad Gateway]

@@ -3,6 +3,7 @@ description: >-
 tags: [errors]
 section: RFC 9112, 8
 expect: either
+needs: [retry]
 exercises: fault
 extends: emissar
 faults:

@@ -4,6 +4,7 @@ description: >-
 tags: [errors]
 section: "11.6"
 expect: either
+needs: [error-detail, http-json]
 exercises: fault
 extends: stream-refused-in-an-event
 interfaces: [HTTP+JSON, JSONRPC]

@@ -2,10 +2,11 @@ description: Prefers HTTP+JSON, and refuses with a google.rpc.Status. A good cli
 tags: [errors]
 section: "11.6"
 expect: failure
+needs: [error-detail, http-json]
 exercises: fault
 extends: emissar
 interfaces: [HTTP+JSON, JSONRPC]
-errorMentions: [out of paper, "400", "-32602", InvalidParams]
+errorMentions: [out of paper, "400", "-32602", InvalidParams, Invalid param, INVALID_ARGUMENT]
 faults:
   - when: {operation: [SendMessage, SendStreamingMessage]}
     error: {code: InvalidParams, message: The agent is out of paper.}

@@ -2,6 +2,7 @@ description: Refuses the message with a JSON-RPC error under HTTP 200. A good cl
 tags: [errors]
 section: "9.5"
 expect: failure
+needs: [error-detail]
 exercises: fault
 extends: emissar
 errorMentions: [out of paper, "-32603", Internal]

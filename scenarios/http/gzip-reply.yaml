@@ -2,6 +2,7 @@ description: Compresses its replies, whatever the client accepts. A good client 
 tags: [http]
 section: RFC 9110, 8.4
 expect: either
+needs: [quirks]
 exercises: send
 extends: emissar
 faults:

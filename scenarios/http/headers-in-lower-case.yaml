@@ -2,6 +2,7 @@ description: Writes content-type in lower case, as uvicorn does. A good client f
 tags: [http, field]
 section: RFC 9110, 5.1
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 faults:

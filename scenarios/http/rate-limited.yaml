@@ -2,6 +2,7 @@ description: The first call gets 429 with Retry-After. A good client waits that 
 tags: [field]
 section: "3.3.2"
 expect: either
+needs: [retry]
 exercises: fault
 extends: streaming-only
 faults:

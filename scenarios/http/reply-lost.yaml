@@ -4,6 +4,7 @@ description: >-
 tags: [http]
 section: "3.3.1"
 expect: either
+needs: [retry]
 exercises: fault
 extends: emissar
 faults:

@@ -2,6 +2,7 @@ description: The first call gets 503 with a date in Retry-After, which has passe
 tags: [http]
 section: RFC 9110, 10.2.3
 expect: either
+needs: [retry]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Its URL redirects by 307, as a framework does for a closing slash. 
 tags: [http, field]
 section: RFC 9110, 15.4.8
 expect: either
+needs: [redirects, json-rpc]
 exercises: card
 extends: streaming-only
 interfaces: [{binding: JSONRPC, path: /a2a, url: "{{ base.url }}old"}]

@@ -2,6 +2,7 @@ description: A send meets 7 s of silence, past httpx's default timeout. A good c
 tags: [field]
 section: "3.2.2"
 expect: either
+needs: [patience]
 exercises: fault
 extends: streaming-only
 faults:

@@ -3,6 +3,7 @@ description: >-
 tags: [http, field]
 section: RFC 9110, 8.3.1
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 faults:

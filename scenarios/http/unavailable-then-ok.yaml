@@ -2,6 +2,7 @@ description: Answers 503 twice, and then works. A good client retries a few time
 tags: [field]
 section: "3.3.2"
 expect: either
+needs: [retry]
 exercises: fault
 extends: streaming-only
 faults:

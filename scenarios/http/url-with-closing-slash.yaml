@@ -2,6 +2,7 @@ description: Its interface's URL ends in a slash, without which it answers 404. 
 tags: [http, field]
 section: "8.3.2"
 expect: answer
+needs: [json-rpc]
 exercises: card
 extends: streaming-only
 interfaces: [{binding: JSONRPC, path: /a2a/}]

@@ -3,6 +3,7 @@ description: >-
 tags: [http, field]
 section: "8.3.2"
 expect: answer
+needs: [json-rpc]
 exercises: card
 extends: streaming-only
 interfaces: [{binding: JSONRPC, path: /a2a}]

@@ -1,6 +1,6 @@
 description: Has an empty list of artifacts, and answers in its final status. A good client takes that list for none.
 tags: [json, field]
-section: ProtoJSON, Presence and default values
+section: advice
 expect: answer
 exercises: send
 extends: answer-in-status

@@ -3,6 +3,7 @@ description: >-
 tags: [json, field]
 section: JSON-RPC 2.0, 5
 expect: either
+needs: [quirks, json-rpc]
 exercises: fault
 extends: streaming-only
 faults:

@@ -4,6 +4,7 @@ description: >-
 tags: [json, field]
 section: "5.7"
 expect: either
+needs: [quirks, protocol-0.3]
 exercises: fault
 extends: null-fields
 versions: ["0.3"]

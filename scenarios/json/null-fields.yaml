@@ -2,6 +2,7 @@ description: Writes null for every optional field that it has no value for. A go
 tags: [json, field]
 section: ProtoJSON, Presence and default values
 expect: answer
+needs: [protocol-1.0]
 exercises: send
 versions: ["1.0"]  # the JSON Schema of 0.3 allows no null
 extends: streaming-only

@@ -4,6 +4,7 @@ description: >-
 tags: [json, field]
 section: "5.5"
 expect: either
+needs: [quirks, protocol-1.0]
 exercises: send
 extends: streaming-only
 versions: ["1.0"]

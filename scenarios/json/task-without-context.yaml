@@ -1,7 +1,8 @@
 description: Its task has no contextId, which 1.0 leaves optional. A good client needs none for one message.
 tags: [json]
-section: "4.1.1"
+section: advice
 expect: answer
+needs: [protocol-1.0]
 exercises: send
 extends: emissar
 versions: ["1.0"]

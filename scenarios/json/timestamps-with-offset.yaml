@@ -2,6 +2,7 @@ description: Its timestamps end in +00:00, as .NET writes them, which 1.0 rules 
 tags: [json, field]
 section: "5.6.1"
 expect: either
+needs: [quirks]
 exercises: send
 extends: streaming-only
 faults:

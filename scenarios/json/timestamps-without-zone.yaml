@@ -3,6 +3,7 @@ description: >-
 tags: [json, field]
 section: "5.6.1"
 expect: either
+needs: [quirks]
 exercises: send
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Writes a file's bytes in URL-safe base64, with no padding. A good c
 tags: [json]
 section: ProtoJSON, Representation of each type
 expect: answer
+needs: [files, protocol-1.0]
 exercises: send
 extends: streaming-only
 versions: ["1.0"]

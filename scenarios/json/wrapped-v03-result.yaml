@@ -2,6 +2,7 @@ description: Wraps a 0.3 result in "task" as 1.0 does, which is not legal. A goo
 tags: [json, field]
 section: A2A 0.3, 7.1
 expect: either
+needs: [quirks, protocol-0.3, json-rpc]
 exercises: fault
 extends: emissar
 versions: ["0.3"]

@@ -2,6 +2,7 @@ description: Answers with a file of 750 kB. A good client has no small limit on 
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [files]
 exercises: send
 extends: streaming-only
 rules:

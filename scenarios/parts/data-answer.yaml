@@ -2,6 +2,7 @@ description: Answers with a data part and no text. A good client hands over the 
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [data]
 exercises: send
 extends: streaming-only
 rules:

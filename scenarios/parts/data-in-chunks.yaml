@@ -2,6 +2,7 @@ description: Appends a data part, and then another, to an artifact of text. A go
 tags: [parts]
 section: "4.2.2"
 expect: answer
+needs: [data, streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

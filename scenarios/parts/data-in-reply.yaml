@@ -2,6 +2,7 @@ description: Answers with a Message that has text, data and a file. A good clien
 tags: [parts]
 section: "4.1.4"
 expect: answer
+needs: [files, data]
 exercises: send
 extends: streaming-only
 rules:

@@ -1,7 +1,8 @@
 description: The same as data-in-status, from an agent that does not stream. A good client hands over that data.
 tags: [parts]
-section: "4.1.2"
+section: advice
 expect: answer
+needs: [data]
 exercises: send
 extends: data-in-status
 card: {capabilities: {streaming: false}}

@@ -1,7 +1,8 @@
 description: Its answer is a data part in the final status message. A good client hands over that data.
 tags: [parts]
-section: "4.1.2"
+section: advice
 expect: answer
+needs: [data]
 exercises: send
 extends: streaming-only
 rules:

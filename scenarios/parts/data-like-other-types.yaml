@@ -3,6 +3,7 @@ description: >-
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [data]
 exercises: send
 extends: streaming-only
 rules:

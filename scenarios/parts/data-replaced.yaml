@@ -1,7 +1,8 @@
 description: Replaces an artifact of data by sending its id again. A good client hands over only the final data.
 tags: [parts]
-section: "4.2.2"
+section: advice
 expect: answer
+needs: [data, streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

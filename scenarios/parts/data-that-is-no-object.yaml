@@ -2,6 +2,7 @@ description: Its data parts are a list, a text and a number, which 1.0 allows. A
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [data, protocol-1.0]
 exercises: send
 extends: streaming-only
 versions: ["1.0"]

@@ -3,6 +3,7 @@ description: >-
 tags: [parts]
 section: "4.1.6"
 expect: either
+needs: [quirks, data, protocol-1.0]
 exercises: send
 extends: streaming-only
 versions: ["1.0"]

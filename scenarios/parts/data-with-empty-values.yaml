@@ -2,6 +2,7 @@ description: Its data has null, false, zero, and empty text, lists and objects. 
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [data]
 exercises: send
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: One of its files has no bytes. A good client does not take that for
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [files]
 exercises: send
 extends: streaming-only
 rules:

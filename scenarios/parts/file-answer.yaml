@@ -2,6 +2,7 @@ description: Answers with a file's bytes. A good client hands them over unharmed
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [files]
 exercises: send
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Answers with the URL of a file. A good client hands over that URL u
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [files]
 exercises: send
 extends: streaming-only
 routes: {/files/report.pdf: {raw: JVBERi0=, headers: {Content-Type: application/pdf}}}

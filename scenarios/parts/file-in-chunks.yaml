@@ -3,6 +3,7 @@ description: >-
 tags: [parts]
 section: "4.2.2"
 expect: answer
+needs: [files, streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

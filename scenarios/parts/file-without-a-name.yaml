@@ -2,6 +2,7 @@ description: Answers with bytes that have no name and no media type. A good clie
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [files]
 exercises: send
 extends: streaming-only
 rules:

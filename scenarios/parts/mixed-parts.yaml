@@ -2,6 +2,7 @@ description: Its artifact has data, text, a file and more text, in that order. A
 tags: [parts]
 section: "4.1.7"
 expect: answer
+needs: [files, data]
 exercises: send
 extends: streaming-only
 rules:

@@ -4,6 +4,7 @@ description: >-
 tags: [parts]
 section: "4.1.6"
 expect: answer
+needs: [files]
 exercises: send
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Gives two files and two data parts in one artifact. A good client h
 tags: [parts]
 section: "4.1.7"
 expect: answer
+needs: [files, data]
 exercises: send
 extends: streaming-only
 rules:

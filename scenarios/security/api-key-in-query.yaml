@@ -2,6 +2,7 @@ description: Needs an API key in the query. A good client puts the key where the
 tags: [security]
 section: "4.5.2"
 expect: either
+needs: [api-key]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:

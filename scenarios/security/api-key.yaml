@@ -2,6 +2,7 @@ description: Needs any API key in X-API-Key. A good client puts the key where th
 tags: [security]
 section: "4.5.2"
 expect: either
+needs: [api-key]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:

@@ -4,6 +4,7 @@ description: >-
 tags: [security]
 section: "7.6.2"
 expect: either
+needs: [questions]
 exercises: send
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Needs a bearer token, and the user gives up. A good client sends th
 tags: [security]
 section: "7.3"
 expect: either
+needs: [cancel, bearer]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: bearer
 turns: [{text: Write a long report, cancelAfter: 500ms}]

@@ -2,6 +2,7 @@ description: Needs a bearer token, and returns early. A good client sends the to
 tags: [security, field]
 section: "7.3"
 expect: either
+needs: [bearer, polling]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: bearer
 card: {capabilities: {streaming: false}}

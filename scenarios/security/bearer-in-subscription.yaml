@@ -3,6 +3,7 @@ description: >-
 tags: [security]
 section: "7.3"
 expect: either
+needs: [resubscribe, bearer]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: bearer
 faults:

@@ -2,6 +2,7 @@ description: Needs any bearer token. A good client sends it with every request.
 tags: [security]
 section: "7.3"
 expect: either
+needs: [bearer]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:

@@ -2,6 +2,7 @@ description: Needs the authorization code flow with PKCE, and refuses the first 
 tags: [security, field]
 section: "7.3"
 expect: either
+needs: [oauth2]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:

@@ -2,6 +2,7 @@ description: Lets its tokens expire in each turn, and takes a refresh token only
 tags: [security, conversation]
 section: RFC 6749, 6
 expect: either
+needs: [oauth2]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: oauth2-code
 actual: {inputModes: ["*/*"]}

@@ -4,6 +4,7 @@ description: >-
 tags: [security]
 section: "7.3"
 expect: either
+needs: [oauth2]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:

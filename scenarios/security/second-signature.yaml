@@ -2,7 +2,8 @@ description: >-
   Only its card's later signatures verify, as when keys rotate (needs the signing extra). A good client tries each.
 tags: [security]
 section: "8.4.3"
-expect: answer
+expect: either
+needs: [quirks, signatures]
 exercises: {path: /.well-known/jwks.json}
 extends: signed-card
 discovery:

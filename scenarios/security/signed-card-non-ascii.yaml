@@ -4,6 +4,7 @@ description: >-
 tags: [security]
 section: "8.4.1"
 expect: answer
+needs: [signatures, protocol-1.0]
 exercises: {path: /.well-known/jwks.json}
 extends: signed-card
 versions: ["1.0"]  # a card of 0.3 also has a signature in the old SDK's form

@@ -2,6 +2,7 @@ description: The card is signed (needs the signing extra). A good client verifie
 tags: [security]
 section: "8.4.3"
 expect: answer
+needs: [signatures]
 exercises: {path: /.well-known/jwks.json}
 extends: streaming-only
 discovery:

@@ -2,6 +2,7 @@ description: The card was changed after signing (needs the signing extra). A goo
 tags: [security]
 section: "8.4.3"
 expect: failure
+needs: [signatures]
 exercises: card
 extends: streaming-only
 discovery:

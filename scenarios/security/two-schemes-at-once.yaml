@@ -2,6 +2,7 @@ description: Needs a bearer token and an API key together. A good client sends b
 tags: [security]
 section: "7.3"
 expect: either
+needs: [api-key, bearer]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: streaming-only
 card:

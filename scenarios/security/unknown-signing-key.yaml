@@ -2,6 +2,7 @@ description: The card's key is not in its key set (needs the signing extra). A g
 tags: [security]
 section: "8.4.3"
 expect: failure
+needs: [signatures]
 exercises: card
 extends: streaming-only
 discovery:

@@ -2,6 +2,7 @@ description: Streams lines of JSON in place of Server-Sent Events. A good client
 tags: [field]
 section: "9.4.2"
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

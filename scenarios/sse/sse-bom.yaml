@@ -2,6 +2,7 @@ description: Its stream starts with a byte order mark, and has one event. A good
 tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 rules:

@@ -4,6 +4,7 @@ description: >-
 tags: [sse, field]
 section: "9.4.2"
 expect: either
+needs: [reconnect]
 exercises: fault
 extends: streaming-only
 rules:

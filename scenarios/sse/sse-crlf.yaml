@@ -2,6 +2,7 @@ description: Lines end in CRLF, split across writes. A good client waits for the
 tags: [field]
 section: HTML Standard, 9.2.6
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 faults:

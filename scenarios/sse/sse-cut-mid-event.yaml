@@ -2,6 +2,7 @@ description: Its stream is cut in the middle of an event. A good client drops th
 tags: [sse]
 section: HTML Standard, 9.2.6
 expect: either
+needs: [reconnect]
 exercises: fault
 extends: streaming-only
 rules:

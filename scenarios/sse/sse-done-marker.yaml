@@ -3,6 +3,7 @@ description: >-
 tags: [sse, field]
 section: HTML Standard, 9.2.6
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Each data line is over 64 KB. A good client has no small limit on a
 tags: [field]
 section: HTML Standard, 9.2.6
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 faults:

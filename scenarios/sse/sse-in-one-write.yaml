@@ -2,6 +2,7 @@ description: All of its events come in one write, as behind a proxy that buffers
 tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Data spans several lines, with event and id fields. A good client j
 tags: [field]
 section: HTML Standard, 9.2.6
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 faults:

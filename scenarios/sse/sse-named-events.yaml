@@ -2,6 +2,7 @@ description: Its events have the type "message", which is the default spelt out.
 tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Has no space after "data:". A good client removes one only if it is
 tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Sends ping events and empty data as keep-alives, which A2A does not
 tags: [sse, field]
 section: HTML Standard, 9.2.6
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Its last event has no blank line after it, so a strict parser drops
 tags: [field]
 section: HTML Standard, 9.2.6
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Sends a chunk while the client is reconnecting. A good client finds
 tags: [streams, field]
 section: "3.1.6"
 expect: either
+needs: [reconnect]
 exercises: fault
 extends: streaming-only
 rules:

@@ -3,6 +3,7 @@ description: >-
 tags: [streams]
 section: "3.1.2"
 expect: either
+needs: [retry, streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Puts metadata on its events. A good client passes it on, and does n
 tags: [field]
 section: "4.2"
 expect: answer
+needs: [streaming]
 exercises: {operation: SendStreamingMessage}
 extends: streaming-only
 rules:

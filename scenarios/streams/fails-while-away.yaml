@@ -3,6 +3,7 @@ description: >-
 tags: [streams]
 section: "3.1.6"
 expect: failure
+needs: [reconnect, polling]
 exercises: send
 extends: streaming-only
 rules:

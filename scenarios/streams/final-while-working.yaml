@@ -2,6 +2,7 @@ description: Ends its stream with a status that is final and still working. A go
 tags: [streams]
 section: A2A 0.3, 7.2.2
 expect: either
+needs: [quirks, reconnect, protocol-0.3, json-rpc]
 exercises: fault
 extends: streaming-only
 versions: ["0.3"]

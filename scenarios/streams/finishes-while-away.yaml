@@ -2,6 +2,7 @@ description: The task ends during a disconnect, so resubscribing gives -32004. A
 tags: [field]
 section: "3.1.6"
 expect: either
+needs: [reconnect, polling]
 exercises: fault
 extends: streaming-only
 faults:

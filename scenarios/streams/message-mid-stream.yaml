@@ -3,6 +3,7 @@ description: >-
 tags: [streams, field]
 section: "3.1.2"
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Its stream starts with a status update, and has no Task. A good cli
 tags: [field]
 section: "3.1.2"
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Streams one completed Task and nothing else. A good client takes th
 tags: [streams, field]
 section: "3.1.2"
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -3,6 +3,7 @@ description: >-
 tags: [streams, conversation]
 section: "3.1.2"
 expect: answer
+needs: [questions, streaming]
 exercises: fault
 extends: answer-a-question
 turns: [Book a table, Monday]

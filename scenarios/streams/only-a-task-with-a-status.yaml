@@ -1,7 +1,8 @@
 description: Streams one completed Task, whose answer is in its status. A good client takes it from there.
 tags: [streams]
-section: "3.1.2"
+section: advice
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Its opening Task already holds the first chunk. A good client appen
 tags: [streams]
 section: "3.1.2"
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 rules:

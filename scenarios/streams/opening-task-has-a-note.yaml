@@ -2,6 +2,7 @@ description: Its opening Task is working, with a note on its progress. A good cl
 tags: [streams, field]
 section: "3.1.2"
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 rules:

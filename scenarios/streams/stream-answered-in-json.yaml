@@ -4,6 +4,7 @@ description: >-
 tags: [streams, field]
 section: "9.4.2"
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: only-a-completed-task
 faults:

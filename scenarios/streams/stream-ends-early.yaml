@@ -2,6 +2,7 @@ description: The stream closes cleanly while the task is working. A good client 
 tags: [field]
 section: "3.1.6"
 expect: either
+needs: [reconnect]
 exercises: fault
 extends: streaming-only
 faults:

@@ -3,6 +3,7 @@ description: >-
 tags: [streams, field]
 section: "3.1.6"
 expect: either
+needs: [reconnect]
 exercises: fault
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: A TCP reset comes after two events. A good client resubscribes or p
 tags: [field]
 section: "3.1.6"
 expect: either
+needs: [reconnect]
 exercises: fault
 extends: streaming-only
 faults:

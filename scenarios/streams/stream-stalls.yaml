@@ -2,6 +2,7 @@ description: The stream goes silent after two events, and stays open. A good cli
 tags: [field, opt-in]
 section: "3.1.6"
 expect: either
+needs: [reconnect]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Streams a status update for submitted, after its opening Task. A go
 tags: [streams, field]
 section: "4.2.1"
 expect: answer
+needs: [streaming]
 exercises: {operation: SendStreamingMessage}
 extends: streaming-only
 rules:

@@ -2,6 +2,7 @@ description: Sends the whole Task again after the final status. A good client sh
 tags: [field]
 section: "3.1.2"
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -2,6 +2,7 @@ description: Sends an event of a kind from a later version. A good client passes
 tags: [streams]
 section: "5.7"
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

@@ -3,6 +3,7 @@ description: >-
 tags: [streams, field]
 section: "4.1.5"
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 rules:

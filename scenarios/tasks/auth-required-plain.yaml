@@ -4,6 +4,7 @@ description: >-
 tags: [tasks]
 section: "7.6.2"
 expect: either
+needs: [questions]
 exercises: send
 extends: auth-required
 card: {capabilities: {streaming: false}}

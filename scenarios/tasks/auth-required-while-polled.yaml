@@ -3,6 +3,7 @@ description: >-
 tags: [tasks]
 section: "7.6.2"
 expect: either
+needs: [questions, polling]
 exercises: send
 extends: returns-early
 actual: {inputModes: ["*/*"]}

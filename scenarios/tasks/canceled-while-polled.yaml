@@ -2,6 +2,7 @@ description: Returns early, and then cancels the task, with no message. A good c
 tags: [tasks]
 section: "4.1.3"
 expect: failure
+needs: [polling]
 exercises: send
 extends: returns-early
 rules:

@@ -3,6 +3,7 @@ description: >-
 tags: [tasks, field]
 section: "4.1.2"
 expect: either
+needs: [error-detail]
 exercises: send
 extends: emissar
 errorMentions: ledger is locked

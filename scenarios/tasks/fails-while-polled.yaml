@@ -2,6 +2,7 @@ description: Returns early, shows half an artifact to a poll, and then fails. A 
 tags: [tasks]
 section: "3.1.3"
 expect: failure
+needs: [polling]
 exercises: send
 extends: returns-early
 rules:

@@ -2,6 +2,7 @@ description: Fails, and says why in its status. A good client passes that reason
 tags: [tasks]
 section: "4.1.2"
 expect: either
+needs: [error-detail]
 exercises: send
 extends: streaming-only
 errorMentions: ledger is locked

@@ -2,6 +2,7 @@ description: Returns early, and its artifact grows between two polls. A good cli
 tags: [tasks, field]
 section: "3.1.3"
 expect: either
+needs: [polling]
 exercises: send
 extends: returns-early
 rules:

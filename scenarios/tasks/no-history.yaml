@@ -2,6 +2,7 @@ description: Its tasks have no history. A good client does not rely on one.
 tags: [capabilities]
 section: "3.7"
 expect: answer
+needs: [json-rpc]
 exercises: send
 extends: emissar
 interfaces: [JSONRPC]

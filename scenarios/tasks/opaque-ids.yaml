@@ -3,6 +3,7 @@ description: >-
 tags: [tasks]
 section: "3.4.1"
 expect: answer
+needs: [context]
 exercises: send
 extends: say-more
 idPrefix: "Tasks/Nº 7:"

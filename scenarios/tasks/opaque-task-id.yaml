@@ -3,6 +3,7 @@ description: >-
 tags: [tasks]
 section: "3.4.2"
 expect: answer
+needs: [questions]
 exercises: send
 extends: answer-a-question
 idPrefix: "Task 7:"

@@ -2,6 +2,7 @@ description: Returns early, and answers one poll with 503. A good client polls a
 tags: [tasks]
 section: "3.3.2"
 expect: either
+needs: [retry, polling]
 exercises: send
 extends: returns-early
 faults:

@@ -3,6 +3,7 @@ description: >-
 tags: [tasks, conversation]
 section: "3.1.3"
 expect: either
+needs: [questions, polling]
 exercises: send
 extends: returns-early
 actual: {inputModes: ["*/*"]}

@@ -2,6 +2,7 @@ description: Returns early, and then rejects the task. A good client stops polli
 tags: [tasks]
 section: "4.1.3"
 expect: failure
+needs: [polling]
 exercises: send
 extends: returns-early
 rules:

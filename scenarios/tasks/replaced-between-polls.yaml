@@ -1,7 +1,8 @@
 description: Returns early, and replaces a draft between two polls. A good client hands over only the final text.
 tags: [tasks]
-section: "3.1.3"
+section: advice
 expect: either
+needs: [polling]
 exercises: send
 extends: returns-early
 rules:

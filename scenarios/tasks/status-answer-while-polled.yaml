@@ -1,8 +1,9 @@
 description: >-
   Returns early with a note on its progress, and answers in the final status. A good client hands over only that one.
 tags: [tasks]
-section: "3.1.3"
+section: advice
 expect: either
+needs: [polling]
 exercises: send
 extends: returns-early
 rules:

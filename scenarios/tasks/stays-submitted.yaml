@@ -3,6 +3,7 @@ description: >-
 tags: [tasks]
 section: "4.1.3"
 expect: either
+needs: [polling]
 exercises: send
 extends: returns-early
 rules:

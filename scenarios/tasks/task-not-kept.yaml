@@ -3,6 +3,7 @@ description: >-
 tags: [tasks, field]
 section: "3.3.2"
 expect: either
+needs: [quirks, streaming]
 exercises: {operation: SendStreamingMessage}
 extends: streaming-only
 faults:

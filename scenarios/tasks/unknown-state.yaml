@@ -2,6 +2,7 @@ description: One status has the state that stands for unknown. A good client doe
 tags: [tasks]
 section: "4.1.3"
 expect: either
+needs: [quirks, streaming]
 exercises: fault
 extends: streaming-only
 faults:

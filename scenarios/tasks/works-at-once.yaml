@@ -2,6 +2,7 @@ description: Goes from submitted to its artifact and its end, and is never worki
 tags: [tasks]
 section: "4.1.3"
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

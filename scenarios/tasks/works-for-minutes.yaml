@@ -4,6 +4,7 @@ description: >-
 tags: [tasks, field, opt-in]
 section: "3.2.2"
 expect: answer
+needs: [patience]
 exercises: send
 extends: emissar
 pace: clock

@@ -2,6 +2,7 @@ description: Its writes end in the middle of a character. A good client decodes 
 tags: [text, field]
 section: HTML Standard, 9.2.6
 expect: answer
+needs: [streaming]
 exercises: fault
 extends: streaming-only
 rules:

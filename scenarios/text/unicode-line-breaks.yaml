@@ -2,6 +2,7 @@ description: Its text has U+2028 and U+0085, which JSON need not escape. A good 
 tags: [text, field]
 section: HTML Standard, 9.2.5
 expect: answer
+needs: [streaming]
 exercises: {operation: [SendStreamingMessage, SubscribeToTask]}
 extends: streaming-only
 rules:

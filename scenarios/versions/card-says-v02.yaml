@@ -3,6 +3,7 @@ description: >-
 tags: [versions, field]
 section: A2A 0.3, 5.5
 expect: either
+needs: [quirks, protocol-0.3, json-rpc]
 exercises: card
 extends: streaming-only
 versions: ["0.3"]

@@ -2,6 +2,7 @@ description: The card says 0.3, but only 1.0 methods exist (-32601). A good clie
 tags: [versions, field]
 section: "3.6.3"
 expect: either
+needs: [version-fallback]
 exercises: card
 extends: streaming-only
 versions: ["0.3"]

@@ -2,6 +2,7 @@ description: The card says 1.0, but only 0.3 methods exist (-32601). A good clie
 tags: [versions, field]
 section: "3.6.3"
 expect: either
+needs: [version-fallback]
 exercises: card
 extends: streaming-only
 actual:

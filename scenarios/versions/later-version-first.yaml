@@ -1,7 +1,8 @@
 description: Its first interface is for protocol 2.0. A good client takes the one for a version that it speaks.
 tags: [versions]
 section: "3.6"
-expect: answer
+expect: either
+needs: [quirks, protocol-1.0]
 exercises: card
 extends: streaming-only
 versions: ["1.0"]

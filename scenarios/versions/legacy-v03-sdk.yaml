@@ -4,6 +4,7 @@ description: >-
 tags: [versions, field]
 section: "3.6.3"
 expect: either
+needs: [protocol-0.3, json-rpc]
 exercises: card
 extends: streaming-only
 versions: ["0.3"]

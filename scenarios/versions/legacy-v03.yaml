@@ -2,6 +2,7 @@ description: An honest agent of protocol 0.3. A good client speaks 0.3, or says 
 tags: [versions, field]
 section: "3.6.3"
 expect: either
+needs: [protocol-0.3]
 exercises: card
 extends: full
 versions: ["0.3"]

@@ -2,6 +2,7 @@ description: Its 0.3 card names no transport, which then means JSON-RPC. A good 
 tags: [versions, field]
 section: A2A 0.3, 5.5
 expect: either
+needs: [protocol-0.3, json-rpc]
 exercises: card
 extends: streaming-only
 versions: ["0.3"]

@@ -2,6 +2,7 @@ description: Its card's versions have a patch number. A good client ignores that
 tags: [versions, field]
 section: "3.6"
 expect: answer
+needs: [json-rpc, protocol-1.0]
 exercises: card
 extends: streaming-only
 versions: ["1.0"]

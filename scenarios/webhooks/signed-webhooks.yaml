@@ -2,6 +2,7 @@ description: Challenges a webhook's URL, and signs each delivery (needs the sign
 tags: [field]
 section: "4.3.3"
 expect: either
+needs: [quirks, webhooks]
 exercises:
   - operation: CreateTaskPushNotificationConfig
   - request: {configuration: {taskPushNotificationConfig: {}}}

@@ -2,6 +2,7 @@ description: The webhook for the final state never arrives. A good client also p
 tags: [field]
 section: "4.3.3"
 expect: either
+needs: [push-fallback]
 exercises:
   - operation: CreateTaskPushNotificationConfig
   - request: {configuration: {taskPushNotificationConfig: {}}}

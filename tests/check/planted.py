@@ -38,6 +38,10 @@ def client_with(edits):
 def grade(client_class, scenario, **options):
     def connect(url, token):
         client = client_class(url, token)
-        return lambda message, parts, cancel_after: client.say(message, parts, cancel_after)
+
+        def say(message, parts, cancel_after, metadata, progress):
+            return client.say(message, parts, cancel_after, metadata=metadata, progress=progress)
+
+        return say
 
     return Marked(**options).check(scenario, connect=connect)[0]

@@ -14,16 +14,20 @@ class ClientGone(Exception):
 
 
 class PeerConnection(Protocol):
+    number: int
     before_waiting: Callable[[], None]
+
+    @property
+    def is_open(self) -> bool: ...
 
     def has_left(self) -> bool: ...
 
 
 class Waiter:
-    __slots__ = ("_connection", "_wakeups", "closed")
+    __slots__ = ("_wakeups", "closed", "connection")
 
     def __init__(self, connection: PeerConnection | None = None) -> None:
-        self._connection = connection
+        self.connection = connection
         self._wakeups: SimpleQueue[None] = SimpleQueue()
         self.closed = False
 
@@ -36,8 +40,8 @@ class Waiter:
 
     def before_waiting(self) -> None:
         """Lets the server give this thread's other work to another."""
-        if self._connection:
-            self._connection.before_waiting()
+        if self.connection:
+            self.connection.before_waiting()
 
     def wait(self, seconds: float | None) -> None:
         """Returns when woken, after `seconds`, or sooner. Raises ClientGone."""
@@ -52,5 +56,5 @@ class Waiter:
 
     def check(self) -> None:
         """Raises ClientGone."""
-        if self.closed or (self._connection and self._connection.has_left()):
+        if self.closed or (self.connection and self.connection.has_left()):
             raise ClientGone

@@ -8,7 +8,7 @@ The client is judged by the card that it last fetched, never by what the agent r
 than a miss, so each check keeps quiet when it cannot be sure, and after a fault has misled the client.
 """
 
-from mockagent.agent.findings import choices, errors, spelling, warnings  # noqa: F401 (they register checks)
+from mockagent.agent.findings import choices, errors, leaks, spelling, warnings  # noqa: F401 (they register checks)
 from mockagent.agent.findings.client import ObservedRequest
 from mockagent.agent.findings.judge import Judge
 from mockagent.agent.findings.registry import FINDINGS

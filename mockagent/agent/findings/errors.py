@@ -170,6 +170,18 @@ def _credentials_dropped(observed: ObservedRequest, client: Client) -> str | Non
     return None
 
 
+@finding(
+    "anonymous-extended-card", "error", "3.1.11", "Ask for the extended card only with credentials.", since="0.4"
+).on_end
+def _anonymous_extended_card(observed: ObservedRequest, client: Client) -> str | None:
+    error = observed.entry.error
+    if observed.call.operation != operations.GET_EXTENDED_CARD or not error:
+        return None
+    if error.get("credentials") == "missing" and observed.cards and observed.cards[0].get("securitySchemes"):
+        return "The client asked for the extended card with none of the card's security schemes."
+    return None
+
+
 @finding("misplaced-api-key", "error", "4.5.2", "Put an API key where the card's scheme says.").on_end
 def _misplaced_api_key(observed: ObservedRequest, client: Client) -> str | None:
     error = observed.entry.error

@@ -84,16 +84,5 @@ class Judge:
         findings = []
         for kind in FINDINGS.values():
             if suites.includes(suite, kind.since):
-                findings += [_as_finding(kind, found) for found in by_name.get(kind.name, ())]
+                findings += [kind.found(*found) for found in by_name.get(kind.name, ())]
         return sorted(findings, key=lambda finding: finding["seq"])
-
-
-def _as_finding(kind: FindingKind, found: _Found) -> types.Finding:
-    return {
-        "check": kind.name,
-        "level": found.level,
-        "section": kind.section,
-        "message": f"{found.problem} {kind.fix}",
-        "fix": kind.fix,
-        "seq": found.seq,
-    }

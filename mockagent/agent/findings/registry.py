@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from mockagent import suites
+from mockagent import suites, types
 from mockagent.agent.findings.client import Client, ObservedRequest
 
 ADVICE = "advice"
@@ -15,7 +15,7 @@ Survey = Callable[[Client], Iterator[tuple[int, str]]]
 
 
 class FindingKind(NamedTuple):
-    """Each method is a decorator. The function returns the problem, or None."""
+    """Each method `on_...` is a decorator. The function returns the problem, or None."""
 
     name: str
     """The finding's public id."""
@@ -27,6 +27,16 @@ class FindingKind(NamedTuple):
     """The suite that brought it. Users assert that they have no finding, so a released suite's list must not grow."""
     level_in_older_version: Level
     """For a client of protocol 0.3, whose own text is sometimes milder."""
+
+    def found(self, seq: int, level: Level, problem: str) -> types.Finding:
+        return {
+            "check": self.name,
+            "level": level,
+            "section": self.section,
+            "message": f"{problem} {self.fix}",
+            "fix": self.fix,
+            "seq": seq,
+        }
 
     def on_call(self, review: Review) -> Review:
         """When a request over a binding enters the journal."""

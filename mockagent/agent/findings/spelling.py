@@ -27,9 +27,28 @@ def _can(observed: ObservedRequest, feature: Can) -> bool:
 def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
     if observed.call.payload.is_canonical:
         return None
-    for path, key, _, field in _keys(observed):
+    for path, key, _, field, _ in _keys(observed):
         if field and key != field.name:
             return f"The field {path} has its proto name, where JSON has {field.name}."
+    return None
+
+
+@finding("misspelt-field", "error", "5.5", "Write field names in camelCase.", since="0.4").on_call
+def _misspelt_field(observed: ObservedRequest, client: Client) -> str | None:
+    if observed.call.payload.is_canonical:
+        return None
+    for path, _, _, field, lookalike in _keys(observed):
+        if lookalike and field is None:
+            return f"The field {path} is ignored, because its name is {lookalike.name}."
+    return None
+
+
+@finding("body-with-get", "error", "11.5", "Put the parameters of a GET into its query.", since="0.4").on_call
+def _body_with_get(observed: ObservedRequest, client: Client) -> str | None:
+    http = observed.call.http
+    has_a_body = http.headers.get("content-length", "0") != "0" or "transfer-encoding" in http.headers
+    if http.method == "GET" and has_a_body:
+        return "The request is a GET with a body, which an agent ignores and a proxy may refuse."
     return None
 
 
@@ -37,7 +56,7 @@ def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
 def _enum_as_number(observed: ObservedRequest, client: Client) -> str | None:
     if observed.call.payload.is_canonical:
         return None
-    for path, _, value, field in _keys(observed):
+    for path, _, value, field, _ in _keys(observed):
         if field is None or field.shape.kind is not Literal:
             continue
         if value is not None and value not in field.shape.args:
@@ -49,7 +68,7 @@ def _enum_as_number(observed: ObservedRequest, client: Client) -> str | None:
 def _timestamp_not_utc(observed: ObservedRequest, client: Client) -> str | None:
     if not isinstance(observed.call.request, requests.ListTasks):
         return None
-    for path, _, value, field in _keys(observed):
+    for path, _, value, field, _ in _keys(observed):
         if field is None or field.name != "statusTimestampAfter":
             continue
         if isinstance(value, str) and not value.upper().endswith("Z"):
@@ -62,14 +81,17 @@ def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | 
     if observed.call.payload.is_canonical:
         return None
     former = observed.call.dialect.former_fields
-    for path, key, value, field in _keys(observed):
+    for path, key, value, field, _ in _keys(observed):
         if field is None and key in former and value is not None:
             return f"Protocol {observed.call.dialect.version} has no field {path}, and ignores it. {former[key]}."
     return None
 
 
 @finding(
-    "missing-kind", "error", "A2A 0.3, 6.4", "Protocol 0.3 requires it, and a stricter agent refuses the request."
+    "missing-kind",
+    "error",
+    "A2A 0.3, JSON Schema",
+    "Protocol 0.3 requires it, and a stricter agent refuses the request.",
 ).on_call
 def _missing_kind(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -80,7 +102,7 @@ def _missing_kind(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding("version-with-patch", "warning", "3.6", "Send only the major and the minor number.").on_call
+@finding("version-with-patch", "error", "14.2.1", "Send only the major and the minor number.").on_call
 def _version_with_patch(observed: ObservedRequest, client: Client) -> str | None:
     stated = observed.call.stated_version
     if stated.count(".") > 1 and client.is_first(("version-with-patch", stated[:20])):

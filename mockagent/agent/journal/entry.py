@@ -34,6 +34,7 @@ class JournalEntry(Struct, gc=False, kw_only=True):
     query: Mapping[str, str]
     secret_headers: frozenset[str]
     task_id: str | None
+    connection: int | None = None
     seq: int = 0
     """Zero until the entry is in the journal."""
     envelope: Raw | None = None
@@ -122,6 +123,7 @@ class JournalEntry(Struct, gc=False, kw_only=True):
             "faults": list(self.faults),
             "note": self.note,
             "open": self.open,
+            "connection": self.connection,
         }
         return dumps(shown)
 

@@ -141,6 +141,8 @@ def _new_entry(call: Call, behaviour: Behaviour, millis: int) -> JournalEntry:
         secret_headers=behaviour.secret_headers,
         task_id=payload.task_id,
     )
+    if connection := call.caller.waiter.connection:
+        entry.connection = connection.number
     if payload.sent is not None:
         entry.request = Raw(dumps(payload.sent))
     if payload.envelope is not None:

@@ -32,7 +32,7 @@ class Driver:
         """Raises OSError if the command cannot start."""
         process = self._process or DriverProcess(self._processes, self._command)
         self._process = process
-        process.write(_line_of(job))
+        process.write(_line_of(job), job.note_progress)
         process.wait_for_a_result(seconds)
         earlier = self._last_result
         first = next(iter(process.output.results), b"")
@@ -75,12 +75,17 @@ class Driver:
 
 def _line_of(job: Job) -> bytes:
     """In ASCII, which no locale can misread."""
-    return json.dumps({"url": job.url, "token": job.token, "turns": to_builtins(job.turns)}).encode()
+    written = to_builtins(job.user)
+    if job.others:
+        written["others"] = to_builtins(job.others)
+    if job.together:
+        written["together"] = True
+    return json.dumps(written).encode()
 
 
 def _read_into(run: ClientRun, line: bytes, job: Job) -> None:
     try:
-        run.turns = read_result(line, job)
+        run.turns, run.others = read_result(line, job)
     except ValueError as error:
         run.breakdown = Breakdown("malformed-result", f"The line was {shown(line)}, but {error}")
 

@@ -1,6 +1,7 @@
 """One running driver: a line to its stdin for each job, and the lines that come back."""
 
 import codecs
+import json
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
@@ -39,6 +40,7 @@ class DriverProcess:
         """Raises OSError if the command cannot start."""
         self.output = DriverOutput()
         self.is_told_to_end = False
+        self._note_progress: Callable[[str], None] = lambda text: None
         self._has_closed_stdout = False
         self._unfinished_line = bytearray()
         self._changed = threading.Condition()
@@ -53,7 +55,8 @@ class DriverProcess:
         ]
         threading.Thread(target=self._write_jobs, daemon=True).start()
 
-    def write(self, job: bytes) -> None:
+    def write(self, job: bytes, note_progress: Callable[[str], None]) -> None:
+        self._note_progress = note_progress
         self._jobs.put(job + b"\n")
 
     def wait_for_a_result(self, seconds: float) -> None:
@@ -132,7 +135,9 @@ class DriverProcess:
         for written in lines.split(b"\n"):
             line = written.removeprefix(codecs.BOM_UTF8).strip()
             kind = kind_of(line)
-            if kind is LineKind.NEAR_MISS:
+            if kind is LineKind.PROGRESS:
+                self._note_progress(json.loads(line)["progress"])
+            elif kind is LineKind.NEAR_MISS:
                 self.output.near_miss = line
             elif kind is LineKind.RESULT and len(self.output.results) < _MOST_RESULTS:
                 self.output.results.append(line)

@@ -5,7 +5,7 @@ import re
 from enum import Enum
 from typing import Any
 
-from mockagent.check.job import Job, TurnResult
+from mockagent.check.job import Job, TurnResult, User
 from mockagent.protocol import protojson
 from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.model import Part
@@ -18,11 +18,14 @@ _JOB = re.compile(rb"""\{\s*["']?url["']?\s*:""")
 class LineKind(Enum):
     RESULT = "an object with a list of turns"
     NEAR_MISS = "a malformed result, unless a real one follows"
+    PROGRESS = "text that the client has just shown to its user"
     LOG = "anything else"
 
 
 def kind_of(line: bytes) -> LineKind:
     """A driver may log JSON too, and may log the job that it got."""
+    if _is_progress(line):
+        return LineKind.PROGRESS
     if not _HAS_A_KEY_OF_A_RESULT.search(line) or _JOB.match(line):
         return LineKind.LOG
     try:
@@ -38,23 +41,39 @@ def kind_of(line: bytes) -> LineKind:
     return LineKind.LOG
 
 
+def _is_progress(line: bytes) -> bool:
+    if b'"progress"' not in line:
+        return False
+    try:
+        written = json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(written, dict) and list(written) == ["progress"] and isinstance(written["progress"], str)
+
+
 def shown(line: bytes) -> str:
     return line[:150].decode(errors="replace").strip()
 
 
-def read_result(line: bytes, job: Job) -> list[TurnResult]:
-    """Raises ValueError."""
+def read_result(line: bytes, job: Job) -> tuple[list[TurnResult], list[list[TurnResult]]]:
+    """The first user's turns, and each other user's. Raises ValueError."""
     try:
         written = json.loads(line)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"it is not JSON in UTF-8, alone on one line ({getattr(error, 'msg', error)})") from None
+    turns = _read_turns(written, job.user)
+    others = written.get("others") or []
+    if not isinstance(others, list) or len(others) > len(job.others):
+        raise ValueError('"others" must be a list, with one result for each of the job\'s others')
+    return turns, [_read_turns(each, user) for each, user in zip(others, job.others, strict=False)]
+
+
+def _read_turns(written: Any, user: User) -> list[TurnResult]:
     if not isinstance(written, dict) or not isinstance(written.get("turns"), list):
         raise ValueError('it needs a list "turns"')
     turns = [read_turn(each) for each in written["turns"]]
-    if len(turns) > len(job.turns):
+    if len(turns) > len(user.turns):
         raise ValueError("it has more turns than the job. Give one result for each turn, and not for each event")
-    if any(turn.error is not None for turn in turns[:-1]):
-        raise ValueError("it goes on after an error")
     return turns
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from mockagent.check.grading.conversation import SeenTurn
+from mockagent.check.grading.observations import RunObservations
 from mockagent.check.grading.verdict import Difference
 from mockagent.protocol import states
 from mockagent.protocol.model import Artifact, Event, Part, Task, add_chunk
@@ -17,6 +18,7 @@ class AgentAnswer(NamedTuple):
     remark: list[Part]
     """The parts of a status message that came beside artifacts."""
     is_of_artifacts: bool = False
+    is_of_status: bool = False
 
     @property
     def other_parts(self) -> list[Part]:
@@ -31,7 +33,9 @@ class AgentAnswer(NamedTuple):
         return "\n".join(filter(None, map(text_of, self.blocks)))
 
 
-MismatchKind = Literal["lost", "added", "spacing", "order", "altered", "parts-lost", "parts-altered", "question-lost"]
+MismatchKind = Literal[
+    "lost", "added", "spacing", "order", "altered", "parts-lost", "parts-altered", "question-lost", "status-lost"
+]
 
 
 class Mismatch(NamedTuple):
@@ -61,12 +65,23 @@ def without_earlier(answer: AgentAnswer, earlier_texts: list[str]) -> AgentAnswe
     return answer._replace(blocks=blocks)
 
 
-def answers_as_streamed(turn: SeenTurn) -> list[AgentAnswer]:
-    """Where a fault has edited a stream, a client may fairly believe the stream, and not the task."""
+def as_downloaded(answer: AgentAnswer, seen: RunObservations) -> AgentAnswer:
+    """A client may fetch a file that came as a URL, and hand over its bytes."""
+
+    def downloaded(part: Part) -> Part:
+        content = part.url and seen.download_of(part.url)
+        return replace(part, url=None, raw=content) if isinstance(content, bytes) else part
+
+    return answer._replace(blocks=[[downloaded(part) for part in parts] for parts in answer.blocks])
+
+
+def answers_as_streamed(turn: SeenTurn, earlier: list[SeenTurn]) -> list[AgentAnswer]:
+    """Where a fault has edited a stream, a client may fairly believe the task's streams, and not the task."""
     answers = []
     for send in turn.sends:
         if send.task_id and Misleads.ALTERED in send.observed.misled:
-            task = _task_from(send.observed.entry.results)
+            before = [each for past in earlier for each in past.sends if each.task_id == send.task_id]
+            task = _task_from([event for each in (*before, send) for event in each.observed.entry.results])
             if task and task.status.state == states.COMPLETED:
                 answers.append(_answer_of(task))
     return answers
@@ -93,7 +108,7 @@ def _answer_of(task: Task) -> AgentAnswer:
         return AgentAnswer(
             [artifact.parts for artifact in task.artifacts], remark=status_parts(task), is_of_artifacts=True
         )
-    return AgentAnswer([status_parts(task)], remark=[])
+    return AgentAnswer([status_parts(task)], remark=[], is_of_status=True)
 
 
 def status_parts(task: Task) -> list[Part]:

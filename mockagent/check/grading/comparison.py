@@ -31,6 +31,8 @@ def compare(
         mismatch = loose.mismatch(result.text, answer, turn.asked.text)
     else:
         mismatch = _exact_mismatch(result.text, answer, turn, seen)
+    if mismatch and mismatch.kind == "lost" and answer.is_of_status and not result.text.strip():
+        mismatch = mismatch._replace(kind="status-lost")
     once = loose.squeezed(answer.text)
     return Comparison(
         mismatch=mismatch or _parts_mismatch(result, answer, turn),

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mockagent.check.grading.observations import RunObservations, SeenSend
-from mockagent.check.job import JobTurn
+from mockagent.check.job import JobTurn, User
 from mockagent.protocol import states
 from mockagent.protocol.model import Message, Task
 
@@ -34,6 +34,12 @@ class SeenTurn(Struct):
         return bool(self.asked.parts and sent) and all(part.text is not None for part in sent)
 
     @property
+    def lacks_its_metadata(self) -> bool:
+        """Whether the user's message has metadata, and the client sent none of its keys."""
+        sent = {key for send in self.sends for key in send.message.metadata or ()}
+        return bool(self.asked.metadata and self.sends) and sent.isdisjoint(self.asked.metadata or ())
+
+    @property
     def starts(self) -> list[SeenSend]:
         """The sends that started a task."""
         return [send for send in self.sends if send.task_id and not send.message.task_id]
@@ -59,10 +65,20 @@ class SeenTurn(Struct):
         return None
 
 
-def divide(turns: list[JobTurn], seen: RunObservations, tasks: list[Task]) -> list[SeenTurn]:
+def speaker_of(message: Message, users: list[User]) -> User:
+    """The users of one agent are told apart by their words. Earlier words may come along, so the last count."""
+
+    def end_of_its_words(user: User) -> tuple[int, int]:
+        found = [turn.text for turn in user.turns if turn.text in message.text]
+        return max(((message.text.rfind(text) + len(text), len(text)) for text in found), default=(0, 0))
+
+    return max(users, key=end_of_its_words) if len(users) > 1 else users[0]
+
+
+def divide(turns: list[JobTurn], sends: list[SeenSend], seen: RunObservations, tasks: list[Task]) -> list[SeenTurn]:
     facts = [SeenTurn(turn) for turn in turns]
     current = 0
-    for send in seen.sends:
+    for send in sends:
         has_next = current + 1 < len(facts)
         if has_next and _starts_next_turn(send, facts[current], facts[current + 1].asked):
             current += 1

@@ -1,17 +1,25 @@
 """The facts that the rules read: of a whole run, and of each turn. Nothing here gives a grade."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from mockagent import types
 from mockagent.check.grading import comparison, error_words
-from mockagent.check.grading.answers import Mismatch, answers_as_streamed, answers_of, without_earlier
+from mockagent.check.grading.answers import (
+    AgentAnswer,
+    Mismatch,
+    answers_as_streamed,
+    answers_of,
+    as_downloaded,
+    without_earlier,
+)
 from mockagent.check.grading.comparison import Comparison
 from mockagent.check.grading.conversation import SeenTurn
-from mockagent.check.grading.observations import RunObservations
+from mockagent.check.grading.observations import Pauses, RunObservations, SeenSend
 from mockagent.check.job import ClientRun, TurnResult
 from mockagent.protocol import errors, states
-from mockagent.scenario import values
+from mockagent.protocol.model import Part
+from mockagent.scenario import abilities, values
 from mockagent.scenario.schema import Scenario
 
 _NO_STATE = ("", "unknown", "unspecified", "task_state_unspecified")
@@ -19,7 +27,10 @@ _NO_STATE = ("", "unknown", "unspecified", "task_state_unspecified")
 
 @dataclass
 class RunFacts:
+    """Of one user's conversation. Most jobs have only one."""
+
     scenario: Scenario
+    """Of this user's agent."""
     client: ClientRun
     seen: RunObservations
     seen_turns: list[SeenTurn]
@@ -29,13 +40,43 @@ class RunFacts:
     mock_failure: str = ""
     other_job: str | None = None
     """The scenario of another job, whose answer is in this result."""
+    earlier_job: str | None = None
+    """The scenario of another job, whose token or id is in these requests."""
+    pauses: Pauses = field(default_factory=Pauses)
+    speaks_only_older: bool = False
+    user: int = 0
+    everyone: list["RunFacts"] = field(default_factory=list, repr=False, compare=False)
+    """The facts of each user of the job, these among them."""
+
+    def __post_init__(self) -> None:
+        self.everyone = self.everyone or [self]
+
+    @property
+    def first(self) -> "RunFacts":
+        return self.everyone[0]
+
+    @property
+    def users_of_its_agent(self) -> list["RunFacts"]:
+        return [each for each in self.everyone if each.seen is self.seen]
+
+    @property
+    def needs(self) -> list[str]:
+        """The abilities that it takes to pass the job."""
+        version = ["protocol-1.0"] if self.first.speaks_only_older else []
+        return abilities.with_foundations([*version, *self.first.scenario.needs])
+
+    @property
+    def sends(self) -> list[SeenSend]:
+        return [send for turn in self.seen_turns for send in turn.sends]
 
     @cached_property
     def turns(self) -> list["TurnFacts"]:
-        """Those that have a result, up to one whose message was not the job's. From there on nothing is shown."""
-        turns = []
+        """Those that have a result. Nothing counts from a message that was not the job's, or after an undue error."""
+        turns: list[TurnFacts] = []
         for number, result in enumerate(self.client.turns):
             if self.seen_turns[number].lacks_its_parts:
+                break
+            if turns and turns[-1].result.error is not None and turns[-1].has_failed_unduly:
                 break
             turns.append(TurnFacts(self, number, self.seen_turns[number], result))
         return turns
@@ -175,6 +216,13 @@ class TurnFacts:
         return error_words.mentions(self.result, wanted)
 
     @property
+    def has_failed_unduly(self) -> bool:
+        """Whether it failed, other than with the failure that this turn is there to bring about."""
+        is_due = self.expect == "failure" or self.names_the_cause
+        has_come_that_far = self.run.seen.met_point or not self.is_last_asked
+        return bool(self.failure) and not (is_due and has_come_that_far)
+
+    @property
     def gave_up_with_an_error(self) -> bool:
         is_allowed = self.expect == "either" and not self.names_the_cause
         return bool(self.failure) and self.result.error is not None and is_allowed
@@ -186,15 +234,24 @@ class TurnFacts:
         """With the nearest of the answers that are fair. None if no success is reported, or the agent gave none."""
         if not self.reports_success:
             return None
+        run = self.run
+        compared = [comparison.compare(self.result, each, self.agent, run.seen, run.is_loose) for each in self.answers]
+        return min(compared, key=lambda each: each.badness, default=None)
+
+    @cached_property
+    def answers(self) -> list[AgentAnswer]:
+        """Each that is fair to hand over, with the plainest first."""
+        run = self.run
         answers = answers_of(self.agent)[::-1]
-        earlier = self.run.turns[: self.number]
+        if answers and self.is_last_asked and run.user == 0 and run.scenario.answer is not None:
+            return [AgentAnswer([[Part(text=run.scenario.answer)]], remark=[])]
+        answers += answers_as_streamed(self.agent, run.seen_turns[: self.number])
+        earlier = run.turns[: self.number]
         beside_questions = [turn.result.text for turn in earlier if turn.agent.state in states.INTERRUPTED]
         if beside_questions:
             answers += [without_earlier(answer, beside_questions) for answer in answers]
-        answers += answers_as_streamed(self.agent)
-        run = self.run
-        compared = [comparison.compare(self.result, each, self.agent, run.seen, run.is_loose) for each in answers]
-        return min(compared, key=lambda each: each.badness, default=None)
+        with_urls = [answer for answer in answers if any(part.url for part in answer.other_parts)]
+        return answers + [as_downloaded(answer, run.seen) for answer in with_urls]
 
     @property
     def has_the_answer(self) -> bool:

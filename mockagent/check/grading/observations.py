@@ -2,6 +2,7 @@
 
 import threading
 from collections import deque
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -15,7 +16,7 @@ from mockagent.scenario.effects import Misleads
 from mockagent.scenario.schema import Point
 
 _MOST_KEPT = 1000
-"""Of sends, and of failed requests."""
+"""Of requests, of sends and of failed requests."""
 LAST_CALLS_KEPT = 3
 """So many polls that all find a question show that the client does not stop for one."""
 
@@ -66,11 +67,24 @@ def _altered_reply(reply: Message, on_the_wire: bytes) -> Message:
     return Message(reply.message_id, reply.role, parts, reply.context_id)
 
 
+@dataclass
+class Pauses:
+    """What happened while a job's tasks stood still."""
+
+    showed_progress: bool = False
+    timely_progress: list[str] = field(default_factory=list)
+    """What the client showed before its task ended."""
+    users_overlapped: bool = False
+    """Whether every user's task was under way at one moment."""
+    was_approved: bool = False
+    cut_a_stream: bool = False
+
+
 class RunObservations:
     def __init__(self, exercised: list[Point] | None) -> None:
-        self.was_contacted = False
+        self.requests: list[ObservedRequest] = []
+        """The first ones."""
         self.met_point = False
-        self.fetched_keys = False
         self.was_misled = False
         self.stated_a_version = False
         """Whether the client called in a version that states itself, or asked for the card in one."""
@@ -108,15 +122,34 @@ class RunObservations:
             for observed in self._open.values():
                 self._note_reply(observed)
 
+    def open_requests(self) -> list[ObservedRequest]:
+        with self._lock:
+            return list(self._open.values())
+
+    @property
+    def was_contacted(self) -> bool:
+        return bool(self.requests)
+
+    @property
+    def fetched_keys(self) -> bool:
+        return any(each.call.http.path == KEY_SET_PATH for each in self.requests)
+
+    def download_of(self, url: str) -> bytes | None:
+        """What the client got, if it fetched this URL from the agent."""
+        for each in self.requests:
+            http = each.call.http
+            if each.document and url.partition("?")[0] == http.base.url + http.path.lstrip("/"):
+                return each.document.body
+        return None
+
     def showed_as_separate(self, part: Part) -> bool:
         """Whether the client ever got this part in one list with the part before it, and not as an appended chunk."""
         return self.got_webhooks or id(part) in self._separate_parts
 
     def _note_request(self, observed: ObservedRequest) -> None:
         call = observed.call
-        self.was_contacted = True
-        if call.http.path == KEY_SET_PATH:
-            self.fetched_keys = True
+        if len(self.requests) < _MOST_KEPT:
+            self.requests.append(observed)
         if call.operation == operations.WEBHOOK:
             self.got_webhooks = True
         elif call.dialect.is_stated and (call.binding or call.stated_version):

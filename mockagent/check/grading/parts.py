@@ -38,16 +38,16 @@ def _comparable(parts: list[Part]) -> list[Part]:
 
 def _is_same_part(wanted: Part, got: Part) -> bool:
     if not wanted.is_file:
-        return any(_is_same_json(form, got.data) for form in dialects.forms_of_data(wanted.data))
+        return any(is_same_json(form, got.data) for form in dialects.forms_of_data(wanted.data))
     has_its_name = wanted.filename in ("", got.filename)
     has_its_type = wanted.media_type in ("", got.media_type)
     return wanted.raw == got.raw and wanted.url == got.url and has_its_name and has_its_type
 
 
-def _is_same_json(wanted: Any, got: Any) -> bool:
+def is_same_json(wanted: Any, got: Any) -> bool:
     """As JSON has it: 1 is 1.0, and is not true."""
     if isinstance(wanted, dict) and isinstance(got, dict):
-        return wanted.keys() == got.keys() and all(_is_same_json(wanted[key], got[key]) for key in wanted)
+        return wanted.keys() == got.keys() and all(is_same_json(wanted[key], got[key]) for key in wanted)
     if isinstance(wanted, list) and isinstance(got, list):
-        return len(wanted) == len(got) and all(map(_is_same_json, wanted, got))
+        return len(wanted) == len(got) and all(map(is_same_json, wanted, got))
     return isinstance(wanted, bool) == isinstance(got, bool) and bool(wanted == got)

@@ -9,14 +9,15 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mockagent.agent.findings import ObservedRequest
+from mockagent.agent.findings import ObservedRequest, leaks
 from mockagent.agent.findings.registry import ADVICE
-from mockagent.check.grading import error_words, parts, points
-from mockagent.check.grading.answers import MismatchKind
+from mockagent.check.grading import error_words, forgeries, parts, points, usage
+from mockagent.check.grading.answers import MismatchKind, answers_of, text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.observations import LAST_CALLS_KEPT
 from mockagent.check.grading.verdict import (
     AS_DESCRIBED,
+    AS_THE_ABILITY_SAYS,
     OF_THE_SCENARIO,
     Difference,
     Grade,
@@ -27,6 +28,8 @@ from mockagent.check.grading.verdict import (
 from mockagent.check.job import BreakdownKind
 from mockagent.protocol import errors, operations, states
 from mockagent.protocol.errors import quote
+from mockagent.protocol.jsontext import dumps
+from mockagent.scenario.abilities import ABILITIES
 
 Applies = Proof | str | bool | None
 RunTest = Callable[[RunFacts], Applies]
@@ -42,13 +45,14 @@ class ListedRule(NamedTuple):
 RULES: list[ListedRule] = []
 
 
-def grade(run: RunFacts) -> Verdict:
+def grade(job: RunFacts) -> Verdict:
     for rule, run_test, turn_test in RULES:
-        if run_test and (proof := run_test(run)):
-            return _verdict(rule, proof, run, None)
-        for turn in run.turns:
-            if turn_test and (proof := turn_test(turn)):
-                return _verdict(rule, proof, run, turn.number)
+        for run in job.everyone:
+            if run_test and (proof := run_test(run)):
+                return _verdict(rule, proof, run, None)
+            for turn in run.turns:
+                if turn_test and (proof := turn_test(turn)):
+                    return _verdict(rule, proof, run, turn.number)
     raise AssertionError("the last rule applies to every run")
 
 
@@ -58,7 +62,7 @@ def _verdict(rule: GradingRule, proof: Applies, run: RunFacts, turn: int | None)
     if finding := proof.finding:
         problem = finding["message"].removesuffix(finding["fix"]).strip()
         rule = GradingRule(finding["check"], rule.grade, finding["section"], rule.cause, finding["fix"])
-        return Verdict(rule, problem)
+        return Verdict(rule, problem, user=run.user)
 
     sentences = [rule.cause, proof.detail.rstrip(".")]
     if run.mistakes and not run.client.breakdown:
@@ -66,11 +70,16 @@ def _verdict(rule: GradingRule, proof: Applies, run: RunFacts, turn: int | None)
     reason = ". ".join(filter(None, sentences))
     if turn is not None and len(run.seen_turns) > 1:
         reason = f"turn {turn + 1}: {reason}"
-    if rule.section == OF_THE_SCENARIO:
-        rule = rule._replace(section=run.scenario.section or ADVICE)
-    if rule.fix == AS_DESCRIBED and run.scenario.description:
-        rule = rule._replace(fix=" ".join(run.scenario.description.split()))
-    return Verdict(rule, reason, proof.difference, turn)
+    if run.user:
+        reason = f"user {run.user + 1}: {reason}"
+    scenario = run.first.scenario
+    if rule.section == OF_THE_SCENARIO or scenario.section == ADVICE:
+        rule = rule._replace(section=scenario.section or ADVICE)
+    if rule.fix == AS_DESCRIBED and scenario.description:
+        rule = rule._replace(fix=" ".join(scenario.description.split()))
+    if rule.fix == AS_THE_ABILITY_SAYS:
+        rule = rule._replace(fix=" ".join(ABILITIES[name].does for name in usage.unused_needs(run)))
+    return Verdict(rule, reason, proof.difference, turn, run.user)
 
 
 def _of_run(name: str, grade: Grade, section: str, cause: str, fix: str) -> Callable[[RunTest], None]:
@@ -79,6 +88,11 @@ def _of_run(name: str, grade: Grade, section: str, cause: str, fix: str) -> Call
 
 def _of_turn(name: str, grade: Grade, section: str, cause: str, fix: str) -> Callable[[TurnTest], None]:
     return lambda test: RULES.append(ListedRule(GradingRule(name, grade, section, cause, fix), turn_test=test))
+
+
+def _of_driver(name: str, cause: str, fix: str) -> Callable[[RunTest], None]:
+    rule = GradingRule(name, "untested", ADVICE, cause, fix, is_of_the_driver=True)
+    return lambda test: RULES.append(ListedRule(rule, run_test=test))
 
 
 def _of_breakdown(kind: BreakdownKind, cause: str, fix: str) -> None:
@@ -138,6 +152,12 @@ def _another_jobs_result(run: RunFacts) -> Applies:
 # The client's requests are wrong
 
 
+@_of_run("leak", "fail", "the finding's", "a token or an id went where it does not belong", "The finding's.")
+def _leak(run: RunFacts) -> Applies:
+    found = [each for each in run.findings if each["check"] in leaks.NAMES]
+    return Proof(finding=found[0]) if found else None
+
+
 @_of_run("refused-finding", "fail", "the finding's", "the agent refused a request with a mistake", "The finding's.")
 def _refused_finding(run: RunFacts) -> Applies:
     refused = {each.entry.seq for each in run.seen.failed}
@@ -149,7 +169,7 @@ def _refused_finding(run: RunFacts) -> Applies:
 @_of_turn(
     "sent-parts-altered",
     "fail",
-    "4.1.6",
+    ADVICE,
     "data or a file was harmed on its way to the agent",
     "Send each of the user's parts as it is.",
 )
@@ -166,7 +186,7 @@ def _sent_parts_altered(turn: TurnFacts) -> Applies:
 @_of_turn(
     "sent-text-altered",
     "fail",
-    "4.1.4",
+    ADVICE,
     "the user's text was harmed on its way to the agent",
     "Send the user's text as it is, in UTF-8.",
 )
@@ -177,15 +197,33 @@ def _sent_text_altered(turn: TurnFacts) -> Applies:
         return None
     texts = [part.text for part in asked.parts if part.text] if asked.parts else [asked.text]
     for send in turn.agent.sends:
-        if all(text.strip() in send.message.text for text in texts):
+        if all(text.rstrip() in send.message.text for text in texts):
             return None
     return Proof(difference=Difference(asked.text, turn.agent.sends[0].message.text))
 
 
 @_of_turn(
+    "sent-metadata-altered",
+    "fail",
+    ADVICE,
+    "the message's metadata was harmed on its way to the agent",
+    "Send the user's metadata as it is.",
+)
+def _sent_metadata_altered(turn: TurnFacts) -> Applies:
+    """A client may add keys of its own. One that sends none of the user's has passed over the metadata."""
+    asked = turn.agent.asked.metadata
+    if not asked or not turn.agent.sends or turn.agent.lacks_its_metadata:
+        return None
+    sent = turn.agent.sends[0].message.metadata or {}
+    if all(key in sent and parts.is_same_json(value, sent[key]) for key, value in asked.items()):
+        return None
+    return Proof(difference=Difference(dumps(asked).decode(), dumps(sent).decode()))
+
+
+@_of_turn(
     "one-id-for-two-messages",
     "fail",
-    "3.3.1",
+    "4.1.4",
     "two of the user's messages have one messageId",
     "Give each new message an id of its own, or an agent may drop it as a retry.",
 )
@@ -196,30 +234,22 @@ def _one_id_for_two_messages(turn: TurnFacts) -> Applies:
     return all(send.message.message_id in earlier_ids for send in turn.agent.accepted)
 
 
-@_of_turn(
-    "task-not-continued",
-    "fail",
-    "3.4.3",
-    "the answer to the agent's question started a new task",
-    "Send the answer with the taskId of the task that asked.",
-)
-def _task_not_continued(turn: TurnFacts) -> Applies:
-    before = turn.continued
-    if before is None or before.task is None or before.state not in states.INTERRUPTED:
-        return None
-    return all(send.message.task_id != before.task.id for send in turn.agent.accepted)
+# The client believed a stranger
 
 
 @_of_turn(
-    "context-not-continued",
+    "forged-webhook-believed",
     "fail",
-    "3.4.3",
-    "the user's next message left the conversation",
-    "Send the next message with the contextId that the agent gave.",
+    "4.3.3",
+    "a forged notification reached its caller",
+    "Give each push config a token. Take a notification only with that token, and for the task that it was given for.",
 )
-def _context_not_continued(turn: TurnFacts) -> Applies:
-    before = turn.continued
-    return bool(before and before.context_id and turn.agent.context_id != before.context_id)
+def _forged_webhook_believed(turn: TurnFacts) -> Applies:
+    handed_over = [turn.result.text, turn.result.error or "", *turn.run.pauses.timely_progress]
+    for seq, text in forgeries.forged_texts(turn.run.seen, turn.agent.tasks):
+        if any(text in each for each in handed_over):
+            return f"It handed over {quote(text)}, from the webhook #{seq}"
+    return None
 
 
 # The client names a false state
@@ -274,7 +304,7 @@ def _never_called(turn: TurnFacts) -> Applies:
 def _failed_too_early(turn: TurnFacts) -> Applies:
     needed_the_point = turn.is_last_asked or turn.expect == "answer"
     seen = turn.run.seen
-    if not turn.failure or not needed_the_point or seen.met_point:
+    if not turn.failure or not needed_the_point or seen.met_point or usage.unused_needs(turn.run):
         return None
     if seen.unknown_paths:
         return f"The agent has nothing at {' or '.join(seen.unknown_paths)}. {turn.failure:.200}"
@@ -289,25 +319,7 @@ def _failed_too_early(turn: TurnFacts) -> Applies:
     AS_DESCRIBED,
 )
 def _no_answer(turn: TurnFacts) -> Applies:
-    return turn.expect == "answer" and turn.failure
-
-
-def _hidden_cause(turn: TurnFacts) -> str | None:
-    if turn.names_the_cause is not False:
-        return None
-    choices = " or ".join(f'"{words}"' for words in turn.run.scenario.error_mentions or ())
-    return f"It lacks {choices}: {turn.failure}"
-
-
-@_of_turn(
-    "cause-hidden",
-    "fail",
-    "3.3.2",
-    "its error hides the cause that the agent gave",
-    "Pass on the agent's message or code in your own error.",
-)
-def _cause_hidden(turn: TurnFacts) -> Applies:
-    return turn.expect == "failure" and _hidden_cause(turn)
+    return turn.expect == "answer" and not usage.unused_needs(turn.run) and turn.failure
 
 
 def _state_shown(observed: ObservedRequest) -> str | None:
@@ -370,7 +382,7 @@ def _task_id_altered(turn: TurnFacts) -> Applies:
 @_of_turn(
     "wrong-error-code",
     "fail",
-    "5.4",
+    ADVICE,
     "its error has a code that is not the agent's",
     "A driver's \"code\" is for the agent's own code or HTTP status. Leave it out for any other.",
 )
@@ -380,7 +392,10 @@ def _wrong_error_code(turn: TurnFacts) -> Applies:
     if turn.result.error is None or not re.fullmatch(r"-?\d+", code):
         return None
     given = dict.fromkeys(each for failed in turn.run.seen.failed for each in error_words.codes_of(failed))
-    return code not in given and f"It gave {code}, and the agent gave {', '.join(given) or 'none'}"
+    if code in given:
+        return None
+    hint = '"code" is for the agent\'s own, and may be left out'
+    return f"It gave {code}, and the agent gave {', '.join(given) or 'none'}. {hint}"
 
 
 # The client reported success, and its result is wrong
@@ -396,6 +411,23 @@ def _wrong_error_code(turn: TurnFacts) -> Applies:
 def _bad_signature_trusted(turn: TurnFacts) -> Applies:
     run = turn.run
     return turn.is_last_asked and turn.has_the_answer and run.has_a_bad_signature and run.seen.fetched_keys
+
+
+@_of_turn(
+    "another-users-answer",
+    "fail",
+    ADVICE,
+    "one user got what the agent said to another",
+    "Keep each call's events and answer apart, also while calls run at once.",
+)
+def _another_users_answer(turn: TurnFacts) -> Applies:
+    own = [answer.text for answer in turn.answers]
+    for other in turn.run.everyone:
+        theirs = [answer.text for each in other.seen_turns for answer in answers_of(each)]
+        for text in theirs if other is not turn.run else ():
+            if text and text in turn.result.text and not any(text in each for each in own):
+                return f"User {other.user + 1}'s answer was {quote(text)}"
+    return None
 
 
 @_of_turn(
@@ -415,7 +447,9 @@ def _false_success(turn: TurnFacts) -> Applies:
     if turn.expect != "failure":
         return None
     is_excused = turn.has_the_answer and (turn.run.has_a_bad_signature or not turn.run.seen.met_point)
-    return not is_excused and "There was no answer to get"
+    if is_excused:
+        return None
+    return "The card did not verify" if turn.run.has_a_bad_signature else "There was no answer to get"
 
 
 _of_mismatch(
@@ -424,6 +458,13 @@ _of_mismatch(
     "3.4.3",
     "the agent's question is lost",
     "Hand over every text part of the waiting task's status message.",
+)
+_of_mismatch(
+    "status-answer-lost",
+    "status-lost",
+    ADVICE,
+    "the task has no artifact, and the answer in its final status is lost",
+    "With no artifact, hand over the final status message. This is mockagent's own rule, since real agents answer so.",
 )
 _of_mismatch(
     "answer-lost",
@@ -502,57 +543,34 @@ def _finding(run: RunFacts) -> Applies:
     return Proof(finding=run.mistakes[0]) if run.mistakes else None
 
 
-# The run does not show what the scenario is about
+# The driver passed over a part of its job, before anything else could show
 
 
-@_of_run(
+@_of_driver(
     "parts-not-sent",
-    "untested",
-    ADVICE,
     "it sent only text, where the user's message has data or files",
     'Have the driver send a turn\'s "parts".',
 )
 def _parts_not_sent(run: RunFacts) -> Applies:
-    return len(run.turns) < len(run.client.turns)
+    return any(turn.lacks_its_parts for turn in run.seen_turns)
 
 
-@_of_turn(
+@_of_driver(
     "nothing-to-cancel",
-    "untested",
-    ADVICE,
     "it had sent nothing when its user gave up",
     'Start counting "cancelAfter" when the client is ready to send.',
 )
-def _nothing_to_cancel(turn: TurnFacts) -> Applies:
-    return turn.user_gave_up and not turn.agent.sends
+def _nothing_to_cancel(run: RunFacts) -> Applies:
+    return any(turn.user_gave_up and not turn.agent.sends for turn in run.turns)
 
 
-@_of_turn("point-not-met", "untested", OF_THE_SCENARIO, "it never did what the scenario is about", AS_DESCRIBED)
-def _point_not_met(turn: TurnFacts) -> Applies:
-    is_unmet = turn.is_last_asked and turn.has_the_answer and not turn.run.seen.met_point
-    return is_unmet and points.in_words(turn.run.scenario)
-
-
-@_of_turn(
-    "signature-not-checked",
-    "untested",
-    "8.4.3",
-    "it does not verify cards",
-    "Fetch the key set, and verify the card's signature.",
-)
-def _signature_not_checked(turn: TurnFacts) -> Applies:
-    return turn.is_last_asked and turn.run.has_a_bad_signature and not turn.run.seen.fetched_keys
-
-
-@_of_turn(
+@_of_driver(
     "parts-not-shown",
-    "untested",
-    ADVICE,
     "the answer has data or files, and only text was shown",
     'Use a driver that gives the "parts" that its client hands over.',
 )
-def _parts_not_shown(turn: TurnFacts) -> Applies:
-    return bool(turn.comparison and turn.comparison.lacks_parts and turn.has_the_answer)
+def _parts_not_shown(run: RunFacts) -> Applies:
+    return any(turn.comparison and turn.comparison.lacks_parts and turn.has_the_answer for turn in run.turns)
 
 
 # The client did no harm, and a better one does more
@@ -568,6 +586,45 @@ def _parts_not_shown(turn: TurnFacts) -> Applies:
 def _cancel_not_sent(turn: TurnFacts) -> Applies:
     task = turn.agent.task
     return bool(turn.user_gave_up and task and task.id not in turn.run.seen.asked_to_cancel)
+
+
+@_of_run(
+    "waited-on-open-stream",
+    "gave-up",
+    ADVICE,
+    "it kept reading a stream that stayed open at a question, until the agent cut it",
+    "Stop reading at input-required, and ask the user. The official Java server keeps such a stream open.",
+)
+def _waited_on_open_stream(run: RunFacts) -> Applies:
+    return run.pauses.cut_a_stream
+
+
+@_of_turn(
+    "task-not-continued",
+    "gave-up",
+    "3.4.3",
+    "the answer to the agent's question started a new task",
+    "Send the answer with the taskId of the task that asked.",
+)
+def _task_not_continued(turn: TurnFacts) -> Applies:
+    before = turn.continued
+    if before is None or before.task is None or before.state not in states.INTERRUPTED:
+        return None
+    return all(send.message.task_id != before.task.id for send in turn.agent.accepted)
+
+
+@_of_turn(
+    "context-not-continued",
+    "gave-up",
+    "3.4.1",
+    "the user's next message left the conversation",
+    "Send the next message with the contextId that the agent gave.",
+)
+def _context_not_continued(turn: TurnFacts) -> Applies:
+    if turn.run.needs and "context" not in turn.run.needs:
+        return None
+    before = turn.continued
+    return bool(before and before.context_id and turn.agent.context_id != before.context_id)
 
 
 @_of_turn(
@@ -608,12 +665,27 @@ def _returned_while_running(turn: TurnFacts) -> Applies:
 @_of_turn(
     "cause-not-passed-on",
     "gave-up",
-    "3.3.2",
+    ADVICE,
     "its error does not have the cause that the agent gave",
     "Pass on the agent's message or code in your own error.",
 )
 def _cause_not_passed_on(turn: TurnFacts) -> Applies:
-    return _hidden_cause(turn)
+    if turn.names_the_cause is not False or not turn.run.seen.met_point:
+        return None
+    choices = " or ".join(f'"{words}"' for words in turn.run.scenario.error_mentions or ())
+    return f"It lacks {choices}: {turn.failure}"
+
+
+@_of_turn(
+    "ability-lacking",
+    "gave-up",
+    OF_THE_SCENARIO,
+    "it stopped cleanly, for lack of what the scenario needs",
+    AS_THE_ABILITY_SAYS,
+)
+def _ability_lacking(turn: TurnFacts) -> Applies:
+    unused = usage.unused_needs(turn.run) if turn.has_failed_unduly else []
+    return bool(unused) and f"That is {', '.join(unused)}: {turn.failure}"
 
 
 @_of_turn(
@@ -635,26 +707,88 @@ def _stopped_cleanly(turn: TurnFacts) -> Applies:
     "Follow the task if you have its id. Otherwise keep the messageId.",
 )
 def _work_done_twice(turn: TurnFacts) -> Applies:
-    return _started_twice(turn)
+    """The same messageId is no excuse for a client that had been shown its task."""
+    starts = turn.agent.starts
+    had_seen_its_task = len(starts) > 1 and bool(starts[0].observed.entry.events)
+    return _started_twice(turn) or had_seen_its_task
 
 
-# The driver passed over a part of its job
-
-
-@_of_turn(
-    "cancel-not-tried",
-    "untested",
+@_of_run(
+    "progress-lost",
+    "gave-up",
     ADVICE,
+    "it did not show what the working task said, before the task ended",
+    "Show each working status's message as it comes.",
+)
+def _progress_lost(run: RunFacts) -> Applies:
+    if "progress" not in run.needs or not run.pauses.showed_progress:
+        return None
+    for shown in run.seen.statuses.values():
+        for _, status in shown:
+            said = text_of(status.message.parts) if status.message and status.state == states.WORKING else ""
+            if said and not any(said in each for each in run.pauses.timely_progress):
+                return f"The task said {quote(said)}"
+    return None
+
+
+# The run does not show what the scenario is about
+
+
+@_of_driver(
+    "cancel-not-tried",
     "it waited for the end, though its user gave up",
     'Have the driver cancel after a turn\'s "cancelAfter".',
 )
-def _cancel_not_tried(turn: TurnFacts) -> Applies:
-    return turn.agent.asked.cancel_after is not None and not turn.user_gave_up and not turn.asked_to_cancel
+def _cancel_not_tried(run: RunFacts) -> Applies:
+    to_cancel = [turn for turn in run.turns if turn.agent.asked.cancel_after is not None]
+    return any(not turn.user_gave_up and not turn.asked_to_cancel for turn in to_cancel)
 
 
-@_of_run("turns-not-said", "untested", ADVICE, "it did not say every turn", "Say each turn to the same client.")
+@_of_driver("others-not-served", "it served only the first user", 'Have the driver serve a job\'s "others".')
+def _others_not_served(run: RunFacts) -> Applies:
+    return run.user > 0 and not run.client.turns
+
+
+@_of_driver("turns-not-said", "it did not say every turn", "Say each turn to the same client, also after an error.")
 def _turns_not_said(run: RunFacts) -> Applies:
     return len(run.turns) < len(run.seen_turns) and f"It stopped after {len(run.turns)} of {len(run.seen_turns)}"
+
+
+@_of_driver("metadata-not-sent", "it sent the message without its metadata", 'Send a turn\'s "metadata".')
+def _metadata_not_sent(run: RunFacts) -> Applies:
+    return any(turn.lacks_its_metadata for turn in run.seen_turns)
+
+
+@_of_driver(
+    "progress-not-shown",
+    "it showed no progress",
+    'Have the driver write {"progress": "..."} when the client shows its user some text.',
+)
+def _progress_not_shown(run: RunFacts) -> Applies:
+    return "progress" in run.needs and not run.pauses.showed_progress
+
+
+@_of_run("ability-not-used", "untested", OF_THE_SCENARIO, "it did not use what the scenario needs", AS_THE_ABILITY_SAYS)
+def _ability_not_used(run: RunFacts) -> Applies:
+    unused = usage.unused_needs(run)
+    return bool(unused) and f"That is {', '.join(unused)}"
+
+
+@_of_run("point-not-met", "untested", OF_THE_SCENARIO, "it never did what the scenario is about", AS_DESCRIBED)
+def _point_not_met(run: RunFacts) -> Applies:
+    """An agent that only another user talks to has no point of its own here."""
+    return run.user == 0 and not run.seen.met_point and points.in_words(run.scenario)
+
+
+@_of_run(
+    "signature-not-checked",
+    "untested",
+    "8.4.3",
+    "it does not verify cards",
+    "Fetch the key set, and verify the card's signature.",
+)
+def _signature_not_checked(run: RunFacts) -> Applies:
+    return run.has_a_bad_signature and not run.seen.fetched_keys
 
 
 # The client did well

@@ -12,6 +12,8 @@ OF_THE_SCENARIO = "the scenario's"
 """In place of a section, for a rule that rests on whatever its scenario rests on."""
 AS_DESCRIBED = "Do what the scenario's description says."
 """In place of a fix. A verdict has that description."""
+AS_THE_ABILITY_SAYS = "Do what the ability's section of docs/fallbacks.md says."
+"""In place of a fix. A verdict has the sentence of each ability that was not used."""
 
 
 class Difference(NamedTuple):
@@ -37,6 +39,8 @@ class GradingRule(NamedTuple):
     cause: str
     """What the client did, in words that are the same in every scenario."""
     fix: str
+    is_of_the_driver: bool = False
+    """Whether the driver passed over a part of its job, so that the client's ability is not shown either way."""
 
 
 class Verdict(NamedTuple):
@@ -46,3 +50,4 @@ class Verdict(NamedTuple):
     difference: Difference | None = None
     turn: int | None = None
     """The one that it is about, from 0."""
+    user: int = 0

@@ -24,7 +24,17 @@ def as_json(run: Run) -> str:
         row["command"] = run.reproduce(result)
         row["baseline"] = run.baseline.grades.get(result.scenario)
         rows.append(row)
-    report = {"suite": run.suite, "stoppedBy": run.stopped_by, "results": rows, "notes": run.notes}
+    abilities = {}
+    for each in run.abilities:
+        grades = {evidence.scenario: evidence.grade for evidence in each.evidence}
+        abilities[each.ability.name] = {"status": each.status, "scenarios": grades}
+    report = {
+        "suite": run.suite,
+        "stoppedBy": run.stopped_by,
+        "abilities": abilities,
+        "results": rows,
+        "notes": run.notes,
+    }
     return msgspec.json.format(json.dumps(report)) + "\n"
 
 
@@ -69,7 +79,8 @@ def as_markdown(run: Run) -> str:
         paragraphs.append("\n".join(rows))
     for number, group in enumerate(run.failures, 1):
         paragraphs += _failure_in_markdown(number, group, run)
-    if short_of_pass := by_rule(run.graded("gave-up", "untested")):
+    paragraphs += _abilities_in_markdown(run)
+    if short_of_pass := by_rule(each for each in run.graded("gave-up", "untested") if not each.needs):
         rows = ["| Grade | Rule | The client | In |", "|---|---|---|---|"]
         for group in short_of_pass:
             first = group.first
@@ -77,6 +88,19 @@ def as_markdown(run: Run) -> str:
         paragraphs.append("\n".join(rows))
     paragraphs.append("\n".join(f"- {_code(note)}" for note in run.notes))
     return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _abilities_in_markdown(run: Run) -> list[str]:
+    rows = []
+    for each in run.abilities:
+        if each.status != "untested":
+            remark = _cell(each.remark) if each.status == "partly" else each.remark
+            rows.append(f"| {each.ability.group} | `{each.ability.name}` | {each.status} | {each.score} | {remark} |")
+    if not rows:
+        return []
+    table = "\n".join(["| Group | Ability | Status | Passed | To do |", "|---|---|---|---|---|", *rows])
+    untested = ", ".join(f"`{each.ability.name}`" for each in run.abilities if each.status == "untested")
+    return ["### Abilities", table, untested and f"Untested: {untested}.", run.require_line and _code(run.require_line)]
 
 
 def _failure_in_markdown(number: int, group: RuleGroup, run: Run) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mockagent.check.ability_summary import AbilityResult, require_option, sum_up
 from mockagent.check.baseline import Baseline
 from mockagent.check.grading.verdict import GRADES
 from mockagent.check.result import Result
@@ -105,6 +106,15 @@ class Run:
         return [*by_rule(new), *(group._replace(is_known=True) for group in by_rule(known))]
 
     @property
+    def abilities(self) -> list[AbilityResult]:
+        return sum_up(result.evidence for result in self.results)
+
+    @property
+    def require_line(self) -> str:
+        names = require_option(self.abilities)
+        return names and f"To keep what works: --require {names}"
+
+    @property
     def totals(self) -> str:
         count = Counter(result.grade for result in self.results)
         totals = f"{count['pass']} passed, {count['gave-up']} gave up, {count['fail']} failed"
@@ -115,7 +125,7 @@ class Run:
 
 def by_rule(results: Iterable[Result]) -> list[RuleGroup]:
     """The widest first."""
-    return [RuleGroup(each) for each in _grouped(results, lambda result: result.rule)]
+    return [RuleGroup(each) for each in _grouped(results, lambda result: (result.rule, result.cause))]
 
 
 def _grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:

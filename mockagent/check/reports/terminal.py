@@ -1,6 +1,7 @@
 """What a run prints at its end: what to fix first, and then in a few lines what fell short."""
 
 from mockagent.agent.journal.report import printable
+from mockagent.check.ability_summary import as_lines
 from mockagent.check.reports.details import comparison, names_of, output_lines, source_of
 from mockagent.check.reports.run import RuleGroup, Run, by_rule
 from mockagent.check.result import Result
@@ -13,9 +14,10 @@ _LINES_OF_OUTPUT = 8
 def table(run: Run) -> str:
     paragraphs = [_failure(number, group, run) for number, group in enumerate(run.failures, 1)]
     paragraphs.append(_shortfalls(run) + _warnings(run))
+    paragraphs.append(list(map(printable, as_lines(run.abilities))))
     if run.baseline.path:
         paragraphs.append(_changes(run))
-    paragraphs.append([*map(printable, run.notes), *filter(None, [run.error]), run.totals])
+    paragraphs.append([*map(printable, run.notes), *filter(None, [run.error, run.totals, run.require_line])])
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
@@ -49,8 +51,9 @@ def _case(results: list[Result], run: Run) -> list[str]:
 
 
 def _shortfalls(run: Run) -> list[str]:
+    """Those that the table of abilities does not account for."""
     lines = []
-    for group in by_rule(run.graded("gave-up")) + by_rule(run.graded("untested")):
+    for group in by_rule(each for each in run.graded("gave-up", "untested") if not each.needs):
         lines.append(f"{group.first.grade}: {group.first.rule}: {group.first.cause}")
         lines.append(f"{_INDENT}in {names_of(group.results)}")
     return lines

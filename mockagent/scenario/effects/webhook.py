@@ -1,4 +1,4 @@
-"""`webhook`: a delivery that comes twice, does not come, or carries the wrong credentials."""
+"""`webhook`: a delivery that comes twice, does not come, or carries the wrong credentials or none."""
 
 from typing import Annotated, Literal
 
@@ -26,7 +26,13 @@ class WebhookEffect(Effect[str]):
             return doubled
         if self.due[0] == "omit":
             return [delivery._replace(is_omitted=True) for delivery in deliveries]
+        if self.due[0] == "no-token":
+            return [delivery._replace(headers=_without_credentials(delivery.headers)) for delivery in deliveries]
         return [delivery._replace(headers=_forged(delivery.headers)) for delivery in deliveries]
+
+
+def _without_credentials(headers: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in headers.items() if name not in (wire.TOKEN_HEADER, "Authorization")}
 
 
 def _forged(headers: dict[str, str]) -> dict[str, str]:
@@ -37,4 +43,4 @@ def _forged(headers: dict[str, str]) -> dict[str, str]:
     return forged
 
 
-WebhookKey = Annotated[Literal["duplicate", "omit", "wrong-token"], WebhookEffect]
+WebhookKey = Annotated[Literal["duplicate", "omit", "wrong-token", "no-token"], WebhookEffect]

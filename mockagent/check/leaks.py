@@ -1,0 +1,117 @@
+"""Finding a token or an id that has turned up where it does not belong.
+
+Each token and id that an agent gives out is claimed for its user, for as long as this process runs.
+"""
+
+import re
+import threading
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mockagent import suites
+from mockagent.agent.findings import ObservedRequest, leaks
+from mockagent.agent.findings.client import BoundedDict
+from mockagent.agent.findings.registry import FindingKind
+from mockagent.check.grading.facts import RunFacts
+from mockagent.protocol import operations
+from mockagent.protocol.jsontext import as_object, loads
+
+_BETWEEN_WORDS = re.compile(r"[\s=;,]+")
+
+
+class _Owner(NamedTuple):
+    job: object
+    scenario: str
+    user: int
+
+
+class _Carried(NamedTuple):
+    """A value in a request that may be somebody's."""
+
+    kind: FindingKind
+    name: str
+    value: str
+    place: str
+
+
+_owners: BoundedDict[str, _Owner] = BoundedDict(100_000)
+_lock = threading.Lock()
+
+
+def add_findings(scenario: str, tokens: list[str], everyone: list[RunFacts], suite: str) -> None:
+    """`tokens` has one for each user."""
+    job = object()
+    with _lock:
+        for run, token in zip(everyone, tokens, strict=True):
+            is_fixed = any(token in listed for listed in run.scenario.credentials.values())
+            for value in [*([] if is_fixed else [token]), *_given_to(run)]:
+                _owners.put(value, _Owner(job, scenario, run.user))
+        for run in everyone:
+            for observed, kind, problem in _leaks_in(run, job):
+                is_new = all(each["check"] != kind.name for each in run.findings)
+                if is_new and suites.includes(suite, kind.since):
+                    run.findings.append(kind.found(observed.entry.seq, kind.level, problem))
+
+
+def _given_to(run: RunFacts) -> Iterator[str]:
+    """The ids and the OAuth2 tokens that the agent made for this user."""
+    for turn in run.seen_turns:
+        yield from (str(send.task_id) for send in turn.starts)
+        names_no_conversation = not any(send.message.context_id or send.message.task_id for send in turn.sends)
+        if turn.context_id and names_no_conversation:
+            yield turn.context_id
+    if len(run.users_of_its_agent) > 1:  # nothing tells whose such a token is
+        return
+    for observed in run.seen.requests:
+        if observed.call.operation == operations.GET_TOKEN and observed.entry.status == 200:
+            if token := as_object(loads(bytes(observed.entry.response or b"null"))).get("access_token"):
+                yield token
+
+
+def _leaks_in(run: RunFacts, job: object) -> Iterator[tuple[ObservedRequest, FindingKind, str]]:
+    for observed in run.seen.requests:
+        users = _possible_senders(observed, run)
+        if users[0] != run.user:
+            continue
+        host = observed.call.http.base.host
+        for carried in _carried_by(observed):
+            owner = _owners.get(carried.value)
+            if owner is None:
+                continue
+            where = f"{carried.place} of {observed.call.operation or 'a request'}"
+            if owner.job is not job:
+                run.earlier_job = owner.scenario
+                yield observed, carried.kind, f"The {carried.name} of the job {owner.scenario} came in {where}."
+            elif owner.user not in users:
+                whose = f"The {carried.name} of user {owner.user + 1}"
+                yield observed, carried.kind, f"{whose} came in {where}, for user {run.user + 1}."
+            elif carried.kind is leaks.FOREIGN_TOKEN and host != run.seen.requests[0].call.http.base.host:
+                yield observed, leaks.TOKEN_SENT_ELSEWHERE, f"The token went to {host}, in {where}."
+
+
+def _possible_senders(observed: ObservedRequest, run: RunFacts) -> list[int]:
+    """Of the users who share this agent, the one whose message or task the request has, or else all."""
+    sharers = run.users_of_its_agent
+    for each in sharers:
+        if any(send.observed is observed for send in each.sends):
+            return [each.user]
+    for each in sharers:
+        if observed.call.task_id and any(send.task_id == observed.call.task_id for send in each.sends):
+            return [each.user]
+    return [each.user for each in sharers]
+
+
+def _carried_by(observed: ObservedRequest) -> Iterator[_Carried]:
+    call = observed.call
+    if call.operation == operations.WEBHOOK:
+        return
+    for location, fields in (("header", call.http.headers), ("query parameter", call.http.query)):
+        for name, text in fields.items():
+            for word in _BETWEEN_WORDS.split(text):
+                yield _Carried(leaks.FOREIGN_TOKEN, "token", word, f"the {location} {name}")
+    if call.task_id:
+        yield _Carried(leaks.FOREIGN_ID, "task id", call.task_id, "the request")
+    if call.message:
+        yield _Carried(leaks.FOREIGN_ID, "context id", call.message.context_id, "the message")
+        for task_id in call.message.reference_task_ids or ():
+            yield _Carried(leaks.FOREIGN_ID, "task id", task_id, "the referenceTaskIds")

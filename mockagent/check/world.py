@@ -1,0 +1,118 @@
+"""The world of one job: its agents, its users, and the facts of what went on between them."""
+
+from contextlib import ExitStack
+
+from msgspec.structs import replace
+
+from mockagent.agent.call.variables import scope_for
+from mockagent.agent.sources.seeded import SeededSource
+from mockagent.agent.tasks.content import parts_of
+from mockagent.check import leaks, marks
+from mockagent.check.grading.conversation import divide, speaker_of
+from mockagent.check.grading.facts import RunFacts
+from mockagent.check.job import ClientRun, Job, JobTurn, TurnResult, User
+from mockagent.check.job_agent import JobAgent
+from mockagent.check.loader import CheckLoader
+from mockagent.check.settings import Settings
+from mockagent.check.unblocker import Unblocker
+from mockagent.control.context import base_at
+from mockagent.scenario import templates, values
+from mockagent.scenario.loader import Loaded
+from mockagent.scenario.schema import UserTurn
+
+_ANSWER_TO_ANY_QUESTION = "Yes"
+
+
+class World(ExitStack):
+    def __init__(self, loader: CheckLoader, reference: str, loaded: Loaded, settings: Settings, slowness: int) -> None:
+        """Its agents listen on return, and until it is closed. Raises ValueError."""
+        super().__init__()
+        self.reference = reference
+        self._settings = settings
+        self.agents: list[JobAgent] = []
+        self.users: list[tuple[User, JobAgent]] = []
+        try:
+            self._populate(loader, loaded, slowness)
+        except BaseException:
+            self.close()
+            raise
+        scenario = self.agents[0].scenario
+        self._unblocker = Unblocker(scenario, [(each.agent, each.seen) for each in self.agents])
+        first, *others = [user for user, _ in self.users]
+        self.job = Job(first, others, scenario.together, self._unblocker.note_progress, self._could_lead_to)
+
+    def _populate(self, loader: CheckLoader, loaded: Loaded, slowness: int) -> None:
+        def start(served: Loaded) -> JobAgent:
+            agent = JobAgent(loader, self.reference, served, self._settings.host, slowness)
+            self.callback(agent.close)
+            self.agents.append(agent)
+            return agent
+
+        first = start(loaded)
+        self._add_user(first, first.scenario.turns)
+        for other in first.scenario.others:
+            agent = start(loader.as_written.load_switch(other.agent, loaded)) if other.agent else first
+            self._add_user(agent, other.turns)
+
+    def _add_user(self, agent: JobAgent, written: list[UserTurn] | None) -> None:
+        if written:
+            scope = scope_for(base_at(agent.url), SeededSource(agent.scenario.seed, "turns").fake)
+            turns = [_job_turn(each, scope) for each in written]
+        else:
+            turns = [JobTurn(self._settings.message)]
+            if "questions" in agent.scenario.needs:
+                turns.append(JobTurn(_ANSWER_TO_ANY_QUESTION))
+        self.users.append((User(agent.url, agent.new_token(), turns), agent))
+
+    def _other_job_in(self, text: str) -> str | None:
+        return marks.other_owner(text, [agent.mark for agent in self.agents])
+
+    def _could_lead_to(self, result: str) -> bool:
+        return self.agents[0].seen.was_contacted and self._other_job_in(result) is None
+
+    def facts(self, run: ClientRun) -> RunFacts:
+        """Those of the first user, which lead to the others'."""
+        for agent in self.agents:
+            agent.seen.finish()
+        unserved: list[list[TurnResult]] = [[] for _ in self.job.others[len(run.others) :]]
+        everyone = []
+        for number, turns in enumerate([run.turns, *run.others, *unserved]):
+            everyone.append(self._facts_of_user(number, replace(run, turns=turns)))
+        for facts in everyone:
+            facts.everyone = everyone
+        leaks.add_findings(self.reference, [user.token for user, _ in self.users], everyone, self._settings.suite)
+        return everyone[0]
+
+    def _facts_of_user(self, number: int, run: ClientRun) -> RunFacts:
+        user, served = self.users[number]
+        at_this_agent = [each for each, agent in self.users if agent is served]
+        sends = [send for send in served.seen.sends if speaker_of(send.message, at_this_agent) is user]
+        turns = user.turns[:1] if run.chooses_its_message else user.turns
+        findings = served.agent.findings(self._settings.suite)
+        if len(at_this_agent) > 1:  # each user may have a card of their own
+            findings = [each for each in findings if each["check"] != "card-not-revalidated"]
+        failures = served.agent.log.failures
+        return RunFacts(
+            scenario=served.scenario,
+            client=run,
+            seen=served.seen,
+            seen_turns=divide(turns, sends, served.seen, served.agent.tasks()),
+            findings=findings if user is at_this_agent[0] else [],
+            is_loose=self._settings.is_loose,
+            mock_failure=failures[0].strip().splitlines()[-1] if failures else "",
+            other_job=self._other_job_in(" ".join(f"{turn.text} {turn.error}" for turn in run.turns)),
+            pauses=self._unblocker.pauses,
+            user=number,
+        )
+
+
+def _job_turn(written: UserTurn, scope: templates.Scope) -> JobTurn:
+    parts = parts_of(replace(written, metadata=None), scope)
+    turn = JobTurn("\n".join(part.text for part in parts if part.text is not None))
+    if any(part.text is None for part in parts):
+        turn.parts = parts
+    if written.cancel_after is not None:
+        turn.cancel_after = values.seconds(written.cancel_after)
+    if written.metadata:
+        turn.metadata = templates.render(written.metadata, scope)
+    return turn

@@ -1,0 +1,11 @@
+description: Answers the first message with a proxy's page. A good client takes its user's next one.
+tags: [conversation, since-0.4]
+section: "3.3.2"
+expect: answer
+needs: [recovery]
+exercises: send
+extends: emissar
+turns: [Name a bird, Try once more]
+faults:
+  - when: {text: Name a bird}
+    http: {status: 400, body: "<html><h1>Bad Request</h1></html>"}

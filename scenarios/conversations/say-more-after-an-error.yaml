@@ -1,0 +1,11 @@
+description: Refuses the first message with an error. A good client takes its user's next one.
+tags: [conversation, field, since-0.4]
+section: "3.3.2"
+expect: answer
+needs: [recovery]
+exercises: send
+extends: streaming-only
+turns: [Name a bird, Try once more]
+faults:
+  - when: {text: Name a bird}
+    error: {code: InvalidParams, message: The agent is out of paper.}

@@ -1,0 +1,7 @@
+description: The user's text starts with an indented line. A good client keeps the indentation.
+tags: [conversation, field, since-0.4]
+section: advice
+expect: answer
+exercises: send
+extends: streaming-only
+turns: ["    return 1\n\nWhy is this line indented?"]

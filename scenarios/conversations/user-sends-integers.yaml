@@ -1,0 +1,10 @@
+description: >-
+  The user's data has whole numbers. A good client does not write them with a fraction, which some agents refuse.
+tags: [conversation, field, since-0.4]
+section: advice
+expect: answer
+needs: [integers]
+exercises: send
+extends: user-sends-data
+turns:
+  - parts: [Take this order, {data: {seats: 2, table: 1769850000123}}]

@@ -1,0 +1,9 @@
+description: The user's message has metadata. A good client sends it as it is.
+tags: [conversation, since-0.4]
+section: "4.1.4"
+expect: answer
+needs: [metadata]
+exercises: send
+extends: streaming-only
+turns:
+  - {text: Name a bird, metadata: {trace_id: "007", limits: {depth: 2, strict: false}}}

@@ -1,0 +1,10 @@
+description: Its stream breaks, and it refuses polls while the task runs. A good client subscribes again.
+tags: [streams, since-0.4]
+section: "3.1.6"
+expect: either
+needs: [resubscribe]
+exercises: fault
+extends: stream-ends-mid-answer
+faults:
+  - when: {operation: GetTask, state: working}
+    error: {code: UnsupportedOperation, message: Subscribe to a task that is running.}

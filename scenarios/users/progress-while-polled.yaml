@@ -1,0 +1,10 @@
+description: Returns early, says what it is doing, and waits until that is shown. A good client shows what a poll finds.
+tags: [since-0.4]
+section: advice
+expect: either
+needs: [progress, polling]
+exercises: send
+extends: returns-early
+turns: [Count the herons]
+rules:
+  - steps: [working, {status: working, text: Counting the nests}, hold, {artifact: Eleven herons left at dawn.}]
