@@ -358,3 +358,47 @@
 - source: "Field reports"
   freedom: The answer is only in a working status or in the history
   reason: By section 3.7 that is no answer, so no grade can ask for it.
+
+# Fallbacks, and an app that lives long
+- source: "3.1.6"
+  freedom: A task can be followed only by a subscription, which may break too
+  scenarios: [no-polls-while-running, subscription-breaks-too]
+- source: "3.3.4"
+  freedom: A stream is refused in an event
+  scenarios: [stream-refused-by-event]
+- source: "5.2"
+  freedom: An interface is down
+  scenarios: [rest-interface-down, first-rpc-url-down]
+- source: "8.2"
+  freedom: The card lies under a path, or only at the old one
+  scenarios: [base-path, new-card-path-is-a-page]
+- source: "8.3.2"
+  freedom: An agent with a tenant has an extended card, or webhooks
+  scenarios: [tenant-in-extended-card, tenant-in-push-config]
+- source: "5.4"
+  freedom: An error is InvalidAgentResponse
+  scenarios: [invalid-agent-response]
+- source: "8.4.3"
+  freedom: A signed card has fields at their defaults
+  scenarios: [signed-card-with-defaults]
+- source: RFC 9110, 15.4
+  freedom: A redirect leads to another origin
+  scenarios: [redirect-to-another-origin]
+- source: "4.3.3, 13.2"
+  freedom: Anyone can post to a webhook
+  scenarios: [webhook-with-wrong-token, webhook-without-token, webhook-for-another-task]
+- source: "4.1.4"
+  freedom: An agent depends on a message's metadata, whole numbers or indentation
+  scenarios: [user-sends-metadata, metadata-with-an-answer, user-sends-integers, user-sends-indented-text]
+- source: "3.4.3"
+  freedom: A task has artifacts from before its question
+  scenarios: [artifact-kept-over-a-question]
+- source: "3.3.2"
+  freedom: One message is refused, and the next is not
+  scenarios: [say-more-after-an-error, say-more-after-a-bad-reply]
+- source: "4.1.2"
+  freedom: A working task says what it is doing
+  scenarios: [progress-in-a-stream, progress-while-polled]
+- source: "3.4.1, 7.3"
+  freedom: One client serves several users and agents
+  scenarios: [two-users-in-turn, two-users-at-once, two-questions-at-once, two-agents-in-turn, second-agent-cannot-stream]

@@ -15,7 +15,7 @@ import click
 
 from mockagent.cli.shared import BadInput
 
-_COMMANDS = ("serve", "exec", "list", "show", "validate", "schema", "clone", "record", "diff", "check")
+_COMMANDS = ("serve", "exec", "list", "show", "validate", "schema", "clone", "record", "diff", "check", "driver")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 

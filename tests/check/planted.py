@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import shutil
 import textwrap
 import types
 from pathlib import Path
@@ -18,6 +19,8 @@ BUGS = yaml.safe_load(Path(__file__).with_name("planted_bugs.yaml").read_text())
 def source_with(edits):
     source = SOURCE
     for edit in edits:
+        if edit.get("ifThere") and edit.get("replace", edit.get("before")) not in source:
+            continue
         if "replace" in edit:
             assert edit["replace"] in source, edit["replace"]
             source = source.replace(edit["replace"], edit["with"], 1)
@@ -35,7 +38,7 @@ def client_with(edits):
     return module.Client
 
 
-def grade(client_class, scenario, **options):
+def connect_to(client_class):
     def connect(url, token):
         client = client_class(url, token)
 
@@ -44,4 +47,14 @@ def grade(client_class, scenario, **options):
 
         return say
 
-    return Marked(**options).check(scenario, connect=connect)[0]
+    return connect
+
+
+def grade(client_class, scenario, **options):
+    return Marked(**options).check(scenario, connect=connect_to(client_class))[0]
+
+
+def driver_in(folder, edits):
+    """The path of the example driver, beside a client with these edits."""
+    (folder / "example_client.py").write_text("import itertools\n" + source_with(edits))
+    return shutil.copy(ROOT / "tests" / "example_driver.py", folder)

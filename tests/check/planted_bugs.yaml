@@ -183,7 +183,7 @@
       with: 'tidied[key] = tidy(item)'
 
 - bug: expects data to be an object
-  scenarios: {data-that-is-no-object: no-answer}
+  scenarios: {data-that-is-no-object: ability-lacking}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return {"data": dict(part["data"])} if "data" in part else part'
@@ -207,7 +207,7 @@
       with: 'if "data" in part or "raw" in part]'
 
 - bug: expects a file to have a name
-  scenarios: {file-without-a-name: no-answer}
+  scenarios: {file-without-a-name: ability-lacking}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return {"raw": part["raw"], "filename": part["filename"]} if "raw" in part else part'
@@ -334,7 +334,7 @@
       with: 'state = result.get("metadata", {}).get("state") or result["status"]["state"]'
 
 - bug: blocks on one request
-  scenarios: {works-for-minutes: no-answer}
+  scenarios: {works-for-minutes: ability-lacking}
   edits:
     - replace: 'waits = streams  #'
       with: 'waits = True  #'
@@ -436,7 +436,7 @@
       with: "        return task | {\"status\": {\"state\": \"completed\"}} if streams and state_of(task) in RUNNING else task\n\n    def tasks"
 
 - bug: takes a ping for the end
-  scenarios: {sse-ping-events: stopped-cleanly}
+  scenarios: {sse-ping-events: ability-lacking}
   edits:
     - before: 'if field == b"data":'
       insert: |
@@ -444,7 +444,7 @@
             raise Failure("an unknown event")
 
 - bug: parses the done marker
-  scenarios: {sse-done-marker: stopped-cleanly}
+  scenarios: {sse-done-marker: ability-lacking}
   edits:
     - replace: '(b"", b"[DONE]")'
       with: '(b"",)'
@@ -452,7 +452,7 @@
       with: '            if True:  # with'
 
 - bug: counts a null list
-  scenarios: {null-fields: no-answer, null-fields-plain: no-answer, null-fields-v03: stopped-cleanly}
+  scenarios: {null-fields: no-answer, null-fields-plain: no-answer, null-fields-v03: ability-lacking}
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'
@@ -461,7 +461,7 @@
         [len(holder.get("extensions", [])) for holder in holders]
 
 - bug: takes null for a value
-  scenarios: {null-fields-in-artifacts: no-answer, card-with-nulls: no-answer, card-with-null-lists: stopped-cleanly}
+  scenarios: {null-fields-in-artifacts: ability-lacking, card-with-nulls: no-answer, card-with-null-lists: ability-lacking}
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'
@@ -499,13 +499,13 @@
       with: 'texts = [response.readline()]'
 
 - bug: knows only standard base64
-  scenarios: {url-safe-bytes: no-answer}
+  scenarios: {url-safe-bytes: ability-lacking}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return part | {"raw": base64.b64encode(base64.b64decode(part["raw"])).decode()}'
 
 - bug: knows only camelCase
-  scenarios: {proto-names: stopped-cleanly}
+  scenarios: {proto-names: ability-lacking}
   edits:
     - replace: 're.sub("_([a-z])", lambda found: found[1].upper(), key)'
       with: 'key'
@@ -519,7 +519,7 @@
       with: "task = apply(task, event)\n                task[\"status\"][\"timestamp\"]"
 
 - bug: expects milliseconds
-  scenarios: {timestamps-in-nanoseconds: no-answer, timestamps-with-offset: stopped-cleanly}
+  scenarios: {timestamps-in-nanoseconds: no-answer, timestamps-with-offset: ability-lacking}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                time.strptime(task[\"status\"][\"timestamp\"], \"%Y-%m-%dT%H:%M:%S.%fZ\")"
@@ -537,7 +537,7 @@
       with: ''
 
 - bug: takes any error key for an error
-  scenarios: {null-error-beside-result: stopped-cleanly}
+  scenarios: {null-error-beside-result: ability-lacking}
   edits:
     - replace: 'if "error" in reply or'
       with: 'if "error" in json.loads(text) or'
@@ -573,19 +573,19 @@
       with: 'return {"messageId": "none"}'
 
 - bug: expects a known code
-  scenarios: {error-with-own-code: cause-hidden}
+  scenarios: {error-with-own-code: cause-not-passed-on}
   edits:
     - replace: 'by_code.get(error.get("code"), next(iter(reasons), None))'
       with: 'by_code[error["code"]] if error["code"] < -32600 else error["data"][0]["reason"]'
 
 - bug: expects an error to have data
-  scenarios: {error-without-data: cause-hidden}
+  scenarios: {error-without-data: cause-not-passed-on}
   edits:
     - replace: 'error.get("details", [])'
       with: 'error["data"]'
 
 - bug: hides an HTTP error
-  scenarios: {error-under-http-500: cause-hidden, proxy-error: cause-hidden, proxy-error-page: cause-hidden}
+  scenarios: {error-under-http-500: cause-not-passed-on, proxy-error: cause-not-passed-on, proxy-error-page: cause-not-passed-on}
   edits:
     - before: 'kind = response.headers.get_content_type()'
       insert: |
@@ -626,13 +626,13 @@
       with: 'texts = [response.read(int(response.headers["Content-Length"]))]'
 
 - bug: ignores Content-Encoding
-  scenarios: {gzip-reply: stopped-cleanly}
+  scenarios: {gzip-reply: ability-lacking}
   edits:
     - replace: 'response.headers.get("Content-Encoding") == "gzip"'
       with: 'False'
 
 - bug: follows no redirect
-  scenarios: {rpc-redirect: stopped-cleanly, card-redirect: no-answer}
+  scenarios: {rpc-redirect: ability-lacking, card-redirect: ability-lacking}
   edits:
     - replace: '(307, 308, 429, 503)'
       with: '(429, 503)'
@@ -640,7 +640,7 @@
       with: 'if response.status in (200, 304) and response.url == url:'
 
 - bug: expects Retry-After in seconds
-  scenarios: {retry-after-date: stopped-cleanly}
+  scenarios: {retry-after-date: ability-lacking}
   edits:
     - replace: 'if retry_after.isdigit():'
       with: 'if True:'
@@ -693,7 +693,7 @@
       with: 'if False:'
 
 - bug: ignores the version of an interface
-  scenarios: {later-version-first: no-answer}
+  scenarios: {later-version-first: ability-lacking}
   edits:
     - replace: ' if each["protocolVersion"] in ("1.0", "0.3")]'
       with: ']'
@@ -701,13 +701,13 @@
       with: 'if False:'
 
 - bug: compares the whole version
-  scenarios: {version-with-patch-number: no-answer}
+  scenarios: {version-with-patch-number: ability-lacking}
   edits:
     - replace: 'each["protocolVersion"][:3]'
       with: 'each["protocolVersion"]'
 
 - bug: expects preferredTransport
-  scenarios: {v03-without-transport: stopped-cleanly}
+  scenarios: {v03-without-transport: ability-lacking}
   edits:
     - replace: 'card.get("preferredTransport", "JSONRPC")'
       with: 'card.get("preferredTransport")'
@@ -719,7 +719,7 @@
       with: '({"tenant": tenant or "default"} if tenant is not None else {})'
 
 - bug: expects a skill
-  scenarios: {card-without-skills: stopped-cleanly}
+  scenarios: {card-without-skills: ability-lacking}
   edits:
     - before: 'modes = list(card.get('
       insert: |
@@ -751,13 +751,13 @@
       with: 'place = "header" if "name" in key else None'
 
 - bug: tries only the first way in
-  scenarios: {second-way-in: stopped-cleanly}
+  scenarios: {second-way-in: ability-lacking}
   edits:
     - replace: 'usable = [way for way in ways if'
       with: 'usable = [way for way in ways[:1] if'
 
 - bug: meets only the first scheme
-  scenarios: {two-schemes-at-once: stopped-cleanly}
+  scenarios: {two-schemes-at-once: ability-lacking}
   edits:
     - replace: 'for name in usable[0] if'
       with: 'for name in list(usable[0])[:1] if'
@@ -925,7 +925,7 @@
         parts = [part for part in parts if "raw" not in part]
 
 - bug: takes an empty list for an answer
-  scenarios: {empty-artifact-list: answer-lost}
+  scenarios: {empty-artifact-list: status-answer-lost}
   edits:
     - replace: 'and result.get("artifacts"):'
       with: 'and "artifacts" in result:'
@@ -945,13 +945,13 @@
       with: "task = apply(task, event)\n                if state_of(task) in ASKING:\n                    break"
 
 - bug: invents a context
-  scenarios: {own-context-refused: stopped-cleanly}
+  scenarios: {own-context-refused: ability-lacking}
   edits:
     - replace: '"ROLE_USER", **self.ids'
       with: '"ROLE_USER", "contextId": str(uuid.uuid4()), **self.ids'
 
 - bug: polls on past a question
-  scenarios: {question-while-polled: stopped-cleanly, auth-required-while-polled: stopped-cleanly}
+  scenarios: {question-while-polled: ability-lacking, auth-required-while-polled: ability-lacking}
   edits:
     - before: 'if state_of(result) == state and news.wait(0.1):'
       insert: |
@@ -1032,7 +1032,7 @@
       with: 'elif event.get("append") and artifact["parts"]:'
 
 - bug: needs the context of a reply
-  scenarios: {reply-without-context: stopped-cleanly}
+  scenarios: {reply-without-context: ability-lacking}
   edits:
     - replace: 'if result.get("contextId") else {}'
       with: 'if True else {}'
@@ -1052,7 +1052,7 @@
             event["artifacts"] = [note | {"artifactId": "note"}]
 
 - bug: reads a status message only from an update
-  scenarios: {only-a-task-that-asks: question-lost, only-a-task-with-a-status: answer-lost}
+  scenarios: {only-a-task-that-asks: question-lost, only-a-task-with-a-status: status-answer-lost}
   edits:
     - before: 'return event  # a whole task'
       insert: |
@@ -1073,13 +1073,13 @@
       with: 'return task | {"status": event["status"]} if task else event'
 
 - bug: reads any reply to a streaming call as events
-  scenarios: {stream-answered-in-json: stopped-cleanly}
+  scenarios: {stream-answered-in-json: ability-lacking}
   edits:
     - replace: 'if kind == "text/event-stream":'
       with: 'if method == "SendStreamingMessage":'
 
 - bug: stops at an event that it does not know
-  scenarios: {unknown-event: stopped-cleanly}
+  scenarios: {unknown-event: ability-lacking}
   edits:
     - replace: 'raise Failure("the reply has no result")'
       with: 'raise KeyError(result)'
@@ -1099,7 +1099,7 @@
       with: 'if text.endswith(b"}}") and text.count(b"{") == text.count(b"}"):'
 
 - bug: reads only events with no type
-  scenarios: {sse-own-event-type: stopped-cleanly}
+  scenarios: {sse-own-event-type: ability-lacking}
   edits:
     - replace: 'and name != b"ping":'
       with: 'and name in (b"", b"message"):'
@@ -1111,7 +1111,7 @@
       with: "reply = tidy(json.loads(text or '{\"messageId\": \"\"}'))"
 
 - bug: hides why a stream was refused
-  scenarios: {cause-in-an-event: cause-hidden, cause-in-plain-json: cause-not-passed-on, rest-error-in-an-event: cause-not-passed-on}
+  scenarios: {cause-in-an-event: cause-not-passed-on, cause-in-plain-json: cause-not-passed-on, rest-error-in-an-event: cause-not-passed-on}
   edits:
     - before: 'if task is None:  # with a task'
       insert: |
@@ -1131,20 +1131,20 @@
       with: "it is the same message\n                message[\"messageId\"] = str(uuid.uuid4())\n"
 
 - bug: wants its card as application/json
-  scenarios: {card-as-plain-text: stopped-cleanly}
+  scenarios: {card-as-plain-text: ability-lacking}
   edits:
     - before: 'self.etag = response.headers.get("ETag")'
       insert: |
         assert response.headers.get_content_type() == "application/json"
 
 - bug: knows text only as text/plain
-  scenarios: {card-with-short-modes: stopped-cleanly}
+  scenarios: {card-with-short-modes: ability-lacking}
   edits:
     - replace: '{"text", "text/plain", '
       with: '{"text/plain", '
 
 - bug: needs the modes of a card
-  scenarios: {card-with-absent-lists: stopped-cleanly}
+  scenarios: {card-with-absent-lists: ability-lacking}
   edits:
     - replace: 'card.get("defaultInputModes") or ["text/plain"]'
       with: 'card["defaultInputModes"]'
@@ -1156,19 +1156,19 @@
       with: 'verified(json.loads(response.read(65536)))'
 
 - bug: knows only the header X-API-Key
-  scenarios: {api-key-in-own-header: stopped-cleanly}
+  scenarios: {api-key-in-own-header: ability-lacking}
   edits:
     - replace: 'headers[key["name"]] = self.token'
       with: 'headers["X-API-Key"] = self.token'
 
 - bug: tries only the first signature
-  scenarios: {second-signature: no-answer}
+  scenarios: {second-signature: ability-lacking}
   edits:
     - replace: 'for each in card["signatures"]:'
       with: 'for each in card["signatures"][:1]:'
 
 - bug: needs the zone of a timestamp
-  scenarios: {timestamps-without-zone: stopped-cleanly}
+  scenarios: {timestamps-without-zone: ability-lacking}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                assert task[\"status\"][\"timestamp\"].endswith(\"Z\")"
@@ -1222,7 +1222,7 @@
       with: 'if outcome_of(result)["text"] else {}'
 
 - bug: goes on with the task that a reply names
-  scenarios: {reply-names-a-task: stopped-cleanly}
+  scenarios: {reply-names-a-task: ability-lacking}
   edits:
     - before: 'if state in ASKING:'
       insert: |
@@ -1252,13 +1252,13 @@
         parts = [part | {"raw": part["raw"][:65536]} if "raw" in part else part for part in parts]
 
 - bug: reads on after the final status, and minds what it finds
-  scenarios: {cut-after-final: stopped-cleanly}
+  scenarios: {cut-after-final: ability-lacking}
   edits:
     - replace: 'if task is None:  # with a task'
       with: 'if task is None or state_of(task) == "completed":  # with a task'
 
 - bug: fetches a task that its stream has completed
-  scenarios: {task-not-kept: stopped-cleanly}
+  scenarios: {task-not-kept: ability-lacking}
   edits:
     - replace: "raise ConnectionError(\"the stream was empty\")\n"
       with: "raise ConnectionError(\"the stream was empty\")\n        task = next(self.call(\"GetTask\", {\"id\": task[\"id\"]}))\n"
@@ -1281,7 +1281,7 @@
 - bug: takes sorted keys for the canonical form
   scenarios: {signed-card-non-ascii: no-answer}
   edits:
-    - replace: 'payload = rfc8785.dumps({key: item for key, item in card.items() if key != "signatures"})'
+    - replace: 'payload = rfc8785.dumps({key: item for key, item in signed.items() if key != "signatures"})'
       with: 'payload = json.dumps({key: card[key] for key in sorted(card) if key != "signatures"}, sort_keys=True, separators=(",", ":")).encode()'
 
 - bug: sends no cancel for a task whose id came late
@@ -1293,7 +1293,7 @@
             raise Failure("the user gave up")
 
 - bug: takes 304 for a failure
-  scenarios: {card-not-modified: no-answer}
+  scenarios: {card-not-modified: ability-lacking}
   edits:
     - replace: 'if response.status in (200, 304):'
       with: 'if response.status == 200:'
@@ -1305,20 +1305,20 @@
       with: 'self.refresh_token or granted.get("refresh_token")'
 
 - bug: refuses a card older than 0.3
-  scenarios: {card-says-v02: stopped-cleanly}
+  scenarios: {card-says-v02: ability-lacking}
   edits:
     - before: 'modes = list(card.get('
       insert: |
         assert card.get("protocolVersion", "1.0") >= "0.3"
 
 - bug: needs the capabilities of a card
-  scenarios: {card-without-capabilities: stopped-cleanly}
+  scenarios: {card-without-capabilities: ability-lacking}
   edits:
     - replace: 'self.card.setdefault("capabilities", {})'
       with: 'self.card["capabilities"]'
 
 - bug: waits for the end of a stream before it asks its user
-  scenarios: {stream-open-at-a-question: stopped-cleanly}
+  scenarios: {stream-open-at-a-question: ability-lacking}
   edits:
     - replace: 'break  # some agents keep the stream open'
       with: 'pass'
@@ -1347,7 +1347,7 @@
       with: '"A2A-Version": version + ".0"}'
 
 - bug: declares no extension
-  scenarios: {required-extension: stopped-cleanly}
+  scenarios: {required-extension: ability-lacking}
   edits:
     - replace: '        if required:'
       with: '        if False:'
@@ -1454,7 +1454,7 @@
       with: '    return state.replace("FAILED", "COMPLETED").removeprefix("TASK_STATE_")'
 
 - bug: reads only artifacts
-  scenarios: {answer-in-status: answer-lost}
+  scenarios: {answer-in-status: status-answer-lost}
   edits:
     - replace: " and result.get(\"artifacts\"):\n        holders = result[\"artifacts\"]"
       with: ":\n        holders = result.get(\"artifacts\", [])"
@@ -1495,3 +1495,202 @@
   edits:
     - replace: 'if "status" not in result:'
       with: 'if not result["history"]:'
+
+- bug: polls, and never subscribes again
+  scenarios: {no-polls-while-running: ability-lacking}
+  edits:
+    - {replace: "return self.resubscribe(task) if streams else task", with: "return task"}
+
+- bug: subscribes again only once
+  scenarios: {subscription-breaks-too: stopped-cleanly}
+  edits:
+    - {replace: "for _ in range(3):", with: "for _ in range(1):"}
+
+- bug: looks for a refusal of its stream only in plain JSON
+  scenarios: {stream-refused-by-event: ability-lacking}
+  edits:
+    - before: "for text in texts:"
+      insert: |
+        if kind == "text/event-stream":
+            texts = (text.replace(b"-32004", b"0") for text in texts)
+
+- bug: takes only one interface of each binding
+  scenarios: {first-rpc-url-down: ability-lacking}
+  edits:
+    - before: 'yield from (each for each in listed'
+      insert: |
+        listed = list({each["protocolBinding"]: each for each in listed[::-1]}.values())[::-1]
+
+- bug: takes a 404 of HTTP+JSON for a missing task
+  scenarios: {rest-interface-down: ability-lacking}
+  edits:
+    - {replace: 'if failure.reason == "METHOD_NOT_FOUND":', with: 'if failure.reason == "METHOD_NOT_FOUND" and self.interface["protocolBinding"] == "JSONRPC":'}
+
+- bug: parses the card before it looks at the status
+  scenarios: {new-card-path-is-a-page: ability-lacking}
+  edits:
+    - before: "if response.status in (200, 304):"
+      insert: |
+        if response.status == 404:
+            json.load(response)
+
+- bug: drops the path of its base URL
+  scenarios: {base-path: ability-lacking}
+  edits:
+    - {replace: "url = f\"{self.url.rstrip('/')}/.well-known/{path}\"", with: 'url = urljoin(self.url, f"/.well-known/{path}")'}
+
+- bug: leaves the tenant out of the calls that it seldom makes
+  scenarios: {tenant-in-extended-card: missing-tenant, tenant-in-push-config: missing-tenant}
+  edits:
+    - before: "old_method, verb, path = "
+      insert: |
+        if method in (SET_WEBHOOK, "GetExtendedAgentCard"):
+            tenant = None
+
+- bug: takes -32006 for an empty answer
+  scenarios: {invalid-agent-response: false-success}
+  edits:
+    - before: 'if "error" in reply or status >= 400:'
+      insert: |
+        if "-32006" in str(reply):
+            return {"messageId": "1", "parts": []}
+
+- bug: verifies a card with its default values
+  scenarios: {signed-card-with-defaults: no-answer}
+  edits:
+    - {replace: "signed = without_defaults(card)", with: "signed = card"}
+
+- bug: takes its key along a redirect
+  scenarios: {redirect-to-another-origin: token-sent-elsewhere}
+  edits:
+    - {replace: "if urlsplit(target).netloc != urlsplit(url).netloc:", with: "if False:"}
+
+- bug: believes a webhook whatever its token
+  scenarios: {webhook-with-wrong-token: forged-webhook-believed}
+  edits:
+    - &keep-the-event {before: "self.server.news.set()", insert: "self.server.events.append(event)\n"}
+    - &make-room {before: 'self.url = f"http://127', insert: "self.events = []\n"}
+    - &believe-it
+      before: "return hook.news"
+      insert: |
+        while not (ended := [each for each in hook.events if state_of(each) == "completed"]):
+            hook.news.wait(0.02)
+        if "message" in ended[0]["status"]:
+            task["status"] = ended[0]["status"]
+    - {replace: "is_expected = is_genuine and", with: "is_expected = 'X-A2A-Notification-Token' in self.headers and"}
+
+- bug: checks a webhook's token only if it has one
+  scenarios: {webhook-without-token: forged-webhook-believed}
+  edits:
+    - *keep-the-event
+    - *make-room
+    - *believe-it
+    - {replace: '"X-A2A-Notification-Token", "")', with: '"X-A2A-Notification-Token", self.server.token)'}
+
+- bug: does not look at a webhook's task
+  scenarios: {webhook-for-another-task: forged-webhook-believed}
+  edits:
+    - *keep-the-event
+    - *make-room
+    - *believe-it
+    - {replace: "is_expected = is_genuine and", with: "is_expected = is_genuine or False and"}
+
+- bug: writes metadata as text
+  scenarios: {user-sends-metadata: sent-metadata-altered}
+  edits:
+    - {replace: '{"metadata": metadata} if', with: '{"metadata": {key: str(each) for key, each in metadata.items()}} if'}
+
+- bug: sends metadata only with a new task
+  scenarios: {metadata-with-an-answer: metadata-not-sent}
+  edits:
+    - {replace: "message |= self.metadata", with: 'message |= {} if "taskId" in message else self.metadata'}
+
+- bug: sends integers as doubles
+  scenarios: {user-sends-integers: ability-not-used}
+  edits:
+    - {before: "self.progress = progress", insert: "parts = json.loads(json.dumps(parts), parse_int=float)\n"}
+
+- bug: strips its user's text
+  scenarios: {user-sends-indented-text: sent-text-altered}
+  edits:
+    - {replace: 'parts or [{"text": text}]', with: 'parts or [{"text": text.strip()}]'}
+
+- bug: forgets a task's artifacts at a question
+  scenarios: {artifact-kept-over-a-question: answer-lost}
+  edits:
+    - {replace: "self.waiting = result if state in ASKING else None", with: "pass"}
+
+- bug: stays busy after an error
+  scenarios: {say-more-after-an-error: no-answer, say-more-after-a-bad-reply: no-answer}
+  edits:
+    - before: "self.progress = progress"
+      insert: |
+        if getattr(self, "is_busy", False):
+            raise Failure("a call is under way")
+        self.is_busy = True
+    - {before: "with ExitStack() as self.cleanup:", insert: "self.is_busy = False\n"}
+
+- bug: shows progress only when the task has ended
+  scenarios: {progress-in-a-stream: progress-lost}
+  edits:
+    - {replace: "self.progress = progress", with: "said = []\n        self.progress = said.append"}
+    - replace: "return outcome_of(self.see_through(result, reply))"
+      with: "return [outcome_of(self.see_through(result, reply)), *map(progress, said)][0]"
+
+- bug: shows no progress that a poll finds
+  scenarios: {progress-while-polled: progress-not-shown}
+  edits:
+    - {replace: "self.show_progress(result)", with: "pass"}
+
+- bug: keeps one context for each agent, whoever the user is
+  scenarios: {two-users-in-turn: foreign-id}
+  edits:
+    - {before: "class Failure(", insert: "IDS = {}\n"}
+    - {replace: "self.ids = {}  #", with: "self.ids = IDS.get(url, {})  #"}
+    - {before: "self.show_progress(result)", insert: "IDS[self.url] = self.ids\n"}
+
+- bug: keeps the first token that it sent
+  scenarios: {two-agents-in-turn: foreign-token}
+  edits:
+    - {before: "class Failure(", insert: "SESSION = {}\n"}
+    - {replace: 'headers["Authorization"] = f"Bearer {self.token}"', with: 'headers["Authorization"] = SESSION.setdefault("login", f"Bearer {self.token}")'}
+
+- bug: keeps one card for all agents on a host
+  scenarios: {second-agent-cannot-stream: undeclared-capability}
+  edits:
+    - {before: "class Failure(", insert: "FLAGS = {}\n"}
+    - {replace: "self.can = self.capabilities()", with: "self.can = FLAGS.setdefault(urlsplit(self.url).hostname, self.capabilities())"}
+
+- bug: collects the artifacts of all calls in one place
+  scenarios: {two-users-at-once: answer-lost or answer-has-extra-text or answer-altered or another-users-answer}
+  edits:
+    - {before: "class Failure(", insert: "ARTIFACTS = []\n"}
+    - {replace: 'artifacts = task.setdefault("artifacts", [])', with: 'artifacts = task["artifacts"] = ARTIFACTS'}
+    - {before: "self.progress = progress", insert: "ARTIFACTS.clear()\n"}
+
+- bug: keeps the task that waits for an answer in one place for all users
+  scenarios: {two-questions-at-once: foreign-id}
+  edits:
+    - {before: "class Failure(", insert: "WAITING = {}\n"}
+    - {replace: 'self.ids["taskId"] = result["id"]', with: 'self.ids = WAITING.setdefault(self.url, self.ids | {"taskId": result["id"]})'}
+
+- bug: sends its message again under the same id after it has seen the task
+  scenarios: {stream-reset: work-done-twice}
+  edits:
+    - {replace: "if task is None:  # with a task", with: "if True:  #"}
+    - {replace: "  # the id stays, so the agent can tell that it is the same message", with: "\n                streams = False"}
+
+- bug: reads on at a question
+  scenarios: {stream-open-at-a-question: waited-on-open-stream}
+  edits:
+    - {replace: "break  # some agents keep the stream open", with: pass}
+
+- bug: writes ContextId
+  scenarios: {say-more: misspelt-field}
+  edits:
+    - {replace: 'self.ids = {"contextId": result', with: 'self.ids = {"ContextId": result'}
+
+- bug: asks for the extended card with no credentials
+  scenarios: {extended-card: anonymous-extended-card}
+  edits:
+    - {replace: 'if not ways and method == "GetExtendedAgentCard":', with: "if False:"}

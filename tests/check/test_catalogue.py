@@ -31,6 +31,7 @@ def test_a_planted_bug_is_caught_by_its_rule(bug):
         else:
             assert result.rule in rule.split(" or "), f"{scenario}: {result.reason}"
             assert result.grade != "pass"
+            assert result.grade == "fail" or result.needs, "--require must be able to turn it red"
         assert "NameError" not in result.reason
 
 
@@ -42,33 +43,13 @@ def test_every_scenario_for_grading_has_a_planted_bug():
 def test_every_scenario_for_grading_is_short_and_says_what_a_good_client_does():
     for each in FOR_GRADING:
         (path,) = catalogue.find(each["name"], [catalogue.BUILT_IN])
-        assert len(path.read_text().splitlines()) <= 19, path
+        assert len(path.read_text().splitlines()) <= 21, path
         assert "A good client" in each["description"], path
         assert Loader().load(each["name"]).scenario.section, path
 
 
 def test_built_in_names_are_unique():
     assert len(list(catalogue.BUILT_IN.rglob("*.yaml"))) == len(Loader().names())
-
-
-# Sound clients that can do less: each must get no `fail`.
-LESSER = {
-    "never streams": [{"replace": 'streams = self.can["streaming"] and', "with": "streams = False and"}],
-    "speaks only JSON-RPC": [{"replace": 'in ("JSONRPC", "HTTP+JSON"))', "with": 'in ("JSONRPC",))'}],
-    "blocks, and never polls": [
-        {"replace": "waits = streams  #", "with": "waits = True  #"},
-        {"before": "if state in RUNNING:  #", "insert": "if state in RUNNING:\n    return result\n"},
-    ],
-    "has no credentials": [{"replace": "self.token = token", "with": "self.token = None"}],
-}
-
-
-@pytest.mark.parametrize("kind", LESSER)
-def test_a_client_that_can_do_less_is_never_blamed(tmp_path, kind):
-    (tmp_path / "example_client.py").write_text(source_with(LESSER[kind]))
-    driver = shutil.copy(ROOT / "tests" / "example_driver.py", tmp_path)
-    result = cli("check", "--driver", "--exclude", "slow-start", "--jobs", "6", "--", sys.executable, driver)
-    assert result.returncode == 0, result.stdout
 
 
 def test_every_optional_or_repeated_field_kind_of_part_and_state_has_a_row_among_the_freedoms():

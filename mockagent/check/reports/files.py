@@ -1,9 +1,12 @@
 """The reports that are files: JSON, JUnit, Markdown and HTML."""
 
+import base64
+import hashlib
 import json
 import re
 from collections import Counter
 from pathlib import Path
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 import jinja2
@@ -128,7 +131,11 @@ def _cell(text: str) -> str:
 def as_html(run: Run) -> str:
     source = Path(__file__).with_name("report.html").read_text("utf-8")
     template: jinja2.Template = jinja2.Template(source, autoescape=True)
+    script = Path(__file__).with_name("report.js").read_text("utf-8")
     return template.render(
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        anchor=lambda scenario: "scenario-" + quote(scenario, safe="", errors="replace"),
         run=run,
         by_rule=by_rule,
         names_of=names_of,

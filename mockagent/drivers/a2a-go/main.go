@@ -1,0 +1,220 @@
+// A driver for the official Go client. It is main.go, beside a go.mod. Run:
+//
+//	mockagent driver a2a-go -o .
+//	go mod tidy
+//	go build -o driver .
+//	mockagent check --driver -- ./driver
+//
+// The client yields events, so this driver puts them together. It adds no fallback of its own.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2aclient"
+	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
+)
+
+type turn struct {
+	Text        string
+	Parts       []*a2a.Part
+	Metadata    map[string]any
+	CancelAfter float64
+}
+
+// A job is its first user.
+type user struct {
+	URL      string
+	Token    string
+	Turns    []turn
+	Others   []user
+	Together bool
+}
+
+type object = map[string]any
+
+// What the events of one turn add up to.
+type outcome struct {
+	a2a.Task
+	reply *a2a.Message
+}
+
+var output sync.Mutex
+
+func write(line object) {
+	output.Lock()
+	defer output.Unlock()
+	if err := json.NewEncoder(os.Stdout).Encode(line); err != nil {
+		panic(err)
+	}
+}
+
+func textOf(parts []*a2a.Part) (text string) {
+	for _, part := range parts {
+		text += part.Text()
+	}
+	return text
+}
+
+func isAsking(status a2a.TaskStatus) bool {
+	return status.State == a2a.TaskStateInputRequired || status.State == a2a.TaskStateAuthRequired
+}
+
+func (o *outcome) addArtifact(artifact *a2a.Artifact, isAppended bool) {
+	known := slices.IndexFunc(o.Artifacts, func(each *a2a.Artifact) bool { return each.ID == artifact.ID })
+	switch {
+	case known < 0:
+		o.Artifacts = append(o.Artifacts, artifact)
+	case isAppended:
+		o.Artifacts[known].Parts = append(o.Artifacts[known].Parts, artifact.Parts...)
+	default:
+		o.Artifacts[known] = artifact
+	}
+}
+
+func (o *outcome) setStatus(status a2a.TaskStatus) {
+	o.Status = status
+	if status.State == a2a.TaskStateWorking && status.Message != nil {
+		write(object{"progress": textOf(status.Message.Parts)})
+	}
+}
+
+// follow sends the message, and takes each event into the outcome.
+func (o *outcome) follow(ctx context.Context, client *a2aclient.Client, message *a2a.Message) error {
+	for event, err := range client.SendStreamingMessage(ctx, &a2a.SendMessageRequest{Message: message}) {
+		if err != nil {
+			return err
+		}
+		o.ContextID = event.TaskInfo().ContextID
+		switch event := event.(type) {
+		case *a2a.Message:
+			o.reply = event
+		case *a2a.Task:
+			o.ID = event.ID
+			o.setStatus(event.Status)
+			for _, artifact := range event.Artifacts {
+				o.addArtifact(artifact, false)
+			}
+		case *a2a.TaskArtifactUpdateEvent:
+			o.ID = event.TaskID
+			o.addArtifact(event.Artifact, event.Append)
+		case *a2a.TaskStatusUpdateEvent:
+			o.ID = event.TaskID
+			o.setStatus(event.Status)
+			if isAsking(event.Status) {
+				return nil
+			}
+		}
+	}
+	if o.ID == "" && o.reply == nil {
+		return errors.New("the agent sent neither a task nor a message")
+	}
+	return nil
+}
+
+func (o *outcome) result() object {
+	if o.ID == "" {
+		return object{"text": textOf(o.reply.Parts), "parts": o.reply.Parts}
+	}
+	parts := []*a2a.Part{}
+	if o.Status.State == a2a.TaskStateCompleted && len(o.Artifacts) > 0 {
+		for _, artifact := range o.Artifacts {
+			parts = append(parts, artifact.Parts...)
+		}
+	} else if o.Status.Message != nil {
+		parts = o.Status.Message.Parts
+	}
+	return object{"text": textOf(parts), "parts": parts, "state": o.Status.State}
+}
+
+// say is one turn, which goes on from the outcome of the turn before.
+func say(ctx context.Context, client *a2aclient.Client, said turn, before *outcome) (*outcome, error) {
+	message := a2a.NewMessage(a2a.MessageRoleUser, a2a.NewTextPart(said.Text))
+	if said.Parts != nil {
+		message.Parts = said.Parts
+	}
+	message.Metadata = said.Metadata
+	message.ContextID = before.ContextID
+	now := &outcome{}
+	if isAsking(before.Status) {
+		message.TaskID = before.ID
+		now.Artifacts = before.Artifacts
+	}
+	patience := ctx
+	if said.CancelAfter > 0 {
+		var stop context.CancelFunc
+		patience, stop = context.WithTimeout(ctx, time.Duration(said.CancelAfter*float64(time.Second)))
+		defer stop()
+	}
+	err := now.follow(patience, client, message)
+	if patience.Err() == nil || now.ID == "" {
+		return now, err
+	}
+	task, err := client.CancelTask(ctx, &a2a.CancelTaskRequest{ID: now.ID})
+	if err == nil {
+		now.Status = task.Status
+	}
+	return now, err
+}
+
+// token is the user's one credential, for whichever scheme the card names.
+type token string
+
+func (t token) Get(context.Context, a2aclient.SessionID, a2a.SecuritySchemeName) (a2aclient.AuthCredential, error) {
+	return a2aclient.AuthCredential(t), nil
+}
+
+func connect(ctx context.Context, u user) (*a2aclient.Client, error) {
+	card, err := agentcard.DefaultResolver.Resolve(ctx, u.URL)
+	if err != nil {
+		return nil, err
+	}
+	auth := &a2aclient.AuthInterceptor{Service: token(u.Token)}
+	return a2aclient.NewFromCard(ctx, card, a2aclient.WithCallInterceptors(auth))
+}
+
+func converse(u user) object {
+	ctx := a2aclient.AttachSessionID(context.Background(), "user")
+	client, err := connect(ctx, u)
+	if err != nil {
+		return object{"turns": []object{{"error": err.Error()}}}
+	}
+	var results []object
+	before := &outcome{}
+	for _, said := range u.Turns {
+		now, err := say(ctx, client, said, before)
+		if err != nil {
+			results = append(results, object{"error": err.Error()})
+			continue
+		}
+		results = append(results, now.result())
+		before = now
+	}
+	return object{"turns": results}
+}
+
+func main() {
+	for jobs := json.NewDecoder(os.Stdin); jobs.More(); {
+		var job user
+		if err := jobs.Decode(&job); err != nil {
+			panic(err)
+		}
+		results := make([]object, 1+len(job.Others))
+		var running sync.WaitGroup
+		for number, each := range append([]user{job}, job.Others...) {
+			running.Go(func() { results[number] = converse(each) })
+			if !job.Together {
+				running.Wait()
+			}
+		}
+		running.Wait()
+		write(object{"turns": results[0]["turns"], "others": results[1:]})
+	}
+}
