@@ -19,6 +19,6 @@ ENV PATH=/opt/mockagent/bin:/usr/local/bin:/usr/bin:/bin \
     MOCKAGENT_SCENARIOS=/scenarios \
     MOCKAGENT_WEBHOOK_HOSTS=private
 EXPOSE 9999 50051
-HEALTHCHECK --interval=5s --timeout=3s --start-period=10s CMD ["python3", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['MOCKAGENT_PORT'])); c.request('GET', '/_mock/health'); raise SystemExit(c.getresponse().status != 200)"]
+HEALTHCHECK --interval=5s --timeout=3s --start-period=10s CMD ["python3", "-c", "import http.client, os; port = os.environ['MOCKAGENT_PORT']; c = http.client.HTTPConnection('127.0.0.1', int(port) if port.isdigit() else 9999); c.request('GET', '/_mock/health'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["mockagent"]
 CMD ["serve"]

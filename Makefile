@@ -7,14 +7,20 @@ BIN = $(VENV)/bin
 NODE_MODULES = tests/suites/js/node_modules/.ready
 OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
+# Many tests wait for a socket or a process, so even two cores keep four workers busy.
+SIDE_BY_SIDE = -n 4 --dist worksteal
 
-.PHONY: run test lint docs test-packaging test-interop test-browser test-firefox test-neighbours test-openapi test-image check-official test-versions bench fuzz clean
+.PHONY: run test test-sweeps test-languages lint docs test-packaging test-interop test-browser test-firefox test-neighbours test-openapi test-image check-official test-versions bench fuzz clean
 
 run: $(VENV)/.has-core
 	@$(BIN)/mockagent serve $(ARGS)
 
 test: $(VENV)/.has-test
-	$(PYTEST) -n auto --maxprocesses 4 $(ARGS)
+	$(PYTEST) $(SIDE_BY_SIDE) -m "not sweep" $(ARGS)
+
+# The tests that grade much of the catalogue.
+test-sweeps: $(VENV)/.has-test
+	$(PYTEST) $(SIDE_BY_SIDE) -m sweep --timeout 600 $(ARGS)
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .
@@ -33,6 +39,10 @@ test-packaging: $(VENV)/.has-test
 test-interop: $(VENV)/.has-test $(VENV)/.has-suites $(NODE_MODULES) $(OLD_SDK)/.ready
 	OLD_SDK_PYTHON=$(OLD_SDK)/bin/python $(PYTEST) tests/suites/test_interop.py tests/suites/test_old_agent.py tests/suites/test_round_trip.py tests/suites/test_javascript.py
 
+# Needs Node.js, Go, a JDK with Maven, and Rust.
+test-languages: $(VENV)/.has-test $(VENV)/.has-suites $(NODE_MODULES)
+	$(PYTEST) tests/suites/test_languages.py $(ARGS)
+
 # Needs Chromium on PATH, or in CHROMIUM.
 test-browser: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_dashboard.py tests/suites/test_browser_files.py
@@ -48,7 +58,7 @@ test-neighbours: $(VENV)/.has-test $(VENV)/.has-suites
 test-openapi: $(VENV)/.has-test $(VENV)/.has-suites
 	$(PYTEST) tests/suites/test_openapi.py
 
-# Grades seven real clients, each in an environment of its own. `ARGS=google-adk` runs one. Needs Node.js.
+# Grades ten real clients, each in an environment of its own. `ARGS=a2a-go` runs one. Needs what test-languages does.
 check-official: $(VENV)/.has-test $(VENV)/.has-suites
 	$(BIN)/python -m tests.clients.run $(ARGS)
 
@@ -60,10 +70,10 @@ test-image: $(VENV)/.has-test
 test-versions: $(VENV)/.has-suites
 	$(BIN)/uv venv --quiet --clear --python $(OLDEST_PYTHON) .cache/oldest
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .cache/oldest --resolution lowest-direct --editable '.[test,grpc,signing,tls]'
-	.cache/oldest/bin/python -m pytest -n auto --maxprocesses 4
+	.cache/oldest/bin/python -m pytest $(SIDE_BY_SIDE) -m "not sweep"
 	$(BIN)/uv venv --quiet --clear --python $(NEWEST_PYTHON) .cache/newest
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .cache/newest --editable '.[test,grpc,signing,tls]'
-	.cache/newest/bin/python -m pytest -n auto --maxprocesses 4
+	.cache/newest/bin/python -m pytest $(SIDE_BY_SIDE) -m "not sweep"
 
 # Needs wrk, Node.js and an otherwise idle machine. `make bench ARGS=throughput` runs one measure.
 bench: $(VENV)/.has-test $(VENV)/.has-suites $(VENV)/.has-bench tests/bench/node_modules/.ready
@@ -71,7 +81,7 @@ bench: $(VENV)/.has-test $(VENV)/.has-suites $(VENV)/.has-bench tests/bench/node
 
 # The property tests, with a fresh seed and 10,000 examples each.
 fuzz: $(VENV)/.has-test
-	$(PYTEST) -n auto --maxprocesses 4 --timeout 1800 --hypothesis-profile fuzz -m hypothesis --ignore tests/agent/test_concurrency.py
+	$(PYTEST) $(SIDE_BY_SIDE) --timeout 1800 --hypothesis-profile fuzz -m hypothesis --ignore tests/agent/test_concurrency.py
 
 clean:
 	rm -rf $(VENV) .cache dist tests/suites/js/node_modules tests/bench/node_modules

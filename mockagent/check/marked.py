@@ -18,6 +18,7 @@ from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
 from mockagent.check.trial import run_trial
 from mockagent.errors import MockAgentError
 from mockagent.scenario import abilities
+from mockagent.server.options import DEFAULT_HOST
 
 _WRONG_LOOP = re.compile("Event loop is closed|(attached|bound) to a different (event )?loop")
 
@@ -39,6 +40,7 @@ class Marked(Struct, kw_only=True):
     exclude: str | Sequence[str] = ()
     timeout: float = DEFAULT_SECONDS
     message: str = DEFAULT_MESSAGE
+    host: str = DEFAULT_HOST
     require: str | Sequence[str] | None = None
 
     def _loader(self) -> CheckLoader:
@@ -62,7 +64,7 @@ class Marked(Struct, kw_only=True):
             raise NeedsConnectError("this scenario has turns, which only check_client(connect=...) can say")
         baseline = Baseline(Path(self.baseline) if self.baseline else None)
         required = abilities.required(self.require)
-        settings = Settings(suites.named(self.suite), self.loose, self.message, self.timeout, required=required)
+        settings = Settings(suites.named(self.suite), self.loose, self.message, self.timeout, self.host, required)
         if connect:
             result = run_trial(loader, reference, loaded, settings, partial(run_connect, connect))
         elif function:

@@ -23,7 +23,9 @@ _DRIVERS = {
 
 @click.command("driver")
 @click.argument("name", required=False)
-@click.option("-o", "--output", "folder", type=click.Path(file_okay=False, path_type=Path), help="Write its files there.")
+@click.option(
+    "-o", "--output", "folder", type=click.Path(file_okay=False, path_type=Path), help="Write its files there."
+)
 def command(name: str | None, folder: Path | None) -> None:
     """Print a driver for `mockagent check --driver`, or list them.
 

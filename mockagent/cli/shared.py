@@ -28,10 +28,17 @@ class BadInput(click.ClickException):
         return "\n".join(map(printable, self.message.split("\n")))
 
 
+class _Option(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        """For a service called mockagent, Kubernetes sets MOCKAGENT_PORT to an address. That is no setting."""
+        value = super().resolve_envvar_value(ctx)
+        return None if value and value.startswith("tcp://") else value
+
+
 def option(name: str, *names: str, **settings: Any) -> Callable[[F], F]:
     """An option that is also a MOCKAGENT_* variable."""
     variable = "MOCKAGENT_" + name.removeprefix("--").upper().replace("-", "_")
-    defaults: dict[str, Any] = {"envvar": variable, "show_envvar": True, "show_default": True}
+    defaults: dict[str, Any] = {"cls": _Option, "envvar": variable, "show_envvar": True, "show_default": True}
     return click.option(name, *names, **(defaults | settings))
 
 

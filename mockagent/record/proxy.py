@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from mockagent import realtime
 from mockagent.agent.journal.report import printable
-from mockagent.clone.pools import pool_for
+from mockagent.clone.pools import pool_for, proxy_advice
 from mockagent.errors import Dropped
 from mockagent.limits import MIB, Limits
 from mockagent.masking import Masker
@@ -32,6 +32,7 @@ _OF_ONE_HOP |= {"proxy-connection", "proxy-authorization", "proxy-authenticate",
 _FOR_ANY_HOST = ("accept", "user-agent", wire.VERSION_KEY)
 """What a request for the card keeps when it is redirected to another host."""
 _MOST_REDIRECTS = 5
+_AS_A_PROXY_REFUSES = (403, 407, 502)
 # It must see each card in full, and each body as it is.
 _NOT_FORWARDED = _OF_ONE_HOP | {"host", "expect", "accept-encoding", "if-none-match", "if-modified-since"}
 _ELSEWHERE = "/_interface/"
@@ -161,9 +162,12 @@ class Proxy:
             exchange.ending = Ending.BROKEN
             if isinstance(error, urllib3.exceptions.ProtocolError):  # the client meets what the agent did
                 return Outgoing(502, [], _reset())
-            return _refusal(502, Masker().mask(f"the agent at {urlsplit(url).netloc} gave no reply: {error}"))
+            problem = f"the agent at {urlsplit(url).netloc} gave no reply: {error}.{proxy_advice(url)}"
+            return _refusal(502, Masker().mask(problem))
         exchange.headers = headers_from(response.headers.items())
         exchange.status = response.status
+        if response.status in _AS_A_PROXY_REFUSES and (advice := proxy_advice(url)):
+            self._remark(f"A request got HTTP {response.status}.{advice}")
         kept = self._reply_headers(url, response)
         pieces = self._passing(response, exchange)
         if _asks_for_card(exchange) and response.status == 200:

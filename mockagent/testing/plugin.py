@@ -27,7 +27,7 @@ _OPTIONS = {
     "scenarios": "a folder of your own scenarios, to use by name",
     "suite": "the suite of scenarios and findings, such as 0.3",
     "require": "the abilities that check_client requires, such as polling,retry",
-    "receiver-host": "the address for webhook_receiver, if the server cannot reach 127.0.0.1",
+    "receiver-host": "the address for webhook_receiver, if not the one that leads to the server",
 }
 _CANNOT_REPEAT = (
     "pytest cannot repeat a test of unittest.TestCase, one that uses getfixturevalue, or one pytest.param. "
@@ -181,8 +181,10 @@ def check_client(request: pytest.FixtureRequest) -> Callable[..., "Result"]:
 def webhook_receiver(request: pytest.FixtureRequest) -> Iterator["WebhookReceiver"]:
     """A server that keeps the webhooks that it gets."""
     from mockagent import WebhookReceiver
+    from mockagent.testing.receiver import own_address_toward
 
-    with WebhookReceiver(request.config.getoption("--mockagent-receiver-host") or "127.0.0.1") as receiver:
+    host = request.config.getoption("--mockagent-receiver-host")
+    with WebhookReceiver(host or own_address_toward(request.config.getoption("--mockagent-url"))) as receiver:
         yield receiver
 
 

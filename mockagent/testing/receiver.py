@@ -1,9 +1,10 @@
 """A webhook receiver for tests."""
 
+import socket
 import threading
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlsplit
 
 from mockagent import realtime
 from mockagent.bindings.http import as_text
@@ -12,6 +13,17 @@ from mockagent.protocol.jsontext import Json, loads
 from mockagent.server.listener import Listener
 from mockagent.testing.asynchronous import blocked_loop_advice, in_a_thread
 from mockagent.web.environ import HEADERS_KEY, Environ
+from mockagent.webhooks.guard import is_loopback
+
+
+def own_address_toward(server_url: str | None) -> str:
+    """The address of this machine that a server in another container can reach. Raises OSError."""
+    server = urlsplit(server_url or "")
+    if not server.hostname or is_loopback(server.hostname):
+        return "127.0.0.1"
+    port = server.port or socket.getservbyname(server.scheme)
+    with socket.create_connection((server.hostname, port), timeout=10) as connection:
+        return str(connection.getsockname()[0])
 
 
 class WebhookReceiver:

@@ -109,12 +109,13 @@ def whole_test():
 
 
 def drivers():
-    results, seconds = clients.check("a2a-sdk", "--driver")
+    report, seconds = clients.check("a2a-python")
+    results = report["results"]
     slowest = max(each["seconds"] for each in results)
     figures = f"{seconds:.1f} s for {len(results)} scenarios; the slowest {slowest:.1f}"
     row("The whole check of a2a-sdk, through a driver", figures, f"{seconds / slowest:.2f} times its slowest")
-    _, by_driver = clients.check("google-adk", "--driver")
-    _, by_command = clients.check("google-adk", "--jobs", "3")
+    _, by_driver = clients.check("google-adk")
+    _, by_command = clients.check("google-adk", "--jobs", "3", as_command=True)
     figures = f"{by_driver:.1f} s; by a command {by_command:.0f}"
     row("The whole check of google-adk, through a driver", figures, f"{by_command / by_driver:.1f} times as fast")
 

@@ -48,7 +48,9 @@ def graded(edits, scenarios, lacking=()):
         return run_connect(connect, job, seconds)
 
     def trial(name):
-        return run_trial(CheckLoader(None, None), name, CATALOGUE[name], Settings(), lambda *job: run_client(name, *job))
+        return run_trial(
+            CheckLoader(None, None), name, CATALOGUE[name], Settings(), lambda *job: run_client(name, *job)
+        )
 
     with ThreadPoolExecutor(12) as pool:
         return list(pool.map(trial, scenarios))

@@ -1,8 +1,5 @@
 """Each scenario can fail: it catches a bug that was planted in the example client."""
 
-import shutil
-import sys
-
 import pytest
 
 from mockagent.agent.findings import FINDINGS
@@ -11,9 +8,8 @@ from mockagent.protocol.shapes import fields_of
 from mockagent.protocol.spellings import optional_fields
 from mockagent.scenario import catalogue
 from mockagent.scenario.loader import Loader
-from tests.check.planted import BUGS, client_with, grade, source_with
+from tests.check.planted import BUGS, client_with, grade
 from tests.generated_docs import FREEDOMS
-from tests.helpers import ROOT, cli
 from tests.scenario.test_builtin_scenarios import OUTCOMES
 
 FOR_GRADING = [each for each in Loader().summaries() if each["name"] not in OUTCOMES]

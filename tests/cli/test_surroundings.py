@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -12,6 +13,7 @@ from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
 from mockagent.scenario.extras import MissingExtraError, needs_extra
+from mockagent.testing.receiver import own_address_toward
 from tests.helpers import MOCKAGENT, ROOT
 
 FETCH = [sys.executable, "-c", "import sys, urllib.request as u; print(u.urlopen(sys.argv[1]).status)"]
@@ -66,3 +68,26 @@ def test_a_missing_extra_is_mended_by_a_command_that_needs_no_clone():
     command = r'Run: pip install "joserfc[^"]*" "rfc8785'
     with pytest.raises(MissingExtraError, match=command), needs_extra("signing", "Signing"):
         raise ImportError
+
+
+def test_a_proxy_that_refuses_is_named(proxy, tmp_path):
+    show = "import sys, urllib.request as u\ntry: u.urlopen(sys.argv[1])\nexcept OSError as error: print(error.read())"
+    words = ["record", "https://partner.invalid", "-o", tmp_path / "a.yaml", "--", sys.executable, "-c", show, "{url}"]
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        environment = proxy.environment | {"https_proxy": f"http://me:hunter2@{address}"}
+        ran = subprocess.run([*MOCKAGENT, *words], env=environment, text=True, capture_output=True)
+    assert f"through the proxy {address}" in ran.stdout
+    assert "hunter2" not in ran.stdout + ran.stderr
+
+
+def test_the_variables_of_a_kubernetes_service_are_no_settings(proxy):
+    proxy.environment |= {"MOCKAGENT_PORT": "tcp://192.0.2.1:9999", "MOCKAGENT_GRPC_PORT": "tcp://192.0.2.1:50051"}
+    assert mockagent(proxy, "exec", "--", *FETCH[:2], "print('started')").endswith("started\n")
+
+
+def test_a_receiver_listens_on_the_address_that_leads_to_the_server(start, monkeypatch):
+    assert own_address_toward(None) == own_address_toward("http://localhost:1/") == "127.0.0.1"
+    monkeypatch.setattr("mockagent.testing.receiver.is_loopback", lambda host: False)
+    assert own_address_toward(start().url) == "127.0.0.1"

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,10 +16,9 @@ from tests.helpers import MOCKAGENT, ROOT
 HERE = Path(__file__).parent
 HOMES = ROOT / ".cache" / "clients"
 UV = Path(sys.executable).with_name("uv")
-# Each client's driver, protocol version and packages.
-CLIENTS = {
-    "a2a-sdk": ("a2a_sdk.py", "1.0", "a2a-sdk==1.4.1"),
-    "a2a-js-sdk": ("a2a_js_sdk.js", "1.0", "@a2a-js/sdk@1.3.0"),
+SHIPPED = ["a2a-python", "a2a-js", "a2a-go", "a2a-java", "a2a-rs"]
+# Each other client's driver, protocol version and packages.
+OTHERS = {
     "a2a-sdk-0.3": ("a2a_sdk_03.py", "0.3", "a2a-sdk==0.3.26"),
     "google-adk": ("google_adk.py", "1.0", "google-adk[a2a]==2.17.1"),
     "agent-framework-a2a": ("agent_framework_client.py", "1.0", "agent-framework-a2a==1.0.0b261112"),
@@ -32,37 +33,66 @@ NO_TELEMETRY = {
 }
 
 
-def install(name):
-    """Returns the command of the client's driver."""
-    driver, _, *packages = CLIENTS[name]
-    home = HOMES / name
-    home.mkdir(parents=True, exist_ok=True)
+def environment_in(home):
+    """With the client's own Python first, and then this project's programs."""
+    path = os.pathsep.join([str(home / "bin"), str(UV.parent), os.environ["PATH"]])
+    return os.environ | NO_TELEMETRY | {"PATH": path}
+
+
+def install_shipped(name, home):
+    """Runs the commands in the driver's first comment. Returns the words of the last one, after `mockagent check`."""
+    shipped = ROOT / "mockagent" / "drivers" / name
+    for file in shipped.rglob("*"):
+        if file.is_file():
+            (home / file.relative_to(shipped)).unlink(missing_ok=True)
+    source = subprocess.check_output([*MOCKAGENT, "driver", name], text=True)
+    comment = source.partition("\n\n")[0]
+    if saved := re.search(r"Save it as (\S+),", comment):
+        (home / saved[1]).write_text(source)
+    if name == "a2a-python" and not (home / "bin" / "pip").exists():
+        subprocess.check_call([UV, "venv", "--quiet", "--seed", "--allow-existing", "--python", sys.executable, home])
+    if name == "a2a-js":  # or npm would look for a project further up
+        (home / "package.json").write_text("{}")
+    *preparations, checking = re.findall(r"^(?:#|//)(?:   |\t)(.+)", comment, re.M)
+    for command in preparations:
+        ran = subprocess.run(command, shell=True, cwd=home, env=environment_in(home), capture_output=True, text=True)
+        assert ran.returncode == 0, ran.stdout + ran.stderr
+    return shlex.split(checking.removeprefix("mockagent check "))
+
+
+def install_other(name, home):
+    driver, version, *packages = OTHERS[name]
+    options = ["--driver", "--protocol", version, "--"]
     if driver.endswith(".js"):
         (home / "package.json").write_text('{"private": true, "type": "module"}')
         subprocess.check_call(["npm", "install", "--silent", "--no-audit", "--no-fund", *packages], cwd=home)
-        return ["node", shutil.copy(HERE / driver, home)]
+        return [*options, "node", shutil.copy(HERE / driver, home)]
     subprocess.check_call([UV, "venv", "--quiet", "--allow-existing", "--python", sys.executable, home])
     subprocess.check_call([UV, "pip", "install", "--quiet", "--compile-bytecode", "--python", home, *packages])
-    return [home / "bin" / "python", HERE / driver]
+    return [*options, home / "bin" / "python", HERE / driver]
 
 
-def check(name, *options):
-    """The results, and the seconds that the whole run took."""
-    report = HOMES / name / "report"
-    options = ["--protocol", CLIENTS[name][1], "--report", report, *options]
-    command = [*MOCKAGENT, "check", *options, "--", *install(name)]
+def check(name, *options, as_command=False):
+    """What `--json` gives, and the seconds that the whole run took."""
+    home = HOMES / name
+    home.mkdir(parents=True, exist_ok=True)
+    words = install_other(name, home) if name in OTHERS else install_shipped(name, home)
+    if as_command:
+        words.remove("--driver")
+    command = [*MOCKAGENT, "check", "--report", "report", *options, *words]
     began = time.perf_counter()
-    ran = subprocess.run(command, env=os.environ | NO_TELEMETRY, capture_output=True, text=True)
+    ran = subprocess.run(command, cwd=home, env=environment_in(home), capture_output=True, text=True)
     seconds = time.perf_counter() - began
     assert ran.returncode in (0, 1), ran.stderr
-    return json.loads((report / "results.json").read_text())["results"], seconds
+    (home / "report" / "terminal.txt").write_text(ran.stdout)
+    return json.loads((home / "report" / "results.json").read_text()), seconds
 
 
 if __name__ == "__main__":
-    for client in sys.argv[1:] or CLIENTS:
-        results, seconds = check(client, "--driver")
-        count = Counter(each["grade"] for each in results)
+    for client in sys.argv[1:] or [*SHIPPED, *OTHERS]:
+        report, seconds = check(client)
+        count = Counter(each["grade"] for each in report["results"])
         print(f"{client}: {dict(count)} in {seconds:.0f} s. The report is in {HOMES / client / 'report'}", flush=True)
-        for each in results:
+        for each in report["results"]:
             if each["grade"] == "fail":
                 print(f"  {each['scenario']}: {each['reason']}")

@@ -35,15 +35,6 @@ def test_the_vitest_recipe(tmp_path):
     assert "1 passed" in run(tmp_path, *MOCKAGENT, "exec", "--", "npx", "--no", "vitest", "run", "--no-color")
 
 
-def test_the_driver_of_the_docs(tmp_path):
-    (driver,) = re.findall(r"^```js\n(.*?)^```", (ROOT / "docs" / "checking.md").read_text(), re.M | re.S)
-    (tmp_path / "driver.mjs").write_text(driver)
-    names = ("answer-a-question", "say-more", "data-answer", "file-answer", "direct-reply", "task-fails")
-    scenarios = [f"--scenario={name}" for name in names]
-    table = run(tmp_path, *MOCKAGENT, "check", "--driver", *scenarios, "--", "node", "driver.mjs")
-    assert table.splitlines()[-1] == "6 passed, 0 gave up, 0 failed"
-
-
 def test_openapi_typescript_gives_real_types(start, tmp_path):
     (tmp_path / "openapi.json").write_bytes(http.get(start().url + "_mock/openapi.json").content)
     (tmp_path / "typed.ts").write_text(TYPED)
