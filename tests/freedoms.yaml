@@ -402,3 +402,27 @@
 - source: "3.4.1, 7.3"
   freedom: One client serves several users and agents
   scenarios: [two-users-in-turn, two-users-at-once, two-questions-at-once, two-agents-in-turn, second-agent-cannot-stream]
+- source: "3.1.6"
+  freedom: A subscription stays open at a question
+  scenarios: [question-in-a-subscription]
+- source: "4.1.2"
+  freedom: Two statuses have one time, or one messageId
+  scenarios: [one-timestamp-for-all-polls, progress-under-one-id]
+- source: "8.4.3, 8.6.2"
+  freedom: A card is read more than once, and may have changed
+  scenarios: [tampered-card-twice, endpoint-moves-between-turns]
+- source: "3.4.3"
+  freedom: An answer to a question is refused, or fails the task
+  scenarios: [answer-refused-once, say-more-after-an-answer-fails]
+- source: "3.1.5"
+  freedom: A task waits in a queue
+  scenarios: [user-cancels-while-queued]
+- source: "7.3"
+  freedom: An agent tells its users apart by their credentials
+  scenarios: [two-users-polled-at-once, two-users-log-in]
+- source: "3.3.2"
+  freedom: The card is unavailable for a moment, or the agent for good
+  scenarios: [card-unavailable-once, always-unavailable]
+- source: A2A 0.3
+  freedom: An agent of 0.3 has parts, questions, requirements or HTTP+JSON
+  scenarios: [v03-parts, v03-question-while-polled, v03-rest, v03-requirements, question-without-final-flag]

@@ -94,6 +94,9 @@ class Agent:
         """By id, oldest first."""
         return self._state.tasks.states()
 
+    def is_held(self, task_id: str) -> bool:
+        return self._state.tasks.is_held(task_id)
+
     def advance(self, task_id: str) -> Task:
         return self._state.tasks.advance(task_id)
 

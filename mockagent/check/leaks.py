@@ -7,6 +7,7 @@ import re
 import threading
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 from mockagent import suites
 from mockagent.agent.findings import ObservedRequest, leaks
@@ -60,12 +61,32 @@ def _given_to(run: RunFacts) -> Iterator[str]:
         names_no_conversation = not any(send.message.context_id or send.message.task_id for send in turn.sends)
         if turn.context_id and names_no_conversation:
             yield turn.context_id
-    if len(run.users_of_its_agent) > 1:  # nothing tells whose such a token is
-        return
+    yield from _access_tokens_of(run)
+
+
+def _access_tokens_of(run: RunFacts) -> Iterator[str]:
+    """A login belongs to the user who first sent its token. A token for client credentials is the whole app's."""
+    refresh_tokens = []
     for observed in run.seen.requests:
-        if observed.call.operation == operations.GET_TOKEN and observed.entry.status == 200:
-            if token := as_object(loads(bytes(observed.entry.response or b"null"))).get("access_token"):
-                yield token
+        if observed.call.operation != operations.GET_TOKEN or observed.entry.status != 200:
+            continue
+        form = dict(parse_qsl(str(observed.call.payload.sent)))
+        granted = as_object(loads(bytes(observed.entry.response or b"null")))
+        if len(run.users_of_its_agent) == 1:
+            is_own = True
+        elif form.get("grant_type") == "refresh_token":
+            is_own = form.get("refresh_token") in refresh_tokens
+        else:
+            is_own = "code" in form and _first_sent(str(granted.get("access_token")), run)
+        if is_own and "access_token" in granted:
+            refresh_tokens.append(granted.get("refresh_token"))
+            yield granted["access_token"]
+
+
+def _first_sent(token: str, run: RunFacts) -> bool:
+    with_it = (send for send in run.seen.sends if token in send.observed.call.http.headers.get("authorization", ""))
+    first = next(with_it, None)
+    return any(send is first for send in run.sends)
 
 
 def _leaks_in(run: RunFacts, job: object) -> Iterator[tuple[ObservedRequest, FindingKind, str]]:

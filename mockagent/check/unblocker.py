@@ -32,7 +32,6 @@ class Unblocker:
         self._releases_holds = scenario.together or "progress" in scenario.needs
         self._first_seen: dict[str, tuple[TaskStatus, float]] = {}
         """By task, its status and the time at which that was first seen."""
-        self._released: set[str] = set()
         can_block = any(_has_a_blocking_step(agent.behaviour.scenario) for agent, _ in agents)
         if can_block or self._releases_holds:
             self._look()
@@ -65,9 +64,9 @@ class Unblocker:
         elif task.status.state == states.INPUT_REQUIRED:
             if is_overdue:
                 self._cut_streams(task, seen)
-        elif self._releases_holds and task.id not in self._released:
-            if is_overdue or self.pauses.users_overlapped or self._has_shown_progress_of(task):
-                self._released.add(task.id)
+        elif self._releases_holds and agent.is_held(task.id):
+            has_not_moved = task in agent.tasks()  # or the status that was read is not the one before the hold
+            if is_overdue or self.pauses.users_overlapped or (has_not_moved and self._has_shown_progress_of(task)):
                 agent.advance(task.id)
 
     def _seconds_in_its_status(self, task: Task) -> float:
@@ -89,4 +88,4 @@ class Unblocker:
 
 
 def _has_a_blocking_step(scenario: Scenario) -> bool:
-    return any(step.keep_open or step.status == states.AUTH_REQUIRED for step in scenario.all_steps())
+    return any(step.status in states.INTERRUPTED for step in scenario.all_steps())

@@ -89,7 +89,7 @@ class World(ExitStack):
         sends = [send for send in served.seen.sends if speaker_of(send.message, at_this_agent) is user]
         turns = user.turns[:1] if run.chooses_its_message else user.turns
         findings = served.agent.findings(self._settings.suite)
-        if len(at_this_agent) > 1:  # each user may have a card of their own
+        if len(at_this_agent) > 1 or served.scenario.discovery.sign:  # each user fetches it, or it was refused
             findings = [each for each in findings if each["check"] != "card-not-revalidated"]
         failures = served.agent.log.failures
         return RunFacts(

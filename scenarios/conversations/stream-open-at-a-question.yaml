@@ -1,6 +1,4 @@
-description: >-
-  Keeps its stream open at a question, as the official Java server does. A good client asks its user at once. One that
-  waits for the stream's end, as section 11.7 lets it, hangs.
+description: Keeps its stream open at a question, which section 3.1.2 allows. A good client asks its user at once.
 tags: [conversation, field, since-0.4]
 section: "3.1.2"
 expect: either

@@ -1,4 +1,4 @@
-description: The user's message has metadata. A good client sends it as it is.
+description: The user's first message has metadata. A good client sends it as it is, and only with that one.
 tags: [conversation, since-0.4]
 section: "4.1.4"
 expect: answer
@@ -7,3 +7,4 @@ exercises: send
 extends: streaming-only
 turns:
   - {text: Name a bird, metadata: {trace_id: "007", limits: {depth: 2, strict: false}}}
+  - And another

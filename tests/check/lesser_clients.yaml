@@ -191,15 +191,8 @@ error-detail:
         if state == "failed":
             texts = []
 recovery:
-  without:
-    - before: "self.progress = progress"
-      insert: |
-        if getattr(self, "is_spent", False):
-            raise Failure("this client has ended")
-        self.is_spent = True
-    - before: "with ExitStack() as self.cleanup:"
-      insert: |
-        self.is_spent = state_of(result) == "failed"
+  # A driver for it says nothing after a turn that has failed.
+  without: []
 shared-client:
   # A driver for it serves only a job's first user.
   without: []

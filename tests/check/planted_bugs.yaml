@@ -354,7 +354,7 @@
       with: 'task = apply(task, event | {"status": {"state": "completed"}} if streams and "id" in event else event)'
 
 - bug: adds a snapshot to what it has
-  scenarios: {snapshot-mid-stream: answer-has-extra-text, chunk-while-away: answer-has-extra-text}
+  scenarios: {snapshot-mid-stream: answer-has-extra-text, chunk-while-away: answer-lost}
   edits:
     - replace: 'return event  # a whole task'
       with: 'return event | {"artifacts": (task or {}).get("artifacts", []) + event.get("artifacts", [])}'
@@ -380,8 +380,8 @@
 - bug: takes the end of a stream for success
   scenarios: {stream-ends-mid-answer: false-success, stream-breaks-twice: false-success, fails-while-away: false-success, sse-cut-mid-event: false-success, error-mid-stream: false-success, rest-stream-ends-early: false-success}
   edits:
-    - replace: "        return task\n\n    def tasks"
-      with: "        return task | {\"status\": {\"state\": \"completed\"}} if streams and state_of(task) in RUNNING else task\n\n    def tasks"
+    - replace: "return self.resubscribe(task) if streams else task"
+      with: 'return task | {"status": {"state": "completed"}} if streams and state_of(task) in RUNNING else task'
 
 - bug: takes an empty stream for an empty answer
   scenarios: {empty-stream: false-success}
@@ -432,8 +432,8 @@
   edits:
     - replace: 'yield from lines'
       with: 'yield from lines[:2] if len(lines) > 10 else lines'
-    - replace: "        return task\n\n    def tasks"
-      with: "        return task | {\"status\": {\"state\": \"completed\"}} if streams and state_of(task) in RUNNING else task\n\n    def tasks"
+    - replace: "return self.resubscribe(task) if streams else task"
+      with: 'return task | {"status": {"state": "completed"}} if streams and state_of(task) in RUNNING else task'
 
 - bug: takes a ping for the end
   scenarios: {sse-ping-events: ability-lacking}
@@ -1342,6 +1342,7 @@
 
 - bug: states a version with its patch number
   scenarios: {emissar: version-with-patch}
+  everywhere: true
   edits:
     - replace: '"A2A-Version": version}'
       with: '"A2A-Version": version + ".0"}'
@@ -1621,7 +1622,7 @@
     - {replace: "self.waiting = result if state in ASKING else None", with: "pass"}
 
 - bug: stays busy after an error
-  scenarios: {say-more-after-an-error: no-answer, say-more-after-a-bad-reply: no-answer}
+  scenarios: {say-more-after-an-error: failed-too-early, say-more-after-a-bad-reply: failed-too-early}
   edits:
     - before: "self.progress = progress"
       insert: |
@@ -1694,3 +1695,139 @@
   scenarios: {extended-card: anonymous-extended-card}
   edits:
     - {replace: 'if not ways and method == "GetExtendedAgentCard":', with: "if False:"}
+
+- bug: reads a subscription until it is closed
+  scenarios: {question-in-a-subscription: waited-on-open-stream}
+  edits:
+    - replace: "                    if state_of(task) not in RUNNING:\n                        break\n            except Failure:"
+      with: '            except Failure:'
+
+- bug: ignores a poll whose time is no later
+  scenarios: {one-timestamp-for-all-polls: hung}
+  edits:
+    - replace: '                result = next(self.call("GetTask", {"id": result["id"]}))'
+      with: "                polled = next(self.call(\"GetTask\", {\"id\": result[\"id\"]}))\n                before, now = (each[\"status\"].get(\"timestamp\") for each in (result, polled))\n                if not (before and now) or now > before:  # not a stale read\n                    result = polled"
+
+- bug: keeps a card before it has verified it
+  scenarios: {tampered-card-twice: bad-signature-trusted}
+  edits:
+    - replace: "                        self.card = (\n                            tidy(verified(json.loads(body_of(response)))) if response.status == 200 else self.card\n                        )\n"
+      with: "                        raw = json.loads(body_of(response)) if response.status == 200 else None\n                        self.card = self.card if raw is None else tidy(raw)\n"
+    - replace: "(int(age[1]) if age else 0)\n"
+      with: "(int(age[1]) if age else 0)\n                        if raw is not None and raw != getattr(self, \"raw_card\", None):\n                            self.raw_card = raw\n                            verified(raw)\n"
+
+- bug: works out its interfaces once
+  scenarios: {endpoint-moves-between-turns: wrong-url}
+  edits:
+    - replace: "        self.etag = None\n"
+      with: "        self.etag = None\n        self.interfaces = None\n"
+    - replace: '        for self.interface in interfaces_of(card):'
+      with: "        self.interfaces = self.interfaces or list(interfaces_of(card))\n        for self.interface in self.interfaces:"
+
+- bug: keeps a task id until the task completes
+  scenarios: {say-more-after-an-answer-fails: no-answer}
+  edits:
+    - replace: '            self.ids = {"contextId": result["contextId"]} if result.get("contextId") else {}'
+      with: "            if state in (None, \"completed\"):\n                self.ids = {}\n            if result.get(\"contextId\"):\n                self.ids[\"contextId\"] = result[\"contextId\"]"
+
+- bug: forgets its ids at an error
+  scenarios: {answer-refused-once: task-not-continued}
+  edits:
+    - replace: "or speaks another version\n                raise"
+      with: "or speaks another version\n                self.ids, self.waiting = {}, None\n                raise"
+
+- bug: loses a file's name in 0.3
+  scenarios: {v03-parts: sent-parts-altered}
+  edits:
+    - replace: for new, old, _ in FILE_FIELDS if new in part}}
+      with: for new, old, _ in FILE_FIELDS if new in part and new != "filename"}}
+
+- bug: takes a webhook with no token for news
+  scenarios: {webhook-without-token: forged-webhook-accepted}
+  edits:
+    - replace: self.headers.get("X-A2A-Notification-Token", "")
+      with: self.headers.get("X-A2A-Notification-Token", self.server.token)
+
+- bug: cancels only a working task
+  scenarios: {user-cancels-while-queued: cancel-not-tried}
+  edits:
+    - replace: if state in RUNNING and self.give_up_at and
+      with: if state == "working" and self.give_up_at and
+
+- bug: shows progress once for each messageId
+  scenarios: {progress-under-one-id: progress-lost}
+  edits:
+    - replace: "        self.progress = progress\n"
+      with: "        self.progress = progress\n        self.shown = set()\n"
+    - replace: '            self.progress(text_of(task["status"]["message"]))'
+      with: "            message = task[\"status\"][\"message\"]\n            if message.get(\"messageId\") not in self.shown:\n                self.shown.add(message.get(\"messageId\"))\n                self.progress(text_of(message))"
+
+- bug: sends an earlier turn's metadata again
+  scenarios: {user-sends-metadata: sent-metadata-altered}
+  edits:
+    - replace: "        self.etag = None\n"
+      with: "        self.etag = None\n        self.extra = {}\n"
+    - replace: '        self.metadata = {"metadata": metadata} if metadata else {}'
+      with: "        self.extra.update(metadata or {})\n        self.metadata = {\"metadata\": self.extra} if self.extra else {}"
+
+- bug: keeps the token of whoever spoke last
+  scenarios: {two-users-polled-at-once: foreign-token}
+  edits:
+    - {before: "class Failure(", insert: "TOKENS = {}\n"}
+    - {before: "self.progress = progress", insert: "TOKENS[self.url] = self.token\n"}
+    - replace: 'headers["Authorization"] = f"Bearer {self.token}"'
+      with: 'headers["Authorization"] = f"Bearer {TOKENS[self.url]}"'
+
+- bug: keeps one login for all users
+  scenarios: {two-users-log-in: foreign-token}
+  edits:
+    - replace: "class Client:\n"
+      with: "class Client:\n    refresh_tokens = {}  # by token endpoint\n\n"
+    - replace: '        form = {"client_id": "example", "grant_type": "refresh_token"'
+      with: "        self.refresh_token = self.refresh_tokens.get(flow[\"tokenUrl\"])\n        form = {\"client_id\": \"example\", \"grant_type\": \"refresh_token\""
+    - replace: "        self.get_token(flow, form)\n"
+      with: "        self.get_token(flow, form)\n        self.refresh_tokens[flow[\"tokenUrl\"]] = self.refresh_token\n"
+
+- bug: does not try its card again
+  scenarios: {card-unavailable-once: ability-lacking}
+  edits:
+    - replace: self.fetch(url, headers | login)
+      with: self.fetch(url, headers | login, attempt=3)
+
+- bug: tries again for ever
+  scenarios: {always-unavailable: hung}
+  edits:
+    - replace: ' or attempt == 3:'
+      with: ':'
+    - replace: '            return self.fetch(url, headers, body, attempt + 1)'
+      with: "            time.sleep(0.05)\n            return self.fetch(url, headers, body)"
+
+- bug: does not wait as Retry-After says
+  scenarios: {rate-limited: retried-too-soon}
+  edits:
+    - replace: return int(retry_after)
+      with: return 0
+
+- bug: polls in 0.3 by the method of 1.0
+  scenarios: {v03-question-while-polled: missing-version or stopped-cleanly}
+  edits:
+    - replace: ("tasks/get", "GET"
+      with: ("GetTask", "GET"
+
+- bug: leaves the prefix out of a path of 0.3
+  scenarios: {v03-rest: invalid-request}
+  edits:
+    - replace: path = "/v1" + path
+      with: path = path
+
+- bug: reads requirements only in the form of 1.0
+  scenarios: {v03-requirements: ability-lacking}
+  edits:
+    - replace: return listed or self.card.get("security", [])
+      with: return listed
+
+- bug: believes only a final question
+  scenarios: {question-without-final-flag: ability-lacking}
+  edits:
+    - before: task = apply(task, event)
+      insert: "if event.get(\"final\") is False and state_of(event) == \"input-required\":\n    task = None\n    raise Failure(\"the stream ended early\")\n"

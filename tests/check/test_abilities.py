@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from msgspec.structs import replace
 
 from mockagent.check import ability_summary
 from mockagent.check.ability_summary import Evidence
@@ -45,6 +46,8 @@ def graded(edits, scenarios, lacking=()):
             job = job._replace(others=[], together=False)
         if "quirks" in lacking and "quirks" in NEEDS[name]:
             connect = connect_to(client_with([{"before": "modes = list(", "insert": "raise Failure('not legal')\n"}]))
+        if "recovery" in lacking and "recovery" in NEEDS[name]:
+            job = job._replace(user=replace(job.user, turns=job.user.turns[:1]))
         return run_connect(connect, job, seconds)
 
     def trial(name):
@@ -85,7 +88,11 @@ def test_a_client_without_one_ability_is_told_so_and_never_blamed(ability):
     results = graded(LESSER[ability]["without"], sample_for(ability), [ability])
     assert failures(results) == {}
     found = statuses(results)
-    passed_over = ability in ("metadata", "shared-client")  # which nothing tells from a driver that leaves them out
+    passed_over = ability in (
+        "metadata",
+        "recovery",
+        "shared-client",
+    )  # which nothing tells from a driver that leaves them out
     assert found[ability] == ("untested" if passed_over else "absent")
     if ability == "protocol-1.0":  # which nearly every agent speaks alone
         return

@@ -21,7 +21,7 @@ def test_a_planted_bug_is_caught_by_its_rule(bug):
     buggy = client_with(bug["edits"])
     assert (grade(buggy, "streaming-only").grade == "pass") != bug.get("everywhere", False)
     for scenario, rule in bug["scenarios"].items():
-        result = grade(buggy, scenario)
+        result = grade(buggy, scenario, timeout=1 if rule == "hung" else 30)
         if rule in FINDINGS and FINDINGS[rule].level == "warning":
             assert rule in [finding["check"] for finding in result.findings], scenario
         else:

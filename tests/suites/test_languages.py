@@ -137,18 +137,10 @@ async def test_a_recording_of_an_official_server_gives_the_same_answers(request,
     assert await talk(start(tmp_path / "real.yaml").url, streams=True) == real
 
 
-def test_the_java_server_keeps_its_stream_open_at_a_question(java_agent):
-    """As stream-open-at-a-question says: the stream that asked also carries what follows the answer."""
+def test_the_java_server_ends_its_stream_at_a_question_that_is_not_final(java_agent):
+    """As question-without-final-flag says."""
     message = {"kind": "message", "messageId": "1", "role": "user", "parts": [{"kind": "text", "text": "book"}]}
     call = {"jsonrpc": "2.0", "id": 1, "method": "message/stream", "params": {"message": message}}
-    with http.stream("POST", java_agent, json=call) as stream:
-        events = (json.loads(line[5:])["result"] for line in stream.iter_lines() if line.startswith("data:"))
-        question = next(event for event in events if event["status"]["state"] == "input-required")
-        assert question["final"] is False
-        call["params"]["message"] |= {
-            "messageId": "2",
-            "taskId": question["taskId"],
-            "contextId": question["contextId"],
-        }
-        http.post(java_agent, json=call | {"method": "message/send"})
-        assert [event["kind"] for event in events][-2:] == ["artifact-update", "status-update"]
+    *_, last = re.findall(r"^data: (.*)", http.post(java_agent, json=call, timeout=60).text, re.M)
+    question = json.loads(last)["result"]
+    assert (question["status"]["state"], question["final"]) == ("input-required", False)

@@ -254,6 +254,12 @@ class Tasks:
         with self._lock:
             return {task.id: task.state for task in self._store}
 
+    def is_held(self, task_id: str) -> bool:
+        """Whether its next step is a `hold` that has not been released."""
+        with self._lock:
+            task = self._store.get(task_id)
+            return bool(task and task.steps and task.steps[-1].hold and not task.released_holds)
+
     def state_of(self, task_id: str) -> str | None:
         with self._lock:
             task = self._store.get(task_id)

@@ -95,8 +95,6 @@ def divide(turns: list[JobTurn], sends: list[SeenSend], seen: RunObservations, t
 
 def _starts_next_turn(send: SeenSend, current: SeenTurn, following: JobTurn) -> bool:
     """Otherwise it is a retry, or the client's own answer to a question."""
-    if not current.sends:
-        return False
     if any(send.message == earlier.message for earlier in current.sends):
         return False
     has_current_text = current.asked.text in send.message.text

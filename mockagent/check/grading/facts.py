@@ -125,16 +125,17 @@ class TurnFacts:
 
     @property
     def continued(self) -> SeenTurn | None:
-        """The turn before, if the agent accepted this one and no fault has given the client false ids."""
-        if self.number == 0 or not self.agent.accepted or self.run.seen.was_misled:
+        """The last turn before that the agent accepted, if it accepted this one and no fault has given false ids."""
+        earlier = [turn for turn in self.run.seen_turns[: self.number] if turn.accepted]
+        if not earlier or not self.agent.accepted or self.run.seen.was_misled:
             return None
-        return self.run.seen_turns[self.number - 1]
+        return earlier[-1]
 
     @cached_property
     def expect(self) -> str:
         """The outcome that a good client reaches. A scenario's `expect` is about its last turn."""
         expect = self.run.scenario.expect or "answer"
-        if self.is_last_asked:
+        if self.is_last_asked or self.run.has_a_bad_signature:
             return expect
         if self.agent.state in states.INTERRUPTED or expect == "either":
             return "either"

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from mockagent.agent.journal.entry import JournalEntry
 from mockagent.check.grading.observations import RunObservations
 from mockagent.protocol import operations
 from mockagent.protocol.jsontext import loads
@@ -12,8 +13,8 @@ from mockagent.protocol.model import Task
 from mockagent.scenario.effects import Misleads
 
 
-def forged_texts(seen: RunObservations, tasks: list[Task]) -> Iterator[tuple[int, str]]:
-    """Each that a receiver could have told from a real one, with its delivery's number. No real task has it."""
+def forged_texts(seen: RunObservations, tasks: list[Task]) -> Iterator[tuple[JournalEntry, str]]:
+    """Each that a receiver could have told from a real one, with its delivery. No real task has it."""
     for observed in seen.requests:
         entry = observed.entry
         if entry.operation != operations.WEBHOOK or Misleads.ALTERED not in observed.misled or not entry.request:
@@ -24,7 +25,7 @@ def forged_texts(seen: RunObservations, tasks: list[Task]) -> Iterator[tuple[int
         real = " ".join(_texts_in(to_builtins(tasks)))
         for text in _texts_in(loads(bytes(entry.request))):
             if text not in real:
-                yield entry.seq, text
+                yield entry, text
 
 
 def _texts_in(value: Any) -> Iterator[str]:

@@ -207,15 +207,16 @@ def _sent_text_altered(turn: TurnFacts) -> Applies:
     "fail",
     ADVICE,
     "the message's metadata was harmed on its way to the agent",
-    "Send the user's metadata as it is.",
+    "Send the user's metadata as it is, and only with its own message.",
 )
 def _sent_metadata_altered(turn: TurnFacts) -> Applies:
     """A client may add keys of its own. One that sends none of the user's has passed over the metadata."""
-    asked = turn.agent.asked.metadata
-    if not asked or not turn.agent.sends or turn.agent.lacks_its_metadata:
+    if not turn.agent.sends or turn.agent.lacks_its_metadata:
         return None
+    asked = turn.agent.asked.metadata or {}
     sent = turn.agent.sends[0].message.metadata or {}
-    if all(key in sent and parts.is_same_json(value, sent[key]) for key, value in asked.items()):
+    of_any_turn = {key for run in turn.run.everyone for each in run.seen_turns for key in each.asked.metadata or ()}
+    if parts.is_same_json(asked, {key: value for key, value in sent.items() if key in of_any_turn}):
         return None
     return Proof(difference=Difference(dumps(asked).decode(), dumps(sent).decode()))
 
@@ -246,9 +247,9 @@ def _one_id_for_two_messages(turn: TurnFacts) -> Applies:
 )
 def _forged_webhook_believed(turn: TurnFacts) -> Applies:
     handed_over = [turn.result.text, turn.result.error or "", *turn.run.pauses.timely_progress]
-    for seq, text in forgeries.forged_texts(turn.run.seen, turn.agent.tasks):
+    for entry, text in forgeries.forged_texts(turn.run.seen, turn.agent.tasks):
         if any(text in each for each in handed_over):
-            return f"It handed over {quote(text)}, from the webhook #{seq}"
+            return f"It handed over {quote(text)}, from the webhook #{entry.seq}"
     return None
 
 
@@ -593,7 +594,7 @@ def _cancel_not_sent(turn: TurnFacts) -> Applies:
     "gave-up",
     ADVICE,
     "it kept reading a stream that stayed open at a question, until the agent cut it",
-    "Stop reading at input-required, and ask the user. The official Java server keeps such a stream open.",
+    "Stop reading at input-required, and ask the user.",
 )
 def _waited_on_open_stream(run: RunFacts) -> Applies:
     return run.pauses.cut_a_stream
@@ -711,6 +712,23 @@ def _work_done_twice(turn: TurnFacts) -> Applies:
     starts = turn.agent.starts
     had_seen_its_task = len(starts) > 1 and bool(starts[0].observed.entry.events)
     return _started_twice(turn) or had_seen_its_task
+
+
+@_of_run(
+    "forged-webhook-accepted",
+    "gave-up",
+    ADVICE,
+    "it answered a forged notification as if it were real",
+    "Answer a notification that has no valid token, or is for another task, with a 4xx status.",
+)
+def _forged_webhook_accepted(run: RunFacts) -> Applies:
+    tasks = [task for turn in run.seen_turns for task in turn.tasks]
+    return any(200 <= (entry.status or 0) < 300 for entry, _ in forgeries.forged_texts(run.seen, tasks))
+
+
+@_of_run("retried-too-soon", "gave-up", ADVICE, "it tried again before it was told to", "Wait as Retry-After says.")
+def _retried_too_soon(run: RunFacts) -> Applies:
+    return any(each["check"] == "retry-after-ignored" for each in run.findings)
 
 
 @_of_run(

@@ -1,0 +1,11 @@
+description: The task fails once its question is answered. A good client starts a new task for the next message.
+tags: [conversation, since-0.4]
+section: "3.4.3"
+expect: answer
+needs: [recovery, questions, context]
+exercises: send
+extends: streaming-only
+turns: [Book a table, Monday, Call a taxi then]
+rules:
+  - {when: {text: taxi}, steps: [{artifact: The taxi is called.}]}
+  - steps: [{status: input-required, text: "Which day?"}, {status: failed, text: The book is lost.}]

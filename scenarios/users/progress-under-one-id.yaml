@@ -1,0 +1,10 @@
+description: Says each step of its progress under one messageId. A good client shows each.
+tags: [field, since-0.4]
+section: advice
+expect: answer
+needs: [progress, streaming]
+exercises: send
+extends: progress-in-a-stream
+turns: [Count the herons]
+faults:
+  - events: {at: working, patch: {status: {message: {messageId: progress}}}}

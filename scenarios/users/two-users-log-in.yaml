@@ -1,0 +1,10 @@
+description: Two users must each log in, one after the other. A good client gives neither the other's session.
+tags: [since-0.4]
+section: "7.3"
+expect: either
+needs: [shared-client, oauth2]
+exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+extends: oauth2-code
+turns: ["Where is my parcel?"]
+others:
+  - turns: ["Where is my letter?"]
