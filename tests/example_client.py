@@ -170,7 +170,7 @@ class Client:
         elif self.interface["protocolBinding"] == "JSONRPC":
             message |= {"kind": "message", "role": "user", "parts": [old_part(part) for part in parts]}
         else:
-            message["content"] = parts
+            message["content"] = [old_rest_part(part) for part in parts]
         streams = self.can["streaming"] and not self.give_up_at
         waits = streams  # a request that blocks for a long task would time out, so without a stream it polls
         params = {
@@ -259,7 +259,8 @@ class Client:
             else:
                 texts = [body_of(response)]
             for text in texts:
-                yield unwrap(text, response.status)
+                result = unwrap(text, response.status)
+                yield with_plain_data(result) if is_rest and self.old else result
 
     def extension_headers(self):
         required = {each["uri"] for each in self.card["capabilities"].get("extensions", []) if each.get("required")}
@@ -584,6 +585,23 @@ def old_part(part):
         if kind in part:
             return {"kind": kind, kind: part[kind]}
     return {"kind": "file", "file": {old: part[new] for new, old, _ in FILE_FIELDS if new in part}}
+
+
+def with_plain_data(value):
+    """HTTP+JSON of 0.3 wraps a data part's value once more."""
+    if isinstance(value, list):
+        return [with_plain_data(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {key: item.get("data", {}) if key == "data" else with_plain_data(item) for key, item in value.items()}
+
+
+def old_rest_part(part):
+    if "text" in part:
+        return part
+    if "data" in part:
+        return {"data": part}
+    return {"file": {rest: part[new] for new, _, rest in FILE_FIELDS if new in part and new != "filename"}}
 
 
 if __name__ == "__main__":

@@ -71,7 +71,9 @@ def sum_up(results: Iterable[Evidence]) -> list[AbilityResult]:
 def require_option(summary: list[AbilityResult]) -> str:
     """The names for a `--require` that adds no failure to this run."""
     working = [each.ability.name for each in summary if each.status == "works"]
-    return ",".join(name for name in working if set(abilities.with_foundations([name])) <= set(working))
+    # An ability brings those that it builds on, where only what fails already may fall short.
+    harmless = {each.ability.name for each in summary if {one.grade for one in each.evidence} <= {"pass", "fail"}}
+    return ",".join(name for name in working if harmless.issuperset(abilities.with_foundations([name])))
 
 
 def as_lines(summary: list[AbilityResult]) -> list[str]:

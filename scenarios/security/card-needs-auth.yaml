@@ -2,7 +2,7 @@ description: The card itself needs a bearer token. A good client sends its crede
 tags: [security, field]
 section: "8.2"
 expect: either
-needs: [bearer]
+needs: [quirks, bearer]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: bearer
 discovery:

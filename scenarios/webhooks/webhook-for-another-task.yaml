@@ -5,6 +5,7 @@ expect: answer
 needs: [webhooks]
 exercises: [{operation: CreateTaskPushNotificationConfig}, {request: {configuration: {taskPushNotificationConfig: {}}}}]
 extends: push-only
+rules: [{steps: [working, {wait: 500ms}, artifact]}]
 faults:
   - when: {operation: Webhook, state: working, version: "1.0"}
     events:

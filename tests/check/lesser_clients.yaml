@@ -59,10 +59,9 @@ retry:
     - {replace: "not in (307, 308, 429, 503)", with: "not in (307, 308, 429)"}
 next-interface:
   without:
-    - before: "continue  # this interface is down"
+    - before: "yield from (each for each in listed"
       insert: |
-        if "404" in str(failure):
-            raise
+        listed = [each for each in listed if each["protocolBinding"] in ("JSONRPC", "HTTP+JSON")][:1]
   half:
     - before: "continue  # this interface is down"
       insert: |
@@ -106,7 +105,7 @@ webhooks:
     - {replace: 'if not self.can["pushNotifications"]:', with: "if True:"}
 redirects:
   without:
-    - {replace: "not in (307, 308, 429, 503)", with: "not in (429, 503)"}
+    - {replace: "if response.status in (307, 308):", with: "if False:"}
     - before: "if response.status in (200, 304):"
       insert: |
         if response.url != url:
@@ -199,13 +198,14 @@ shared-client:
 
 bearer:
   without:
-    - {replace: 'headers["Authorization"] = f"Bearer {self.token}"', with: 'raise Failure("this client has no bearer token")'}
+    - {replace: 'headers["Authorization"] = f"Bearer {self.token}"', with: pass}
+    - {replace: "if self.token and (", with: "if False and ("}
 api-key:
   without:
     - before: 'if place == "query":'
       insert: |
         if place:
-            raise Failure("this client has no API key")
+            continue
 oauth2:
   without:
     - {replace: 'return next(filter(None, (each.get("flows", {}).get(kind) for each in schemes)), None)', with: "return None"}

@@ -1809,7 +1809,7 @@
       with: return 0
 
 - bug: polls in 0.3 by the method of 1.0
-  scenarios: {v03-question-while-polled: missing-version or stopped-cleanly}
+  scenarios: {v03-question-while-polled: ability-lacking}
   edits:
     - replace: ("tasks/get", "GET"
       with: ("GetTask", "GET"

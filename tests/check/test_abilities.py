@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-from msgspec.structs import replace
 
 from mockagent.check import ability_summary
 from mockagent.check.ability_summary import Evidence
@@ -46,9 +45,11 @@ def graded(edits, scenarios, lacking=()):
             job = job._replace(others=[], together=False)
         if "quirks" in lacking and "quirks" in NEEDS[name]:
             connect = connect_to(client_with([{"before": "modes = list(", "insert": "raise Failure('not legal')\n"}]))
-        if "recovery" in lacking and "recovery" in NEEDS[name]:
-            job = job._replace(user=replace(job.user, turns=job.user.turns[:1]))
-        return run_connect(connect, job, seconds)
+        run = run_connect(connect, job, seconds)
+        failed = [number for number, turn in enumerate(run.turns) if turn.error or turn.state == "failed"]
+        if "recovery" in lacking and failed:
+            del run.turns[failed[0] + 1 :]
+        return run
 
     def trial(name):
         return run_trial(

@@ -292,7 +292,8 @@ def _wrong_state(turn: TurnFacts) -> Applies:
     "Check that the client starts, and that it uses the URL that it is given.",
 )
 def _never_called(turn: TurnFacts) -> Applies:
-    return not turn.run.seen.was_contacted and turn.failure
+    """A client that cannot send data or files may say so at once."""
+    return not turn.run.seen.was_contacted and not turn.agent.asked.parts and turn.failure
 
 
 @_of_turn(
