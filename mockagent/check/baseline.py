@@ -1,11 +1,11 @@
 """A baseline: the grades that a client is known to get, so that only a change fails a run."""
 
+import codecs
 import hashlib
 import re
 import tempfile
 from pathlib import Path
 
-from mockagent.check import baseline_text
 from mockagent.check.grading.verdict import GRADES, Grade
 from mockagent.check.result import Result
 from mockagent.files import write_atomically
@@ -14,6 +14,7 @@ from mockagent.scenario import values
 from mockagent.scenario.errors import Problem, closest
 from mockagent.scenario.source import Source
 
+_HEADING = b"# The known grades of `mockagent check`: pass, gave-up, untested or fail.\n"
 _OUT_OF_STEP = ("answered-twice", "another-jobs-result")
 """Rules whose blame may fall on any job, so that no entry can excuse them."""
 
@@ -23,7 +24,7 @@ class Baseline:
         """Raises ValueError, with the file, the line and a fix."""
         self.path = path
         self.grades: dict[str, str] = {}
-        self._content = baseline_text.HEADING.encode()
+        self._content = _HEADING
         if path and (path.exists() or not may_be_absent):
             try:
                 self._content = path.read_bytes()
@@ -64,14 +65,20 @@ class Baseline:
         """
         from filelock import FileLock
 
+        from mockagent.check import baseline_text  # a run that updates nothing does not wait for these
+
         assert self.path
         with FileLock(_lock_file_of(self.path)):
             current = Baseline(self.path, may_be_absent=True)
             merged: dict[str, str] = {**current.grades, **grades}
             changes = {name: grade for name, grade in grades.items() if current.grades.get(name) != grade}
-            text = baseline_text.edited(current._source.text, changes)
+            if not changes:
+                return
+            text = baseline_text.edited(current._source.text.expandtabs(), changes)
             if not _says(text, merged):
-                text = baseline_text.written_afresh(merged, comments_from=current._source.text)
+                raise ValueError(f"{self.path} cannot be updated in its present form. Put one entry on each line")
+            if current._content.startswith(codecs.BOM_UTF8):
+                text = "\ufeff" + text
             if line_end := re.search(rb"\r\n?", current._content.replace(b"\0", b"")):
                 text = text.replace("\n", line_end[0].decode())
             write_atomically(self.path, text)

@@ -34,7 +34,7 @@ def run_trial(loader: CheckLoader, reference: str, loaded: Loaded, settings: Set
             seconds = realtime.monotonic() - began
             facts = world.facts(run)
             if not loader.protocol and _may_speak_only_older(facts):
-                facts.speaks_only_older = _chooses_older(loader, reference, settings, run_client)
+                _offer_both_versions(facts, loader, reference, settings, run_client)
             verdict = grade(facts)
             result = result_of(world, facts, verdict, settings.required, seconds)
         if verdict.rule.grade in ("pass", "fail") or not _was_late_for_a_cancel(facts, began_millis):
@@ -49,12 +49,14 @@ def _may_speak_only_older(facts: RunFacts) -> bool:
     return has_failed and facts.seen.was_contacted and not facts.seen.stated_a_version and not offers_older
 
 
-def _chooses_older(loader: CheckLoader, reference: str, settings: Settings, run_client: RunClient) -> bool:
-    """Offers both versions in one more job. That tells a client of the older one from a client with a bug."""
+def _offer_both_versions(
+    facts: RunFacts, loader: CheckLoader, reference: str, settings: Settings, run_client: RunClient
+) -> None:
+    """One more job, which tells a client of the older version from a client with a bug. It adds to the facts."""
     with World(loader, reference, loader.as_written.load(_BOTH_VERSIONS), settings, slowness=1) as world:
-        run_client(world.job, settings.timeout)
+        facts.client.breakdown = run_client(world.job, settings.timeout).breakdown
         seen = world.agents[0].seen
-        return any(send.was_accepted for send in seen.sends) and not seen.stated_a_version
+        facts.speaks_only_older = any(send.was_accepted for send in seen.sends) and not seen.stated_a_version
 
 
 def _was_late_for_a_cancel(facts: RunFacts, began_millis: int) -> bool:

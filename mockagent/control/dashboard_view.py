@@ -9,6 +9,7 @@ from mockagent import suites
 from mockagent.agent.agent import Agent
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Base
+from mockagent.agent.call.variables import scope_for
 from mockagent.agent.journal import report
 from mockagent.agent.journal.entry import JournalEntry
 from mockagent.masking import KnownSecrets
@@ -17,10 +18,13 @@ from mockagent.protocol import states
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.jsontext import Json, dumps, loads
 from mockagent.protocol.times import timestamp
-from mockagent.scenario import catalogue, endpoints
+from mockagent.scenario import catalogue, endpoints, templates
 from mockagent.scenario.errors import TemplateError
+from mockagent.scenario.fake import Fake
 from mockagent.scenario.loader import Loader
 
+_ANY_MODE = ["*/*"]
+"""An agent that takes anything keeps every promise of its card."""
 _LONGEST_IN_A_ROW = 300
 _LONGEST_IN_A_DETAIL = 10_000
 
@@ -93,10 +97,10 @@ def _claims(agent: Agent, base: Base) -> list[list[str]]:
     served = endpoints.served(scenario)
     rows.append(["versions", [each["protocolVersion"] for each in listed], behaviour.versions])
     rows.append(["interfaces", [each["protocolBinding"] for each in listed], [each.binding for each in served]])
-    rows += [[f"{each.binding} URL", each.url, each.path] for each in served if each.url]
-    if actual.input_modes is not None:
+    rows += [_url_claim(each, base) for each in served if each.url]
+    if actual.input_modes not in (None, _ANY_MODE):
         rows.append(["inputModes", fields.modes_of(card, "Input"), actual.input_modes])
-    if actual.output_modes is not None:
+    if actual.output_modes not in (None, _ANY_MODE):
         rows.append(["outputModes", fields.modes_of(card, "Output"), actual.output_modes])
     if not actual.blocking:
         rows.append(["blocking sends", True, False])
@@ -105,6 +109,14 @@ def _claims(agent: Agent, base: Base) -> list[list[str]]:
     if scenario.discovery.sign:
         rows.append(["signature", "valid", scenario.discovery.sign])
     return [[name, _in_words(claimed), _in_words(_in_order_of(claimed, done))] for name, claimed, done in rows]
+
+
+def _url_claim(endpoint: endpoints.Endpoint, base: Base) -> list[Any]:
+    """A query or a closing slash makes no other place."""
+    claimed = str(templates.render(endpoint.url, scope_for(base, Fake("dashboard"))))
+    real = base.url + endpoint.path.lstrip("/")
+    is_true = claimed.partition("?")[0].rstrip("/") == real.rstrip("/")
+    return [f"{endpoint.binding} URL", claimed, claimed if is_true else real]
 
 
 def _in_order_of(claimed: Any, done: Any) -> Any:
@@ -125,7 +137,7 @@ def _in_words(value: Any) -> str:
 def _tasks(agent: Agent, wanted: Wanted) -> Json:
     """Oldest first."""
     unfinished = [
-        {"id": task_id, "state": states.short(state)}
+        {"id": task_id, "shortId": report.short_id(task_id), "state": states.short(state)}
         for task_id, state in agent.task_states().items()
         if state not in states.FINAL
     ]
@@ -164,7 +176,7 @@ def _fits_filter(entry: JournalEntry, flags: list[str], wanted: Wanted, secrets:
     row = _row(entry, secrets)
     _, _, local_time = timestamp(entry.millis + wanted.zone_minutes * 60_000).removesuffix("Z").partition("T")
     cells = [str(entry.seq), local_time]
-    cells += [row["operation"], row["outcome"], (row["task"] or "")[:8], row["said"], row["answered"], *flags]
+    cells += [row["operation"], row["outcome"], row["shortTask"], row["said"], row["answered"], *flags]
     shown = " ".join(cells).lower()
     names = (f"#{entry.seq}", (row["task"] or "").lower())
     missing = [word for word in wanted.find.lower().split() if word not in names and word not in shown]
@@ -201,6 +213,7 @@ def _row(entry: JournalEntry, secrets: KnownSecrets) -> Json:
         "operation": operation,
         "outcome": f"{outcome} (open)" if was_open else outcome,
         "task": masked["taskId"],
+        "shortTask": report.short_id(masked["taskId"] or ""),
         "tone": _tone(entry),
         "said": masked["said"],
         "answered": masked["answered"],
@@ -210,7 +223,7 @@ def _row(entry: JournalEntry, secrets: KnownSecrets) -> Json:
 
 
 def _without_task(outcome: str, task_id: str) -> str:
-    mention = f" task {task_id[:8]}"
+    mention = f" task {report.short_id(task_id)}"
     return outcome.replace("," + mention, "").replace(mention, "")
 
 

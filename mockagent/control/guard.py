@@ -63,17 +63,14 @@ def require_token() -> None:
     wanted = current_context().control_token
     if not wanted:
         return
-    given = _given_token().strip(" ")
-    # WSGI reads a header's bytes as Latin-1, and a client may have meant that or UTF-8.
-    readings = (given.encode(), given.encode("latin-1", "backslashreplace"))
-    if not any(hmac.compare_digest(each, wanted.encode()) for each in readings):
+    if not hmac.compare_digest(_given_token().strip(b" "), wanted.encode()):
         raise ControlError(401, "the control API needs the header Authorization: Bearer <--control-token>")
 
 
-def _given_token() -> str:
+def _given_token() -> bytes:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
-        return token
+        return token.encode("latin-1")  # which gives back the bytes that WSGI has read so
     if "Upgrade" in request.headers:  # a browser cannot put a header on a WebSocket
-        return request.args.get("token", "")
-    return ""
+        return request.args.get("token", "").encode()
+    return b""

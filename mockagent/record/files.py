@@ -17,8 +17,6 @@ from mockagent.record.recorded import MOST_BYTES, Ending, Recorded, RecordingErr
 from mockagent.scenario import values
 from mockagent.scenario.yaml_tree import YamlError, read_yaml
 
-_HAR = re.compile(r'\s*\{[^{]*"log"\s*:\s*\{')
-_CASSETTE = re.compile(r'(?m)\A\s*\{\s*("version"\s*:\s*1\s*,\s*)?"interactions"\s*:|^interactions:')
 _ESCAPE = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
 _MAY_BE_A2A = re.compile(rf"/\.well-known/agent|/message:s|\b({'|'.join(dialects.BY_METHOD)})\b")
 _TAGS: dict[str, Callable[[str], Any]] = {"binary": base64.b64decode, "python/unicode": str, "python/str": str}
@@ -36,12 +34,8 @@ def _whole_escape(found: re.Match[str]) -> str:
     return found[0]
 
 
-def is_recording(content: bytes) -> bool:
-    start = _text(content[:4096])
-    return bool(_HAR.match(start) or _CASSETTE.search(start))
-
-
-def _read_document(path: Path, content: bytes) -> Json:
+def read_document(path: Path, content: bytes) -> Json:
+    """A HAR file, a cassette or a card. Raises RecordingError."""
     if len(content) > MOST_BYTES:
         raise RecordingError(f"{path}: larger than {MOST_BYTES // MIB} MiB. Record less, or remove other traffic")
     text = _text(content)
@@ -51,15 +45,18 @@ def _read_document(path: Path, content: bytes) -> Json:
         else:
             document = read_yaml(text, Limits(scenario_bytes=MOST_BYTES), _TAGS)[0]
     except YamlError as error:
-        raise RecordingError(f"{path}:{error.line or 1}: the cassette is cut short or damaged: {error}") from None
+        raise RecordingError(f"{path}:{error.line or 1}: the file is cut short or damaged: {error}") from None
     except ValueError as error:
         raise RecordingError(f"{path}: the file is cut short or damaged: {error}. Save it again") from None
     return as_object(document)
 
 
-def read_recording(path: Path, content: bytes) -> list[Recorded]:
+def is_recording(document: Json) -> bool:
+    return "interactions" in document or isinstance(document.get("log"), dict)
+
+
+def read_recording(path: Path, document: Json) -> list[Recorded]:
     """Raises RecordingError."""
-    document = _read_document(path, content)
     if "log" not in document and "version" not in document:  # vcrpy writes it last
         raise RecordingError(f"{path}: the cassette has no version at its end, so it is cut short. Record it again")
     read: Callable[[Json], Recorded] = _interaction

@@ -4,7 +4,6 @@ No scalar gets a type here. An unquoted one is kept as `Plain`, and the reader d
 schema expects there, so that `1.10` can stay text and `no` can be a flag.
 """
 
-import codecs
 import json
 import re
 from collections.abc import Mapping
@@ -17,12 +16,6 @@ from mockagent.scenario.errors import Place, Problem
 from mockagent.scenario.yaml_tree import Lines, Plain, YamlError, read_yaml
 
 _NO_COMMENTS = "not valid JSON: it allows no comments. Remove this one"
-_BOMS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
 
 
 class Source:
@@ -60,7 +53,7 @@ class Source:
         if len(content) > self._limits.scenario_bytes:
             raise self._too_big()
         try:
-            text = content.decode(_encoding_of(content))
+            text = content.decode(json.detect_encoding(content))
         except UnicodeDecodeError as error:
             line = content.count(b"\n", 0, error.start) + 1
             message = f"byte 0x{error.object[error.start]:02x} is not valid here. Save the file as UTF-8"
@@ -136,17 +129,6 @@ class Source:
             if prefix in self._lines:
                 return self._lines[prefix]
         return None
-
-
-def _encoding_of(content: bytes) -> str:
-    for bom, encoding in _BOMS:
-        if content.startswith(bom):
-            return encoding
-    if content[:1] == b"\0":
-        return "utf-16-be"
-    if content[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-8-sig"
 
 
 def _line_of_json_comment(text: str) -> int | None:

@@ -27,7 +27,7 @@ class Remote:
         self._root = server_url.rstrip("/") + "/"
         self._loader = Loader(scenarios)
         self._own_names = catalogue.names([self._loader.folders[0]]) if scenarios else []
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        headers = {"Authorization": f"Bearer {token}".encode().decode("latin-1")} if token else {}
         self._pool = urllib3.PoolManager(headers=headers, retries=False, maxsize=8, ssl_context=trust)
         try:
             self._id = self._ask("POST", "_mock/agents", self._body(scenario))["id"]

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from mockagent import WebhookReceiver
-from mockagent.agent.findings import FINDINGS
+from mockagent.agent.findings import FINDINGS, leaks
 from mockagent.agent.journal.report import transcript
 from tests.example_client import Client
 from tests.helpers import (
@@ -27,6 +27,7 @@ from tests.peers import EVERYWHERE, open_peer
 
 EXTENSION = {"A2A-Extensions": "https://example.com/extensions/receipts/v1"}
 CASES = {}
+OF_ONE_AGENT = [name for name in FINDINGS if name not in leaks.NAMES]  # the planted bugs have the others
 
 
 def case(name, extends="emissar", reads_card=True, **keys):
@@ -164,6 +165,22 @@ def writes_proto_names(agent, commits):
     post(agent, "SendMessage", params | {"configuration": {"history_length" if commits else "historyLength": "1"}})
 
 
+@case("misspelt-field")
+def writes_a_field_in_another_case(agent, commits):
+    post(agent, "SendMessage", send_params() | {"configuration": {"HistoryLength" if commits else "historyLength": 1}})
+
+
+@case("body-with-get")
+def sends_a_body_with_a_get(agent, commits):
+    http.request("GET", agent.url + "rest/tasks", headers=V1, content=b"{}" if commits else b"")
+
+
+@case("anonymous-extended-card", "extended-card")
+def asks_for_the_extended_card_as_nobody(agent, commits):
+    login = {} if commits else {"Authorization": "Bearer any"}
+    http.post(agent.url, json=envelope("GetExtendedAgentCard"), headers=V1 | login)
+
+
 @case("enum-as-number")
 def writes_an_enum_number(agent, commits):
     post(agent, "SendMessage", send_params(role=1 if commits else "ROLE_USER", metadata={"role": 1}, taskId=None))
@@ -275,14 +292,14 @@ def keeps_one_webhook_token(agent, commits):
 
 
 @pytest.mark.parametrize("commits", [True, False])
-@pytest.mark.parametrize("name", FINDINGS)
+@pytest.mark.parametrize("name", OF_ONE_AGENT)
 def test_a_finding_is_drawn_only_by_the_client_that_commits_it(start, name, commits):
     client, extends, reads_card, keys = CASES[name]
     agent = start(extends, **keys)
     if reads_card:
         http.get(agent.url + CARD)
     client(agent, commits)
-    has_milder_one = name in ("credentials-dropped", "misplaced-api-key")
+    has_milder_one = name in ("credentials-dropped", "misplaced-api-key", "anonymous-extended-card")
     beside = ["missing-credentials"] if has_milder_one else []
     assert checks(agent) == [name, *beside] * commits
 
@@ -307,6 +324,9 @@ EVIDENCE = {
     "retry-after-ignored": '"text":"one"',
     "refusal-retried": "SendStreamingMessage",
     "snake-case-field": "history_length",
+    "misspelt-field": "HistoryLength",
+    "body-with-get": "content-length",
+    "anonymous-extended-card": "a2a-version",
     "enum-as-number": '"role":1',
     "timestamp-not-utc": "+00:00",
     "field-of-older-version": '"blocking":true',
@@ -328,7 +348,7 @@ EVIDENCE = {
 }
 
 
-@pytest.mark.parametrize("name", FINDINGS)
+@pytest.mark.parametrize("name", OF_ONE_AGENT)
 def test_the_entry_of_a_finding_shows_its_cause_on_the_dashboard_and_in_a_report(start, name):
     client, extends, reads_card, keys = CASES[name]
     agent = start(extends, **keys)

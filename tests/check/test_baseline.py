@@ -101,7 +101,7 @@ def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
     html, summary, results = (
         (tmp_path / "new" / "out" / name).read_text() for name in ("index.html", "summary.md", "results.json")
     )
-    assert "<script" not in html
+    assert html.count("<script") == 1  # the report's own
     assert "&lt;script&gt;x&lt;/script&gt;" in html
     assert "\n    it failed without contacting the agent. <script>x</script> | `a` [b](c) @d ***\n" in summary
     assert json.loads(results)["results"][0]["stderr"] == hostile + "***\n"
@@ -110,12 +110,15 @@ def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("  # ours\n  emissar: pass # a\n", "  # ours\n  emissar: fail # a\n  full: pass\n"),
-        ("---\n# ours\n'emissar': pass\n...\n", "---\n# ours\n'emissar': fail\nfull: pass\n...\n"),
-        ("# a: b\r\nemissar:\tpass\r\n", "# a: b\r\nemissar:\tfail\r\nfull: pass\r\n"),
+        ("  # ours\n  emissar: pass # a\n", "  # ours\nemissar: fail   # a\nfull: pass\n"),
+        ("---\n# ours\n'emissar': pass\n...\n", "---\n# ours\n'emissar': fail\nfull: pass\n"),
+        ("# a: b\r\nemissar:\tpass\r\n", "# a: b\r\nemissar: fail\r\nfull: pass\r\n"),
         ("# a\remissar: pass\r", "# a\remissar: fail\rfull: pass\r"),
         ("emissar:\n  # a\n  pass # b\n", "emissar:\n  # a\n  fail # b\nfull: pass\n"),
-        ("{emissar: pass} # ours", "# ours\nemissar: fail\nfull: pass\n"),
+        ("{emissar: pass} # ours", "{emissar: fail, full: pass} # ours\n"),
+        ("\ufeffemissar: pass\n", "\ufeffemissar: fail\nfull: pass\n"),
+        ("a: &known gave-up\nb: *known\n", "a: &known gave-up\nb: *known\nemissar: fail\nfull: pass\n"),
+        ("# only a comment", "# only a comment\nemissar: fail\nfull: pass\n"),
     ],
 )
 def test_an_update_keeps_comments_and_line_ends(known, before, after):

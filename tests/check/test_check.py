@@ -27,6 +27,7 @@ client, text = example.Client(os.environ["A2A_URL"], os.environ["A2A_TOKEN"]), o
 """
 NEVER_STREAMS = "client.read_card()['capabilities']['streaming'] = False; "
 TRUSTING = """
+example.Client.resubscribe = lambda self, task: task
 example.Client.see_through = lambda self, task, reply: task | {"status": {"state": "completed"}}
 print(client.ask(text))
 """
@@ -46,8 +47,8 @@ def test_the_example_client_passes_as_a_command_and_the_run_prints_a_few_lines(c
     result, rows = check("--tag", "capabilities", "--tag", "bindings")
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
     assert result.returncode == 0
-    assert result.stdout.splitlines()[-1] == f"{len(rows)} passed, 0 gave up, 0 failed"
-    assert len((result.stdout + result.stderr).splitlines()) < 25
+    assert result.stdout.splitlines()[-2] == f"{len(rows)} passed, 0 gave up, 0 failed"
+    assert len((result.stdout + result.stderr).splitlines()) < 30
 
 
 def test_a_terminal_gets_a_progress_bar():
@@ -68,7 +69,7 @@ def test_a_long_run_says_so_and_names_the_faster_way():
 def test_a_driver_that_does_nothing_earns_nothing(result):
     script = f"while read job; do echo '{result}'; done"
     ran = cli("check", "--driver", "--tag", "conversation", "--", "sh", "-c", script)
-    assert ran.stdout.splitlines()[-1].startswith("0 passed, 0 gave up, ")
+    assert ran.stdout.splitlines()[-1].startswith("0 passed, ")
     assert "No scenario passed" in ran.stdout
     assert ran.returncode == 1
 
@@ -160,11 +161,11 @@ def test_the_protocol_holds_through_switches(check):
     assert ["url" in each["response"] for each in row["exchange"] if not each["binding"]] == [True, True]
 
 
-def test_a_single_failure_prints_all_that_is_known_and_a_hint_for_an_older_client(check):
+def test_a_single_failure_prints_all_that_is_known(check):
     code = f"import json, urllib.request as r; print('hi'); json.load(r.urlopen(client.url + {CARD!r}))['url']"
     result, (row,) = check("--scenario", "emissar", code=code)
     assert row["reason"].endswith("KeyError: 'url'. It would have had to have a message accepted")
-    for words in ("--- stdout\n| hi", "Traceback", "#1 GetAgentCard", "run with --protocol 0.3"):
+    for words in ("--- stdout\n| hi", "Traceback", "#1 GetAgentCard"):
         assert words in result.stdout
 
 
@@ -218,10 +219,10 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
         ("input-required", "client.ask(text, reply=lambda question: sys.exit())", "fail", "The task is input-required"),
         ("answer-in-status", "client.ask(text); print(text)", "fail", "did not print the answer"),
         ("emissar", "print('log ' * 2_300_000); print(client.ask(text))", "pass", ""),
-        ("sse-cr", NEVER_STREAMS + "print(client.ask(text))", "untested", "never did"),
-        ("stream-reset", NEVER_STREAMS + "client.ask(text); sys.exit(1)", "fail", "before it came to"),
+        ("sse-cr", NEVER_STREAMS + "print(client.ask(text))", "untested", "That is streaming"),
+        ("stream-reset", NEVER_STREAMS + "client.ask(text); sys.exit(1)", "gave-up", "That is reconnect, streaming"),
         ("pdf-only", "client.read_card()['defaultInputModes'] = ['text']; client.ask(text)", "pass", "does not take"),
-        ("tampered-card", "example.verified = dict; print(client.ask(text))", "untested", "does not verify"),
+        ("tampered-card", "example.verified = dict; print(client.ask(text))", "untested", "That is signatures"),
         ("card-needs-auth", "client.token = None; client.ask(text)", "gave-up", "no Agent Card"),
         ("direct-reply", "print(client.ask(text))", "pass", ""),
         ("chunked-artifact", "print('Sending', text, *client.ask(text), sep='\\x1b[1m\\n')", "pass", ""),
@@ -281,7 +282,7 @@ def test_tags_and_your_own_scenarios(check, tmp_path):
     ("arguments", "words"),
     [
         (["--scenario", "emissar", "--", "no-such-program"], "cannot run no-such-program"),
-        (["--tag", "feild", "--", "true"], "The tags are"),
+        (["--tag", "feild", "--", "true"], "Give an ability, or one of"),
         (["--scenario", "emisar", "--", "true"], "Did you mean"),
         ([], "COMMAND"),
         (["--suite", "0.2", "--list"], "Give one of: 0.3, 0.4, latest"),

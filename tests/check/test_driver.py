@@ -124,7 +124,7 @@ def test_a_driver_that_dies_on_its_second_job_before_any_request_fails_each_such
 
 
 def test_an_answer_from_another_job_never_passes_and_no_baseline_excuses_it(tmp_path):
-    code = DRIVER.read_text().replace("    print(", "    results = vars(sys).setdefault('first', results)\n    print(")
+    code = DRIVER.read_text().replace("write(first |", "write(vars(sys).setdefault('first', first) |")
     (tmp_path / "driver.py").write_text(code)
     (tmp_path / "known.yaml").write_text("closing-remark: fail")
     shutil.copy(ROOT / "tests" / "example_client.py", tmp_path)

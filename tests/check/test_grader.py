@@ -22,6 +22,7 @@ def test_the_example_client_passes_as_a_function_too(check_client):
     assert result.findings == []
 
 
+@pytest.mark.sweep
 def test_a_client_that_crashes_on_the_card_earns_nothing_past_it():
     def crash(url):
         with urllib.request.urlopen(url + CARD):
@@ -29,7 +30,7 @@ def test_a_client_that_crashes_on_the_card_earns_nothing_past_it():
 
     for name, loaded in Marked().selection().chosen.items():
         if "card" not in loaded.scenario.exercises and not loaded.scenario.turns:
-            assert Marked().check(name, crash)[0].grade == "fail", name
+            assert Marked().check(name, crash)[0].grade in ("fail", "gave-up" if loaded.scenario.needs else ""), name
 
 
 def test_every_graded_built_in_scenario_says_what_it_exercises_and_passes_that_on_to_none():

@@ -1,7 +1,10 @@
 """The rules, on facts that no socket has touched."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from mockagent.agent.call.call import Base, Call, HttpFields
 from mockagent.check.grading import error_words
 from mockagent.check.grading.conversation import SeenTurn
 from mockagent.check.grading.facts import RunFacts
@@ -12,6 +15,10 @@ from mockagent.protocol import states
 from mockagent.protocol.model import Artifact, Part, Task, TaskStatus
 from mockagent.scenario.loader import Loader
 
+_HTTP = HttpFields(method="GET", path="/card", base=Base("http://a/", "a", 80), headers={}, query={})
+CARD_FETCH = SimpleNamespace(
+    call=Call(http=_HTTP, caller=None), entry=SimpleNamespace(seq=1, operation="GetAgentCard"), document=None
+)
 PNG = Part(raw=b"1", filename="a.png", media_type="image/png")
 
 
@@ -26,7 +33,7 @@ def mistake(check):
 
 def facts(result, *tasks, contacted=True, met_point=True, findings=(), **keys):
     seen = RunObservations(None)
-    seen.was_contacted = contacted
+    seen.requests = [CARD_FETCH] if contacted else []
     seen.met_point = met_point
     if isinstance(result, Breakdown):
         client = ClientRun(breakdown=result)
@@ -59,7 +66,15 @@ def facts(result, *tasks, contacted=True, met_point=True, findings=(), **keys):
         (facts({"error": "no"}), "no-answer"),
         (facts({"error": "no"}, expect="either"), "stopped-cleanly"),
         (facts({"error": "no", "code": 23}, expect="either"), "wrong-error-code"),
-        (facts({"error": "no"}, expect="failure", errorMentions="paper"), "cause-hidden"),
+        (facts({"error": "no"}, expect="failure", errorMentions="paper"), "cause-not-passed-on"),
+        (facts({"error": "no"}, needs="streaming"), "ability-lacking"),
+        (facts({"error": "no"}, met_point=False, needs="protocol-0.3"), "ability-lacking"),
+        (facts({"error": "no"}, contacted=False, needs="streaming"), "never-called"),
+        (facts({"error": "no"}, expect="failure", needs="polling"), "ability-not-used"),
+        (facts({"text": "Herons."}, task(), needs="streaming"), "ability-not-used"),
+        (facts({"text": "Her"}, task(), needs="streaming"), "answer-lost"),
+        (facts({"text": "Swifts."}, task(), answer="Swifts."), "answered"),
+        (facts({"text": "Herons."}, task(), answer="Swifts."), "answer-lost"),
         (facts({"error": "no"}, expect="either", errorMentions="paper"), "cause-not-passed-on"),
         (facts({"error": "no paper"}, expect="either", errorMentions="paper"), "failure-reported"),
         (facts({"text": "a file"}, task("completed", PNG)), "parts-not-shown"),

@@ -209,7 +209,9 @@ def test_openapi_lists_exactly_the_routes_that_exist(start):
     ]
     braces = str.maketrans("<>", "{}")
     assert documented == {
-        (verb, rule.rule.translate(braces)) for rule in rules for verb in rule.methods - {"HEAD", "OPTIONS"}
+        (verb, rule.rule.replace("path:", "").translate(braces))
+        for rule in rules
+        for verb in rule.methods - {"HEAD", "OPTIONS"}
     }
 
 

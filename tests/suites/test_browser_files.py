@@ -39,9 +39,16 @@ def test_the_report_shows_what_is_broken_and_one_click_gives_the_rest(browser, t
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "index.html").as_uri())
     expect(page.locator("summary .grade")).to_have_text(["fail", "gave-up"])
-    expect(page.locator(".cause h3")).to_have_text(["1. KeyError: '<img src=x>'"])
+    expect(page.locator(".cause h3")).to_have_text(
+        ["1. failed-too-early: it failed before it came to what the scenario is about"]
+    )
+    expect(page.locator(".cause")).to_contain_text("KeyError: '<img src=x>'")
     page.locator(".result summary").first.click()
     expect(page.locator(".result[open]")).to_contain_text("#1 GetAgentCard")
     expect(page.locator(".result[open] pre", has_text="Traceback")).to_contain_text("<img src=x>")
     assert len(requests) == 1
+    page.fill("#search", "bearer gave-up")
+    expect(page.locator(".result:visible > summary b")).to_have_text(["bearer"])
+    page.goto((tmp_path / "index.html").as_uri() + "#scenario-full")
+    expect(page.locator("#scenario-full h4").first).to_be_visible()
     page.close()

@@ -284,3 +284,66 @@ def test_the_page_fits_and_shows_a_large_number_exactly(page, serve, width):
     page.locator("#timeline summary .operation").click()
     expect(page.locator("#timeline pre")).to_contain_text("9007199254740993")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_any_id_can_be_told_apart_and_advanced(page, serve):
+    site = serve("full", idPrefix="Tasks/Nº 7?#", **HELD)
+    site.visit()
+    for _ in range(2):
+        site.send(returnImmediately=True)
+    expect(page.locator("#tasks li")).to_have_count(2)
+    assert len(set(page.locator("#timeline .task").all_inner_texts())) == 2
+    page.locator("#tasks button").first.focus()
+    page.keyboard.press("Enter")
+    expect(page.locator("#tasks li")).to_have_count(1)
+    assert page.evaluate("document.activeElement.tagName") == "SUMMARY"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "untrue"),
+    [("say-more", 0), ("url-with-query", 0), ("rest-url-with-closing-slash", 0), ("rpc-redirect", 1)],
+)
+def test_the_claims_have_real_values_and_only_real_differences(page, serve, scenario, untrue):
+    serve(scenario).visit()
+    expect(page.locator("#claims .differs")).to_have_count(untrue)
+    assert "{{" not in page.inner_text("#claims")
+
+
+def test_a_broken_event_shows_as_it_was_sent(page, serve):
+    site = serve("sse-broken-event")
+    site.call("SendStreamingMessage", send_params())
+    assert [isinstance(event, str) for event in site.agent.calls()[0]["events"]].index(True) == 3
+
+
+def test_the_page_does_not_wait_for_the_scenarios_and_then_groups_them(page, serve):
+    site, asked = serve(), []
+    page.set_viewport_size({"width": 600, "height": 720})
+    page.route("**/_mock/scenarios", lambda route: asked.append(route))
+    site.visit()
+    expect(page.locator("#url")).to_be_visible()
+    site.wait_for_two_refreshes()
+    (route,) = asked
+    route.continue_()
+    expect(page.locator("#scenario")).to_have_value("emissar")
+    expect(page.locator("optgroup[label=streams] option[value=stream-reset]")).to_have_count(1)
+    page.select_option("#scenario", "stream-reset")
+    expect(page.locator("#pick")).to_contain_text("not running until you press Switch. A TCP reset")
+    page.get_by_role("button", name="Switch").click()
+    expect(page.locator("#pick")).to_be_hidden()
+
+
+def test_an_open_entry_stays_in_view_and_lives_on_after_back(page, serve):
+    site = serve("full")
+    site.send("the first")
+    site.visit()
+    page.click("#timeline summary .operation")
+    expect(page.locator("#timeline pre")).to_contain_text("the first")
+    for _ in range(30):
+        site.send()
+    expect(page.locator("#timeline li")).to_have_count(31)
+    expect(page.locator("#timeline details[open] summary")).to_be_in_viewport()
+    page.evaluate("location.hash = 'nobody'")
+    expect(page.locator("#link")).to_have_text("no agent")
+    page.go_back()
+    expect(page.locator("#timeline li")).to_have_count(31)
+    expect(page.locator("#timeline details[open]")).to_have_count(0)

@@ -55,6 +55,7 @@ def test_the_registry_answers_from_cards_alone(start):
         "legacy-v03",
         "dual-version",
         "legacy-card-path",
+        "new-card-path-is-a-page",
     }
     assert len(http.get(agent.url + "_mock/agents").json()["agents"]) == 2
     (found,) = http.get(agent.url + "registry?skill=read-pdf").json()["agents"]

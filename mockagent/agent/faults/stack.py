@@ -52,6 +52,11 @@ class Stack:
             written = effect.frame(frame, written)
         return written
 
+    def event_as_sent(self, number: int, event: bytes) -> bytes:
+        for effect in self._effects:
+            event = effect.event_as_sent(number, event)
+        return event
+
     def http(self, reply: Outgoing) -> Outgoing:
         for effect in self._effects:
             reply = effect.http(reply)

@@ -1,5 +1,6 @@
 """Journal entries for people: without credentials, and with a client's text made harmless."""
 
+import re
 from typing import Any
 
 from mockagent import types
@@ -121,7 +122,7 @@ def _details_of(entry: JournalEntry) -> list[str]:
         noun = "event" if count == 1 else "events"
         details.append(f"{count} {noun}")
     if entry.task_id:
-        details.append(f"task {entry.task_id[:8]}")
+        details.append(f"task {short_id(entry.task_id)}")
     if entry.faults:
         details.append(f"fault {'+'.join(entry.faults)}")
     if entry.error:
@@ -194,3 +195,9 @@ def describe_findings(findings: list[types.Finding], limit: int = 30) -> str:
     if len(findings) > limit:
         lines.append(f"(and {len(findings) - limit} more)")
     return "\n".join(lines)
+
+
+def short_id(task_id: str) -> str:
+    """The start of the UUID in it, which tells it from others whatever their prefix. Any other id stays whole."""
+    found = re.search(r"([0-9a-f]{8})(-[0-9a-f]{4}){3}-[0-9a-f]{12}$", task_id)
+    return found[1] if found else task_id

@@ -190,11 +190,11 @@ class Reply:
         self._writer.close()
 
     def _events(self, stream: Stream, encode: Callable[[Item, bool], T]) -> Iterator[T]:
-        for streamed in self._effects.events(self._watch(stream)):
+        for number, streamed in enumerate(self._effects.events(self._watch(stream)), 1):
             translated = self._call.dialect.event(streamed.event, streamed.is_final)
             on_the_wire = dumps(self._effects.result(streamed.rewrite(translated)))
             encoded = encode(on_the_wire, streamed.is_last)
-            self._writer.record_event(streamed.event, on_the_wire)
+            self._writer.record_event(streamed.event, self._effects.event_as_sent(number, on_the_wire))
             if streamed.is_last:  # a client that has read the last event finds the entry closed
                 self._writer.close()
             yield encoded

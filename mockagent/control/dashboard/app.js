@@ -3,14 +3,13 @@
 import { ask, askAgent, keepToken, Refusal, token } from "./api.js";
 import { $, keyedList, notice, setText } from "./dom.js";
 import { showClaims, showFindings, showTasks } from "./panels.js";
+import { forgetScenarios, loadScenarios, OWN, showPick, showScenarios } from "./scenarios.js";
 import { reveal, showTimeline } from "./timeline.js";
 
 const POLL_MILLIS = 500;
 const PAGE = { rows: 200, findings: 50, tasks: 20 };
-const OWN = "own:";
 
 let view; // all that belongs to the agent on show
-let listed; // the names of the server's scenarios
 let requests = 0;
 let drawn = 0;
 
@@ -25,6 +24,7 @@ function agentInAddress() {
 function follow() {
   view = { id: agentInAddress(), sizes: { ...PAGE }, opened: new Set(), effects: new Map(), own: new Map() };
   $("find").value = "";
+  $("timeline").replaceChildren(); // an entry that is open there would get no more updates
   showStatus("connecting", "");
   refresh();
 }
@@ -50,28 +50,38 @@ async function refresh() {
   own.opened.forEach((seq) => query.append("opened", seq));
   try {
     const { agents, agent } = await ask(`dashboard?${query}`);
-    if (!listed) {
-      const { scenarios } = await ask("scenarios");
-      listed = scenarios.map((each) => each.name);
-    }
-    const names = listed;
-    if (agent?.ownMark && !own.own.has(agent.ownMark)) {
-      const scenario = await askAgent(own.id, "scenario");
-      own.own.set(agent.ownMark, scenario);
-    }
+    loadScenarios();
+    if (agent?.ownMark) keepOwnScenario(own, agent.ownMark);
     if (own !== view || number < drawn) return;
     drawn = number;
     const ids = new Set([...agents, own.id]);
     keyedList($("agent"), [...ids], String, (id) => new Option(id));
     if ($("agent").value !== own.id) $("agent").value = own.id;
-    if (agent) return show(agent, names);
+    if (agent) return keepingFocus(() => show(agent));
     if (own.wasSeen) showStatus("no agent", `The agent "${own.id}" is gone. This page shows it again when it is back.`);
     else showStatus("no agent", `There is no agent "${own.id}".`);
   } catch (error) {
     if (own !== view) return;
-    listed = null;
+    forgetScenarios();
     showFailure(error);
   }
+}
+
+// The page does not wait for it.
+async function keepOwnScenario(own, mark) {
+  if (own.own.has(mark) || own.isFetchingOwn) return;
+  own.isFetchingOwn = true;
+  const scenario = await askAgent(own.id, "scenario").catch(() => null);
+  if (scenario) own.own.set(mark, scenario);
+  own.isFetchingOwn = false;
+}
+
+// If the control that had the focus goes, the heading of its panel or the filter takes it.
+function keepingFocus(draw) {
+  const focused = document.activeElement;
+  const fallback = focused.closest("aside details")?.querySelector("summary") ?? $("find");
+  draw();
+  if (focused !== document.body && (!focused.isConnected || focused.hidden)) fallback.focus({ preventScroll: true });
 }
 
 function showFailure(error) {
@@ -95,32 +105,20 @@ function forgetJournal() {
   filter("");
 }
 
-// Those with one name are numbered, in the order in which they ran.
-function choicesOfOwnScenarios() {
-  const counts = new Map();
-  return [...view.own].map(([mark, { name }]) => {
-    const number = (counts.get(name) ?? 0) + 1;
-    counts.set(name, number);
-    return [OWN + mark, number === 1 ? `${name} (yours)` : `${name} (yours, ${number})`];
-  });
-}
-
-function show(agent, names) {
+function show(agent) {
   const wasReset = view.journalMark && view.journalMark !== agent.journalMark;
   view.journalMark = agent.journalMark;
   if (wasReset) return forgetJournal();
   view.wasSeen = true;
   showStatus("live", view.problem);
-  const ownChoices = choicesOfOwnScenarios();
-  const namedChoices = names.map((name) => [name, name]);
-  const choices = [...ownChoices, ...namedChoices];
-  keyedList($("scenario"), choices, ([value]) => value, ([value, label]) => new Option(label, value));
+  showScenarios(view.own);
   const running = agent.ownMark ? OWN + agent.ownMark : agent.scenario.name;
   // Only on a change, because otherwise a choice may be under way.
   if (running !== view.running) {
-    view.running = running;
     $("scenario").value = running;
+    view.running = $("scenario").value; // which is empty until the list has it
   }
+  showPick(view.running);
   showClaims(agent);
   showFindings(agent.findings, openRequest);
   showTasks(agent.tasks, view.effects, advance);
@@ -146,7 +144,7 @@ async function advance(id) {
   const effect = effects.get(id) ?? "";
   const earlierPresses = effect.match(/\d+/)?.[0] ?? 0;
   const presses = Number(earlierPresses) + 1;
-  const task = await act(`tasks/${id}/advance`, "POST");
+  const task = await act(`tasks/${encodeURIComponent(id)}/advance`, "POST");
   if (task) effects.set(id, `Advanced ${presses}×. Past a hold, it moves on when a client watches it.`);
 }
 
@@ -168,6 +166,7 @@ function filter(text) {
 }
 
 $("agent").onchange = () => (location.hash = encodeURIComponent($("agent").value));
+$("scenario").onchange = () => showPick(view.running);
 $("find").oninput = refresh;
 $("switch").onsubmit = (event) => {
   event.preventDefault();
@@ -197,7 +196,7 @@ for (const list of Object.keys(PAGE)) {
 if (matchMedia("(max-width: 1000px)").matches) {
   for (const panel of document.querySelectorAll("aside details")) panel.open = false;
 }
-window.onfocus = () => (listed = null); // the user may have written a scenario meanwhile
+window.onblur = () => (window.onfocus = forgetScenarios); // a page that has just opened gets the focus too
 window.onhashchange = follow;
 follow();
 for (;;) {

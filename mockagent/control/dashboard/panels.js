@@ -44,13 +44,13 @@ export function showFindings({ shown, total, errors, dropped }, onOpen) {
 export function showTasks({ shown, more }, effects, onAdvance) {
   const unfinished = more + shown.length;
   setText($("tasks-count"), unfinished ? String(unfinished) : "");
-  const create = ({ id }) => {
+  const create = ({ id, shortId }) => {
     const button = make("button", "", "Advance");
     // The second click of a double click is no second wish.
     button.onclick = (event) => {
       if (event.detail < 2) onAdvance(id);
     };
-    const label = make("span", "", make("code", "", id.slice(0, 8)), " ", make("span", "state"));
+    const label = make("span", "", make("code", "", shortId), " ", make("span", "state"));
     return make("li", "", label, button, make("div", "faint effect"));
   };
   keyedList($("tasks"), shown, (task) => task.id, create, (item, task) => {

@@ -32,16 +32,27 @@ function update(item, row) {
   const part = (name) => item.querySelector(name);
   setText(part(".outcome"), row.outcome);
   part(".outcome").className = `outcome ${row.tone}`;
-  notice(part(".task"), row.task?.slice(0, 8));
+  notice(part(".task"), row.shortTask);
   notice(part(".said"), row.said);
   notice(part(".answered"), row.answered);
   keyedList(part(".flags"), row.flags, String, (flag) => make("div", flag.split(":")[0], flag));
   if (row.detail) setText(part("pre"), row.detail);
 }
 
+// The first open entry that is in view. New rows must not push it away.
+function entryBeingRead() {
+  return [...$("timeline").querySelectorAll("details[open]")].find((entry) => {
+    const { top, bottom } = entry.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  });
+}
+
 export function showTimeline({ shown, more, total, dropped }, handlers) {
+  const reading = entryBeingRead();
+  const top = reading?.getBoundingClientRect().top;
   // After a reset the numbers start again, so the time tells two entries apart.
   keyedList($("timeline"), shown, (row) => `${row.seq} ${row.time}`, (row) => create(row, handlers), update);
+  if (reading?.isConnected) scrollBy(0, reading.getBoundingClientRect().top - top);
   $("timeline").dataset.empty = total ? "No request fits the filter." : "No requests yet. Point a client at this agent's URL.";
   notice($("more-rows"), more && `Show older (${more} left out)`);
   notice($("dropped"), dropped && `The journal has dropped its ${dropped} oldest entries, to stay within its limits.`);

@@ -127,6 +127,10 @@ class Effect(Generic[S]):
         """The bytes of one Server-Sent Event."""
         return written
 
+    def event_as_sent(self, number: int, event: bytes) -> bytes:
+        """For the journal: the JSON that shows what is left of this event of a stream, from 1."""
+        return event
+
     def http(self, reply: Outgoing) -> Outgoing:
         return reply
 

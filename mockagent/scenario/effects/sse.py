@@ -73,6 +73,11 @@ class SseEffect(Effect[Sse]):
             return codecs.BOM_UTF8 + written
         return written
 
+    def event_as_sent(self, number: int, event: bytes) -> bytes:
+        if self._style.truncate == number:
+            return msgspec.json.encode(_first_half(event).decode(errors="replace"))
+        return event
+
     def _data_rows(self, data: bytes) -> list[bytes]:
         rows = [data]
         if self._style.multiline:
