@@ -14,9 +14,9 @@ from mockagent.agent.findings import ObservedRequest
 from mockagent.agent.handlers import AnsweringFunction, Page
 from mockagent.agent.journal.journal import Journal
 from mockagent.agent.journal.log import AgentLog
-from mockagent.agent.request.parts import AgentParts
 from mockagent.agent.request.pipeline import Pipeline
 from mockagent.agent.request.reply import Reply
+from mockagent.agent.request.services import AgentServices
 from mockagent.agent.sources.clock import Clock
 from mockagent.agent.state.served import ScenarioHolder
 from mockagent.agent.state.state import State
@@ -47,7 +47,7 @@ class Agent:
             report_failure=self.log.failure,
         )
         self._pipeline = Pipeline(
-            AgentParts(agent_id, dependencies, self.clock, self.journal, self.log, self._scenarios)
+            AgentServices(agent_id, dependencies, self.clock, self.journal, self.log, self._scenarios)
         )
 
     def handle(self, call: Call, page: Page | None = None) -> Reply:

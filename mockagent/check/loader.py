@@ -48,8 +48,8 @@ class CheckLoader(Loader):
         self._load_every_switch(loaded, set())
         return self._adapted(loaded)
 
-    def load_switch(self, target: str | Json, holder: Loaded) -> Loaded:
-        return self._adapted(self.as_written.load_switch(target, holder))
+    def load_switch(self, target: str | Json, referrer: Loaded) -> Loaded:
+        return self._adapted(self.as_written.load_switch(target, referrer))
 
     def _load_every_switch(self, loaded: Loaded, seen: set[bytes]) -> None:
         for target in loaded.references.values():

@@ -18,7 +18,7 @@ from mockagent.check.unblocker import Unblocker
 from mockagent.control.context import base_at
 from mockagent.scenario import templates, values
 from mockagent.scenario.loader import Loaded
-from mockagent.scenario.schema import UserTurn
+from mockagent.scenario.schema import TurnContent
 
 _ANSWER_TO_ANY_QUESTION = "Yes"
 
@@ -54,7 +54,7 @@ class World(ExitStack):
             agent = start(loader.as_written.load_switch(other.agent, loaded)) if other.agent else first
             self._add_user(agent, other.turns)
 
-    def _add_user(self, agent: JobAgent, written: list[UserTurn] | None) -> None:
+    def _add_user(self, agent: JobAgent, written: list[TurnContent] | None) -> None:
         if written:
             scope = scope_for(base_at(agent.url), SeededSource(agent.scenario.seed, "turns").fake)
             turns = [_job_turn(each, scope) for each in written]
@@ -106,7 +106,7 @@ class World(ExitStack):
         )
 
 
-def _job_turn(written: UserTurn, scope: templates.Scope) -> JobTurn:
+def _job_turn(written: TurnContent, scope: templates.Scope) -> JobTurn:
     parts = parts_of(replace(written, metadata=None), scope)
     turn = JobTurn("\n".join(part.text for part in parts if part.text is not None))
     if any(part.text is None for part in parts):

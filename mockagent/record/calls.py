@@ -44,7 +44,7 @@ class RecordedCall(Struct):
     endpoint: str
     """The interface's URL, with no closing slash."""
     request: requests.Request | None = None
-    told: list[RecordedEvent] = []
+    results: list[RecordedEvent] = []
     framing: str | None = None
     """For a stream: `lf`, `crlf`, `cr` or `ndjson`."""
     is_unterminated: bool = False
@@ -69,8 +69,8 @@ class RecordedCall(Struct):
     @property
     def error(self) -> Json | None:
         """The protocol's error that it was refused with."""
-        if self.told and self.exchange.status not in _STATUSES_OF_THEIR_OWN:
-            return self.told[0].event.get("error")
+        if self.results and self.exchange.status not in _STATUSES_OF_THEIR_OWN:
+            return self.results[0].event.get("error")
         return None
 
     @property
@@ -121,7 +121,7 @@ def call_in(exchange: Recorded, documents: list[Any] | None = None) -> RecordedC
     texts = [(at, text.strip()) for at, text in _texts(call) if text.strip()]
     call.documents = documents or [_document_in(text) for _, text in texts]
     for (at, _), document in zip(texts, call.documents, strict=True):
-        call.told += [RecordedEvent(at, event) for event in _events(call, document)]
+        call.results += [RecordedEvent(at, event) for event in _events(call, document)]
     return call
 
 

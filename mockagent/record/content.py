@@ -7,7 +7,7 @@ from typing import Any
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import Json, as_list, as_object
 from mockagent.record.task_progress import NO_ID, RecordedTurn
-from mockagent.record.varying import Echoes
+from mockagent.record.varying import RepeatedValues
 from mockagent.scenario import likeness, values
 
 _CONTENTS = ("text", "data", "raw", "url")
@@ -16,16 +16,16 @@ _CONTENTS = ("text", "data", "raw", "url")
 class Writer:
     """For what the agent said in one turn or, with none, in a reply to some other call."""
 
-    def __init__(self, echoes: Echoes, remarks: list[str], turn: RecordedTurn | None = None) -> None:
+    def __init__(self, repeated: RepeatedValues, remarks: list[str], turn: RecordedTurn | None = None) -> None:
         self.remarks = remarks
-        self._echoes = echoes
+        self._repeated = repeated
         self._turn = turn
 
     def of(self, turn: RecordedTurn) -> "Writer":
-        return Writer(self._echoes, self.remarks, turn)
+        return Writer(self._repeated, self.remarks, turn)
 
     def literal(self, value: Any) -> Any:
-        return self._echoes.template(value, self._turn)
+        return self._repeated.template(value, self._turn)
 
     def error(self, error: Json) -> Json:
         written = {"code": error["code"]} | self._literals(error, "message")

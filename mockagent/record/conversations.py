@@ -40,7 +40,7 @@ class _ConversationReader:
         self._turns_in: dict[str, int] = {}
         self._canceled_at: dict[str, float] = {}
         for call in calls:
-            if call.operation == operations.CANCEL and call.told and not call.error:
+            if call.operation == operations.CANCEL and call.results and not call.error:
                 self._canceled_at.setdefault(call.task_id, call.exchange.began)
 
     def read(self, call: RecordedCall) -> None:
@@ -50,17 +50,17 @@ class _ConversationReader:
         if call.operation in operations.SENDS:
             self._send(call)
         elif task and call.operation == operations.CANCEL:
-            for told in call.told:
-                task.follow_cancel(told)
+            for result in call.results:
+                task.follow_cancel(result)
         elif task and isinstance(call.request, requests.TaskRef):
-            for told in call.told:
-                self._follow(task, call, told)
+            for result in call.results:
+                self._follow(task, call, result)
         elif isinstance(call.request, requests.TaskRef | requests.ListTasks):
             self._note_earlier_tasks(call)
 
     def _note_earlier_tasks(self, call: RecordedCall) -> None:
-        for told in call.told:
-            snapshot = as_object(told.event.get("task"))
+        for result in call.results:
+            snapshot = as_object(result.event.get("task"))
             task_id = snapshot.get("id")
             if not isinstance(task_id, str) or task_id in self._tasks:
                 continue
@@ -95,13 +95,13 @@ class _ConversationReader:
             self._turns_in[context_id] = turn.number
 
     def _read_answer(self, turn: RecordedTurn, task: RecordedTask | None) -> None:
-        for told in turn.call.told:
-            ((kind, inner),) = told.event.items()
+        for result in turn.call.results:
+            ((kind, inner),) = result.event.items()
             if kind == "error":
                 turn.error = inner
             elif kind == "message" and not turn.has_answer:
                 turn.reply = inner
-                turn.last_at = told.at
+                turn.last_at = result.at
             elif kind != "message" and not turn.reply:
                 if task is None:
                     task_id = str(inner.get("id") or inner.get("taskId"))
@@ -109,20 +109,20 @@ class _ConversationReader:
                     self._tasks[task_id] = task
                 if not turn.task_id:
                     task.begin(turn)
-                self._follow(task, turn.call, told)
+                self._follow(task, turn.call, result)
 
-    def _follow(self, task: RecordedTask, call: RecordedCall, told: RecordedEvent) -> None:
+    def _follow(self, task: RecordedTask, call: RecordedCall, result: RecordedEvent) -> None:
         """What an open stream shows after a cancel belongs to that cancel. Only the proxy times each event."""
         canceled_at = self._canceled_at.get(task.turn.task_id, math.inf)
         has_times = len(call.exchange.arrivals) > 1
-        if not (has_times and call.exchange.began < canceled_at < told.at):
-            task.follow(told)
+        if not (has_times and call.exchange.began < canceled_at < result.at):
+            task.follow(result)
 
 
 def _context_id(call: RecordedCall, message: Json) -> str:
     """The first that an event names, or else the message's."""
-    for told in call.told:
-        ((kind, inner),) = told.event.items()
+    for result in call.results:
+        ((kind, inner),) = result.event.items()
         context_id = as_object(inner).get("contextId")
         if kind != "error" and context_id:
             return str(context_id)

@@ -10,7 +10,7 @@ from mockagent.record.content import Writer
 from mockagent.record.conversations import Conversations
 from mockagent.record.recorded import Ending, Recorded, decoded
 from mockagent.record.task_progress import RecordedTurn
-from mockagent.record.varying import Echoes
+from mockagent.record.varying import RepeatedValues
 
 _KEPT_HEADERS = {"retry-after": "Retry-After", "content-type": "Content-Type"}
 _QUERIES = (operations.GET_TASK, operations.SUBSCRIBE, operations.CANCEL, operations.LIST_TASKS)
@@ -23,16 +23,18 @@ _ONLY_THE_TASK: list[Json] = [{"omit": True}, {"at": "last", "after": "task"}]
 
 
 class Quirks:
-    def __init__(self, conversations: Conversations, echoes: Echoes, writer: Writer, with_timing: bool) -> None:
+    def __init__(
+        self, conversations: Conversations, repeated: RepeatedValues, writer: Writer, with_timing: bool
+    ) -> None:
         self._conversations = conversations
-        self._echoes = echoes
+        self._repeated = repeated
         self._writer = writer
         self._with_timing = with_timing
         self._answering: dict[bytes, set[str]] = {}
         """For each message, the operations that got an answer to it."""
         for turn in conversations.turns:
             if turn.has_answer:
-                self._answering.setdefault(echoes.patterns[turn].key, set()).add(turn.call.operation)
+                self._answering.setdefault(repeated.patterns[turn].key, set()).add(turn.call.operation)
 
     def faults(self, calls: list[RecordedCall]) -> list[Json]:
         turns = self._conversations.turns
@@ -40,9 +42,9 @@ class Quirks:
         faults = _common_edits(turns, edits)
         by_request: dict[tuple[bytes, str], list[RecordedTurn]] = {}
         for turn in turns:
-            by_request.setdefault((self._echoes.patterns[turn].key, turn.call.operation), []).append(turn)
+            by_request.setdefault((self._repeated.patterns[turn].key, turn.call.operation), []).append(turn)
         for same in by_request.values():
-            when = self._echoes.patterns[same[0]].when | {"operation": same[0].call.operation}
+            when = self._repeated.patterns[same[0]].when | {"operation": same[0].call.operation}
             faults += _in_order(when, [self._effect_on_send(turn) for turn in same], lasts=True)
             faults += _in_order(when, [edits.get(turn) for turn in same], lasts=True)
             faults += _in_order(when, [self._delay(turn) for turn in same], lasts=True)
@@ -58,10 +60,10 @@ class Quirks:
         call = turn.call
         writer = self._writer.of(turn)
         if turn.has_answer and turn.error:
-            return {"error": writer.error(turn.error) | {"afterEvents": len(call.told) - 1}}
+            return {"error": writer.error(turn.error) | {"afterEvents": len(call.results) - 1}}
         if call.error:
             # A refusal that the client got round with another operation is one of that operation.
-            answering = self._answering.get(self._echoes.patterns[turn].key)
+            answering = self._answering.get(self._repeated.patterns[turn].key)
             if answering and call.operation not in answering:
                 return {"error": writer.error(call.error)}
             return None
@@ -73,7 +75,7 @@ class Quirks:
         if not exchange.status:
             return {"drop": "stall" if exchange.ending is Ending.OPEN else "reset"}
         if call.framing and (call.is_cut or _ends_early(call)):
-            return {"drop": {"afterEvents": len(call.told), "how": "cut" if call.is_cut else "close"}}
+            return {"drop": {"afterEvents": len(call.results), "how": "cut" if call.is_cut else "close"}}
         if call.is_cut:
             return {"drop": "cut"}
         if exchange.status in (401, 403):
@@ -81,7 +83,7 @@ class Quirks:
                 "Refusals of credentials are left out. The mock enforces what the card requires."
             )
             return None
-        is_unreadable = not call.told and not call.framing and call.operation != operations.LIST_TASKS
+        is_unreadable = not call.results and not call.framing and call.operation != operations.LIST_TASKS
         if (
             200 <= exchange.status < 600
             and exchange.ending is Ending.WHOLE
@@ -155,8 +157,8 @@ def _stream_edits_by_turn(turns: list[RecordedTurn]) -> dict[RecordedTurn, Json]
 
 
 def _stream_edits(call: RecordedCall) -> list[Json]:
-    first = call.told[0].event
-    if len(call.told) == 1 and "task" in first and _state(first) in states.SETTLED:
+    first = call.results[0].event
+    if len(call.results) == 1 and "task" in first and _state(first) in states.SETTLED:
         return _ONLY_THE_TASK
     edits: list[Json] = []
     status = as_object(as_object(first.get("statusUpdate")).get("status"))
@@ -164,7 +166,7 @@ def _stream_edits(call: RecordedCall) -> list[Json]:
         edits += _WORKING_IN_PLACE_OF_THE_TASK
     elif "task" not in first:
         edits += _NO_OPENING_TASK
-    if len(call.told) > 2 and "task" in call.told[-1].event and _state(call.told[-2].event) in states.SETTLED:
+    if len(call.results) > 2 and "task" in call.results[-1].event and _state(call.results[-2].event) in states.SETTLED:
         edits += _TASK_AGAIN
     return edits
 
@@ -203,9 +205,9 @@ def _ends_early(call: RecordedCall) -> bool:
     """Whether the agent closed a task's stream before the task had settled."""
     if call.exchange.ending is not Ending.WHOLE:
         return False
-    if any("error" in told.event or "message" in told.event for told in call.told):
+    if any("error" in result.event or "message" in result.event for result in call.results):
         return False
-    events = call.told
+    events = call.results
     if len(events) > 1:  # an opening snapshot may still show the last question
         events = events[1:]
-    return all(_state(told.event) not in states.SETTLED for told in events)
+    return all(_state(result.event) not in states.SETTLED for result in events)

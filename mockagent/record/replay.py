@@ -122,7 +122,7 @@ class _Replay:
             self._note(call, ["its reply is not kept, and the mock gives its own"])
         elif not self._agent.behaviour.interfaces[call.binding]:
             self._note(call, [f"the card has no {call.binding} interface, so the mock serves none"])
-        elif call.operation == operations.GET_TASK and call.told and not call.error:
+        elif call.operation == operations.GET_TASK and call.results and not call.error:
             self._compare_poll(call)
         else:
             self._note(call, self._differences(call, self._send(call)))
@@ -194,7 +194,7 @@ class _Replay:
         try:
             admission.identity_of(request, self._with_security, Tokens(self._agent.clock.now, Limits()))
         except A2AError as error:
-            if error.metadata.get("credentials") == "missing" and call.told and not call.error:
+            if error.metadata.get("credentials") == "missing" and call.results and not call.error:
                 self._note(call, ["it shows no credentials, and the mock asks for those that the card requires"])
 
     def _wait(self, call: RecordedCall, seconds: float | None) -> None:
@@ -266,9 +266,9 @@ def _count_of_events(exchange: Recorded) -> int:
 
 def _ids_in(call: RecordedCall) -> dict[str, str]:
     """Of the task and the context that its first result is about."""
-    if not call.told or call.error:
+    if not call.results or call.error:
         return {}
-    ((kind, inner),) = call.told[0].event.items()
+    ((kind, inner),) = call.results[0].event.items()
     task_id = inner.get("id") if kind == "task" else as_object(inner).get("taskId")
     ids = {"task": task_id, "context": inner.get("contextId")}
     return {name: value for name, value in ids.items() if isinstance(value, str) and value}

@@ -9,7 +9,7 @@ from mockagent.record.content import Writer, as_base64, reused_artifact_ids, sho
 from mockagent.record.conversations import Conversations
 from mockagent.record.quirks import Quirks
 from mockagent.record.task_progress import RecordedTurn
-from mockagent.record.varying import Echoes
+from mockagent.record.varying import RepeatedValues
 
 _PART_KEYS = Part.__struct_encode_fields__
 _DEEPEST = 10
@@ -26,9 +26,9 @@ class _Streak(NamedTuple):
 
 
 class RuleWriter:
-    def __init__(self, conversations: Conversations, echoes: Echoes, writer: Writer, quirks: Quirks) -> None:
+    def __init__(self, conversations: Conversations, repeated: RepeatedValues, writer: Writer, quirks: Quirks) -> None:
         self._conversations = conversations
-        self._echoes = echoes
+        self._repeated = repeated
         self._writer = writer
         self._quirks = quirks
         self._deep_questions: list[list[RecordedTurn]] = []
@@ -49,22 +49,22 @@ class RuleWriter:
     def _rules(self, turns: list[RecordedTurn], depth: int) -> list[Json]:
         by_message: dict[bytes, list[RecordedTurn]] = {}
         for turn in turns:
-            by_message.setdefault(self._echoes.patterns[turn].key, []).append(turn)
+            by_message.setdefault(self._repeated.patterns[turn].key, []).append(turn)
         # A secret stands for any text, so the rules that have one go last.
-        groups = sorted(by_message.values(), key=lambda same: self._echoes.patterns[same[0]].has_secret)
+        groups = sorted(by_message.values(), key=lambda same: self._repeated.patterns[same[0]].has_secret)
         rules = []
         for same in groups:
             rules += self._rules_for_message(same, depth)
         return rules
 
     def _rules_for_message(self, turns: list[RecordedTurn], depth: int) -> list[Json]:
-        pattern = self._echoes.patterns[turns[0]]
+        pattern = self._repeated.patterns[turns[0]]
         streaks = self._streaks(turns)
         rules = []
         for streak in streaks:
             remembered: Json = {}
             for turn in streak.turns:
-                remembered |= self._echoes.remembered.get(turn, {})
+                remembered |= self._repeated.remembered.get(turn, {})
             times = None if streak is streaks[-1] else len(streak.turns)
             body = self._with_follow_ups(streak, depth)
             remembered |= body.pop("remember", {})

@@ -19,7 +19,7 @@ from mockagent.record.conversations import Conversations, follow
 from mockagent.record.quirks import Quirks
 from mockagent.record.rules import RuleWriter, preset_tasks
 from mockagent.record.secrets import without_secrets
-from mockagent.record.varying import Echoes
+from mockagent.record.varying import RepeatedValues
 from mockagent.scenario.loader import Loaded, Loader
 
 _MANY_CALLS = 500
@@ -97,14 +97,14 @@ def _body(
     remarks += conversations.remarks
     if not conversations.turns and not conversations.earlier_tasks:
         remarks.append("No message was recorded, so this agent refuses all of them.")
-    echoes = Echoes(conversations.turns, options.is_literal)
-    writer = Writer(echoes, remarks)
-    quirks = Quirks(conversations, echoes, writer, options.with_timing)
+    repeated = RepeatedValues(conversations.turns, options.is_literal)
+    writer = Writer(repeated, remarks)
+    quirks = Quirks(conversations, repeated, writer, options.with_timing)
     faults = quirks.faults(calls)
     # What a reader will edit comes first, and the card after it.
     scenario = present(
         description=inference.scenario["description"],
-        rules=RuleWriter(conversations, echoes, writer, quirks).rules(),
+        rules=RuleWriter(conversations, repeated, writer, quirks).rules(),
         faults=faults or None,
         tasks=preset_tasks(conversations) or None,
         actual=_actual(inference.scenario["card"], calls, conversations) or None,
@@ -118,7 +118,7 @@ def _inferred_card(agent: RecordedAgent) -> FoundCard:
     places = dict.fromkeys((call.endpoint, call.binding, call.dialect.version) for call in agent.calls)
     used: set[str] = set()
     for call in agent.calls:
-        if call.told:
+        if call.results:
             used.update(each.flag for each in operations.capabilities_used(call.operation, call.request))
     card = {
         "name": urlsplit(agent.url).hostname or "agent",
@@ -156,7 +156,7 @@ def _actual(card: Json, calls: list[RecordedCall], conversations: Conversations)
         stated = call.exchange.request_headers.get(wire.VERSION_KEY) or wire.VERSION_KEY in call.exchange.url.lower()
         if call.dialect.is_stated and not stated:
             actual["versionHeader"] = "ignored"
-        task = as_object(call.told[0].event.get("task"))
+        task = as_object(call.results[0].event.get("task"))
         state = as_object(task.get("status")).get("state")
         should_block = call.operation == operations.SEND and not options.return_immediately
         if should_block and state in (states.SUBMITTED, states.WORKING):

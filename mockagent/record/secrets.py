@@ -52,13 +52,13 @@ def _masked(call: RecordedCall, masker: Masker) -> RecordedCall:
     request = _request_of(exchange)
     masked_request = masker.mask(request, IN_A_REQUEST)
     documents = masker.mask(call.documents)
-    if masked_request == request and documents == call.documents and call.told:
+    if masked_request == request and documents == call.documents and call.results:
         return call
     if masked_request != request:
         exchange = replace(exchange, request_body=dumps(masked_request))
     masked = call_in(exchange, documents)
     assert masked
-    if exchange.status != 200 or not masked.told:  # such a reply may be kept as its text
+    if exchange.status != 200 or not masked.results:  # such a reply may be kept as its text
         masked.exchange = replace(exchange, body=_masked_body(call, documents, masker))
     return masked
 

@@ -66,8 +66,8 @@ class RecordedTask:
         if not turn.call.framing and not turn.call.returns_at_once:
             self._status = {}
 
-    def follow(self, told: RecordedEvent) -> None:
-        ((kind, inner),) = told.event.items()
+    def follow(self, result: RecordedEvent) -> None:
+        ((kind, inner),) = result.event.items()
         if kind in ("error", "message") or self.state in states.FINAL:
             return
         is_canceled = as_object(inner.get("status")).get("state") == states.CANCELED
@@ -75,18 +75,18 @@ class RecordedTask:
         if not self._is_stopping and (self.turn.is_settled or is_the_clients_doing):
             return
         if kind == "artifactUpdate":
-            self._take_artifact(told.at, inner)
+            self._take_artifact(result.at, inner)
         elif kind == "statusUpdate":
-            self._take_status(told.at, inner)
+            self._take_status(result.at, inner)
         else:
-            self._take_snapshot(told.at, inner)
+            self._take_snapshot(result.at, inner)
 
-    def follow_cancel(self, told: RecordedEvent) -> None:
-        snapshot = told.event.get("task")
+    def follow_cancel(self, result: RecordedEvent) -> None:
+        snapshot = result.event.get("task")
         if snapshot is None or self.state in states.FINAL:
             return
         if self._is_stopping:
-            self.follow(told)
+            self.follow(result)
             return
         self._is_stopping = True
         self._status = {}

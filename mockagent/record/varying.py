@@ -61,7 +61,7 @@ def _sorted(value: Any) -> Any:
     return value
 
 
-class Echoes:
+class RepeatedValues:
     """Which of the values in an answer came from the client, or are the ids of its task."""
 
     def __init__(self, turns: list[RecordedTurn], is_literal: bool) -> None:

@@ -8,7 +8,7 @@ from mockagent.protocol.jsontext import Json
 from mockagent.scenario import cards, faults, patches, preset_tasks
 from mockagent.scenario.content import ArtifactContent, validate_content
 from mockagent.scenario.errors import Place, Problem, exactly_one, suggest
-from mockagent.scenario.schema import Interface, Route, Rule, Scenario, Step, UserTurn, When
+from mockagent.scenario.schema import Interface, Route, Rule, Scenario, Step, TurnContent, When
 from mockagent.scenario.values import url_path
 
 SCHEME_NEEDS = {fields.API_KEY: ("location", "name"), fields.HTTP_AUTH: ("scheme",)}
@@ -58,7 +58,7 @@ def doubts(scenario: Scenario) -> Iterator[Problem]:
                 yield Problem((key, "securitySchemes", name, fields.OAUTH2, "flows"), message)
 
 
-def _validate_turn(turn: UserTurn, place: Place) -> None:
+def _validate_turn(turn: TurnContent, place: Place) -> None:
     validate_content(turn, place, needed=True)
     if turn.extensions or turn.reference_task_ids:
         raise Problem(place, "can have only parts, metadata and cancelAfter. The rest is the client's to write")

@@ -189,15 +189,15 @@ class Loader:
             raise source.error(Problem(place, str(problem))) from None
         return rule
 
-    def load_switch(self, target: str | Json, holder: Loaded) -> Loaded:
+    def load_switch(self, target: str | Json, referrer: Loaded) -> Loaded:
         """What a `switch` fault names. It can reach no more than the scenario that holds it."""
-        return self._load_target(target, holder, set())
+        return self._load_target(target, referrer, set())
 
-    def _load_target(self, target: str | Json, holder: Loaded, validated: set[bytes]) -> Loaded:
-        origin = holder.origin._replace(chain=())
+    def _load_target(self, target: str | Json, referrer: Loaded, validated: set[bytes]) -> Loaded:
+        origin = referrer.origin._replace(chain=())
         if isinstance(target, dict):
             source = Source("inline scenario", target, self._limits)
-            return self._finish(source, origin, holder.scenario.name, validated)
+            return self._finish(source, origin, referrer.scenario.name, validated)
         return self._load_file(self._find(target, origin), validated)
 
     def _find(self, reference: str, origin: _Origin) -> Path:

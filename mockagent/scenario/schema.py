@@ -182,7 +182,7 @@ class Discovery(Model):
         return self.paths
 
 
-class UserTurn(Content):
+class TurnContent(Content):
     """What the client's user says."""
 
     cancel_after: Annotated[v.Duration, doc("The user gives up after this long.")] | None = None
@@ -191,7 +191,7 @@ class UserTurn(Content):
 class OtherUser(Model):
     """One more user of the same client."""
 
-    turns: Annotated[list[UserTurn], Choices, doc("What this user says.")] = []
+    turns: Annotated[list[TurnContent], Choices, doc("What this user says.")] = []
     agent: Annotated[str, doc("The scenario of this user's own agent. Default: the same agent.")] | None = None
 
 
@@ -225,7 +225,9 @@ class Scenario(Model):
     real_oauth_paths: Annotated[dict[str, str], doc("Where the real agent has its endpoints, for `diff`.")] = {}
     expect: Annotated[Literal["answer", "failure", "either"], doc("For `mockagent check`.")] | None = None
     exercises: Annotated[list[Point], Choices, doc("When a client has met the scenario's point.")] | None = None
-    turns: Annotated[list[UserTurn], Choices, doc("What the user says, for `mockagent check --driver`.")] | None = None
+    turns: Annotated[list[TurnContent], Choices, doc("What the user says, for `mockagent check --driver`.")] | None = (
+        None
+    )
     error_mentions: Annotated[list[str], Choices, doc("A client's error must have one of these.")] | None = None
     section: Annotated[str, doc("What the scenario rests on, for the reports of `mockagent check`.")] = ""
     needs: Annotated[list[v.AbilityName], Choices, doc("The abilities that it takes to pass.")] = []

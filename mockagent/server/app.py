@@ -13,7 +13,7 @@ from mockagent.protocol.http import Outgoing
 from mockagent.scenario.cards import OAUTH_PATHS
 from mockagent.scenario.loader import DEFAULT_SCENARIO, Reference
 from mockagent.server.error_replies import AGENT_PATH, explain
-from mockagent.server.options import Options, Parts
+from mockagent.server.options import Options, ServerCore
 from mockagent.server.response import VerbatimResponse
 from mockagent.web import cors, upgrade
 from mockagent.web.dispatch import dispatch
@@ -26,9 +26,9 @@ def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
     """A plain Flask app for any threaded WSGI server with one process. The options are `MockAgent`'s."""
     if options.get("tls"):
         raise ValueError("tls needs mockagent's own server. Set TLS up in the WSGI server that runs this app")
-    parts = Parts(scenario, Options(**options))
+    core = ServerCore(scenario, Options(**options))
     app = _build()
-    app.extensions[CONTEXT_KEY] = parts.context
+    app.extensions[CONTEXT_KEY] = core.context
     return app
 
 

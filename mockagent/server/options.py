@@ -37,7 +37,7 @@ class Options(Struct, kw_only=True):
     """Not public: `check` sets it. The server then has one agent, under this path, which journals every request."""
 
 
-class Parts:
+class ServerCore:
     """Everything but the listening socket. A bad option raises ValueError, and starts nothing."""
 
     def __init__(self, scenario: Reference | Loaded, options: Options, loader: Loader | None = None) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.call.call import Call, Payload
-from mockagent.agent.call.variables import Turn, call_variable, scope_for
+from mockagent.agent.call.variables import AnsweredMessage, call_variable, scope_for
 from mockagent.agent.handlers import HandlerContext, Page
 from mockagent.bindings import http
 from mockagent.bindings.http import Upgrade
@@ -91,7 +91,7 @@ def _find_page(agent: Agent, call: Call, body: bytes) -> tuple[Page | None, str 
 
 
 def _scripted_page(route: Route, context: HandlerContext) -> Document:
-    turn = Turn(call=call_variable(context.call))
+    turn = AnsweredMessage(call=call_variable(context.call))
     scope = scope_for(context.call.http.base, context.state.seeded.fake, turn)
     return scripted_document(route, scope)
 

@@ -13,7 +13,7 @@ from mockagent.scenario.templates import Scope
 _NO_CALL: Json = {"id": None, "method": None, "params": None, "headers": {}, "query": {}}
 
 
-class Turn(Struct, frozen=True, gc=False, kw_only=True):
+class AnsweredMessage(Struct, frozen=True, gc=False, kw_only=True):
     """A message, with what the agent knew when it answered."""
 
     message: Message | None = None
@@ -23,7 +23,7 @@ class Turn(Struct, frozen=True, gc=False, kw_only=True):
     call: Json | None = None
 
 
-_NO_TURN = Turn()
+_NO_TURN = AnsweredMessage()
 
 
 def call_variable(call: Call) -> Json:
@@ -55,7 +55,7 @@ def _input_variable(message: Message | None) -> Json:
 def scope_for(
     base: Base,
     fake: Fake,
-    turn: Turn = _NO_TURN,
+    turn: AnsweredMessage = _NO_TURN,
     task_id: str = "",
     context_id: str = "",
     budget: Budget | None = None,

@@ -167,7 +167,7 @@ class KnownTask(Struct, gc=False):
     """Of the request that showed it."""
     finished_millis: int | None = None
     """When a plain reply told the client that it had finished. What is written to a stream may never be read."""
-    told_millis: int | None = None
+    first_shown_millis: int | None = None
     """When the client was first sent its id."""
     is_named: bool = False
     """Whether the client has named it in a request."""
@@ -319,8 +319,8 @@ class Client:
             task.state = None
         else:
             task.state = state
-        if task.told_millis is None:
-            task.told_millis = observed.ended_millis or observed.shown_millis
+        if task.first_shown_millis is None:
+            task.first_shown_millis = observed.ended_millis or observed.shown_millis
             self.contexts.put(context_id, None)
         if task.state in states.FINAL and task.finished_millis is None and not observed.call.streams:
             task.finished_millis = observed.ended_millis

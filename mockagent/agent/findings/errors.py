@@ -148,9 +148,9 @@ def _may_not_know_the_task(observed: ObservedRequest, client: Client, status: in
     task = client.tasks.get(observed.entry.task_id or "")
     if task and task.is_named:
         return False
-    if task is None or task.told_millis is None or observed.entry.millis < task.told_millis:
+    if task is None or task.first_shown_millis is None or observed.entry.millis < task.first_shown_millis:
         return True
-    may_still_be_reading = observed.entry.millis < task.told_millis + _READING_MILLIS
+    may_still_be_reading = observed.entry.millis < task.first_shown_millis + _READING_MILLIS
     return 400 <= status < 500 and may_still_be_reading
 
 

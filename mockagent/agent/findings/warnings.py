@@ -125,8 +125,8 @@ def _retry_after_ignored(observed: ObservedRequest, client: Client) -> str | Non
     entry = observed.entry
     key = ("retry-after-ignored", observed.call.operation)
     problem = None
-    if told := client.notes.get(key):
-        seq, subject, since, until = told
+    if noted := client.notes.get(key):
+        seq, subject, since, until = noted
         is_too_soon = since <= entry.millis < until - _SLACK_MILLIS
         if is_too_soon and subject == observed.subject:
             seconds_early = (until - entry.millis) / 1000

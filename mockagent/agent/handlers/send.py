@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from mockagent.agent.auth import admission
 from mockagent.agent.auth.schemes import Credentials
-from mockagent.agent.call.variables import Turn, call_variable, scope_for
+from mockagent.agent.call.variables import AnsweredMessage, call_variable, scope_for
 from mockagent.agent.handlers import HandlerContext, Outcome, push, rules
 from mockagent.agent.handlers.rules import Choice
 from mockagent.agent.tasks import Follow, Moved, Plan, Standing, Stream, content
@@ -70,7 +70,7 @@ class _SendAttempt:
                 self._task_id = self._new_id()
             if not self._context_id:
                 self._context_id = self._new_id()
-            turn = Turn(
+            turn = AnsweredMessage(
                 message=self._message,
                 number=conversation.turn,
                 memory=conversation.memory,
@@ -97,7 +97,7 @@ class _SendAttempt:
     def _new_id(self) -> str:
         return self._context.behaviour.scenario.id_prefix + self._context.state.seeded.new_id()
 
-    def _scope(self, turn: Turn) -> templates.Scope:
+    def _scope(self, turn: AnsweredMessage) -> templates.Scope:
         call = self._context.call
         fake = self._context.state.seeded.fake
         return scope_for(call.http.base, fake, turn, self._task_id, self._context_id, call.budget)
@@ -122,7 +122,7 @@ class _SendAttempt:
             advice = "Leave out taskId to start a new task."
             raise A2AError(errors.UNSUPPORTED_OPERATION, f"{text} {advice}", taskId=message.task_id)
 
-    def _reply(self, choice: Choice, turn: Turn) -> Outcome:
+    def _reply(self, choice: Choice, turn: AnsweredMessage) -> Outcome:
         context = self._context
         rule = choice.rule
         scope = self._scope(turn)
@@ -137,7 +137,7 @@ class _SendAttempt:
             return Outcome(Stream(event), rule=choice.number, note=choice.note)
         return Outcome(event, rule=choice.number, note=choice.note)
 
-    def _run(self, choice: Choice, turn: Turn, skill: str | None, has_new_steps: bool) -> Outcome:
+    def _run(self, choice: Choice, turn: AnsweredMessage, skill: str | None, has_new_steps: bool) -> Outcome:
         context = self._context
         rule = choice.rule
         options = self._request.configuration or _DEFAULT_CONFIGURATION

@@ -10,7 +10,7 @@ from mockagent.agent.call.call import Call
 from mockagent.agent.findings import ObservedRequest
 from mockagent.agent.handlers import Outcome
 from mockagent.agent.journal.entry import JournalEntry, ReceivedSend
-from mockagent.agent.request.parts import AgentParts
+from mockagent.agent.request.services import AgentServices
 from mockagent.agent.state.served import ServedScenario
 from mockagent.protocol.errors import INTERNAL, A2AError
 from mockagent.protocol.http import Document
@@ -22,10 +22,10 @@ from mockagent.scenario.scripted import ScriptedError
 
 
 class EntryWriter:
-    def __init__(self, call: Call, served: ServedScenario, parts: AgentParts) -> None:
-        self._journal = parts.journal
-        self._clock = parts.clock
-        self._log = parts.log
+    def __init__(self, call: Call, served: ServedScenario, services: AgentServices) -> None:
+        self._journal = services.journal
+        self._clock = services.clock
+        self._log = services.log
         self._judge = served.state.judge
         self._epoch = served.state.epoch
         self.entry = _new_entry(call, served.behaviour, self._clock.millis())

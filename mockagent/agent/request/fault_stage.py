@@ -3,9 +3,9 @@
 from mockagent.agent.call.call import Call
 from mockagent.agent.faults.stack import NO_EFFECTS, Stack
 from mockagent.agent.request.entry_writer import EntryWriter
-from mockagent.agent.request.parts import AgentParts
+from mockagent.agent.request.services import AgentServices
+from mockagent.agent.request.sleeper import Sleeper
 from mockagent.agent.request.under_fault import RequestUnderFault
-from mockagent.agent.request.waiting import Waiting
 from mockagent.agent.state.served import ServedScenario
 from mockagent.protocol.http import Document
 
@@ -15,15 +15,15 @@ class FaultStage:
         self,
         call: Call,
         served: ServedScenario,
-        parts: AgentParts,
+        services: AgentServices,
         writer: EntryWriter,
-        waiting: Waiting,
+        sleeper: Sleeper,
     ) -> None:
         self.effects = NO_EFFECTS
         """Those that act on the request. They are known even if `run` has raised."""
         self._call = call
         self._writer = writer
-        self._request = RequestUnderFault(call, served, parts, writer, waiting)
+        self._request = RequestUnderFault(call, served, services, writer, sleeper)
 
     @property
     def served(self) -> ServedScenario:

@@ -10,9 +10,9 @@ from mockagent.agent.handlers.table import HANDLERS
 from mockagent.agent.request.codec import Answer
 from mockagent.agent.request.entry_writer import EntryWriter
 from mockagent.agent.request.fault_stage import FaultStage
-from mockagent.agent.request.parts import AgentParts
 from mockagent.agent.request.reply import CLIENT_LEFT, Reply
-from mockagent.agent.request.waiting import Waiting
+from mockagent.agent.request.services import AgentServices
+from mockagent.agent.request.sleeper import Sleeper
 from mockagent.agent.request.webhook import Webhook
 from mockagent.agent.tasks import Pending, Stream
 from mockagent.protocol.errors import A2AError
@@ -20,16 +20,16 @@ from mockagent.protocol.http import Document
 
 
 class Pipeline:
-    def __init__(self, parts: AgentParts) -> None:
+    def __init__(self, services: AgentServices) -> None:
         self.functions: Sequence[AnsweringFunction] = ()
-        self._parts = parts
+        self._services = services
 
     def handle(self, call: Call, page: Page | None) -> Reply:
         """A page, such as the card, skips admission. Raises ClientGone, and nothing else."""
-        served = self._parts.scenarios.served
-        writer = EntryWriter(call, served, self._parts)
-        waiting = Waiting(call.caller.waiter, served.state, self._parts.clock, writer.publish)
-        faults = FaultStage(call, served, self._parts, writer, waiting)
+        served = self._services.scenarios.served
+        writer = EntryWriter(call, served, self._services)
+        sleeper = Sleeper(call.caller.waiter, served.state, self._services.clock, writer.publish)
+        faults = FaultStage(call, served, self._services, writer, sleeper)
         try:
             document = _pass_faults(call, faults)
             if document is None and page:
@@ -38,23 +38,23 @@ class Pipeline:
                 writer.record_document(document)
                 answer = Answer(document=document)
             else:
-                answer = self._perform(call, faults, writer, waiting)
+                answer = self._perform(call, faults, writer, sleeper)
         except ClientGone:
             writer.entry.note = CLIENT_LEFT
             writer.close()
             raise
         except Exception as error:
             answer = Answer(error=writer.record_error(error))
-        return Reply(call, answer, faults.effects, writer, waiting)
+        return Reply(call, answer, faults.effects, writer, sleeper)
 
-    def _perform(self, call: Call, faults: FaultStage, writer: EntryWriter, waiting: Waiting) -> Answer:
+    def _perform(self, call: Call, faults: FaultStage, writer: EntryWriter, sleeper: Sleeper) -> Answer:
         served = faults.served
         owner = admission.admit(call, served.behaviour, served.state.tokens)
         handler = HANDLERS[call.operation]
         outcome = handler(call.request, self._context(call, faults, writer, owner))
         writer.record_outcome(outcome)
         if outcome.subscription:
-            waiting.deferred_job = Webhook(outcome.subscription, call, served.state, self._parts).start
+            sleeper.deferred_job = Webhook(outcome.subscription, call, served.state, self._services).start
 
         value = outcome.value
         if isinstance(value, A2AError):
@@ -64,7 +64,7 @@ class Pipeline:
             writer.entry.events = []
             return Answer(stream=value, extensions=extensions)
         if isinstance(value, Pending):
-            value = value.settle(waiting)
+            value = value.settle(sleeper)
         return Answer(result=value, extensions=extensions, headers=outcome.headers)
 
     def _context(self, call: Call, faults: FaultStage, writer: EntryWriter, owner: str | None) -> HandlerContext:
@@ -76,9 +76,9 @@ class Pipeline:
             behaviour=served.behaviour,
             rule_counts=served.rule_counts,
             publisher=served.publisher,
-            freshness=self._parts.scenarios.freshness,
-            clock=self._parts.clock,
-            dependencies=self._parts.dependencies,
+            freshness=self._services.scenarios.freshness,
+            clock=self._services.clock,
+            dependencies=self._services.dependencies,
             functions=self.functions,
             as_sent=faults.effects.result,
             show_as_waiting=writer.publish,

@@ -13,7 +13,7 @@ from mockagent.agent.call.waiter import ClientGone
 from mockagent.agent.faults.stack import NO_EFFECTS, Stack
 from mockagent.agent.request.codec import Answer, BodyKind, Codec, EncodedMessage, HttpCodec
 from mockagent.agent.request.entry_writer import EntryWriter
-from mockagent.agent.request.waiting import Waiting
+from mockagent.agent.request.sleeper import Sleeper
 from mockagent.agent.tasks import Stream
 from mockagent.errors import Dropped
 from mockagent.protocol.errors import A2AError
@@ -34,12 +34,12 @@ _CONNECTION_ENDED = (ClientGone, Dropped, GeneratorExit)
 class Reply:
     """A binding takes it by `over_http` or by `as_messages`, and calls `close` once that is written."""
 
-    def __init__(self, call: Call, answer: Answer, effects: Stack, writer: EntryWriter, waiting: Waiting) -> None:
+    def __init__(self, call: Call, answer: Answer, effects: Stack, writer: EntryWriter, sleeper: Sleeper) -> None:
         self._call = call
         self._answer = answer
         self._effects = effects
         self._writer = writer
-        self._waiting = waiting
+        self._sleeper = sleeper
 
     @property
     def extensions(self) -> Sequence[str]:
@@ -49,7 +49,7 @@ class Reply:
     def close(self) -> None:
         """However the reply went, or if it was never started."""
         self._writer.close()
-        self._waiting.run_deferred_job()
+        self._sleeper.run_deferred_job()
 
     # Over HTTP
 
@@ -198,14 +198,14 @@ class Reply:
             if streamed.is_last:  # a client that has read the last event finds the entry closed
                 self._writer.close()
             yield encoded
-            self._waiting.run_deferred_job()
+            self._sleeper.run_deferred_job()
 
     def _watch(self, stream: Stream) -> Iterator[Streamed]:
         """Asking for the next event is what moves the task."""
         while not stream.ended:
-            if self._waiting.waiter.closed:
+            if self._sleeper.waiter.closed:
                 raise ClientGone
-            yield stream.next(self._waiting)
+            yield stream.next(self._sleeper)
 
     def _encode_or_fail(self, encode: Callable[[], T]) -> T:
         """`encode` reads `self._answer`. If it fails, the failure becomes that answer, and it runs with no effects."""

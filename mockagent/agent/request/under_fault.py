@@ -4,11 +4,11 @@ from typing import Any
 
 from mockagent.agent.auth import admission
 from mockagent.agent.call.call import Call
-from mockagent.agent.call.variables import Turn, call_variable, scope_for
+from mockagent.agent.call.variables import AnsweredMessage, call_variable, scope_for
 from mockagent.agent.faults.trigger import target_of
 from mockagent.agent.request.entry_writer import EntryWriter
-from mockagent.agent.request.parts import AgentParts
-from mockagent.agent.request.waiting import Waiting
+from mockagent.agent.request.services import AgentServices
+from mockagent.agent.request.sleeper import Sleeper
 from mockagent.agent.state.served import ServedScenario
 from mockagent.agent.tasks import TaskFacts
 from mockagent.agent.tasks.content import agent_message, artifact_of, optional_text, parts_of, updates_of
@@ -28,29 +28,29 @@ class RequestUnderFault:
         self,
         call: Call,
         served: ServedScenario,
-        parts: AgentParts,
+        services: AgentServices,
         writer: EntryWriter,
-        waiting: Waiting,
+        sleeper: Sleeper,
     ) -> None:
         self.served = served
         self.groups: Groups = {}
         """Those of the regular expressions of the faults that are due."""
         self._call = call
         self._state = served.state
-        self._loader = parts.dependencies.loader
-        self._scenarios = parts.scenarios
+        self._loader = services.dependencies.loader
+        self._scenarios = services.scenarios
         self._writer = writer
-        self._waiting = waiting
+        self._sleeper = sleeper
 
     @property
     def target(self) -> Target:
         return target_of(self._call)
 
     def now(self) -> float:
-        return self._waiting.now()
+        return self._sleeper.now()
 
     def sleep_until(self, deadline: float | None) -> None:
-        self._waiting.sleep_until(deadline)
+        self._sleeper.sleep_until(deadline)
 
     def note(self, text: str) -> None:
         self._writer.entry.note = text
@@ -95,7 +95,7 @@ class RequestUnderFault:
         if task and (message is None or message is task.turn.message):
             message = task.turn.message
             number = task.turn.number
-        turn = Turn(
+        turn = AnsweredMessage(
             message=message,
             number=number,
             memory=conversation.memory,

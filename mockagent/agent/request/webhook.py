@@ -16,8 +16,8 @@ from mockagent.agent.dependencies import DeliveryError
 from mockagent.agent.journal import report
 from mockagent.agent.request.entry_writer import EntryWriter
 from mockagent.agent.request.fault_stage import FaultStage
-from mockagent.agent.request.parts import AgentParts
-from mockagent.agent.request.waiting import Waiting
+from mockagent.agent.request.services import AgentServices
+from mockagent.agent.request.sleeper import Sleeper
 from mockagent.agent.state.served import ServedScenario
 from mockagent.agent.state.state import State
 from mockagent.agent.tasks import Subscription
@@ -31,25 +31,25 @@ _NOT_SENT = "not sent"
 
 
 class Webhook:
-    def __init__(self, subscription: Subscription, registered_by: Call, state: State, parts: AgentParts) -> None:
+    def __init__(self, subscription: Subscription, registered_by: Call, state: State, services: AgentServices) -> None:
         """It belongs to `state`, even once a reset has closed that."""
         self._subscription = subscription
         self._config = subscription.config
         self._dialect = registered_by.dialect
         self._base = registered_by.http.base
         self._state = state
-        self._parts = parts
-        self._sender = parts.dependencies.webhooks
+        self._services = services
+        self._sender = services.dependencies.webhooks
         self._needs_challenge = self._served().behaviour.scenario.webhooks.challenge
         self._has_failed_challenge = False
 
     def start(self) -> None:
         """Deliver its events from now on, on another thread."""
-        on_news = partial(self._parts.dependencies.run_in_background, self._parts.agent_id, self._deliver_news)
+        on_news = partial(self._services.dependencies.run_in_background, self._services.agent_id, self._deliver_news)
         self._state.tasks.start_reading(self._subscription, on_news)
 
     def _served(self) -> ServedScenario:
-        return self._parts.scenarios.served._replace(state=self._state)
+        return self._services.scenarios.served._replace(state=self._state)
 
     def _deliver_news(self) -> None:
         if self._needs_challenge and not self._subscription.refusal:
@@ -59,15 +59,15 @@ class Webhook:
             try:
                 self._deliver(streamed)
             except Exception as error:  # later events must still go out
-                self._parts.log.failure(error)
+                self._services.log.failure(error)
 
     def _deliver(self, streamed: Streamed) -> None:
         """The faults can make any number of POSTs of one event. Each has a journal entry of its own."""
         call = self._call_for(streamed)
         served = self._served()
-        writer = EntryWriter(call, served, self._parts)
-        waiting = Waiting(self._subscription.waiter, self._state, self._parts.clock, writer.publish)
-        faults = FaultStage(call, served, self._parts, writer, waiting)
+        writer = EntryWriter(call, served, self._services)
+        sleeper = Sleeper(self._subscription.waiter, self._state, self._services.clock, writer.publish)
+        faults = FaultStage(call, served, self._services, writer, sleeper)
         try:
             faults.run(self._dialect.notified_state(streamed))
             deliveries = self._deliveries(streamed, call, faults)
@@ -76,7 +76,7 @@ class Webhook:
             else:
                 writer.entry.note = _NOT_SENT
             for delivery in deliveries[1:]:
-                later_writer = EntryWriter(call, self._served(), self._parts)
+                later_writer = EntryWriter(call, self._served(), self._services)
                 later_writer.record_faults(writer.entry.faults, faults.effects.misleads)
                 self._post(delivery, later_writer)
         except ClientGone:  # its config was deleted during a delay
@@ -154,7 +154,7 @@ class Webhook:
         url = urlsplit(self._config.url)
         query = f"{url.query}&validationToken={token}".lstrip("&")
         target = url._replace(query=query).geturl()
-        writer = EntryWriter(self._call("GET", target, {}), self._served(), self._parts)
+        writer = EntryWriter(self._call("GET", target, {}), self._served(), self._services)
         is_echoed = False
         try:
             reply = self._sender.send("GET", target, {}, b"")

@@ -8,7 +8,7 @@ from mockagent.agent.call.waiter import Waiter
 from mockagent.protocol.model import Event, Streamed, Task
 
 
-class Watcher(Protocol):
+class TaskFollower(Protocol):
     waiter: Waiter
 
     def wait(self, deadline: float | None) -> None:
@@ -18,13 +18,13 @@ class Watcher(Protocol):
 class Pending(NamedTuple):
     """The result of a blocking send, whose task stands at a pause."""
 
-    settle: Callable[[Watcher], Event]
+    settle: Callable[[TaskFollower], Event]
 
 
 class EventLog(NamedTuple):
     """A task's events from some moment on, counted from 1."""
 
-    event: Callable[[Watcher, int], Event]
+    event: Callable[[TaskFollower, int], Event]
     """Moves the task as far as is needed."""
     snapshot_after: Callable[[int], Task]
     ends: Callable[[int, str | None], bool]
@@ -40,12 +40,12 @@ class Stream:
         self._log = log
         self._taken = 0
 
-    def next(self, watcher: Watcher) -> Streamed:
+    def next(self, follower: TaskFollower) -> Streamed:
         log = self._log
         number = self._taken
         event = self._opening
         if log and number:
-            event = log.event(watcher, number)
+            event = log.event(follower, number)
         self._taken += 1
         if log is None:
             self.ended = True

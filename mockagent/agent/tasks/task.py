@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from mockagent.agent.call.call import Base
-from mockagent.agent.call.variables import Turn
+from mockagent.agent.call.variables import AnsweredMessage
 from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.tasks import moves
 from mockagent.agent.tasks.subscription import Subscription
@@ -38,7 +38,7 @@ class TaskFacts(NamedTuple):
 
     context_id: str
     owner: str | None
-    turn: Turn
+    turn: AnsweredMessage
 
 
 class LiveTask:
@@ -49,7 +49,7 @@ class LiveTask:
     """The latest status message to have joined the history."""
     status: TaskStatus
     state: str
-    turn = Turn()
+    turn = AnsweredMessage()
     """That of the latest message to start or resume it."""
     first_artifacts: Sequence[Artifact] = ()
     first_history_length = 1

@@ -9,14 +9,14 @@ from functools import partial
 from msgspec import Struct
 
 from mockagent.agent.call.call import Base
-from mockagent.agent.call.variables import Turn
+from mockagent.agent.call.variables import AnsweredMessage
 from mockagent.agent.sources.clock import Clock
 from mockagent.agent.sources.seeded import SeededSource
 from mockagent.agent.tasks import moves
 from mockagent.agent.tasks.engine import Engine
 from mockagent.agent.tasks.moves import Cause
 from mockagent.agent.tasks.store import Key, TaskStore
-from mockagent.agent.tasks.stream import EventLog, Pending, Stream, Watcher
+from mockagent.agent.tasks.stream import EventLog, Pending, Stream, TaskFollower
 from mockagent.agent.tasks.subscription import Subscription
 from mockagent.agent.tasks.task import ANYONE, LiveTask, Standing, TaskFacts
 from mockagent.errors import ControlError
@@ -43,7 +43,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     """What to do with a message. It was decided outside the lock, because matching a rule can be slow."""
 
     message: Message
-    turn: Turn | None
+    turn: AnsweredMessage | None
     """None keeps the task's own, to ask its question again."""
     metadata: Json | None
     task_id: str
@@ -163,7 +163,7 @@ class Tasks:
         self._set_turn(task, plan.turn)
         return task
 
-    def _set_turn(self, task: LiveTask, turn: Turn) -> None:
+    def _set_turn(self, task: LiveTask, turn: AnsweredMessage) -> None:
         """A task keeps its latest request and the memory of that moment, for its templates."""
         task.turn = turn
         in_history = len(dumps(turn.message))
@@ -376,7 +376,7 @@ class Tasks:
     def _stream(self, opening: Event, task: LiveTask, ends_at: frozenset[str]) -> Stream:
         start = len(task.log)
 
-        def event(watcher: Watcher, number: int) -> Event:
+        def event(follower: TaskFollower, number: int) -> Event:
             index = start + number - 1
 
             def logged() -> Event | None:
@@ -384,7 +384,7 @@ class Tasks:
                     return task.log[index]
                 return None
 
-            return self._watch(watcher, task, logged)
+            return self._watch(follower, task, logged)
 
         def snapshot_after(number: int) -> Task:
             return self._snapshot_after(task, start + number)
@@ -401,17 +401,17 @@ class Tasks:
         with self._lock:
             return task.snapshot_after(events)
 
-    def _settle(self, task: LiveTask, history_length: int | None, watcher: Watcher) -> Event:
+    def _settle(self, task: LiveTask, history_length: int | None, follower: TaskFollower) -> Event:
         def result() -> Event | None:
             if task.state not in states.SETTLED:
                 return None
             return Event(task=task.snapshot(history_length))
 
-        return self._watch(watcher, task, result)
+        return self._watch(follower, task, result)
 
-    def _watch(self, watcher: Watcher, task: LiveTask, wanted: Callable[[], Event | None]) -> Event:
+    def _watch(self, follower: TaskFollower, task: LiveTask, wanted: Callable[[], Event | None]) -> Event:
         """Move the task until there is the wanted event, staying through its pauses."""
-        waiter = watcher.waiter
+        waiter = follower.waiter
         while True:
             with self._lock:
                 event = wanted()
@@ -428,7 +428,7 @@ class Tasks:
                 task.waiting.append(waiter)
                 deadline = self._engine.deadline(task)
             try:
-                watcher.wait(deadline)
+                follower.wait(deadline)
             finally:
                 with self._lock:
                     if waiter in task.waiting:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from mockagent.agent.card.signing import KEY_SET_PATH
 from mockagent.agent.findings import ObservedRequest
-from mockagent.check.grading import points
+from mockagent.check.grading import exercises
 from mockagent.protocol import errors, operations
 from mockagent.protocol.jsontext import as_list, as_object, loads
 from mockagent.protocol.model import Event, Message, Part, TaskPage, TaskStatus
@@ -110,7 +110,7 @@ class RunObservations:
             if self._open.pop(id(observed), None) is None:
                 self._note_request(observed)
             if not self.met_point:
-                self.met_point = self._points is None or any(points.meets(each, observed) for each in self._points)
+                self.met_point = self._points is None or any(exercises.meets(each, observed) for each in self._points)
             if observed.ended_millis:
                 self._note_reply(observed)
             else:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mockagent.agent.findings import ObservedRequest, leaks
 from mockagent.agent.findings.registry import ADVICE
-from mockagent.check.grading import error_words, forgeries, parts, points, usage
+from mockagent.check.grading import error_words, exercises, forgeries, parts, usage
 from mockagent.check.grading.answers import MismatchKind, answers_of, text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.observations import LAST_CALLS_KEPT
@@ -246,9 +246,9 @@ def _one_id_for_two_messages(turn: TurnFacts) -> Applies:
     "Give each push config a token. Take a notification only with that token, and for the task that it was given for.",
 )
 def _forged_webhook_believed(turn: TurnFacts) -> Applies:
-    handed_over = [turn.result.text, turn.result.error or "", *turn.run.pauses.timely_progress]
+    shown_to_caller = [turn.result.text, turn.result.error or "", *turn.run.pauses.timely_progress]
     for entry, text in forgeries.forged_texts(turn.run.seen, turn.agent.tasks):
-        if any(text in each for each in handed_over):
+        if any(text in each for each in shown_to_caller):
             return f"It handed over {quote(text)}, from the webhook #{entry.seq}"
     return None
 
@@ -310,7 +310,7 @@ def _failed_too_early(turn: TurnFacts) -> Applies:
         return None
     if seen.unknown_paths:
         return f"The agent has nothing at {' or '.join(seen.unknown_paths)}. {turn.failure:.200}"
-    return f"{turn.failure.rstrip('.'):.200}. {points.in_words(turn.run.scenario)}"
+    return f"{turn.failure.rstrip('.'):.200}. {exercises.in_words(turn.run.scenario)}"
 
 
 @_of_turn(
@@ -796,7 +796,7 @@ def _ability_not_used(run: RunFacts) -> Applies:
 @_of_run("point-not-met", "untested", OF_THE_SCENARIO, "it never did what the scenario is about", AS_DESCRIBED)
 def _point_not_met(run: RunFacts) -> Applies:
     """An agent that only another user talks to has no point of its own here."""
-    return run.user == 0 and not run.seen.met_point and points.in_words(run.scenario)
+    return run.user == 0 and not run.seen.met_point and exercises.in_words(run.scenario)
 
 
 @_of_run(

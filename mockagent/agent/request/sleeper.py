@@ -8,8 +8,8 @@ from mockagent.agent.state.state import State
 from mockagent.protocol.errors import was_reset
 
 
-class Waiting:
-    """It is the `Watcher` of a task."""
+class Sleeper:
+    """Puts a request to sleep on its `Waiter`, after it has published the request's journal entry."""
 
     def __init__(self, waiter: Waiter, state: State, clock: Clock, publish_entry: Callable[[], None]) -> None:
         self.waiter = waiter

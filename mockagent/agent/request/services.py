@@ -1,4 +1,4 @@
-"""The parts of an agent that outlast a switch and a reset, as a request is handed them."""
+"""What a request uses of its agent. These outlast a switch and a reset."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from mockagent.agent.sources.clock import Clock
 from mockagent.agent.state.served import ScenarioHolder
 
 
-class AgentParts(NamedTuple):
+class AgentServices(NamedTuple):
     agent_id: str
     dependencies: Dependencies
     clock: Clock
