@@ -13,7 +13,7 @@ _DRIVERS = {
     "a2a-python": ("The official Python client", "driver.py"),
     "a2a-js": ("The official JavaScript client", "driver.mjs"),
     "a2a-go": ("The official Go client", "main.go", "go.mod"),
-    "a2a-java": ("The official Java client", "src/main/java/Driver.java", "pom.xml"),
+    "a2a-java": ("The official Java client of protocol 0.3", "src/main/java/Driver.java", "pom.xml"),
     "a2a-rs": ("The official Rust client", "src/main.rs", "Cargo.toml"),
     "python": ("A Python client of your own, with one function to fill in", "driver.py"),
     "javascript": ("A JavaScript client of your own, with one function to fill in", "driver.mjs"),
