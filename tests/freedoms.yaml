@@ -426,3 +426,6 @@
 - source: A2A 0.3
   freedom: An agent of 0.3 has parts, questions, requirements or HTTP+JSON
   scenarios: [v03-parts, v03-question-while-polled, v03-rest, v03-requirements, question-without-final-flag]
+- source: "4.3.3"
+  freedom: A notification is lost after a while, or is the whole task as in 0.3
+  scenarios: [last-webhook-lost-later, v03-webhooks]

@@ -9,3 +9,6 @@ versions: ["0.3"]
 card:
   securitySchemes: {key: {type: apiKey, in: header, name: X-API-Key}}
   security: [{key: []}]
+faults:
+  - when: {headers: {x-a2a-extensions: null}, operation: [SendMessage, SendStreamingMessage]}
+    error: {code: InvalidRequest, message: Name the extension in X-A2A-Extensions.}

@@ -1831,3 +1831,18 @@
   edits:
     - before: task = apply(task, event)
       insert: "if event.get(\"final\") is False and state_of(event) == \"input-required\":\n    task = None\n    raise Failure(\"the stream ended early\")\n"
+
+- bug: waits for a webhook for ever
+  scenarios: {last-webhook-lost-later: hung}
+  edits:
+    - {replace: "news.wait(0.1)", with: 'news.wait(5 if self.can["pushNotifications"] else 0.1)'}
+
+- bug: expects a taskId in every notification
+  scenarios: {v03-webhooks: webhook-not-acknowledged}
+  edits:
+    - {replace: 'event.get("taskId", event.get("id")) ==', with: 'event.get("taskId") =='}
+
+- bug: names an extension to an agent of 0.3 in the header of 1.0
+  scenarios: {v03-requirements: stopped-cleanly}
+  edits:
+    - {replace: '"X-A2A-Extensions" if self.old else ', with: ""}

@@ -93,7 +93,7 @@ class RunFacts:
             takes_anything = scenario.actual.input_modes == ["*/*"]
             return takes_anything or (scenario.expect == "failure" and bool(scenario.exercises))
         if finding["check"] == "missing-extension":  # section 3.3.4
-            refused = [each.entry.seq for each in self.seen.failed if each.refusal]
+            refused = [each.entry.seq for each in self.seen.failed if each.entry.error]
             # A client that has had a message accepted knows the extension, and has no excuse from then on.
             accepted = [send.seq for send in self.seen.sends if send.was_accepted]
             return finding["seq"] in refused and all(seq > finding["seq"] for seq in accepted)
