@@ -12,6 +12,17 @@ settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=Fa
 settings.load_profile("seeded")
 
 
+# Each pytest that a test starts would import these, which takes longer than all the rest of it.
+UNUSED_PLUGINS = ("schemathesis", "hypothesispytest", "faker", "respx", "time_machine", "pytest_httpserver", "socket")
+
+
+@pytest.fixture
+def pytester(pytester, monkeypatch, request):
+    if "suites" not in request.path.parts:
+        monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in UNUSED_PLUGINS))
+    return pytester
+
+
 @pytest.fixture
 def start(mock_agent_factory):
     """Starts an agent from a name, or from keys over `full`."""

@@ -428,4 +428,4 @@
   scenarios: [v03-parts, v03-question-while-polled, v03-rest, v03-requirements, question-without-final-flag]
 - source: "4.3.3"
   freedom: A notification is lost after a while, or is the whole task as in 0.3
-  scenarios: [last-webhook-lost-later, v03-webhooks]
+  scenarios: [webhooks-stop-coming, v03-webhooks]

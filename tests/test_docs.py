@@ -102,6 +102,7 @@ def yml_of(name):
     return yaml.safe_load(re.search(r"^```yml\n(.*?)^```$", (ROOT / "docs" / name).read_text(), re.M | re.S)[1])
 
 
+@pytest.mark.sweep
 def test_the_ci_jobs_check_passes_on_its_baseline(tmp_path):
     command = yml_of("ci.md")["jobs"]["a2a"]["steps"][3]["run"]
     command = command.replace("./my-client", f"python {ROOT}/tests/example_client.py").replace(

@@ -11,14 +11,12 @@ def edited(text: str, changes: Mapping[str, str]) -> str:
     yaml = YAML()
     yaml.preserve_quotes = True
     yaml.explicit_start = bool(re.search(r"(?m)^---", text))
-    document = yaml.load(text)
-    comments_alone = ""
-    if document is None:  # the library keeps comments only beside an entry
-        comments_alone = "".join(re.findall(r"(?m)^[ \t]*#.*\n", text + "\n"))
-        document = {}
+    document = yaml.load(text) or {}
     keys = {str(key): key for key in document}
     for name, grade in changes.items():
         document[keys.get(name, name)] = grade
     written = io.StringIO()
     yaml.dump(document, written)
-    return comments_alone + written.getvalue()
+    # The library keeps only the comments that stand beside an entry. Any other goes to the top.
+    comments = re.findall(r"(?m)(?:^|[ \t])(#.*)", text)
+    return "".join(f"{each}\n" for each in comments if each not in written.getvalue()) + written.getvalue()

@@ -14,7 +14,7 @@ from mockagent.agent.tasks.store import TaskStore
 from mockagent.agent.tasks.task import LiveTask
 from mockagent.bindings.jsonrpc import Envelope
 from mockagent.errors import ControlError
-from mockagent.server.options import Options, Parts
+from mockagent.server.options import Options, ServerCore
 from tests.example_client import apply
 from tests.helpers import answer, http, poll, refusal, rpc, send, send_params, state, states, stream
 
@@ -47,12 +47,12 @@ class TaskEngine(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.parts = Parts(SCENARIOS[0], Options())
-        self.agent = self.parts.context.fleet.default
+        self.core = ServerCore(SCENARIOS[0], Options())
+        self.agent = self.core.context.fleet.default
         self.seen, self.subscribers = {}, []
 
     def teardown(self):
-        self.parts.close()
+        self.core.close()
 
     def tasks(self):
         return to_builtins(self.agent.tasks())

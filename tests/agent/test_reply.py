@@ -17,7 +17,7 @@ from tests import peers
 from tests.helpers import V1, connect, envelope, http, post, refusal, rpc, send, send_params
 
 INTERNAL_ERROR = -32603
-HOOKS = ["before", "events", "result", "envelope", "frame", "http", "message", "deliveries"]
+HOOKS = ["before", "events", "result", "envelope", "frame", "event_as_sent", "http", "message", "deliveries"]
 SETTINGS = {
     "events": {"at": "artifact", "repeat": 2},
     "delay": "0",

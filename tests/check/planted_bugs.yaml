@@ -1833,7 +1833,7 @@
       insert: "if event.get(\"final\") is False and state_of(event) == \"input-required\":\n    task = None\n    raise Failure(\"the stream ended early\")\n"
 
 - bug: waits for a webhook for ever
-  scenarios: {last-webhook-lost-later: hung}
+  scenarios: {webhooks-stop-coming: hung}
   edits:
     - {replace: "news.wait(0.1)", with: 'news.wait(5 if self.can["pushNotifications"] else 0.1)'}
 

@@ -159,7 +159,8 @@ def test_a_miss_counts_against_the_need_that_was_short_and_only_where_the_others
 def test_the_last_line_adds_no_failure_and_keeps_what_works(tmp_path):
     def check(edits, *options):
         command = [sys.executable, driver_in(tmp_path, edits)]
-        tags = ["--tag", "old-card-path", "--tag", "stream-fallback", "--tag", "api-key", "--scenario", "full"]
+        own = [name for name in NEEDS if NEEDS[name][:1] in (["old-card-path"], ["stream-fallback"], ["api-key"])]
+        tags = [f"--scenario={name}" for name in own]
         return cli("check", "--driver", *tags, *options, "--", *command)
 
     lesser = LESSER["stream-fallback"]["half"] + LESSER["api-key"]["without"]

@@ -114,7 +114,7 @@ def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
         ("---\n# ours\n'emissar': pass\n...\n", "---\n# ours\n'emissar': fail\nfull: pass\n"),
         ("# a: b\r\nemissar:\tpass\r\n", "# a: b\r\nemissar: fail\r\nfull: pass\r\n"),
         ("# a\remissar: pass\r", "# a\remissar: fail\rfull: pass\r"),
-        ("emissar:\n  # a\n  pass # b\n", "emissar:\n  # a\n  fail # b\nfull: pass\n"),
+        ("emissar:\n  # a\n  pass # b\n", "# a\nemissar: fail # b\nfull: pass\n"),
         ("{emissar: pass} # ours", "{emissar: fail, full: pass} # ours\n"),
         ("\ufeffemissar: pass\n", "\ufeffemissar: fail\nfull: pass\n"),
         ("a: &known gave-up\nb: *known\n", "a: &known gave-up\nb: *known\nemissar: fail\nfull: pass\n"),

@@ -17,6 +17,7 @@ FOR_GRADING = [each for each in Loader().summaries() if each["name"] not in OUTC
 
 
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug["bug"])
+@pytest.mark.sweep
 def test_a_planted_bug_is_caught_by_its_rule(bug):
     buggy = client_with(bug["edits"])
     assert (grade(buggy, "streaming-only").grade == "pass") != bug.get("everywhere", False)

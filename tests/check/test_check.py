@@ -43,6 +43,7 @@ def check(tmp_path):
     return run
 
 
+@pytest.mark.sweep
 def test_the_example_client_passes_as_a_command_and_the_run_prints_a_few_lines(check):
     result, rows = check("--tag", "capabilities", "--tag", "bindings")
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
@@ -66,6 +67,7 @@ def test_a_long_run_says_so_and_names_the_faster_way():
 
 
 @pytest.mark.parametrize("result", ['{"turns": [{"error": "no"}]}', '{"turns": []}'])
+@pytest.mark.sweep
 def test_a_driver_that_does_nothing_earns_nothing(result):
     script = f"while read job; do echo '{result}'; done"
     ran = cli("check", "--driver", "--tag", "conversation", "--", "sh", "-c", script)
@@ -75,11 +77,13 @@ def test_a_driver_that_does_nothing_earns_nothing(result):
 
 
 @pytest.mark.parametrize("command", ["false", "true"])
+@pytest.mark.sweep
 def test_a_command_that_does_nothing_earns_nothing(command):
     totals = cli("check", "--", command).stdout.splitlines()[-1]
     assert re.fullmatch(r"0 passed, 0 gave up, \d\d\d failed", totals)
 
 
+@pytest.mark.sweep
 def test_the_list_follows_the_options():
     def listed(*options):
         result = cli("check", "--list", *options)
@@ -220,7 +224,7 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
         ("answer-in-status", "client.ask(text); print(text)", "fail", "did not print the answer"),
         ("emissar", "print('log ' * 2_300_000); print(client.ask(text))", "pass", ""),
         ("sse-cr", NEVER_STREAMS + "print(client.ask(text))", "untested", "That is streaming"),
-        ("stream-reset", NEVER_STREAMS + "client.ask(text); sys.exit(1)", "gave-up", "That is reconnect, streaming"),
+        ("stream-reset", NEVER_STREAMS + "client.ask(text); sys.exit(1)", "fail", "fetched the completed task"),
         ("pdf-only", "client.read_card()['defaultInputModes'] = ['text']; client.ask(text)", "pass", "does not take"),
         ("tampered-card", "example.verified = dict; print(client.ask(text))", "untested", "That is signatures"),
         ("card-needs-auth", "client.token = None; client.ask(text)", "gave-up", "no Agent Card"),

@@ -34,6 +34,7 @@ def run(tmp_path, *arguments):
 
 
 @pytest.mark.parametrize("protocol", ["1.0", "0.3"])
+@pytest.mark.sweep
 def test_the_example_driver_passes_everything_with_no_finding(tmp_path, protocol):
     result, rows = run(tmp_path, "--protocol", protocol, "--", sys.executable, DRIVER)
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
@@ -44,6 +45,7 @@ def test_the_example_driver_passes_everything_with_no_finding(tmp_path, protocol
     assert "Left out " in result.stdout
 
 
+@pytest.mark.sweep
 def test_a_client_that_looks_for_the_card_at_the_origins_root_passes(tmp_path):
     at_the_root = {
         "replace": """f"{self.url.rstrip('/')}/.well-known/{path}\"""",
@@ -98,7 +100,6 @@ def test_a_driver_that_breaks_the_rules_fails_that_job_alone(tmp_path, fault, wo
         "print(result)",
         "print(result); result = result.replace('Eleven', 'Twelve')",
         "print(result); select.select([sys.stdin], [], [])",
-        """print(result); select.select([sys.stdin], [], []); result = '{"turns": [{"error": "late"}]}'""",
     ],
 )
 @pytest.mark.parametrize("names", [("first", "second"), ("first", "second", "third", "fourth")])
@@ -107,6 +108,15 @@ def test_a_second_result_fails_the_run_and_both_lines_are_shown(tmp_path, fault,
     reasons = [row["reason"] for row in rows if row["rule"] == "answered-twice"]
     assert reasons[0].count('{"turns": [') == 2
     assert rows[0]["grade"] == "pass"
+
+
+@pytest.mark.parametrize("names", [("first", "second"), ("first", "second", "third", "fourth")])
+def test_a_second_result_that_is_an_error_and_comes_late_fails_the_run(tmp_path, names):
+    """If the driver calls the next agent before that error is read, the error passes for the next job's own."""
+    fault = """print(result); select.select([sys.stdin], [], []); result = '{"turns": [{"error": "late"}]}'"""
+    first, *later = run_with_fault(tmp_path, fault, names)
+    assert first["grade"] == "pass"
+    assert any(row["grade"] == "fail" and "late" in row["reason"] for row in later)
 
 
 @pytest.mark.parametrize("fault", ["raise KeyError('cache')", "sys.exit()"])

@@ -314,6 +314,7 @@ SENDS = st.lists(
 )
 
 
+@pytest.mark.sweep
 @settings(max_examples=60)
 @example([], [{"patch": {"task": {"status": {"vendor": 1}}}}], [("a", "SendStreamingMessage")])
 @example([{"steps": [{"status": "working", "text": "Thinking"}] * 2}], [], [("a", "SendMessage")])

@@ -153,6 +153,7 @@ def test_an_empty_file_is_a_scenario(load):
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "scenarios").glob("*/*")), ids=lambda path: path.stem)
+@pytest.mark.sweep
 def test_built_in_files_fit_the_json_schema_and_read_back_as_themselves(path):
     jsonschema.Draft202012Validator(json_schema()).validate(yaml.safe_load(path.read_text()))
     document = Loader().load(path).document

@@ -42,6 +42,7 @@ def registry(agent, query):
     return {each["id"] for each in http.get(f"{agent.url}registry?{query}").json()["agents"]}
 
 
+@pytest.mark.sweep
 def test_the_registry_answers_from_cards_alone(start):
     reader = {"capabilities": {"streaming": True}, "skills": [{"id": "read", "inputModes": ["application/*"]}]}
     agent = start("emissar")
