@@ -160,3 +160,10 @@ def test_a_full_disk_under_stdout_gives_a_clear_error(arguments):
         result = subprocess.run([*MOCKAGENT, *arguments], stdout=full, stderr=subprocess.PIPE, text=True)
     assert result.returncode == 2
     assert result.stderr.splitlines()[-1].startswith("Error: cannot write the output: No space left on device")
+
+
+def test_a_run_that_updates_the_baseline_has_no_failure_in_its_junit_report(known, tmp_path):
+    command = ["sh", "-c", f"{sys.executable} {ROOT}/tests/example_client.py $A2A_URL hi || echo done"]
+    options = ["--scenario=emissar", "--scenario=task-fails", "--junit", tmp_path / "junit.xml"]
+    assert cli("check", *options, "--baseline", known, "--update-baseline", "--", *command).returncode == 0
+    assert 'failures="0" skipped="1"' in (tmp_path / "junit.xml").read_text()

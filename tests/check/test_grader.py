@@ -93,3 +93,7 @@ def test_the_fixture(pytester):
 )
 def test_the_cause_is_the_exception_and_its_message(printed, cause):
     assert cause_in("", printed) == cause
+
+
+def test_names_and_tags_add_up():
+    assert set(Marked(names=["emissar"], tags="base-path").selection().chosen) == {"emissar", "base-path"}

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import uuid
 from functools import partial
 
 import pytest
@@ -15,8 +16,25 @@ from mockagent.cli import record as record_command
 from mockagent.record import comparison, replay, scenario
 from mockagent.record.proxy import Proxy
 from mockagent.scenario.loader import Loader
-from tests.helpers import CARD, MOCKAGENT, ROOT, answer, cli, poll, post, send, send_params, state, streamed
+from tests.example_client import Client
+from tests.helpers import (
+    CARD,
+    MOCKAGENT,
+    ROOT,
+    V1,
+    answer,
+    cli,
+    envelope,
+    http,
+    poll,
+    post,
+    send,
+    send_params,
+    state,
+    streamed,
+)
 from tests.record.test_replay import record
+from tests.recording import converse, recorded
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "hello"]
 ONLY_THE_CARD = [sys.executable, "-c", f"import sys, urllib.request as r; r.urlopen(sys.argv[1] + {CARD!r})", "{url}"]
@@ -138,3 +156,49 @@ def test_more_tasks_than_an_agent_keeps_are_refused():
     tasks = [{"id": str(number), "state": "working"} for number in range(3)]
     with pytest.raises(ScenarioError, match=r"has 3 tasks, and an agent keeps 2\. Raise the limit tasks"):
         MockAgent({"tasks": tasks}, limits={"tasks": 2}).start()
+
+
+async def replayed_with(start, tmp_path, talk, **keys):
+    """What `talk` gets from an agent of these keys, and from its recording."""
+    real, written = await recorded(start("streaming-only", **keys).url, talk)
+    (tmp_path / "real.yaml").write_text(written.text)
+    return real, await talk(start(tmp_path / "real.yaml").url)
+
+
+async def test_a_lone_parts_metadata_stays_on_the_part(start, tmp_path):
+    rules = [{"steps": [{"artifact": {"parts": [{"text": "Herons.", "metadata": {"lang": "en"}}]}}]}]
+    real, again = await replayed_with(start, tmp_path, partial(converse, texts=["hello"]), rules=rules)
+    assert again == real
+    assert real[0][0][2] == [{"parts": [{"text": "Herons.", "metadata": {"lang": "en"}}]}]
+
+
+async def test_a_value_that_is_said_twice_is_repeated_from_its_first_saying(start, tmp_path):
+    async def talk(url):
+        order, client = str(uuid.uuid4()), Client(url)
+        texts = (f"open {order}", "which", f"close {order}")
+        return [client.say(text)["text"].replace(order, "ORDER") for text in texts]
+
+    rules = [
+        {"when": {"regex": "open (?P<id>.+)"}, "remember": {"id": "{{ match.id }}"}, "reply": "Opened."},
+        {"reply": "It is {{ memory.id }}."},
+    ]
+    real, again = await replayed_with(start, tmp_path, talk, rules=rules)
+    assert again == real == ["Opened.", "It is ORDER.", "It is ORDER."]
+
+
+async def test_progress_that_a_later_turn_repeats_is_kept_in_the_history(start, tmp_path):
+    async def talk(url):
+        task = {}
+        for text in ("book", "Friday"):
+            params = send_params(text, taskId=task.get("id"))
+            task = http.post(url, headers=V1, json=envelope("SendMessage", params)).json()["result"]["task"]
+        return [message["parts"][0]["text"] for message in task["history"]]
+
+    async def talk_after_the_card(url):
+        http.get(url + CARD)
+        return await talk(url)
+
+    thinking = {"status": "working", "text": "Thinking"}
+    rules = [{"steps": [thinking, {"status": "input-required", "text": "When?"}, thinking, {"artifact": "Booked."}]}]
+    real, again = await replayed_with(start, tmp_path, talk_after_the_card, rules=rules)
+    assert again == real == ["book", "Thinking", "When?", "Friday", "Thinking"]
