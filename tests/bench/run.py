@@ -114,6 +114,9 @@ def drivers():
     slowest = max(each["seconds"] for each in results)
     figures = f"{seconds:.1f} s for {len(results)} scenarios; the slowest {slowest:.1f}"
     row("The whole check of a2a-sdk, through a driver", figures, f"{seconds / slowest:.2f} times its slowest")
+
+
+def commands():
     _, by_driver = clients.check("google-adk")
     _, by_command = clients.check("google-adk", "--jobs", "3", as_command=True)
     figures = f"{by_driver:.1f} s; by a command {by_command:.0f}"
@@ -282,6 +285,7 @@ MEASURES = {
         starts,
         whole_test,
         drivers,
+        commands,
         streams,
         tasks,
         memory,

@@ -1,5 +1,6 @@
 """The dashboard, in headless Chromium: over HTTP, and again under TLS."""
 
+import json
 import re
 
 import httpx
@@ -312,7 +313,11 @@ def test_the_claims_have_real_values_and_only_real_differences(page, serve, scen
 def test_a_broken_event_shows_as_it_was_sent(page, serve):
     site = serve("sse-broken-event")
     site.call("SendStreamingMessage", send_params())
-    assert [isinstance(event, str) for event in site.agent.calls()[0]["events"]].index(True) == 3
+    site.visit()
+    page.click("#timeline summary .operation")
+    expect(page.locator("#timeline pre")).to_contain_text("events")
+    events = json.loads(page.inner_text("#timeline pre"))["events"]
+    assert [number for number, event in enumerate(events, 1) if isinstance(event, str)] == [4]
 
 
 def test_the_page_does_not_wait_for_the_scenarios_and_then_groups_them(page, serve):
@@ -324,7 +329,7 @@ def test_the_page_does_not_wait_for_the_scenarios_and_then_groups_them(page, ser
     site.wait_for_two_refreshes()
     (route,) = asked
     route.continue_()
-    expect(page.locator("#scenario")).to_have_value("emissar")
+    expect(page.locator("#scenario")).to_have_value("full")
     expect(page.locator("optgroup[label=streams] option[value=stream-reset]")).to_have_count(1)
     page.select_option("#scenario", "stream-reset")
     expect(page.locator("#pick")).to_contain_text("not running until you press Switch. A TCP reset")

@@ -39,6 +39,8 @@ async def test_an_install_serves_a_built_in_scenario(clone, tmp_path, kind):
         (source,) = (tmp_path / "dist").iterdir()
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     subprocess.run([tmp_path / "venv/bin/pip", "install", "--quiet", source], check=True)
+    for name in ("a2a-go", "a2a-java", "a2a-rs", "a2a-js", "a2a-python"):
+        subprocess.run([tmp_path / "venv/bin/mockagent", "driver", name, "-o", tmp_path / name], check=True)
     assert not list(tmp_path.glob("venv/lib/*/site-packages/scenarios"))
     with serving(command=[tmp_path / "venv/bin/mockagent"], cwd=tmp_path) as server:
         await check_first_run(server.url)
