@@ -5,6 +5,7 @@ expect: answer
 needs: [recovery]
 exercises: send
 extends: emissar
+actual: {inputModes: ["*/*"]}
 turns: [Name a bird, Try once more]
 faults:
   - when: {text: Name a bird}

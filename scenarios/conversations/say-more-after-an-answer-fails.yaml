@@ -5,6 +5,7 @@ expect: answer
 needs: [recovery, questions, context]
 exercises: send
 extends: streaming-only
+actual: {inputModes: ["*/*"]}
 turns: [Book a table, Monday, Call a taxi then]
 rules:
   - {when: {text: taxi}, steps: [{artifact: The taxi is called.}]}

@@ -5,6 +5,7 @@ expect: answer
 needs: [metadata]
 exercises: send
 extends: streaming-only
+actual: {inputModes: ["*/*"]}
 turns:
   - {text: Name a bird, metadata: {trace_id: "007", limits: {depth: 2, strict: false}}}
   - And another

@@ -6,4 +6,5 @@ expect: failure
 needs: [signatures, recovery]
 exercises: card
 extends: tampered-card
+actual: {inputModes: ["*/*"]}
 turns: [Name a bird, Try once more]

@@ -5,6 +5,7 @@ expect: either
 needs: [reconnect, questions]
 exercises: fault
 extends: streaming-only
+actual: {inputModes: ["*/*"]}
 turns: [Book a table, Monday]
 rules:
   - steps: [working, {status: input-required, text: "Which day?"}, {artifact: The table is booked.}]

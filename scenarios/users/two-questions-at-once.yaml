@@ -5,6 +5,7 @@ expect: answer
 needs: [shared-client, questions]
 exercises: send
 extends: streaming-only
+actual: {inputModes: ["*/*"]}
 turns: [Book a table, Monday]
 others:
   - turns: [Call a taxi, Noon]

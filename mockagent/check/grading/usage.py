@@ -32,11 +32,13 @@ def _called(*names: str) -> Test:
     return _any_call(lambda call: call.operation in names)
 
 
-def _binding_tried(call: Call) -> str | None:
-    """A POST to a path with no interface shows a binding too."""
-    if call.binding or call.operation or call.http.method != "POST":
-        return call.binding
-    return wire.REST if "/message:" in call.http.path else wire.JSONRPC
+def _tried(binding: str) -> Test:
+    """A POST that no interface took may have been meant for any binding."""
+    return _any_call(lambda call: call.binding == binding or _is_a_stray_post(call))
+
+
+def _is_a_stray_post(call: Call) -> bool:
+    return call.http.method == "POST" and not call.binding and not call.operation
 
 
 def _speaks_the_current_version(run: RunFacts) -> bool:
@@ -99,8 +101,8 @@ _TESTS: dict[str, Test] = {
     "old-card-path": _got_the_card,
     "protocol-1.0": _speaks_the_current_version,
     "protocol-0.3": _any_call(lambda call: call.binding and not call.dialect.is_stated),
-    "json-rpc": _any_call(lambda call: _binding_tried(call) == wire.JSONRPC),
-    "http-json": _any_call(lambda call: _binding_tried(call) == wire.REST),
+    "json-rpc": _tried(wire.JSONRPC),
+    "http-json": _tried(wire.REST),
     "streaming": _any_call(lambda call: call.streams),
     "webhooks": _any_call(_gives_a_webhook),
     "card-refresh": _fetched_the_card_again,
