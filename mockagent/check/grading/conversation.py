@@ -45,6 +45,11 @@ class SeenTurn(Struct):
         return [send for send in self.sends if send.task_id and not send.message.task_id]
 
     @property
+    def started_twice(self) -> bool:
+        """A retry under the same messageId is fair, because an agent can tell that it is one (section 3.3.1)."""
+        return len({send.message.message_id for send in self.starts}) > 1
+
+    @property
     def can_name_files(self) -> bool:
         return all(send.observed.call.dialect.has_file_names for send in self.sends)
 
