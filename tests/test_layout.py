@@ -13,10 +13,12 @@ def test_every_imported_package_is_declared():
     nodes = [node for file in (ROOT / "mockagent").rglob("*.py") for node in ast.walk(ast.parse(file.read_text()))]
     names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
     names += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-    declared = {re.match(r"[\w.-]+", line)[0].lower() for line in requires("a2a-mockagent")}
+    declared = {re.match(r"[\w.-]+", line)[0].lower().replace(".", "-") for line in requires("a2a-mockagent")}
     owners = packages_distributions()
     for name in {name.partition(".")[0] for name in names} - {"mockagent", *sys.stdlib_module_names}:
-        assert {each.lower().replace("_", "-") for each in owners.get(name, [name])} & declared or name == "a2a", name
+        assert {re.sub("[_.]", "-", each.lower()) for each in owners.get(name, [name])} & declared or name == "a2a", (
+            name
+        )
 
 
 def test_no_two_classes_share_a_name():
