@@ -1663,11 +1663,12 @@
     - {replace: "self.can = self.capabilities()", with: "self.can = FLAGS.setdefault(urlsplit(self.url).hostname, self.capabilities())"}
 
 - bug: collects the artifacts of all calls in one place
-  scenarios: {two-users-at-once: answer-lost or answer-has-extra-text or answer-altered or another-users-answer}
+  scenarios: {two-users-at-once: answer-lost or answer-has-extra-text or answer-altered or answer-out-of-order or another-users-answer}
   edits:
     - {before: "class Failure(", insert: "ARTIFACTS = []\n"}
     - {replace: 'artifacts = task.setdefault("artifacts", [])', with: 'artifacts = task["artifacts"] = ARTIFACTS'}
     - {before: "self.progress = progress", insert: "ARTIFACTS.clear()\n"}
+    - {replace: 'elif event.get("append"):', with: "elif True:"}
 
 - bug: keeps the task that waits for an answer in one place for all users
   scenarios: {two-questions-at-once: foreign-id}
