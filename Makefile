@@ -9,6 +9,8 @@ OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
 # Many tests wait for a socket or a process, so even two cores keep four workers busy.
 SIDE_BY_SIDE = -n 4 --dist worksteal
+# With this set, each process that a test starts would compile the package and pytest's plugins again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-sweeps test-languages lint docs test-packaging test-interop test-browser test-firefox test-neighbours test-openapi test-image check-official test-versions bench fuzz clean
 

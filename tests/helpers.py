@@ -1,10 +1,7 @@
-"""Plain HTTP, raw sockets and the command line, for tests that look at exact bytes."""
+"""Plain HTTP and raw sockets, for tests that look at exact bytes."""
 
 import json
-import os
 import socket
-import subprocess
-import sys
 import threading
 import uuid
 from contextlib import contextmanager
@@ -16,7 +13,6 @@ import httpx
 ROOT = Path(__file__).parent.parent
 V1 = {"A2A-Version": "1.0"}
 CARD = ".well-known/agent-card.json"
-MOCKAGENT = [sys.executable, "-m", "mockagent"]
 
 
 class PoolOfEachThread(threading.local, httpx.BaseTransport):
@@ -123,24 +119,6 @@ def exchange_bytes(agent, data):
     with connect(agent) as sock:
         sock.sendall(data)
         return read_all(sock)
-
-
-def cli(*args, env=None, **options):
-    environment = os.environ | (env or {})
-    return subprocess.run([*MOCKAGENT, *map(str, args)], capture_output=True, text=True, env=environment, **options)
-
-
-@contextmanager
-def serving(*args, command=MOCKAGENT, env=None, **options):
-    """`mockagent serve` in a process of its own, on a free port. The process gains `url`."""
-    full = [*command, "serve", "--port", "0", *map(str, args)]
-    with subprocess.Popen(full, stdout=subprocess.PIPE, text=True, env=os.environ | (env or {}), **options) as process:
-        try:
-            process.url = process.stdout.readline().strip()
-            assert process.url.startswith("http"), "the server did not start"
-            yield process
-        finally:
-            process.terminate()
 
 
 def isolated(server, scenario):

@@ -13,7 +13,8 @@ import yaml
 from mockagent.agent.findings import FINDINGS
 from mockagent.scenario.loader import Loader
 from tests import generated_docs
-from tests.helpers import ROOT, http, serving
+from tests.commands import serving
+from tests.helpers import ROOT, http
 from tests.requirements import REQUIREMENTS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

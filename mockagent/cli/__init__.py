@@ -27,8 +27,9 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
-        gc.freeze()  # what imports have made need never be searched for garbage
-        gc.enable()
+        if not gc.isenabled():
+            gc.freeze()  # what imports have made need never be searched for garbage
+            gc.enable()
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mockagent import MockAgent
-from tests.helpers import CARD, V1, cli, envelope, http, poll, send_params
+from tests.commands import cli
+from tests.helpers import CARD, V1, envelope, http, poll, send_params
 
 NAMES = [
     "secret_key",

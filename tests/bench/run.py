@@ -25,7 +25,8 @@ from mockagent.record.proxy import Proxy
 from mockagent.record.scenario import Draft, RecordingOptions
 from tests.bench.servers import COMMANDS, HEADERS, SEND, first_card, running
 from tests.clients import run as clients
-from tests.helpers import CARD, MOCKAGENT, envelope, post, raw_request, send_params, streamed
+from tests.commands import MOCKAGENT
+from tests.helpers import CARD, envelope, post, raw_request, send_params, streamed
 
 
 def row(measure, figures, ratio):

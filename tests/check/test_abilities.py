@@ -19,7 +19,8 @@ from mockagent.check.trial import run_trial
 from mockagent.scenario import abilities
 from mockagent.scenario.abilities import ABILITIES
 from tests.check.planted import client_with, connect_to, driver_in, grade
-from tests.helpers import ROOT, cli
+from tests.commands import cli
+from tests.helpers import ROOT
 
 LESSER = yaml.safe_load(Path(__file__).with_name("lesser_clients.yaml").read_text())
 FALLBACKS = [name for name, ability in ABILITIES.items() if ability.group == abilities.FALLBACKS]

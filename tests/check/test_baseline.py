@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 from mockagent.check.baseline import Baseline
-from tests.helpers import MOCKAGENT, ROOT, cli
+from tests.commands import MOCKAGENT, cli, cli_process
+from tests.helpers import ROOT
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "{message}"]  # it has no token
 SOME = ["--scenario", "emissar", "--scenario", "bearer"]
@@ -78,7 +79,7 @@ def test_a_report_that_cannot_be_written_leaves_the_earlier_one(tmp_path, option
 
     (tmp_path / "report").write_text("earlier")
     no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (50, 50))
-    assert cli("check", *SOME, option, tmp_path / "report", "--", *EXAMPLE, preexec_fn=no_room).returncode == 2
+    assert cli_process("check", *SOME, option, tmp_path / "report", "--", *EXAMPLE, preexec_fn=no_room).returncode == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 

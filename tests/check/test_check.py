@@ -16,7 +16,8 @@ import yaml
 
 from mockagent.check.marked import Marked
 from mockagent.cli.check_progress import forecast
-from tests.helpers import CARD, MOCKAGENT, ROOT, cli
+from tests.commands import MOCKAGENT, cli
+from tests.helpers import CARD, ROOT
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "{message}", "{token}"]
 PRELUDE = f"""

@@ -9,7 +9,8 @@ import pytest
 
 from mockagent.scenario.loader import Loader
 from tests.check.planted import source_with
-from tests.helpers import ROOT, cli
+from tests.commands import cli
+from tests.helpers import ROOT
 
 DRIVER = ROOT / "tests" / "example_driver.py"
 # It misbehaves in its second job, just before it would write the result.

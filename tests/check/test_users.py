@@ -11,8 +11,9 @@ from mockagent.check.marked import Marked
 from mockagent.errors import ScenarioError
 from mockagent.scenario.loader import Loader
 from tests.check.planted import BUGS, client_with, driver_in, grade
+from tests.commands import cli
 from tests.example_client import Client
-from tests.helpers import ROOT, cli, http
+from tests.helpers import ROOT, http
 
 OF_0_3_0 = """
 import json, sys

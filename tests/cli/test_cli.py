@@ -9,15 +9,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from mockagent.check.clients import process
-from tests.helpers import (
-    CARD,
-    cli,
-    connect,
-    http,
-    send,
-    serving,
-    stream,
-)
+from tests.commands import cli, cli_process, serving
+from tests.helpers import CARD, connect, http, send, stream
 
 
 def test_serve_prints_its_url_logs_each_request_and_stops_on_sigterm():
@@ -102,7 +95,7 @@ print([name for name in ("faker", "grpc", "urllib3", "flask_sock", "joserfc") if
 
 def test_what_windows_needs(tmp_path, monkeypatch):
     (tmp_path / "mine.yaml").write_text("description: 日本 → ok", "utf-8")
-    assert "\\u65e5" in cli("list", "--scenarios", tmp_path, env={"PYTHONIOENCODING": "cp1252"}).stdout
+    assert "\\u65e5" in cli_process("list", "--scenarios", tmp_path, env={"PYTHONIOENCODING": "cp1252"}).stdout
     with monkeypatch.context() as patch:
         patch.setattr("shutil.which", lambda name: name + ".cmd")
         patch.setattr("sys.platform", "win32")

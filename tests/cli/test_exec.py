@@ -7,7 +7,8 @@ import sys
 import httpx
 import pytest
 
-from tests.helpers import MOCKAGENT, cli, http
+from tests.commands import MOCKAGENT, cli
+from tests.helpers import http
 
 SHOW = """
 import json, os, urllib.request as web

@@ -14,7 +14,8 @@ from werkzeug.serving import make_server
 
 from mockagent.scenario.extras import MissingExtraError, needs_extra
 from mockagent.testing.receiver import own_address_toward
-from tests.helpers import MOCKAGENT, ROOT
+from tests.commands import MOCKAGENT
+from tests.helpers import ROOT
 
 FETCH = [sys.executable, "-c", "import sys, urllib.request as u; print(u.urlopen(sys.argv[1]).status)"]
 PARTNER = "http://partner.invalid"

@@ -11,7 +11,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from tests.helpers import MOCKAGENT, ROOT
+from tests.commands import MOCKAGENT
+from tests.helpers import ROOT
 
 HERE = Path(__file__).parent
 HOMES = ROOT / ".cache" / "clients"

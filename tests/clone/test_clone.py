@@ -10,7 +10,8 @@ from mockagent import MockAgent
 from mockagent.clone.fetch import CloneError, FoundCard, find_card
 from mockagent.clone.write import cloned
 from mockagent.scenario.loader import Loader
-from tests.helpers import CARD, cli, envelope, http, post, refusal, send, send_params, state
+from tests.commands import cli
+from tests.helpers import CARD, envelope, http, post, refusal, send, send_params, state
 from tests.peers import ask_officially
 from tests.strategies import json_like
 
@@ -89,7 +90,9 @@ def test_the_oldest_authentication_field(clone):
 @pytest.mark.parametrize("name", ["dual-version", "legacy-card-path", "tenant", "websocket", "grpc", "oauth2"])
 def test_a_clone_of_a_running_agent_has_its_card(start, tmp_path, name):
     original = start(name)
-    (tmp_path / "clone.yaml").write_text(cli("clone", original.url, check=True).stdout)
+    cloned = cli("clone", original.url)
+    assert cloned.returncode == 0
+    (tmp_path / "clone.yaml").write_text(cloned.stdout)
     with MockAgent(tmp_path / "clone.yaml") as copy:
         expected = json.dumps(original.card)
         for old, new in zip(*(each.card["supportedInterfaces"] for each in (original, copy)), strict=True):

@@ -8,7 +8,8 @@ import yaml
 
 from mockagent.check.baseline import Baseline
 from mockagent.scenario.loader import Loader
-from tests.helpers import ROOT, cli
+from tests.commands import cli
+from tests.helpers import ROOT
 
 HERE = Path(__file__).parent
 FIXED_CLIENT = [sys.executable, "-S", HERE / "fixed_client.py", "{url}", "{message}"]

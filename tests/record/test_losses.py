@@ -16,23 +16,9 @@ from mockagent.cli import record as record_command
 from mockagent.record import comparison, replay, scenario
 from mockagent.record.proxy import Proxy
 from mockagent.scenario.loader import Loader
+from tests.commands import MOCKAGENT, cli
 from tests.example_client import Client
-from tests.helpers import (
-    CARD,
-    MOCKAGENT,
-    ROOT,
-    V1,
-    answer,
-    cli,
-    envelope,
-    http,
-    poll,
-    post,
-    send,
-    send_params,
-    state,
-    streamed,
-)
+from tests.helpers import CARD, ROOT, V1, answer, envelope, http, poll, post, send, send_params, state, streamed
 from tests.record.test_replay import record
 from tests.recording import converse, recorded
 

@@ -18,12 +18,11 @@ from hypothesis import strategies as st
 
 from mockagent import MockAgent, MockAgentError
 from mockagent.record.proxy import Proxy
+from tests.commands import MOCKAGENT, cli
 from tests.helpers import (
     CARD,
-    MOCKAGENT,
     ROOT,
     answer,
-    cli,
     exchange_bytes,
     http,
     post,

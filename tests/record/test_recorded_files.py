@@ -6,8 +6,9 @@ import urllib.request
 import pytest
 import vcr
 
+from tests.commands import cli
 from tests.example_client import Client
-from tests.helpers import CARD, cli, states, streamed
+from tests.helpers import CARD, states, streamed
 
 
 @pytest.fixture

@@ -19,12 +19,11 @@ from hypothesis import strategies as st
 from mockagent import MockAgent, MockAgentError
 from mockagent.record import calls, scenario
 from mockagent.record.proxy import Proxy
+from tests.commands import MOCKAGENT, cli, cli_process
 from tests.helpers import (
     CARD,
-    MOCKAGENT,
     V1,
     answer,
-    cli,
     envelope,
     http,
     post,
@@ -381,7 +380,7 @@ def test_a_har_file_as_tools_really_save_it_even_through_a_pipe(tmp_path, conten
     assert yaml.safe_load(result.stdout)["rules"][0]["reply"] == "Ho"
     assert "Call " not in result.stderr
     if "_file" not in content and sys.platform == "linux":
-        assert cli("clone", "/dev/stdin", input=(tmp_path / "page.har").read_text()).stdout == result.stdout
+        assert cli_process("clone", "/dev/stdin", input=(tmp_path / "page.har").read_text()).stdout == result.stdout
 
 
 @pytest.mark.parametrize(
@@ -426,10 +425,10 @@ def test_a_cassette_of_aiohttp_and_one_in_brotli(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/stdin")
 def test_a_card_through_a_pipe_and_a_pasted_reply(start):
-    assert cli("clone", "/dev/stdin", input=json.dumps(start().card)).returncode == 0
+    assert cli_process("clone", "/dev/stdin", input=json.dumps(start().card)).returncode == 0
     bare_task = '{"kind": "task", "id": "1", "contextId": "2", "status": {"state": "completed"}}'
     for pasted in (EVENT, json.dumps(REPLY), bare_task, '{"error": {"code": 404}}'):
-        assert "this is an agent's reply or stream" in cli("clone", "/dev/stdin", input=pasted).stderr
+        assert "this is an agent's reply or stream" in cli_process("clone", "/dev/stdin", input=pasted).stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")

@@ -13,7 +13,8 @@ from mockagent import MockAgent
 from mockagent.check.marked import Marked
 from mockagent.check.reports.details import details
 from mockagent.scenario import templates
-from tests.helpers import CARD, V1, answer, cli, envelope, http, post, rpc, send, send_params
+from tests.commands import cli
+from tests.helpers import CARD, V1, answer, envelope, http, post, rpc, send, send_params
 from tests.record.test_replay import record
 
 

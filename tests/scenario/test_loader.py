@@ -10,7 +10,8 @@ import yaml
 from mockagent import ScenarioError
 from mockagent.scenario.json_schema import json_schema
 from mockagent.scenario.loader import Loader
-from tests.helpers import ROOT, cli
+from tests.commands import cli
+from tests.helpers import ROOT
 
 CLEAN = """\
 card:

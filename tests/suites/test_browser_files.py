@@ -4,8 +4,9 @@ import sys
 
 from playwright.sync_api import expect
 
+from tests.commands import cli
 from tests.example_client import Client
-from tests.helpers import CARD, cli, envelope, send_params
+from tests.helpers import CARD, envelope, send_params
 
 
 def test_a_har_file_from_chromium_becomes_a_scenario(browser, start, tmp_path):

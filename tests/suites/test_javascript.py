@@ -4,7 +4,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from tests.helpers import MOCKAGENT, ROOT, http
+from tests.commands import MOCKAGENT
+from tests.helpers import ROOT, http
 
 MODULES = Path(__file__).parent / "js" / "node_modules"
 TYPED = """

@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 from tests.clients import run as clients
+from tests.commands import MOCKAGENT
 from tests.example_client import Client
-from tests.helpers import MOCKAGENT, ROOT, http
+from tests.helpers import ROOT, http
 from tests.recording import recorded
 
 pytestmark = pytest.mark.timeout(900)

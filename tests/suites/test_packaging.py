@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from tests.helpers import ROOT, http, serving
+from tests.commands import serving
+from tests.helpers import ROOT, http
 from tests.peers import check_first_run
 
 pytestmark = pytest.mark.timeout(900)

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.commands import MOCKAGENT
 from tests.example_client import Client, Failure
-from tests.helpers import MOCKAGENT, states
+from tests.helpers import states
 from tests.recording import converse, ends, recorded
 
 TALKS = {
