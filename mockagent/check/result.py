@@ -11,6 +11,7 @@ from mockagent.check.grading.answers import status_parts, text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.verdict import Grade, Verdict
 from mockagent.check.job import ClientRun, TurnResult
+from mockagent.check.settings import Settings
 from mockagent.check.text import shortened
 from mockagent.check.world import World
 from mockagent.masking import Masker
@@ -71,11 +72,11 @@ class Result:
         return Evidence(self.scenario, self.grade, self.needs, self.short_of, self.was_passed_over)
 
 
-def result_of(world: World, job: RunFacts, verdict: Verdict, required: frozenset[str], seconds: float) -> Result:
+def result_of(world: World, job: RunFacts, verdict: Verdict, settings: Settings, seconds: float) -> Result:
     short_of = ""
     if verdict.rule.grade != "pass" and job.needs:
         short_of = (usage.unused_needs(job) or job.needs)[0]
-    verdict = _under_require(verdict, job.needs, short_of, required)
+    verdict = _under_require(verdict, job.needs, short_of, settings.required)
     facts = job.everyone[verdict.user]
     run = facts.client
     served = world.users[verdict.user][1]
@@ -85,7 +86,8 @@ def result_of(world: World, job: RunFacts, verdict: Verdict, required: frozenset
     for user, _ in world.users:
         secrets.add(user.token)
     masker = Masker(served.agent.behaviour.secret_headers, secrets)
-    exchange = [report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, secrets) for entry in entries[-_KEPT_ENTRIES:]]
+    kept = entries[-_KEPT_ENTRIES:] if settings.keeps_exchange else []
+    exchange = [report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, secrets) for entry in kept]
 
     def shown(text: str) -> str:
         return shortened(text, _KEPT_CHARACTERS, masker.mask)
@@ -119,7 +121,7 @@ def result_of(world: World, job: RunFacts, verdict: Verdict, required: frozenset
         stdout=shown(run.stdout),
         stderr=shown(run.stderr),
         exchange=exchange,
-        dropped=journal.dropped + len(entries[:-_KEPT_ENTRIES]),
+        dropped=journal.dropped + len(entries) - len(kept),
     )
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -27,12 +27,12 @@ _MAY_COME_FROM_THE_JOB_BEFORE = ("never-called", "hung", "died", "answered-twice
 class Runner:
     """Closing it ends every client."""
 
-    def __init__(self, loader: CheckLoader, settings: Settings, command: Sequence[str], jobs: int) -> None:
+    def __init__(self, loader: CheckLoader, host: str, command: Sequence[str], jobs: int) -> None:
         self._loader = loader
-        self._settings = settings
+        self._settings = Settings()
         self._command = command
         self._jobs = jobs
-        self._processes = Processes(settings.host)
+        self._processes = Processes(host)
         self._drivers: list[Driver] = []
         self._pool = ThreadPoolExecutor(jobs)
         self._scenarios: Mapping[str, Loaded] = {}
@@ -44,15 +44,20 @@ class Runner:
         for _ in range(min(self._jobs, most)):
             self._drivers.append(Driver(self._processes, self._command))
 
-    def run(self, scenarios: Mapping[str, Loaded], keeps_order: bool) -> Iterator[Result]:
+    def run(self, scenarios: Mapping[str, Loaded], settings: Settings, keeps_order: bool) -> Iterator[Result]:
         """A later result of a scenario replaces an earlier one. Raises ValueError, and OSError."""
         self._scenarios = scenarios
+        self._settings = settings
         self._waiting.extend(scenarios if keeps_order else _slowest_first(scenarios))
-        if self._drivers:
-            workers = [self._pool.submit(self._work_with_driver, driver) for driver in self._drivers]
-        else:
-            run_client = partial(run_command, self._processes, self._command)
-            workers = [self._pool.submit(self._work, run_client) for _ in range(self._jobs)]
+        run_client = partial(run_command, self._processes, self._command)
+        workers = []
+        for number in range(len(self._drivers) or self._jobs):
+            # Every second client starts at the quick end, so that the processor has work while the others wait.
+            take = self._waiting.pop if number % 2 and not keeps_order else self._waiting.popleft
+            if self._drivers:
+                workers.append(self._pool.submit(self._work_with_driver, take, self._drivers[number]))
+            else:
+                workers.append(self._pool.submit(self._work, take, run_client))
         while workers or not self._results.empty():
             # In short waits, because a signal that lands on another thread does not wake this one.
             with suppress(Empty):
@@ -66,24 +71,24 @@ class Runner:
         self._processes.stop()
         self._pool.shutdown()
 
-    def _work(self, run_client: RunClient) -> str | None:
+    def _work(self, take: Callable[[], str], run_client: RunClient) -> str | None:
         """Takes scenarios until none is left, and returns the last that it took."""
         reference = None
         last_with_a_request = None
         while True:
             try:
-                reference = self._waiting.popleft()
+                reference = take()
             except IndexError:
                 return reference
             result = self._grade(reference, run_client)
             if self._drivers and result.rule in _MAY_COME_FROM_THE_JOB_BEFORE:
                 result.after = last_with_a_request
-            if result.exchange:
+            if result.exchange or result.dropped:
                 last_with_a_request = reference
             self._results.put(result)
 
-    def _work_with_driver(self, driver: Driver) -> str | None:
-        last = self._work(driver.run)
+    def _work_with_driver(self, take: Callable[[], str], driver: Driver) -> str | None:
+        last = self._work(take, driver.run)
         surplus = driver.close()
         if last and surplus:
             broken = ClientRun(breakdown=surplus)

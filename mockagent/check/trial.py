@@ -36,7 +36,7 @@ def run_trial(loader: CheckLoader, reference: str, loaded: Loaded, settings: Set
             if not loader.protocol and _may_speak_only_older(facts):
                 _offer_both_versions(facts, loader, reference, settings, run_client)
             verdict = grade(facts)
-            result = result_of(world, facts, verdict, settings.required, seconds)
+            result = result_of(world, facts, verdict, settings, seconds)
         if verdict.rule.grade in ("pass", "fail") or not _was_late_for_a_cancel(facts, began_millis):
             break
     return result

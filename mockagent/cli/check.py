@@ -105,13 +105,13 @@ def _prepare_outputs(options: CheckOptions) -> None:
 def _grade(loader: CheckLoader, options: CheckOptions, run: Run, signals: Signals) -> None:
     results: dict[str, Result] = {}
     is_by_name = bool(options.names) and not options.tags
-    with closing(Runner(loader, options.settings, options.client, options.jobs)) as runner:
+    with closing(Runner(loader, options.host, options.client, options.jobs)) as runner:
         if options.is_driver:
             with _explaining_a_failed_start(options):
                 runner.start_drivers(most=len(options.names) if is_by_name else options.jobs)
         scenarios = _scenarios_to_run(loader, options, run.notes)
         with _explaining_a_failed_start(options), signals.interrupting():
-            graded = runner.run(scenarios, keeps_order=is_by_name)
+            graded = runner.run(scenarios, options.settings(len(scenarios)), keeps_order=is_by_name)
             for result in with_progress(graded, len(scenarios), options.jobs, options.is_driver):
                 results[result.scenario] = result
 

@@ -102,10 +102,10 @@ class CheckOptions(Struct):
         """Raises ValueError."""
         return suites.named(self.suite_name)
 
-    @property
-    def settings(self) -> Settings:
+    def settings(self, scenario_count: int) -> Settings:
         required = abilities.required(self.require)
-        return Settings(self.suite, self.is_loose, self.message, self.timeout, self.host, required)
+        shows_exchange = scenario_count == 1 or any((self.report, self.json_file, self.junit_file))
+        return Settings(self.suite, self.is_loose, self.message, self.timeout, self.host, required, shows_exchange)
 
     @property
     def jobs(self) -> int:
@@ -114,7 +114,7 @@ class CheckOptions(Struct):
         if self.given_jobs:
             return self.given_jobs
         if self.is_driver:
-            return min(cores + 2, _MOST_JOBS)
+            return min(cores + 3, _MOST_JOBS)
         return min(2 * cores + 2, _MOST_JOBS)
 
     def reproduce(self, result: Result) -> str:

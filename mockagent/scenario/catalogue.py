@@ -47,8 +47,10 @@ def find(name: str, folders: Iterable[Path]) -> Iterator[Path]:
     if not _NAME.fullmatch(name) or len(name.encode()) >= 200:
         return
     for folder in folders:
-        if folder == BUILT_IN and name in _built_in_folders():
-            yield _built_in_folders()[name] / f"{name}.yaml"
+        if folder == BUILT_IN:
+            if name in _built_in_folders():
+                yield _built_in_folders()[name] / f"{name}.yaml"
+            continue
         for suffix in SUFFIXES:
             path = folder / f"{name}{suffix}"
             if path.is_file():

@@ -208,19 +208,18 @@ class Loader:
                     "Give a scenario's name, or send the file's content"
                 )
             return origin.folder / reference.replace("\\", "/")
-        folders = origin.nearby + self.folders
+        folders = dict.fromkeys(origin.nearby + self.folders)
         paths = list(catalogue.find(reference, folders))
         if not paths:
             hint = ""
             if near := closest(reference, catalogue.names(folders)):
                 hint = f'Did you mean "{near}"? '
             raise UnknownScenarioError(f"unknown scenario {quote(reference)}. {hint}`mockagent list` shows all.")
+        nearest, *farther = paths
         # A file may extend the built-in scenario whose name it takes.
-        referrer = origin.chain[-1] if origin.chain else None
-        for path in paths:
-            if path.resolve() != referrer:
-                return path
-        return paths[0]
+        if farther and origin.chain and nearest.resolve() == origin.chain[-1]:
+            return next((path for path in farther if path.resolve() != origin.chain[-1]), nearest)
+        return nearest
 
     def _open(self, path: Path, chain: tuple[Path, ...]) -> tuple[Source, _Origin]:
         try:

@@ -110,11 +110,15 @@ def whole_test():
 
 
 def drivers():
-    report, seconds = clients.check("a2a-python")
-    results = report["results"]
-    slowest = max(each["seconds"] for each in results)
-    figures = f"{seconds:.1f} s for {len(results)} scenarios; the slowest {slowest:.1f}"
-    row("The whole check of a2a-sdk, through a driver", figures, f"{seconds / slowest:.2f} times its slowest")
+    """The README's command writes no report, so a run with one says which scenario is the slowest."""
+    plain = median(clients.run_check("a2a-python")[1] for _ in range(5))
+    with_report = [clients.check("a2a-python") for _ in range(5)]
+    results = with_report[0][0]["results"]
+    slowest = min(max(each["seconds"] for each in report["results"]) for report, _ in with_report)
+    figures = f"{plain:.1f} s for {len(results)} scenarios; the slowest {slowest:.1f}"
+    row("The whole check of a2a-sdk, through a driver", figures, f"{plain / slowest:.2f} times its slowest")
+    seconds = median(seconds for _, seconds in with_report)
+    row("The same with `--report`", f"{seconds:.1f} s", f"{seconds / slowest:.2f} times its slowest")
 
 
 def commands():

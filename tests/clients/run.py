@@ -73,20 +73,27 @@ def install_other(name, home):
     return [*options, home / "bin" / "python", HERE / driver]
 
 
-def check(name, *options, as_command=False):
-    """What `--json` gives, and the seconds that the whole run took."""
+def run_check(name, *options, as_command=False):
+    """What the run printed, and the seconds that it took."""
     home = HOMES / name
     home.mkdir(parents=True, exist_ok=True)
     words = install_other(name, home) if name in OTHERS else install_shipped(name, home)
     if as_command:
         words.remove("--driver")
-    command = [*MOCKAGENT, "check", "--report", "report", *options, *words]
+    command = [*MOCKAGENT, "check", *options, *words]
     began = time.perf_counter()
     ran = subprocess.run(command, cwd=home, env=environment_in(home), capture_output=True, text=True)
     seconds = time.perf_counter() - began
     assert ran.returncode in (0, 1), ran.stderr
-    (home / "report" / "terminal.txt").write_text(ran.stdout)
-    return json.loads((home / "report" / "results.json").read_text()), seconds
+    return ran.stdout, seconds
+
+
+def check(name, *options, as_command=False):
+    """What `--json` gives, and the seconds that the whole run took."""
+    printed, seconds = run_check(name, "--report", "report", *options, as_command=as_command)
+    report = HOMES / name / "report"
+    (report / "terminal.txt").write_text(printed)
+    return json.loads((report / "results.json").read_text()), seconds
 
 
 if __name__ == "__main__":
