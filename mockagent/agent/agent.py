@@ -52,7 +52,8 @@ class Agent:
 
     def handle(self, call: Call, page: Page | None = None) -> Reply:
         """Perform the call's operation or, if one is given, serve that page. Raises ClientGone, and nothing else."""
-        if connection := call.caller.waiter.connection:
+        connection = call.caller.waiter.connection
+        if connection and connection.number not in self._connections:
             self._connections[connection.number] = connection
         return self._pipeline.handle(call, page)
 
