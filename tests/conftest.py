@@ -1,3 +1,4 @@
+import gc
 from contextlib import AsyncExitStack
 
 import pytest
@@ -12,6 +13,10 @@ settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=Fa
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # what the imports have made need never be searched for garbage
+
+
 # Each pytest that a test starts would import these, which takes longer than all the rest of it.
 UNUSED_PLUGINS = ("schemathesis", "hypothesispytest", "faker", "respx", "time_machine", "pytest_httpserver", "socket")
 
@@ -19,7 +24,9 @@ UNUSED_PLUGINS = ("schemathesis", "hypothesispytest", "faker", "respx", "time_ma
 @pytest.fixture
 def pytester(pytester, monkeypatch, request):
     if "suites" not in request.path.parts:
-        monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in UNUSED_PLUGINS))
+        options = [f"-p no:{name}" for name in UNUSED_PLUGINS]
+        options.append("-o asyncio_default_fixture_loop_scope=function")
+        monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(options))
     return pytester
 
 

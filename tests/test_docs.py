@@ -48,7 +48,7 @@ def test_python_examples_pass(pytester, texts):
     """A page's blocks form one test module, which runs with no conftest."""
     shutil.copy(ROOT / "tests" / "example_client.py", pytester.path)
     pytester.makepyfile(test_page="\n\n".join(texts))
-    result = pytester.runpytest_subprocess("--strict-markers")
+    result = pytester.runpytest("--strict-markers")
     assert result.ret == 0
     assert result.parseoutcomes()["passed"] > 0
 

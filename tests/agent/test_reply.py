@@ -76,11 +76,11 @@ async def test_any_hook_of_any_effect_may_raise(way, operation):
     reached = set()
     with MockAgent({"extends": "full", **peers.EVERYWHERE}) as agent:
         for name, settings in (SETTINGS if target.streams else PLAIN_SETTINGS).items():
+            if not EFFECTS[name].can_act(loaded_settings(name, settings), target):
+                continue
             for hook, is_late in cases:
                 calls = []
                 agent.reset()
-                if not EFFECTS[name].can_act(loaded_settings(name, settings), target):
-                    continue
                 agent.use({"extends": "full", **peers.EVERYWHERE, "faults": [{name: settings}]})
                 with patch.object(EFFECTS[name], hook, raising(hook, is_late, calls)):
                     outcome = await outcome_of(agent, way, operation)

@@ -202,6 +202,6 @@ def test_pytest_sums_up_and_requires(pytester):
             check_client(lambda url: json.load(urllib.request.urlopen(url + ".well-known/agent-card.json"))["nothing"])
         """
     )
-    ran = pytester.runpytest_subprocess("-k", "legacy")
+    ran = pytester.runpytest("-k", "legacy")
     ran.assert_outcomes(failed=1)
     ran.stdout.fnmatch_lines(["*old-card-path is required*", "*mockagent abilities*", "  old-card-path * absent *"])

@@ -66,7 +66,7 @@ def test_the_fixture(pytester):
         def test_cannot_exist(check_client):
             pass
     """)
-    result = pytester.runpytest_subprocess("--strict-markers")
+    result = pytester.runpytest("--strict-markers")
     result.assert_outcomes(passed=3, failed=2, skipped=1)
     result.stdout.fnmatch_lines(["emissar: it fails: it hung*", "*may take only url, message, token*"])
 

@@ -354,7 +354,7 @@ def test_pytest_counts_each_grade_and_takes_the_suite_from_its_configuration(pyt
             urllib.request.urlopen(urllib.request.Request(mock_agent.url, b"[1]", {"Content-Type": "application/json"}))
             assert "batch-request" in [each["check"] for each in mock_agent.findings]
     """)
-    result = pytester.runpytest_subprocess("-v")
+    result = pytester.runpytest("-v")
     result.assert_outcomes(passed=2, skipped=1)
     result.stdout.fnmatch_lines(["*api-key* PASSED (gave-up)*", "mockagent grades: 1 gave-up"])
 

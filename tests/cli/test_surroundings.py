@@ -3,7 +3,6 @@
 import json
 import os
 import socket
-import subprocess
 import sys
 import threading
 from types import SimpleNamespace
@@ -14,7 +13,7 @@ from werkzeug.serving import make_server
 
 from mockagent.scenario.extras import MissingExtraError, needs_extra
 from mockagent.testing.receiver import own_address_toward
-from tests.commands import MOCKAGENT
+from tests.commands import cli
 from tests.helpers import ROOT
 
 FETCH = [sys.executable, "-c", "import sys, urllib.request as u; print(u.urlopen(sys.argv[1]).status)"]
@@ -22,7 +21,7 @@ PARTNER = "http://partner.invalid"
 
 
 @pytest.fixture
-def proxy(start):
+def proxy(start, monkeypatch):
     """It answers every request with one card, and forwards nothing."""
     card = json.dumps(start().card | {"name": "Behind the proxy"})
     asked = []
@@ -34,34 +33,37 @@ def proxy(start):
 
     server = make_server("127.0.0.1", 0, answer)
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
-    others = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    yield SimpleNamespace(
-        asked=asked, environment=others | {"http_proxy": f"http://127.0.0.1:{server.port}", "no_proxy": "example.com"}
-    )
+    for name in [each for each in os.environ if each.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{server.port}")
+    monkeypatch.setenv("no_proxy", "example.com")
+    yield SimpleNamespace(asked=asked)
     server.shutdown()
 
 
-def mockagent(proxy, *words, **options):
-    return subprocess.check_output([*MOCKAGENT, *words], env=proxy.environment, text=True, **options)
+def mockagent(*words):
+    ran = cli(*words)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
 
 
 def test_a_checked_client_reaches_the_mock_past_the_proxy(proxy):
     driver = [sys.executable, ROOT / "tests" / "example_driver.py"]
-    assert "1 passed" in mockagent(proxy, "check", "--scenario", "emissar", "--driver", "--", *driver)
+    assert "1 passed" in mockagent("check", "--scenario", "emissar", "--driver", "--", *driver)
     assert proxy.asked == []
 
 
 def test_the_command_of_exec_keeps_its_own_exemptions(proxy):
-    shown = mockagent(proxy, "exec", "--", sys.executable, "-c", "import os; print(os.environ['NO_PROXY'])")
+    shown = mockagent("exec", "--", sys.executable, "-c", "import os; print(os.environ['NO_PROXY'])")
     assert shown.splitlines()[-1] == "example.com,127.0.0.1,localhost"
 
 
 def test_a_partner_is_reached_through_the_proxy(proxy, tmp_path):
     recording = tmp_path / "a.yaml"
-    assert "Behind the proxy" in mockagent(proxy, "clone", PARTNER)
-    mockagent(proxy, "record", PARTNER, "-o", recording, "--", *FETCH, "{url}.well-known/agent-card.json")
+    assert "Behind the proxy" in mockagent("clone", PARTNER)
+    mockagent("record", PARTNER, "-o", recording, "--", *FETCH, "{url}.well-known/agent-card.json")
     assert "Behind the proxy" in recording.read_text()
-    mockagent(proxy, "diff", recording, PARTNER)
+    mockagent("diff", recording, PARTNER)
     assert set(proxy.asked) == {"partner.invalid"}
 
 
@@ -71,21 +73,22 @@ def test_a_missing_extra_is_mended_by_a_command_that_needs_no_clone():
         raise ImportError
 
 
-def test_a_proxy_that_refuses_is_named(proxy, tmp_path):
+def test_a_proxy_that_refuses_is_named(proxy, tmp_path, monkeypatch):
     show = "import sys, urllib.request as u\ntry: u.urlopen(sys.argv[1])\nexcept OSError as error: print(error.read())"
     words = ["record", "https://partner.invalid", "-o", tmp_path / "a.yaml", "--", sys.executable, "-c", show, "{url}"]
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"
-        environment = proxy.environment | {"https_proxy": f"http://me:hunter2@{address}"}
-        ran = subprocess.run([*MOCKAGENT, *words], env=environment, text=True, capture_output=True)
+        monkeypatch.setenv("https_proxy", f"http://me:hunter2@{address}")
+        ran = cli(*words)
     assert f"through the proxy {address}" in ran.stdout
     assert "hunter2" not in ran.stdout + ran.stderr
 
 
-def test_the_variables_of_a_kubernetes_service_are_no_settings(proxy):
-    proxy.environment |= {"MOCKAGENT_PORT": "tcp://192.0.2.1:9999", "MOCKAGENT_GRPC_PORT": "tcp://192.0.2.1:50051"}
-    assert mockagent(proxy, "exec", "--", *FETCH[:2], "print('started')").endswith("started\n")
+def test_the_variables_of_a_kubernetes_service_are_no_settings(monkeypatch):
+    monkeypatch.setenv("MOCKAGENT_PORT", "tcp://192.0.2.1:9999")
+    monkeypatch.setenv("MOCKAGENT_GRPC_PORT", "tcp://192.0.2.1:50051")
+    assert mockagent("exec", "--", *FETCH[:2], "print('started')").endswith("started\n")
 
 
 def test_a_receiver_listens_on_the_address_that_leads_to_the_server(start, monkeypatch):

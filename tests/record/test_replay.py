@@ -424,11 +424,12 @@ def test_a_cassette_of_aiohttp_and_one_in_brotli(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/stdin")
-def test_a_card_through_a_pipe_and_a_pasted_reply(start):
+def test_a_card_through_a_pipe_and_a_pasted_reply(start, tmp_path):
     assert cli_process("clone", "/dev/stdin", input=json.dumps(start().card)).returncode == 0
     bare_task = '{"kind": "task", "id": "1", "contextId": "2", "status": {"state": "completed"}}'
     for pasted in (EVENT, json.dumps(REPLY), bare_task, '{"error": {"code": 404}}'):
-        assert "this is an agent's reply or stream" in cli_process("clone", "/dev/stdin", input=pasted).stderr
+        (tmp_path / "pasted").write_text(pasted)
+        assert "this is an agent's reply or stream" in cli("clone", tmp_path / "pasted").stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")

@@ -57,11 +57,11 @@ def test_check(request):
 
 def test_a_marker_counts_wherever_it_stands(pytester):
     pytester.makepyfile(HONOURED)
-    pytester.runpytest_subprocess().assert_outcomes(passed=9)
+    pytester.runpytest().assert_outcomes(passed=9)
 
 
 def test_several_scenarios_are_refused_where_pytest_cannot_repeat_the_test(pytester):
     pytester.makepyfile(REFUSED)
-    result = pytester.runpytest_subprocess()
+    result = pytester.runpytest()
     result.assert_outcomes(failed=3)
     result.stdout.fnmatch_lines(["*ask for 2 scenarios*", "*ask for 8 scenarios*", "*check_client needs one test*"])

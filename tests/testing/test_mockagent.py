@@ -117,7 +117,7 @@ def test_a_failing_test_shows_the_exchange_and_a_failing_mock_fails_the_test(pyt
         def test_ignores_the_reply(mock_agent):
             call(mock_agent, "SendMessage")
     """)
-    result = pytester.runpytest_subprocess()
+    result = pytester.runpytest()
     result.assert_outcomes(failed=2)
     expected = [
         "*mockagent: emissar at*",
