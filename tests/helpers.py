@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
+import yaml
 
 ROOT = Path(__file__).parent.parent
 V1 = {"A2A-Version": "1.0"}
@@ -28,6 +29,11 @@ class PoolOfEachThread(threading.local, httpx.BaseTransport):
 
 
 http = httpx.Client(transport=PoolOfEachThread(), trust_env=False, timeout=20)
+
+
+def read_table(path):
+    """One of the tests' own YAML files. The parser in C is ten times as fast, and each worker reads them all."""
+    return yaml.load(path.read_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def message(text="hello", **fields):

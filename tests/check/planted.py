@@ -7,13 +7,11 @@ import textwrap
 import types
 from pathlib import Path
 
-import yaml
-
 from mockagent.check.marked import Marked
-from tests.helpers import ROOT
+from tests.helpers import ROOT, read_table
 
 SOURCE = (ROOT / "tests" / "example_client.py").read_text()
-BUGS = yaml.safe_load(Path(__file__).with_name("planted_bugs.yaml").read_text())
+BUGS = read_table(Path(__file__).with_name("planted_bugs.yaml"))
 
 
 def source_with(edits):

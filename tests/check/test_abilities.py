@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-import yaml
 
 from mockagent.check import ability_summary
 from mockagent.check.ability_summary import Evidence
@@ -20,9 +19,9 @@ from mockagent.scenario import abilities
 from mockagent.scenario.abilities import ABILITIES
 from tests.check.planted import client_with, connect_to, driver_in, grade
 from tests.commands import cli
-from tests.helpers import ROOT
+from tests.helpers import ROOT, read_table
 
-LESSER = yaml.safe_load(Path(__file__).with_name("lesser_clients.yaml").read_text())
+LESSER = read_table(Path(__file__).with_name("lesser_clients.yaml"))
 FALLBACKS = [name for name, ability in ABILITIES.items() if ability.group == abilities.FALLBACKS]
 CATALOGUE = Marked().selection().chosen
 NEEDS = {name: abilities.with_foundations(loaded.scenario.needs) for name, loaded in CATALOGUE.items()}

@@ -79,7 +79,8 @@ def test_a_report_that_cannot_be_written_leaves_the_earlier_one(tmp_path, option
 
     (tmp_path / "report").write_text("earlier")
     no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (50, 50))
-    assert cli_process("check", *SOME, option, tmp_path / "report", "--", *EXAMPLE, preexec_fn=no_room).returncode == 2
+    limited = {"preexec_fn": no_room, "env": {"PYTHONDONTWRITEBYTECODE": "1"}}  # or it would leave cut bytecode
+    assert cli_process("check", *SOME, option, tmp_path / "report", "--", *EXAMPLE, **limited).returncode == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
