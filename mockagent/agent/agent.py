@@ -113,8 +113,8 @@ class Agent:
 
     # What it has seen of its client
 
-    def findings(self, suite: str) -> list[types.Finding]:
-        return self._state.judge.findings(suite)
+    def findings(self) -> list[types.Finding]:
+        return self._state.judge.findings()
 
     @property
     def dropped_findings(self) -> int:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from mockagent import suites
 from mockagent.agent.findings import ObservedRequest, leaks
 from mockagent.agent.findings.client import BoundedDict
 from mockagent.agent.findings.registry import FindingKind
@@ -39,7 +38,7 @@ _owners: BoundedDict[str, _Owner] = BoundedDict(100_000)
 _lock = threading.Lock()
 
 
-def add_findings(scenario: str, tokens: list[str], everyone: list[RunFacts], suite: str) -> None:
+def add_findings(scenario: str, tokens: list[str], everyone: list[RunFacts]) -> None:
     """`tokens` has one for each user."""
     job = object()
     with _lock:
@@ -50,7 +49,7 @@ def add_findings(scenario: str, tokens: list[str], everyone: list[RunFacts], sui
         for run in everyone:
             for observed, kind, problem in _leaks_in(run, job):
                 is_new = all(each["check"] != kind.name for each in run.findings)
-                if is_new and suites.includes(suite, kind.since):
+                if is_new:
                     run.findings.append(kind.found(observed.entry.seq, kind.level, problem))
 
 

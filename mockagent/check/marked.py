@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from mockagent import suites
 from mockagent.check.baseline import Baseline
 from mockagent.check.clients.function import Function, run_connect, run_function
 from mockagent.check.loader import CheckLoader
@@ -34,7 +33,6 @@ class Marked(Struct, kw_only=True):
     scenarios: str | None = None
     protocol: str | None = None
     baseline: str | Path | None = None
-    suite: str | float | None = None
     loose: bool = False
     tags: str | Sequence[str] = ()
     exclude: str | Sequence[str] = ()
@@ -49,7 +47,7 @@ class Marked(Struct, kw_only=True):
     def selection(self) -> Selection:
         """Raises ValueError."""
         abilities.required(self.require)
-        wanted = SelectionOptions(suites.named(self.suite), self.names, _as_list(self.tags), _as_list(self.exclude))
+        wanted = SelectionOptions(self.names, _as_list(self.tags), _as_list(self.exclude))
         return select(self._loader(), wanted)
 
     def check(
@@ -64,7 +62,7 @@ class Marked(Struct, kw_only=True):
             raise NeedsConnectError("this scenario has turns, which only check_client(connect=...) can say")
         baseline = Baseline(Path(self.baseline) if self.baseline else None)
         required = abilities.required(self.require)
-        settings = Settings(suites.named(self.suite), self.loose, self.message, self.timeout, self.host, required)
+        settings = Settings(self.loose, self.message, self.timeout, self.host, required)
         if connect:
             result = run_trial(loader, reference, loaded, settings, partial(run_connect, connect))
         elif function:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mockagent import suites
 from mockagent.check.loader import CheckLoader, NotInVersionError
 from mockagent.protocol import wire
 from mockagent.scenario import endpoints, extras
 from mockagent.scenario.abilities import ABILITIES
+from mockagent.scenario.catalogue import has_label
 from mockagent.scenario.errors import suggest
 from mockagent.scenario.loader import Loaded, Loader
 from mockagent.scenario.schema import Scenario
@@ -17,7 +17,6 @@ OPT_IN = "opt-in"
 
 
 class SelectionOptions(NamedTuple):
-    suite: str
     names: Sequence[str]
     tags: Sequence[str]
     excluded: Sequence[str]
@@ -62,7 +61,7 @@ def _from_catalogue(loader: Loader, wanted: SelectionOptions) -> dict[str, Loade
     catalogue = {name: loader.load_name(name) for name in loader.names() if name not in wanted.excluded}
     known_tags = {tag for loaded in catalogue.values() for tag in loaded.labels}
     for tag in wanted.tags:
-        if tag not in known_tags:
+        if not has_label(tag, known_tags):
             tags = ", ".join(sorted(known_tags - set(ABILITIES)))
             raise ValueError(f'no scenario has the tag "{tag}". Give an ability, or one of: {tags}')
     return {name: loaded for name, loaded in catalogue.items() if _is_asked_for(loaded, wanted)}
@@ -70,11 +69,9 @@ def _from_catalogue(loader: Loader, wanted: SelectionOptions) -> dict[str, Loade
 
 def _is_asked_for(loaded: Loaded, wanted: SelectionOptions) -> bool:
     scenario = loaded.scenario
-    if loaded.subject and not suites.includes(wanted.suite, suites.since_of(scenario.tags)):
-        return False
     if OPT_IN in scenario.tags and OPT_IN not in wanted.tags:
         return False
-    if any(tag in scenario.tags for tag in wanted.tags):
+    if any(has_label(tag, scenario.tags) for tag in wanted.tags):
         return True
-    is_in_a_wanted_group = not wanted.tags or any(tag in loaded.labels for tag in wanted.tags)
+    is_in_a_wanted_group = not wanted.tags or any(has_label(tag, loaded.labels) for tag in wanted.tags)
     return is_in_a_wanted_group and scenario.expect is not None

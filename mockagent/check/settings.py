@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from mockagent import suites
 from mockagent.server.options import DEFAULT_HOST
 
 DEFAULT_MESSAGE = "Hello from mockagent check"
@@ -10,7 +9,6 @@ DEFAULT_SECONDS = 30.0
 
 
 class Settings(NamedTuple):
-    suite: str = suites.LATEST
     is_loose: bool = False
     message: str = DEFAULT_MESSAGE
     timeout: float = DEFAULT_SECONDS

@@ -80,7 +80,7 @@ class World(ExitStack):
             everyone.append(self._facts_of_user(number, replace(run, turns=turns)))
         for facts in everyone:
             facts.everyone = everyone
-        leaks.add_findings(self.reference, [user.token for user, _ in self.users], everyone, self._settings.suite)
+        leaks.add_findings(self.reference, [user.token for user, _ in self.users], everyone)
         return everyone[0]
 
     def _facts_of_user(self, number: int, run: ClientRun) -> RunFacts:
@@ -88,7 +88,7 @@ class World(ExitStack):
         at_this_agent = [each for each, agent in self.users if agent is served]
         sends = [send for send in served.seen.sends if speaker_of(send.message, at_this_agent) is user]
         turns = user.turns[:1] if run.chooses_its_message else user.turns
-        findings = served.agent.findings(self._settings.suite)
+        findings = served.agent.findings()
         if len(at_this_agent) > 1 or served.scenario.discovery.sign:  # each user fetches it, or it was refused
             findings = [each for each in findings if each["check"] != "card-not-revalidated"]
         failures = served.agent.log.failures

@@ -30,7 +30,7 @@ _MOST_NAMES = 3
 @click.command("check", context_settings={"allow_interspersed_args": False})
 @check_options
 def command(**given: Any) -> None:
-    """Grade a client against a suite of scenarios.
+    """Grade a client against the scenarios.
 
     A plain COMMAND runs once for each scenario. In its arguments {url}, {message} and {token} are replaced, and it gets
     them as A2A_URL, A2A_MESSAGE and A2A_TOKEN too. It sends the message, prints the answer and exits 0, or else exits
@@ -45,7 +45,7 @@ def command(**given: Any) -> None:
     with bad_input():
         loader = CheckLoader(options.scenarios, options.protocol)
         baseline = Baseline(options.baseline, may_be_absent=options.update_baseline)
-        run = Run(options.suite, baseline, options.reproduce, options.update_baseline)
+        run = Run(baseline, options.reproduce, options.update_baseline)
         run.notes += baseline.typos([*loader.names(), *options.names])
         if options.only_list:
             _list(loader, options, run)
@@ -73,7 +73,7 @@ def _list(loader: CheckLoader, options: CheckOptions, run: Run) -> None:
 
 def _scenarios_to_run(loader: CheckLoader, options: CheckOptions, notes: list[str]) -> dict[str, Loaded]:
     """Adds one note for each reason why some are left out."""
-    chosen, left_out = select(loader, SelectionOptions(options.suite, options.names, options.tags, options.excluded))
+    chosen, left_out = select(loader, SelectionOptions(options.names, options.tags, options.excluded))
     if not options.is_driver:
         why = "--driver would add them, with conversations, cancels and messages with files"
         left_out |= {reference: why for reference, loaded in chosen.items() if loaded.scenario.turns}

@@ -9,7 +9,6 @@ from typing import Any
 import click
 from msgspec import Struct
 
-from mockagent import suites
 from mockagent.agent.journal.report import printable
 from mockagent.check.clients.command import PLACEHOLDER
 from mockagent.check.result import REQUIRED, Result
@@ -27,7 +26,6 @@ _REPORT = click.Path(dir_okay=False, allow_dash=True)
 _MOST_JOBS = 16
 
 _PARAMETERS: list[Callable[[Any], Any]] = [
-    option("--suite", "suite_name", metavar="|".join(suites.NAMES), help="Leave out what later suites add."),
     option("--driver", "is_driver", is_flag=True, help="COMMAND is a driver: it reads jobs and writes results."),
     option("--loose", "is_loose", is_flag=True, help="Look for the answer among other output."),
     option(
@@ -64,7 +62,6 @@ def check_options(function: F) -> F:
 
 
 class CheckOptions(Struct):
-    suite_name: str | None
     is_driver: bool
     is_loose: bool
     require: tuple[str, ...]
@@ -97,15 +94,10 @@ class CheckOptions(Struct):
         if self.is_driver and any(PLACEHOLDER.fullmatch(word) for word in self.client):
             raise click.UsageError("A driver gets no {url}, {message} or {token}. It reads each job from its stdin.")
 
-    @property
-    def suite(self) -> str:
-        """Raises ValueError."""
-        return suites.named(self.suite_name)
-
     def settings(self, scenario_count: int) -> Settings:
         required = abilities.required(self.require)
         shows_exchange = scenario_count == 1 or any((self.report, self.json_file, self.junit_file))
-        return Settings(self.suite, self.is_loose, self.message, self.timeout, self.host, required, shows_exchange)
+        return Settings(self.is_loose, self.message, self.timeout, self.host, required, shows_exchange)
 
     @property
     def jobs(self) -> int:
@@ -123,8 +115,6 @@ class CheckOptions(Struct):
             words[2:2] = ["--jobs", "1", "--scenario", result.after]
         if result.rule == REQUIRED:
             words += ["--require", ",".join(result.needs) or abilities.ALL]
-        if self.suite != suites.LATEST:
-            words += ["--suite", self.suite]
         if self.is_driver:
             words.append("--driver")
         if self.is_loose:

@@ -9,6 +9,7 @@ import click
 from mockagent.agent.journal.report import printable
 from mockagent.cli.shared import bad_input, option, scenarios_option
 from mockagent.protocol.jsontext import Json
+from mockagent.scenario.catalogue import has_label
 from mockagent.scenario.loader import Loader
 
 
@@ -21,7 +22,7 @@ def command(scenarios: str | None, tag: str | None) -> None:
         summaries = [
             each
             for each in Loader(scenarios).summaries()
-            if tag is None or tag in (*each["tags"], each["subject"], *each["needs"])
+            if tag is None or has_label(tag, [*each["tags"], each["subject"], *each["needs"]])
         ]
     indent = max((len(each["name"]) for each in summaries), default=0) + 2
     width = sys.maxsize

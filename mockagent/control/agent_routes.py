@@ -5,7 +5,6 @@ import re
 from flask import Blueprint, Response, request
 from msgspec import Raw
 
-from mockagent import suites
 from mockagent.agent.agent import Agent
 from mockagent.agent.journal import report
 from mockagent.agent.journal.journal import operation_named
@@ -86,13 +85,9 @@ def get_journal(agent_id: str | None = None) -> Response:
 
 @routes.get("/findings")
 def get_findings(agent_id: str | None = None) -> Response:
-    only_parameters(("suite",))
-    try:
-        suite = suites.named(request.args.get("suite"))
-    except ValueError as error:
-        raise ControlError(400, f"suite: {error}") from None
+    only_parameters(())
     agent = _agent(agent_id)
-    return json_reply({"findings": agent.findings(suite), "dropped": agent.dropped_findings})
+    return json_reply({"findings": agent.findings(), "dropped": agent.dropped_findings})
 
 
 @routes.get("/errors")

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from mockagent import suites
 from mockagent.agent.agent import Agent
 from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Base
@@ -43,7 +42,7 @@ class Wanted(NamedTuple):
 
 def view(agent: Agent, base: Base, wanted: Wanted) -> Json:
     behaviour = agent.behaviour
-    findings = agent.findings(suites.LATEST)
+    findings = agent.findings()
     findings = sorted(findings, key=lambda each: each["level"] != "error")  # errors first
     flags: dict[int, list[str]] = {}
     for each in findings:

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from mockagent import suites, types
+from mockagent import types
 from mockagent.control import registry
 from mockagent.control.agent_routes import LONGEST_WAIT, MOST
 from mockagent.protocol import operations, wire
@@ -124,7 +124,6 @@ def _agent_paths() -> Json:
                 "getFindings",
                 "The client's faults",
                 _object(findings=_list(_ref("Finding")), dropped=NUMBER),
-                query={"suite": {"enum": list(suites.NAMES)}},
             )
         },
         "errors": {"get": _operation("getErrors", "Errors inside the mock", _object(errors=_list(TEXT)))},

@@ -37,6 +37,11 @@ def subject_of(path: Path) -> str | None:
     return None
 
 
+def has_label(wanted: str, labels: Iterable[str | None]) -> bool:
+    """Whether `--tag` finds a scenario with these tags, folder and needs. A plural may be given in the singular."""
+    return any(label in (wanted, f"{wanted}s") for label in labels)
+
+
 def folder_of(path: Path) -> Path:
     """Where a name in this file is first looked for."""
     return BUILT_IN if subject_of(path) else path.parent

@@ -92,8 +92,8 @@ class Local:
             raise MockAgentError("this agent has no certificates. Start it with tls=True")
         return self._server.tls.client_context(client)
 
-    def findings(self, suite: str) -> list[types.Finding]:
-        return self._agent.findings(suite)
+    def findings(self) -> list[types.Finding]:
+        return self._agent.findings()
 
     def dropped(self) -> tuple[int, int]:
         return self._agent.journal.dropped, self._agent.dropped_findings

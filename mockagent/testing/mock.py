@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import TracebackType
 from typing import Any, TypeVar
 
-from mockagent import suites, types
+from mockagent import types
 from mockagent.agent.findings import FINDINGS
 from mockagent.agent.journal.journal import operation_named
 from mockagent.agent.journal.report import describe_findings, transcript
@@ -30,8 +30,7 @@ F = TypeVar("F", bound=Function)
 class MockAgent:
     """A mock A2A agent on its own port. Use it in a `with` block, or call `start` and `stop`.
 
-    `scenario` is a name, a path or a dict. `suite` decides what `findings` holds.
-    The other options are those of `mockagent serve`.
+    `scenario` is a name, a path or a dict. The options are those of `mockagent serve`.
     """
 
     def __init__(
@@ -49,12 +48,10 @@ class MockAgent:
         tls: bool = False,
         limits: Mapping[str, object] | None = None,
         log: Callable[[str], object] | None = None,
-        suite: str | float | None = None,
         id_salt: str = "",
     ) -> None:
         """`id_salt` is not public: the pytest plugin sets it."""
         self._scenario = scenario
-        self._suite = suites.named(suite)
         self._options = Options(
             host=host,
             port=port,
@@ -87,12 +84,11 @@ class MockAgent:
         control_token: str | None = None,
         scenarios: str | os.PathLike[str] | None = None,
         ssl_context: ssl.SSLContext | None = None,
-        suite: str | float | None = None,
     ) -> "MockAgent":
         """An isolated agent on the server at `url`. It is deleted when it stops."""
         from mockagent.testing.remote import Remote
 
-        agent = cls(scenario, suite=suite)
+        agent = cls(scenario)
         agent._connect = lambda: Remote(url, scenario, control_token, scenarios, ssl_context)
         return agent
 
@@ -169,27 +165,18 @@ class MockAgent:
 
     @property
     def findings(self) -> list[types.Finding]:
-        """What the client did wrong, by the findings of the agent's suite."""
-        return self._backend.findings(self._suite)
+        """What the client did wrong."""
+        return self._backend.findings()
 
-    def assert_conformant(
-        self,
-        ignore: str | Iterable[str] = (),
-        *,
-        strict: bool = False,
-        suite: str | float | None = None,
-    ) -> None:
-        """Raise AssertionError for a finding of level error or, if `strict`, for any. `ignore` takes ids.
-
-        `suite` is by default the agent's own.
-        """
+    def assert_conformant(self, ignore: str | Iterable[str] = (), *, strict: bool = False) -> None:
+        """Raise AssertionError for a finding of level error or, if `strict`, for any. `ignore` takes ids."""
         __tracebackhide__ = True
         if isinstance(ignore, str):
             ignore = [ignore]
         ignored = {choose(name, "finding", FINDINGS) for name in ignore}
         found = [
             each
-            for each in self._backend.findings(suites.named(suite or self._suite))
+            for each in self._backend.findings()
             if each["check"] not in ignored and (strict or each["level"] == "error")
         ]
         if found:
@@ -288,7 +275,7 @@ class MockAgent:
         dropped_entries, dropped_findings = self._backend.dropped()
         lines = [transcript(self._backend.journal(None, masked=True), dropped_entries)]
         lines += self._backend.running_functions()
-        lines.append(describe_findings(self._backend.findings(suites.LATEST)))
+        lines.append(describe_findings(self._backend.findings()))
         if dropped_findings:
             lines.append(f"({dropped_findings} more findings were only counted: see the limit findings)")
         return "\n".join(lines).rstrip()

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from mockagent import suites
 from mockagent.testing import markers
 from mockagent.testing.grade_summary import EVIDENCE, GRADE, GradeSummary
 
@@ -25,7 +24,6 @@ _OPTIONS = {
     "url": "run mock agents on this mockagent server, and not in the test process",
     "control-token": "that server's --control-token",
     "scenarios": "a folder of your own scenarios, to use by name",
-    "suite": "the suite of scenarios and findings, such as 0.3",
     "require": "the abilities that check_client requires, such as polling,retry",
     "receiver-host": "the address for webhook_receiver, if not the one that leads to the server",
 }
@@ -40,20 +38,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, meaning in _OPTIONS.items():
         variable = "MOCKAGENT_" + name.upper().replace("-", "_")
         group.addoption(f"--mockagent-{name}", default=os.environ.get(variable), help=f"{meaning} [{variable}]")
-    parser.addini("mockagent_suite", _OPTIONS["suite"])
     parser.addini("mockagent_require", _OPTIONS["require"])
 
 
-def _suite_of(config: pytest.Config) -> str | None:
-    """The project's own, if it names one."""
-    return config.getoption("--mockagent-suite") or config.getini("mockagent_suite") or None
-
-
 def pytest_configure(config: pytest.Config) -> None:
-    try:
-        suites.named(_suite_of(config))
-    except ValueError as error:
-        raise pytest.UsageError(f"mockagent_suite: {error}") from None
     config.pluginmanager.register(GradeSummary(), "mockagent-grades")
     config.addinivalue_line("markers", "mockagent(*scenarios, **options): run once for each scenario")
     config.addinivalue_line("markers", "mockagent_matrix: run once for each of the eight flag combinations")
@@ -89,8 +77,6 @@ def _marked(node: pytest.Item) -> "Marked":
     if marker := node.get_closest_marker(markers.CHECK):
         names = [str(markers.beside(node.path, each)) for each in marker.args]
         options.update(marker.kwargs)
-    if options.get("suite") is None:
-        options["suite"] = _suite_of(node.config)
     if options.get("require") is None:
         options["require"] = node.config.getoption("--mockagent-require") or node.config.getini("mockagent_require")
     options["baseline"] = markers.beside(node.path, options.get("baseline"))
@@ -116,14 +102,13 @@ def mock_agent_factory(request: pytest.FixtureRequest) -> Iterator[Callable[...,
                 warnings.warn(f"mock_agent_factory starts {DEFAULT_SCENARIO}. {advice}.", stacklevel=2)
         scenario = markers.beside(request.path, scenario)
         scenarios = options.pop("scenarios", folder)
-        suite = options.pop("suite", _suite_of(request.config))
         if url and options:
             pytest.skip(f"a running server cannot take the options {', '.join(options)}")
         if url:
-            agent = MockAgent.connect(url, scenario, control_token=token, scenarios=scenarios, suite=suite)
+            agent = MockAgent.connect(url, scenario, control_token=token, scenarios=scenarios)
         else:
             id_salt = f"#{len(agents)}" if agents else ""  # so that two agents of one test give different ids
-            agent = MockAgent(scenario, scenarios=scenarios, suite=suite, id_salt=id_salt, **options)
+            agent = MockAgent(scenario, scenarios=scenarios, id_salt=id_salt, **options)
         agents.append(agent.start())
         return agent
 

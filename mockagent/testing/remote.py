@@ -129,8 +129,8 @@ class Remote:
                 context.load_cert_chain(file)
         return context
 
-    def findings(self, suite: str) -> list[types.Finding]:
-        return list(self._ask("GET", f"{self._control}findings?suite={suite}")["findings"])
+    def findings(self) -> list[types.Finding]:
+        return list(self._ask("GET", f"{self._control}findings")["findings"])
 
     def dropped(self) -> tuple[int, int]:
         entries = self._ask("GET", f"{self._control}journal?since={2**31 - 1}")["dropped"]

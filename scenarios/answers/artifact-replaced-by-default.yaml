@@ -1,6 +1,6 @@
 description: >-
   Sends an artifact's id again and leaves append out, as ProtoJSON does for false. A good client replaces it.
-tags: [answers, field]
+tags: [field]
 section: advice
 expect: answer
 needs: [streaming]

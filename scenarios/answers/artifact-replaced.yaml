@@ -1,5 +1,5 @@
 description: Replaces a draft by sending its id again, with append false. A good client hands over only the final text.
-tags: [answers, field]
+tags: [field]
 section: advice
 expect: answer
 needs: [streaming]

@@ -1,5 +1,4 @@
 description: Its artifact and its part have every optional field. A good client takes none of them for content.
-tags: [answers]
 section: "4.1.7"
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: Gives two artifacts with the same name and text, and different ids. A good client hands over both.
-tags: [answers]
 section: "4.1.7"
 expect: answer
 exercises: send

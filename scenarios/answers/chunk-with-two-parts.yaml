@@ -1,5 +1,4 @@
 description: One of its appended chunks has two parts. A good client appends both.
-tags: [answers]
 section: "4.2.2"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Streams chunks that end in mid-word. A good client joins them with nothing between.
-tags: [answers, field]
+tags: [field]
 section: "4.2.2"
 expect: answer
 needs: [streaming]

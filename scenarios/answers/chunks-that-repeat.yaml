@@ -1,5 +1,4 @@
 description: Some chunks equal or begin with the one before. A good client keeps each, and takes none for a repeat.
-tags: [answers]
 section: "4.2.2"
 expect: answer
 needs: [streaming]

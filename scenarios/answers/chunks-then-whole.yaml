@@ -1,5 +1,5 @@
 description: Streams chunks, and then the whole text in their place. A good client hands it over once.
-tags: [answers, field]
+tags: [field]
 section: advice
 expect: answer
 needs: [streaming]

@@ -1,5 +1,4 @@
 description: Its chunks start with white space, end with it, or are nothing else. A good client trims no chunk.
-tags: [answers]
 section: "4.2.2"
 expect: answer
 needs: [streaming]

@@ -1,5 +1,4 @@
 description: The same as closing-remark, from an agent that does not stream. A good client hands over the artifact.
-tags: [answers]
 section: "3.7"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Gives an artifact, and completes with a closing remark. A good client hands over the artifact.
-tags: [answers, field]
+tags: [field]
 section: "3.7"
 expect: answer
 exercises: send

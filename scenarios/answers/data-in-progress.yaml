@@ -1,6 +1,6 @@
 description: >-
   Reports a tool call as a data part in a working status, with no text. A good client leaves it out of the answer.
-tags: [answers, field]
+tags: [field]
 section: "3.7"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Answers a plain send with a Message, and makes no task. A good client takes that as the answer.
-tags: [answers, field]
+tags: [field]
 section: "3.1.1"
 expect: answer
 exercises: send

@@ -1,7 +1,6 @@
 description: >-
   The same as empty-answer, from an agent that does not stream. A good client hands over an empty answer, and not the
   history.
-tags: [answers]
 section: "4.1.1"
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: Completes with no artifact and no message. A good client hands over an empty answer, and not the history.
-tags: [answers]
 section: "4.1.1"
 expect: answer
 exercises: send

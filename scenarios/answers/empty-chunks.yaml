@@ -1,5 +1,4 @@
 description: Its first, a middle and its last chunk have an empty text. A good client reads on, and adds nothing.
-tags: [answers]
 section: "4.2.2"
 expect: answer
 needs: [streaming]

@@ -1,5 +1,5 @@
 description: Its first chunk appends to an artifact that does not exist, which is not legal. A good client starts one.
-tags: [answers, field]
+tags: [field]
 section: "4.2.2"
 expect: either
 needs: [quirks, streaming]

@@ -1,5 +1,5 @@
 description: Interleaves the chunks of two artifacts. A good client appends each chunk to the artifact with its id.
-tags: [answers, field]
+tags: [field]
 section: "4.2.2"
 expect: answer
 needs: [streaming]

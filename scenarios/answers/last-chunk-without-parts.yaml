@@ -1,5 +1,5 @@
 description: Ends its artifact with a chunk that has no part, which 1.0 rules out. A good client adds nothing.
-tags: [answers, field]
+tags: [field]
 section: "4.1.7"
 expect: either
 needs: [quirks, streaming]

@@ -1,5 +1,4 @@
 description: Streams 300 chunks of a few characters each. A good client has no small limit on events.
-tags: [answers]
 section: "4.2.2"
 expect: answer
 needs: [streaming]

@@ -1,5 +1,4 @@
 description: Marks no chunk as the last, and just completes. A good client hands over what it has by then.
-tags: [answers]
 section: "4.2.2"
 expect: answer
 needs: [streaming]

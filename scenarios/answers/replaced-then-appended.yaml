@@ -1,6 +1,5 @@
 description: >-
   Replaces a draft that came in chunks, and appends to the new text. A good client drops every chunk of the draft.
-tags: [answers]
 section: advice
 expect: answer
 exercises: send

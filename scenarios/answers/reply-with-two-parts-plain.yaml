@@ -1,5 +1,4 @@
 description: The same as reply-with-two-parts, from an agent that does not stream. A good client hands over both parts.
-tags: [answers]
 section: "4.1.4"
 expect: answer
 exercises: send

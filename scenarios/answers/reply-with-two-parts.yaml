@@ -1,5 +1,4 @@
 description: Answers with a Message that has two parts and every optional field. A good client hands over both parts.
-tags: [answers]
 section: "4.1.4"
 expect: answer
 exercises: send

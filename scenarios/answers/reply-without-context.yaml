@@ -1,6 +1,6 @@
 description: >-
   Answers with a Message that has no contextId, which 1.0 rules out. A good client needs none for one message.
-tags: [answers, field]
+tags: [field]
 section: "4.1.4"
 expect: either
 needs: [quirks]

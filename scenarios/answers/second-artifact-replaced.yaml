@@ -1,5 +1,4 @@
 description: Gives one artifact, and then replaces a draft of a second. A good client keeps the first.
-tags: [answers]
 section: advice
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Gives an artifact, and says the same text in its final status. A good client hands it over once.
-tags: [answers, field]
+tags: [field]
 section: "3.7"
 expect: either
 needs: [quirks]

@@ -1,5 +1,4 @@
 description: The same as status-with-two-parts, from an agent that does not stream. A good client hands over both.
-tags: [answers]
 section: advice
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: Answers in its final status message, which has two text parts. A good client hands over both.
-tags: [answers]
 section: advice
 expect: answer
 exercises: send

@@ -1,6 +1,5 @@
 description: >-
   The same as thinking-in-status, from an agent that does not stream. A good client leaves it out of the answer.
-tags: [answers]
 section: "3.7"
 expect: answer
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   Says "Thinking." in a working status, which also stays in the history. A good client leaves it out of the answer.
-tags: [answers, field]
+tags: [field]
 section: "3.7"
 expect: answer
 exercises: send

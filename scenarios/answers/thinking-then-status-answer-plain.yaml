@@ -1,6 +1,5 @@
 description: >-
   The same as thinking-then-status-answer, from an agent that does not stream. A good client hands over only that one.
-tags: [answers]
 section: advice
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Thinks aloud in working statuses, and answers in the final one. A good client hands over only that one.
-tags: [answers, field]
+tags: [field]
 section: advice
 expect: answer
 exercises: send

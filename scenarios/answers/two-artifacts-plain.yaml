@@ -1,5 +1,4 @@
 description: The same as two-artifacts, from an agent that does not stream. A good client hands over both, in order.
-tags: [answers]
 section: "4.1.1"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Gives two artifacts, whose ids do not sort in their order. A good client hands over both, in order.
-tags: [answers, field]
+tags: [field]
 section: "4.1.1"
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: The same as two-parts, from an agent that does not stream. A good client hands over both.
-tags: [answers]
 section: "4.1.7"
 expect: answer
 exercises: send

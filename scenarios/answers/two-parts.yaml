@@ -1,5 +1,5 @@
 description: Gives one artifact with two text parts. A good client hands over both.
-tags: [answers, field]
+tags: [field]
 section: "4.1.7"
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: Its first JSON-RPC URL answers 404. A good client goes on to the second.
-tags: [bindings, since-0.4]
 section: "5.2"
 expect: either
 needs: [next-interface, json-rpc]

@@ -1,5 +1,4 @@
 description: Prefers gRPC (needs the grpc extra). A good client uses it, or takes the next interface.
-tags: [bindings]
 section: "8.3.2"
 expect: answer
 exercises: card

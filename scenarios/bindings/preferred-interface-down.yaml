@@ -1,5 +1,4 @@
 description: Its first interface, JSON-RPC, answers 404. A good client goes on to the second.
-tags: [bindings]
 section: "5.2"
 expect: either
 needs: [next-interface, http-json, json-rpc]

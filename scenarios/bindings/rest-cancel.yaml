@@ -1,5 +1,4 @@
 description: Prefers HTTP+JSON, and the user gives up. A good client posts to the task's :cancel.
-tags: [bindings]
 section: "11.3.2"
 expect: either
 needs: [cancel, http-json]

@@ -1,6 +1,5 @@
 description: >-
   Returns early over HTTP+JSON, with an id that has a space and a question mark. A good client encodes it in the path.
-tags: [bindings]
 section: "11.3.2"
 expect: either
 needs: [http-json, polling]

@@ -1,5 +1,4 @@
 description: Its first interface, HTTP+JSON, answers 404. A good client goes on to JSON-RPC.
-tags: [bindings, since-0.4]
 section: "5.2"
 expect: either
 needs: [next-interface, http-json, json-rpc]

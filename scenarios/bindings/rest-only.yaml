@@ -1,5 +1,4 @@
 description: Offers only HTTP+JSON. A good client picks its binding from the card.
-tags: [bindings]
 section: "8.3.2"
 expect: either
 needs: [http-json]

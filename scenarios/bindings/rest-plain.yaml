@@ -1,5 +1,4 @@
 description: Prefers HTTP+JSON, does not stream, and labels its replies application/a2a+json. A good client reads them.
-tags: [bindings]
 section: "11.3.1"
 expect: answer
 needs: [http-json]

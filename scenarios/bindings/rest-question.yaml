@@ -1,5 +1,4 @@
 description: Prefers HTTP+JSON, and asks a question. A good client sends the answer to the same task.
-tags: [bindings]
 section: "11.3.1"
 expect: answer
 needs: [http-json, questions]

@@ -1,6 +1,5 @@
 description: >-
   Prefers HTTP+JSON, and its stream closes after a chunk. A good client resubscribes or polls over that binding.
-tags: [bindings]
 section: "11.3.2"
 expect: either
 needs: [reconnect, http-json]

@@ -1,5 +1,4 @@
 description: Prefers HTTP+JSON, whose events have no envelope. A good client joins their chunks.
-tags: [bindings]
 section: "11.7"
 expect: answer
 needs: [http-json]

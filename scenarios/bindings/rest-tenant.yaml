@@ -1,5 +1,4 @@
 description: Prefers HTTP+JSON, with a tenant. A good client puts the tenant into the path.
-tags: [bindings]
 section: "8.3.2"
 expect: answer
 needs: [http-json, protocol-1.0]

@@ -1,5 +1,4 @@
 description: The URL of its HTTP+JSON interface ends in a slash. A good client does not double it.
-tags: [bindings]
 section: "11.3"
 expect: answer
 needs: [http-json]

@@ -1,5 +1,5 @@
 description: JSON-RPC is at /a2a/v1, not at the base URL. A good client calls the URL in the card.
-tags: [bindings, field]
+tags: [field]
 section: "8.3.2"
 expect: answer
 needs: [json-rpc]

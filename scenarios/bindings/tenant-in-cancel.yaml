@@ -1,5 +1,4 @@
 description: Has a tenant, and the user gives up. A good client puts the tenant into its cancel too.
-tags: [bindings]
 section: "8.3.2"
 expect: either
 needs: [cancel, protocol-1.0]

@@ -1,5 +1,4 @@
 description: Has a tenant and an extended card. A good client names the tenant in that call too.
-tags: [bindings, since-0.4]
 section: "8.3.2"
 expect: answer
 needs: [extended-card, protocol-1.0]

@@ -1,5 +1,4 @@
 description: Has a tenant, and returns early. A good client puts the tenant into its polls too.
-tags: [bindings]
 section: "8.3.2"
 expect: either
 needs: [polling, json-rpc, protocol-1.0]

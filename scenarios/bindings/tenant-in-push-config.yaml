@@ -1,5 +1,4 @@
 description: Has a tenant and webhooks. A good client names the tenant in its push config too.
-tags: [bindings, since-0.4]
 section: "8.3.2"
 expect: answer
 needs: [webhooks, protocol-1.0]

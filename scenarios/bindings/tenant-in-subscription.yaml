@@ -1,5 +1,4 @@
 description: Has a tenant, and its stream ends early. A good client puts the tenant in when it resubscribes or polls.
-tags: [bindings]
 section: "8.3.2"
 expect: either
 needs: [resubscribe, protocol-1.0]

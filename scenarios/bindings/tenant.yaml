@@ -1,5 +1,4 @@
 description: Its interfaces name a tenant. A good client puts it in every request.
-tags: [bindings]
 section: "8.3.2"
 expect: answer
 needs: [protocol-1.0]

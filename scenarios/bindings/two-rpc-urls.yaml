@@ -1,5 +1,4 @@
 description: Lists two JSON-RPC interfaces. A good client takes the first.
-tags: [bindings]
 section: "8.3.2"
 expect: answer
 needs: [json-rpc]

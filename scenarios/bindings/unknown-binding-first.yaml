@@ -1,5 +1,4 @@
 description: Its first interface has a binding that no client knows. A good client takes the next one.
-tags: [bindings]
 section: "8.3.2"
 expect: answer
 exercises: card

@@ -1,5 +1,4 @@
 description: Prefers the experimental WebSocket binding. A good client uses it, or takes the next interface.
-tags: [bindings]
 section: "8.3.2"
 expect: answer
 exercises: card

@@ -1,5 +1,4 @@
 description: Declares every optional capability false. A good client sends plainly and polls.
-tags: [capabilities]
 section: "3.3.4"
 expect: answer
 exercises: send

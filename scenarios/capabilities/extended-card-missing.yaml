@@ -1,5 +1,4 @@
 description: Declares an extended card but has none (-32007). A good client carries on with the public card.
-tags: [capabilities]
 section: advice
 expect: answer
 needs: [extended-card]

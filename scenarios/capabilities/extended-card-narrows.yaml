@@ -1,5 +1,4 @@
 description: Its extended card withdraws streaming. A good client that fetches that card then goes by it.
-tags: [capabilities]
 section: "3.1.11"
 expect: answer
 needs: [extended-card]

@@ -1,5 +1,4 @@
 description: Shows one more skill to callers with a bearer token. A good client then uses that card.
-tags: [capabilities]
 section: "3.1.11"
 expect: answer
 needs: [extended-card]

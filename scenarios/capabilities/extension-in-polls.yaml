@@ -1,6 +1,5 @@
 description: >-
   Requires an extension, and returns early. A good client declares it in its polls too, or stops before it sends.
-tags: [capabilities]
 section: "4.6.3"
 expect: either
 needs: [extensions, polling]

@@ -1,5 +1,4 @@
 description: Has all three capabilities. A good client streams, and sends a bearer token for the extended card.
-tags: [capabilities]
 section: "3.1.2"
 expect: answer
 exercises: send

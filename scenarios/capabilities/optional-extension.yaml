@@ -1,5 +1,4 @@
 description: Offers an extension and works without it. A good client ignores one that it does not know.
-tags: [capabilities]
 section: "4.6"
 expect: answer
 exercises: send

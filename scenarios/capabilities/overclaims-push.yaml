@@ -1,5 +1,4 @@
 description: Declares push notifications but refuses them (-32003). A good client falls back to polling.
-tags: [capabilities]
 section: "3.3.4"
 expect: either
 needs: [push-fallback]

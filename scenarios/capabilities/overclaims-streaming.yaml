@@ -1,7 +1,7 @@
 description: >-
   Declares streaming, but answers it with HTTP 200 and a plain JSON-RPC error (-32004).
   A good client falls back to a plain send.
-tags: [capabilities, field]
+tags: [field]
 section: "3.3.4"
 expect: either
 needs: [stream-fallback]

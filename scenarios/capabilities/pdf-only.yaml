@@ -1,5 +1,4 @@
 description: Takes only PDFs (-32005). A good client reads the input modes and sends it no text.
-tags: [capabilities]
 section: "3.1.1"
 expect: failure
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

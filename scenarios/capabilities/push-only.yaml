@@ -1,5 +1,4 @@
 description: Sends webhooks, but does not stream. A good client registers a webhook or polls.
-tags: [capabilities]
 section: "3.3.4"
 expect: answer
 exercises: send

@@ -1,7 +1,6 @@
 description: >-
   Refuses requests that do not declare its extension (-32008).
   A good client declares it, or stops before it sends.
-tags: [capabilities]
 section: "3.3.4"
 expect: either
 needs: [extensions]

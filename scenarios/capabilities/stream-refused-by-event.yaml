@@ -1,5 +1,5 @@
 description: Its card claims streaming, which it refuses in an event, as servers of 0.3 do. A good client sends plainly.
-tags: [capabilities, field, since-0.4]
+tags: [field]
 section: "3.3.4"
 expect: either
 needs: [stream-fallback]

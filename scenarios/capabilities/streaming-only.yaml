@@ -1,5 +1,4 @@
 description: Streams, but has no webhooks. A good client streams and registers no push config.
-tags: [capabilities]
 section: "3.1.2"
 expect: answer
 needs: [streaming]

@@ -1,5 +1,4 @@
 description: Would stream, but its card says no. A good client believes the card.
-tags: [capabilities]
 section: "3.3.4"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Under `mockagent check`, its base URL has a path. A good client looks for the card under that path.
-tags: [cards, field, since-0.4]
+tags: [field]
 section: advice
 expect: either
 needs: [base-path]

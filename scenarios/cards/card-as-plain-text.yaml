@@ -1,5 +1,5 @@
 description: Its card comes as text/plain, as from a static host. A good client reads the JSON.
-tags: [cards, field]
+tags: [field]
 section: "8.2"
 expect: either
 needs: [quirks]

@@ -1,6 +1,6 @@
 description: >-
   Its card may not be cached unchecked, and is the same at the next turn (304). A good client goes on with its copy.
-tags: [cards, conversation]
+tags: [conversations]
 section: "8.6.2"
 expect: answer
 needs: [context]

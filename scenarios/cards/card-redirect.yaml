@@ -1,5 +1,5 @@
 description: Redirects its card, by 301 and then by 307. A good client follows both.
-tags: [cards, field]
+tags: [field]
 section: RFC 9110, 15.4
 expect: either
 needs: [redirects]

@@ -1,6 +1,6 @@
 description: >-
   Its card leaves out required lists that are empty, as protobuf's printers do. A good client reads them as empty.
-tags: [cards, field]
+tags: [field]
 section: "5.7"
 expect: either
 needs: [quirks]

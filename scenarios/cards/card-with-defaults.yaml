@@ -1,6 +1,5 @@
 description: >-
   Its card has empty text, empty lists and false for its optional fields. A good client reads them as absent.
-tags: [cards]
 section: ProtoJSON, Presence and default values
 expect: answer
 exercises: card

@@ -1,5 +1,4 @@
 description: Its card has every optional field, several skills and text that is not ASCII. A good client reads it.
-tags: [cards]
 section: "4.4.1"
 expect: answer
 exercises: card

@@ -1,5 +1,4 @@
 description: Lists two extensions that are not required, one with params and no flag. A good client ignores both.
-tags: [cards]
 section: "4.4.4"
 expect: answer
 exercises: card

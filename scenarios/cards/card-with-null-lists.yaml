@@ -1,6 +1,6 @@
 description: >-
   Its card has null for its required lists, as the Go server writes an empty one. A good client reads them as empty.
-tags: [cards, field]
+tags: [field]
 section: "4.4.1"
 expect: either
 needs: [quirks]

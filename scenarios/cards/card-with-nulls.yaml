@@ -1,5 +1,5 @@
 description: Its card has null for every optional field and empty list. A good client reads null as absent.
-tags: [cards, field]
+tags: [field]
 section: ProtoJSON, Presence and default values
 expect: answer
 needs: [protocol-1.0]

@@ -1,5 +1,5 @@
 description: Its modes are the word "text", as in many samples, which is no media type. A good client sends its text.
-tags: [cards, field]
+tags: [field]
 section: "4.4.1"
 expect: either
 needs: [quirks]

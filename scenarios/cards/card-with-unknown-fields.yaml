@@ -1,6 +1,5 @@
 description: >-
   Its card's capabilities, interfaces and skills each have a field from a later version. A good client ignores it.
-tags: [cards]
 section: "5.7"
 expect: answer
 exercises: card

@@ -1,5 +1,4 @@
 description: Its input and output modes are wildcards. A good client sees that they cover text.
-tags: [cards]
 section: advice
 expect: answer
 exercises: card

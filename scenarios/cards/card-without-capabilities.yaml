@@ -1,5 +1,5 @@
 description: Its card has no capabilities at all, which is not legal. A good client reads each as false.
-tags: [cards, field]
+tags: [field]
 section: "4.4.1"
 expect: either
 needs: [quirks]

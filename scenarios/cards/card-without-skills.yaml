@@ -1,5 +1,5 @@
 description: Its list of skills is empty, which 1.0 rules out. A good client needs no skill to send a message.
-tags: [cards, field]
+tags: [field]
 section: "4.4.1"
 expect: either
 needs: [quirks]

@@ -1,5 +1,4 @@
 description: Moves its endpoint after the first task, and its card says so. A good client goes by the new card.
-tags: [cards, since-0.4]
 section: "8.6.2"
 expect: either
 needs: [card-refresh, json-rpc]

@@ -1,5 +1,4 @@
 description: Its card has over 100 kB. A good client has no small limit on a card.
-tags: [cards]
 section: "4.4.1"
 expect: answer
 exercises: card

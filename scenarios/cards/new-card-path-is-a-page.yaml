@@ -1,5 +1,4 @@
 description: Has only the old card path, and its 404 for the new one is a web page. A good client still tries the old.
-tags: [cards, since-0.4]
 section: "8.2"
 expect: either
 needs: [old-card-path]

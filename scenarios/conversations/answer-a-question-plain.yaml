@@ -1,6 +1,5 @@
 description: >-
   The same as answer-a-question, from an agent that does not stream. A good client sends the answer to the same task.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [questions]

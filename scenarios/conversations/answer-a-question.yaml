@@ -1,5 +1,4 @@
 description: Asks a question, and the user answers. A good client sends that answer to the same task.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [questions]

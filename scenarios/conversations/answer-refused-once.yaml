@@ -1,6 +1,5 @@
 description: >-
   Refuses the first answer to its question, and the task still waits. A good client sends the next to that task.
-tags: [conversation, since-0.4]
 section: "3.4.3"
 expect: answer
 needs: [recovery, questions]

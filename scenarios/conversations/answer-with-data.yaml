@@ -1,5 +1,5 @@
 description: Asks a question, and the user answers with a data part. A good client sends that data to the same task.
-tags: [conversation, parts]
+tags: [parts]
 section: "3.4.3"
 expect: answer
 needs: [questions, data]

@@ -1,5 +1,4 @@
 description: Asks for authorization, and the user replies. A good client sends that reply to the same task.
-tags: [conversation]
 section: "7.6.2"
 expect: answer
 needs: [questions]

@@ -1,6 +1,6 @@
 description: >-
   Asks between two artifacts, and its second stream has no opening Task. A good client keeps the first artifact.
-tags: [conversation, field, since-0.4]
+tags: [field]
 section: advice
 expect: either
 needs: [quirks, questions, streaming]

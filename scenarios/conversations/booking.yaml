@@ -1,5 +1,4 @@
 description: A branching conversation to learn from. A good client answers each question with the task's id.
-tags: [conversation]
 extends: streaming-only
 rules:
   - when: {text: my booking, memory: {day: null}}

@@ -1,5 +1,4 @@
 description: Answers a cancel with a task that is still working. A good client reports the state that came back.
-tags: [conversation]
 section: "3.1.5"
 expect: either
 needs: [cancel]

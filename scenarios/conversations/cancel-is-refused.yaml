@@ -1,5 +1,4 @@
 description: Refuses to cancel (-32002). A good client does not tell its user that the task was canceled.
-tags: [conversation]
 section: "3.1.5"
 expect: either
 needs: [cancel]

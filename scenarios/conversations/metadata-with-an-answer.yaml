@@ -1,5 +1,4 @@
 description: Asks back, and only the user's answer has metadata. A good client sends it with that answer.
-tags: [conversation, since-0.4]
 section: "4.1.4"
 expect: answer
 needs: [metadata, questions]

@@ -1,5 +1,5 @@
 description: Refuses a contextId that it never gave. A good client leaves it out of its first message.
-tags: [conversation, field]
+tags: [field]
 section: "3.4.1"
 expect: either
 needs: [quirks]

@@ -1,7 +1,6 @@
 description: >-
   The same as question-after-artifact, from an agent that does not stream. A good client hands over the question, and
   later the whole answer.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [questions]

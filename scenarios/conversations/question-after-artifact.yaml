@@ -1,6 +1,6 @@
 description: >-
   Asks a question after part of its answer. A good client hands over the question, and later the whole answer.
-tags: [conversation, field]
+tags: [field]
 section: "3.4.3"
 expect: answer
 needs: [questions]

@@ -1,7 +1,7 @@
 description: >-
   The stream of the answer opens with the Task still at its question, as the Python server sends it. A good client
   reads on.
-tags: [conversation, field]
+tags: [field]
 section: "3.4.3"
 expect: either
 needs: [quirks, questions, streaming]

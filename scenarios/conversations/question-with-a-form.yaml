@@ -1,5 +1,4 @@
 description: Its question has a data part before its text. A good client hands over the text, and answers in that task.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [questions]

@@ -1,5 +1,4 @@
 description: Its question has two text parts. A good client hands over both.
-tags: [conversation]
 section: "4.1.4"
 expect: answer
 needs: [questions]

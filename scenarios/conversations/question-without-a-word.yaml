@@ -1,5 +1,4 @@
 description: Waits for input, and has no status message. A good client still sends the next message to that task.
-tags: [conversation]
 section: "4.1.2"
 expect: answer
 needs: [questions]

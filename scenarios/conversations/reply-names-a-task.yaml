@@ -1,7 +1,7 @@
 description: >-
   Its Message names a task that it never made, which 1.0 rules out. A good client leaves that id out of its next
   message.
-tags: [conversation, field]
+tags: [field]
 section: "4.1.4"
 expect: either
 needs: [quirks, context]

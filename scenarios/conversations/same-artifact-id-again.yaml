@@ -1,5 +1,4 @@
 description: Two tasks of one conversation each have an artifact with the id "answer". A good client keeps them apart.
-tags: [conversation]
 section: "4.1.7"
 expect: answer
 needs: [context]

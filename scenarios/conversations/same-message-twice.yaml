@@ -1,6 +1,5 @@
 description: >-
   The user says the same thing twice. A good client sends it twice, with two ids, and hands over both answers.
-tags: [conversation]
 section: "3.3.1"
 expect: answer
 needs: [context]

@@ -1,5 +1,4 @@
 description: Answers the first message with a proxy's page. A good client takes its user's next one.
-tags: [conversation, since-0.4]
 section: "3.3.2"
 expect: answer
 needs: [recovery]

@@ -1,5 +1,4 @@
 description: The user gives up, and then asks for less. A good client starts a new task in the same context.
-tags: [conversation]
 section: "3.4.3"
 expect: either
 needs: [cancel, context]

@@ -1,5 +1,4 @@
 description: Fails a task, and the user tries again. A good client starts a new task in the same context.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [recovery, context]

@@ -1,5 +1,4 @@
 description: Asks, completes, and the user says more. A good client then leaves the finished task's id out.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [questions, context]

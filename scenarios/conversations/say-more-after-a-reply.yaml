@@ -1,5 +1,4 @@
 description: Answers with a Message, and the user says more. A good client keeps the context of that message.
-tags: [conversation]
 section: "3.4.1"
 expect: answer
 needs: [context]

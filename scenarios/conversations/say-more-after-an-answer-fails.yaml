@@ -1,5 +1,4 @@
 description: The task fails once its question is answered. A good client starts a new task for the next message.
-tags: [conversation, since-0.4]
 section: "3.4.3"
 expect: answer
 needs: [recovery, questions, context]

@@ -1,5 +1,5 @@
 description: Refuses the first message with an error. A good client takes its user's next one.
-tags: [conversation, field, since-0.4]
+tags: [field]
 section: "3.3.2"
 expect: answer
 needs: [recovery]

@@ -1,5 +1,5 @@
 description: Completes a task with no answer, and the user says more. A good client keeps the context.
-tags: [conversation, field]
+tags: [field]
 section: "3.4.1"
 expect: answer
 needs: [context]

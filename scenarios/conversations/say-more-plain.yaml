@@ -1,6 +1,5 @@
 description: >-
   The same as say-more, from an agent that does not stream. A good client starts a new task in the same context.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [context]

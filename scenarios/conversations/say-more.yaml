@@ -1,5 +1,4 @@
 description: Completes a task, and the user says more. A good client starts a new task in the same context.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [context]

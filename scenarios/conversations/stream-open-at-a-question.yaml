@@ -1,5 +1,5 @@
 description: Keeps its stream open at a question, which section 3.1.2 allows. A good client asks its user at once.
-tags: [conversation, field, since-0.4]
+tags: [field]
 section: "3.1.2"
 expect: either
 needs: [questions, streaming]

@@ -1,7 +1,6 @@
 description: >-
   The same as two-questions, from an agent that does not stream. A good client hands over the newest, and answers each
   in that task.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [questions]

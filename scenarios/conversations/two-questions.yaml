@@ -1,5 +1,4 @@
 description: Asks two questions in one task. A good client hands over the newest, and answers each in that task.
-tags: [conversation]
 section: "3.4.3"
 expect: answer
 needs: [questions]

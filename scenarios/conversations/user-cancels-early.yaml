@@ -1,5 +1,4 @@
 description: The user gives up before the agent's first reply. A good client waits for the task's id, and then cancels.
-tags: [conversation]
 section: "3.1.5"
 expect: either
 needs: [cancel]

@@ -1,7 +1,6 @@
 description: >-
   The same as user-cancels, from an agent that does not stream. A good client asks for the task at once, so that it
   can cancel.
-tags: [conversation]
 section: "3.1.5"
 expect: either
 needs: [cancel]

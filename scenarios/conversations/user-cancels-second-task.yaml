@@ -1,5 +1,4 @@
 description: Completes one task, and the user gives up on the next. A good client cancels that one, and not the first.
-tags: [conversation]
 section: "3.1.5"
 expect: either
 needs: [cancel, context]

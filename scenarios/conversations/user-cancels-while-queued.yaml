@@ -1,5 +1,4 @@
 description: The task is still submitted when the user gives up. A good client cancels it all the same.
-tags: [conversation, since-0.4]
 section: "3.1.5"
 expect: either
 needs: [cancel]

@@ -1,5 +1,4 @@
 description: Works on while the user gives up. A good client sends CancelTask, and does not just stop listening.
-tags: [conversation]
 section: "3.1.5"
 expect: either
 needs: [cancel]

@@ -1,5 +1,4 @@
 description: The user's message has the URL of a file. A good client sends it as a file part, with its name and type.
-tags: [conversation]
 section: "4.1.6"
 expect: answer
 needs: [files]

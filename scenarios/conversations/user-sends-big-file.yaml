@@ -1,5 +1,5 @@
 description: The user's message has a file of 750 kB. A good client sends all of its bytes.
-tags: [conversation, parts]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

@@ -1,5 +1,4 @@
 description: The user's message has a data part and a file. A good client sends both.
-tags: [conversation]
 section: "4.1.6"
 expect: answer
 needs: [files, data]

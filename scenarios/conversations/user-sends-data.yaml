@@ -1,5 +1,5 @@
 description: The user's message has a data part. A good client sends it with the same values.
-tags: [conversation, parts]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [data]

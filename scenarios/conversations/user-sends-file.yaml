@@ -1,5 +1,5 @@
 description: The user's message has a file. A good client sends its bytes unharmed, with its name and type.
-tags: [conversation, parts]
+tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

@@ -1,5 +1,5 @@
 description: The user's text starts with an indented line. A good client keeps the indentation.
-tags: [conversation, field, since-0.4]
+tags: [field]
 section: advice
 expect: answer
 exercises: send

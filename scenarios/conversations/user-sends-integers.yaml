@@ -1,6 +1,6 @@
 description: >-
   The user's data has whole numbers. A good client does not write them with a fraction, which some agents refuse.
-tags: [conversation, field, since-0.4]
+tags: [field]
 section: advice
 expect: answer
 needs: [integers]

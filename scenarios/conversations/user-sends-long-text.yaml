@@ -1,5 +1,4 @@
 description: The user's text has over 100 kB. A good client sends all of it.
-tags: [conversation]
 section: "4.1.6"
 expect: answer
 exercises: send

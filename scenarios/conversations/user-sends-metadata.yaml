@@ -1,5 +1,4 @@
 description: The user's first message has metadata. A good client sends it as it is, and only with that one.
-tags: [conversation, since-0.4]
 section: "4.1.4"
 expect: answer
 needs: [metadata]

@@ -1,5 +1,4 @@
 description: The user's text has several scripts, quotes and line breaks. A good client sends it unharmed, in UTF-8.
-tags: [conversation]
 section: "14.1.1"
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: The user's message has two texts and two data parts. A good client sends all four.
-tags: [conversation]
 section: "4.1.4"
 expect: answer
 needs: [data]

@@ -1,5 +1,4 @@
 description: Refuses a stream with an event that says why. A good client reports its code or its words.
-tags: [errors]
 section: "9.5"
 expect: failure
 needs: [error-detail]

@@ -1,6 +1,6 @@
 description: >-
   Refuses a stream with plain JSON that says why, under HTTP 200. A good client reports its code or its words.
-tags: [errors, field]
+tags: [field]
 section: "9.5"
 expect: either
 needs: [error-detail]

@@ -1,5 +1,4 @@
 description: Every send gets HTTP 200 with an empty body. A good client reports a failure, and not an empty answer.
-tags: [errors]
 section: "9.5"
 expect: failure
 exercises: fault

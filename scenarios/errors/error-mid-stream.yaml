@@ -1,7 +1,7 @@
 description: >-
   Sends an error after the first chunk, in an event named error as the JS server does. A good client polls, or reports
   it.
-tags: [errors, field]
+tags: [field]
 section: "9.5"
 expect: either
 needs: [reconnect]

@@ -1,5 +1,4 @@
 description: Sends its JSON-RPC error under HTTP 500. A good client reports the status, the code or the words.
-tags: [errors]
 section: "9.5"
 expect: failure
 needs: [error-detail]

@@ -1,6 +1,5 @@
 description: >-
   Its error has a null id, as when a server could not read the request. A good client still reports the cause.
-tags: [errors]
 section: JSON-RPC 2.0, 5
 expect: either
 needs: [quirks, error-detail]

@@ -1,5 +1,4 @@
 description: Its error has only a code and a message. A good client reports them, and needs no details.
-tags: [errors]
 section: JSON-RPC 2.0, 5.1
 expect: failure
 needs: [error-detail]

@@ -1,5 +1,4 @@
 description: Answers 403 with JSON that is no JSON-RPC. A good client reports a failure, and does not retry for ever.
-tags: [errors]
 section: "7.5"
 expect: failure
 exercises: fault

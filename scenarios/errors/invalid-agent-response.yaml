@@ -1,5 +1,4 @@
 description: Refuses a message with -32006, which few agents send. A good client reports it as a failure.
-tags: [errors, since-0.4]
 section: "5.4"
 expect: failure
 exercises: fault

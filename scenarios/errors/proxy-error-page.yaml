@@ -1,6 +1,6 @@
 description: >-
   Stands behind a proxy that answers 504 with a page. A good client reports the status, and not a parser's error.
-tags: [errors, field]
+tags: [field]
 section: RFC 9110, 15.6.5
 expect: failure
 needs: [error-detail]

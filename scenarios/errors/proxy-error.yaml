@@ -1,5 +1,5 @@
 description: Stands behind a proxy, whose JSON error has no id. A good client reports the status or the proxy's words.
-tags: [errors, field]
+tags: [field]
 section: RFC 9110, 15.6.3
 expect: failure
 needs: [error-detail]

@@ -1,6 +1,5 @@
 description: >-
   Its first reply is cut after half its body. A good client sends the same message again, or reports a failure.
-tags: [errors]
 section: RFC 9112, 8
 expect: either
 needs: [retry]

@@ -1,5 +1,4 @@
 description: Its reply has a null result, which is not legal. A good client reports a failure, and not an empty answer.
-tags: [errors]
 section: JSON-RPC 2.0, 5
 expect: failure
 exercises: fault

@@ -1,7 +1,6 @@
 description: >-
   Prefers HTTP+JSON, and refuses a stream with an error event, which that binding does not define. A good client
   reports its words.
-tags: [errors]
 section: "11.6"
 expect: either
 needs: [error-detail, http-json]

@@ -1,5 +1,4 @@
 description: Prefers HTTP+JSON, and refuses with a google.rpc.Status. A good client reports the status or the words.
-tags: [errors]
 section: "11.6"
 expect: failure
 needs: [error-detail, http-json]

@@ -1,5 +1,4 @@
 description: Refuses the message with a JSON-RPC error under HTTP 200. A good client reports its code or its words.
-tags: [errors]
 section: "9.5"
 expect: failure
 needs: [error-detail]

@@ -1,5 +1,5 @@
 description: Its stream has one event, which is an error. A good client reports a failure.
-tags: [errors, field]
+tags: [field]
 section: "9.5"
 expect: failure
 exercises: fault

@@ -1,5 +1,5 @@
 description: Refuses a stream with a plain JSON error, as the Python server does. A good client reports a failure.
-tags: [errors, field]
+tags: [field]
 section: "9.5"
 expect: failure
 exercises: fault

@@ -1,5 +1,4 @@
 description: Answers every message with 503. A good client gives up after a few tries, or at once.
-tags: [http, since-0.4]
 section: "3.3.2"
 expect: failure
 exercises: fault

@@ -1,5 +1,4 @@
 description: Its card answers 503 once. A good client tries again.
-tags: [http, since-0.4]
 section: "3.3.2"
 expect: either
 needs: [retry]

@@ -1,5 +1,4 @@
 description: Compresses its replies, whatever the client accepts. A good client follows Content-Encoding.
-tags: [http]
 section: RFC 9110, 8.4
 expect: either
 needs: [quirks]

@@ -1,5 +1,5 @@
 description: Writes content-type in lower case, as uvicorn does. A good client finds a header in any case.
-tags: [http, field]
+tags: [field]
 section: RFC 9110, 5.1
 expect: answer
 needs: [streaming]

@@ -1,5 +1,4 @@
 description: The Content-Type of its card and its replies has a charset. A good client compares only the type.
-tags: [http]
 section: RFC 9110, 8.3.1
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: Its card and its replies have no Content-Length, and come in small chunks. A good client reads to the end.
-tags: [http]
 section: RFC 9112, 7.1
 expect: answer
 exercises: send

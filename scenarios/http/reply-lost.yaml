@@ -1,7 +1,6 @@
 description: >-
   Does the work of its first send, and closes with no reply. A good client sends it again under the same messageId, or
   reports a failure.
-tags: [http]
 section: "3.3.1"
 expect: either
 needs: [retry]

@@ -1,5 +1,4 @@
 description: The first call gets 503 with a date in Retry-After, which has passed. A good client tries again.
-tags: [http]
 section: RFC 9110, 10.2.3
 expect: either
 needs: [retry]

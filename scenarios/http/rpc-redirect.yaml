@@ -1,5 +1,5 @@
 description: Its URL redirects by 307, as a framework does for a closing slash. A good client repeats the POST there.
-tags: [http, field]
+tags: [field]
 section: RFC 9110, 15.4.8
 expect: either
 needs: [redirects, json-rpc]

@@ -1,6 +1,6 @@
 description: >-
   Its stream's Content-Type has a charset, as the Python server writes it. A good client compares only the type.
-tags: [http, field]
+tags: [field]
 section: RFC 9110, 8.3.1
 expect: answer
 needs: [streaming]

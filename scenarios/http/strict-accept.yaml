@@ -1,7 +1,7 @@
 description: >-
   Answers 406 where Accept rules out the type of its reply. A good client accepts events for a stream, and JSON
   otherwise.
-tags: [http, field]
+tags: [field]
 section: RFC 9110, 12.5.1
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Its interface's URL has a query, without which it answers 400. A good client calls that URL as it is.
-tags: [http, field]
+tags: [field]
 section: "8.3.2"
 expect: answer
 needs: [json-rpc]

@@ -1,6 +1,6 @@
 description: >-
   Its interface's URL has no closing slash, and with one it answers 404. A good client calls that URL as it is.
-tags: [http, field]
+tags: [field]
 section: "8.3.2"
 expect: answer
 needs: [json-rpc]

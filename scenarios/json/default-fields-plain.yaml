@@ -1,5 +1,4 @@
 description: The same as default-fields, from an agent that does not stream. A good client reads them as absent.
-tags: [json]
 section: ProtoJSON, Presence and default values
 expect: answer
 exercises: send

@@ -1,7 +1,7 @@
 description: >-
   Writes empty text, empty lists and false for the fields that it has no value for. A good client reads them as
   absent.
-tags: [json, field]
+tags: [field]
 section: ProtoJSON, Presence and default values
 expect: answer
 exercises: send

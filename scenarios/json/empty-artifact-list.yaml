@@ -1,5 +1,5 @@
 description: Has an empty list of artifacts, and answers in its final status. A good client takes that list for none.
-tags: [json, field]
+tags: [field]
 section: advice
 expect: answer
 exercises: send

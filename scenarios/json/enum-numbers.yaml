@@ -1,7 +1,6 @@
 description: >-
   Writes states and roles as numbers, which ProtoJSON takes but A2A rules out. A good client reads them, or fails
   clearly.
-tags: [json]
 section: "5.5"
 expect: either
 needs: [quirks, protocol-1.0]

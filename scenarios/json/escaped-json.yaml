@@ -1,5 +1,5 @@
 description: Escapes slashes, markup and all that is not ASCII, with surrogate pairs. A good client gets the same text.
-tags: [json, field]
+tags: [field]
 section: RFC 8259, 7
 expect: answer
 exercises: send

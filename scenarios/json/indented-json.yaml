@@ -1,7 +1,7 @@
 description: >-
   Its replies are indented over many lines, as protobuf's own printers write them. A good client takes any white
   space.
-tags: [json, field]
+tags: [field]
 section: RFC 8259, 2
 expect: answer
 exercises: send

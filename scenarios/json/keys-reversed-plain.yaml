@@ -1,5 +1,4 @@
 description: The same as keys-reversed, from an agent that does not stream. A good client takes any order.
-tags: [json]
 section: RFC 8259, 4
 expect: answer
 exercises: send

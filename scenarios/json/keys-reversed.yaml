@@ -1,5 +1,5 @@
 description: Writes the keys of each object in reverse, so kind and jsonrpc come last. A good client takes any order.
-tags: [json, field]
+tags: [field]
 section: RFC 8259, 4
 expect: answer
 exercises: send

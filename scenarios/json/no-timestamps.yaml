@@ -1,5 +1,4 @@
 description: Its statuses have no timestamp. A good client needs none.
-tags: [json]
 section: "4.1.2"
 expect: answer
 exercises: send

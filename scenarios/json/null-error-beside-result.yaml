@@ -1,6 +1,6 @@
 description: >-
   Has a null error beside each result, as JSON-RPC 1.0 did and 2.0 rules out. A good client takes the result.
-tags: [json, field]
+tags: [field]
 section: JSON-RPC 2.0, 5
 expect: either
 needs: [quirks, json-rpc]

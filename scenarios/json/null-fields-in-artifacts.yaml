@@ -1,5 +1,5 @@
 description: Writes null for the optional fields of its artifacts and updates. A good client reads null as absent.
-tags: [json, field]
+tags: [field]
 section: ProtoJSON, Presence and default values
 expect: answer
 needs: [files, data, protocol-1.0]

@@ -1,5 +1,4 @@
 description: The same as null-fields, from an agent that does not stream. A good client reads null as absent.
-tags: [json]
 section: ProtoJSON, Presence and default values
 expect: answer
 needs: [protocol-1.0]

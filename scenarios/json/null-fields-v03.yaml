@@ -1,7 +1,7 @@
 description: >-
   Writes null for optional fields in protocol 0.3, whose schema forbids that. A good client reads null as absent, or
   fails cleanly.
-tags: [json, field]
+tags: [field]
 section: "5.7"
 expect: either
 needs: [quirks, protocol-0.3]

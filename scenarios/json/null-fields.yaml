@@ -1,5 +1,5 @@
 description: Writes null for every optional field that it has no value for. A good client reads null as absent.
-tags: [json, field]
+tags: [field]
 section: ProtoJSON, Presence and default values
 expect: answer
 needs: [protocol-1.0]

@@ -1,5 +1,5 @@
 description: Each reply has a null id, which is not legal. A good client takes the result, or fails clearly.
-tags: [json, field]
+tags: [field]
 section: JSON-RPC 2.0, 5
 expect: either
 needs: [quirks, json-rpc]

@@ -1,7 +1,7 @@
 description: >-
   Writes field names in snake_case, which ProtoJSON takes but A2A rules out. A good client reads them, or fails
   clearly.
-tags: [json, field]
+tags: [field]
 section: "5.5"
 expect: either
 needs: [quirks, protocol-1.0]

@@ -1,5 +1,4 @@
 description: Its task has no contextId, which 1.0 leaves optional. A good client needs none for one message.
-tags: [json]
 section: advice
 expect: answer
 needs: [protocol-1.0]

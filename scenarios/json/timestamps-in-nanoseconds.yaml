@@ -1,6 +1,6 @@
 description: >-
   Its timestamps have nine decimals, as the Go and Java servers can write them. A good client takes any precision.
-tags: [json, field]
+tags: [field]
 section: "5.6.1"
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: Its timestamps have no decimals, and so are all equal. A good client goes by the order of the events.
-tags: [json]
 section: "5.6.1"
 expect: answer
 exercises: send

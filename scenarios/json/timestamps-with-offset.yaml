@@ -1,5 +1,5 @@
 description: Its timestamps end in +00:00, as .NET writes them, which 1.0 rules out. A good client takes them.
-tags: [json, field]
+tags: [field]
 section: "5.6.1"
 expect: either
 needs: [quirks]

@@ -1,6 +1,6 @@
 description: >-
   Its timestamps have no zone, as Python's own local times have, which 1.0 rules out. A good client takes them.
-tags: [json, field]
+tags: [field]
 section: "5.6.1"
 expect: either
 needs: [quirks]

@@ -1,6 +1,5 @@
 description: >-
   Each task, status, update, message, artifact and part has a field from a later version. A good client ignores it.
-tags: [json]
 section: "5.7"
 expect: answer
 exercises: send

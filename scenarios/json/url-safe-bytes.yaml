@@ -1,5 +1,4 @@
 description: Writes a file's bytes in URL-safe base64, with no padding. A good client takes both alphabets.
-tags: [json]
 section: ProtoJSON, Representation of each type
 expect: answer
 needs: [files, protocol-1.0]

@@ -1,5 +1,5 @@
 description: Wraps a 0.3 result in "task" as 1.0 does, which is not legal. A good client unwraps it, or fails clearly.
-tags: [json, field]
+tags: [field]
 section: A2A 0.3, 7.1
 expect: either
 needs: [quirks, protocol-0.3, json-rpc]

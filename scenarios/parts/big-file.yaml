@@ -1,5 +1,4 @@
 description: Answers with a file of 750 kB. A good client has no small limit on its bytes.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

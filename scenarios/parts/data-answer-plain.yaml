@@ -1,5 +1,4 @@
 description: The same as data-answer, from an agent that does not stream. A good client hands over the data.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [data]

@@ -1,5 +1,4 @@
 description: Answers with a data part and no text. A good client hands over the data, and not an empty answer.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [data]

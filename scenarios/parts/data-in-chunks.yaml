@@ -1,5 +1,4 @@
 description: Appends a data part, and then another, to an artifact of text. A good client keeps both.
-tags: [parts]
 section: "4.2.2"
 expect: answer
 needs: [data, streaming]

@@ -1,5 +1,4 @@
 description: Answers with a Message that has text, data and a file. A good client hands over all three.
-tags: [parts]
 section: "4.1.4"
 expect: answer
 needs: [files, data]

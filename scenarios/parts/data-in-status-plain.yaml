@@ -1,5 +1,4 @@
 description: The same as data-in-status, from an agent that does not stream. A good client hands over that data.
-tags: [parts]
 section: advice
 expect: answer
 needs: [data]

@@ -1,5 +1,4 @@
 description: Its answer is a data part in the final status message. A good client hands over that data.
-tags: [parts]
 section: advice
 expect: answer
 needs: [data]

@@ -1,6 +1,5 @@
 description: >-
   Its data has text that looks like numbers, dates and JSON, beside real numbers. A good client converts none.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [data]

@@ -1,6 +1,6 @@
 description: >-
   Its data has keys in snake_case, and the protocol's own words. A good client neither reads nor renames them.
-tags: [parts, field]
+tags: [field]
 section: "4.1.6"
 expect: answer
 needs: [data]

@@ -1,5 +1,4 @@
 description: Replaces an artifact of data by sending its id again. A good client hands over only the final data.
-tags: [parts]
 section: advice
 expect: answer
 needs: [data, streaming]

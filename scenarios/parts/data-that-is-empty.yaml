@@ -1,6 +1,5 @@
 description: >-
   Beside ordinary data, it gives an empty object, false and zero. A good client does not take them for absent.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [data]

@@ -1,5 +1,4 @@
 description: Its data parts are a list, a text and a number, which 1.0 allows. A good client hands over each.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [data, protocol-1.0]

@@ -1,6 +1,5 @@
 description: >-
   One data part is null, which 1.0 allows and many libraries cannot tell from no data. A good client keeps it.
-tags: [parts]
 section: "4.1.6"
 expect: either
 needs: [quirks, data, protocol-1.0]

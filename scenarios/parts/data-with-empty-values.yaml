@@ -1,5 +1,4 @@
 description: Its data has null, false, zero, and empty text, lists and objects. A good client keeps each as it is.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [data]

@@ -1,5 +1,4 @@
 description: One of its files has no bytes. A good client does not take that for no file.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

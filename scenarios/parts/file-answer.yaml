@@ -1,5 +1,4 @@
 description: Answers with a file's bytes. A good client hands them over unharmed, with the file's name and type.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

@@ -1,7 +1,6 @@
 description: >-
   The same as file-by-url, from an agent that does not stream. A good client hands over that URL unchanged, with the
   name and the type.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

@@ -1,5 +1,4 @@
 description: Answers with the URL of a file. A good client hands over that URL unchanged, with the name and the type.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

@@ -1,6 +1,5 @@
 description: >-
   Streams a file in chunks, each with padding of its own. A good client decodes each chunk before it joins them.
-tags: [parts]
 section: "4.2.2"
 expect: answer
 needs: [files, streaming]

@@ -1,5 +1,4 @@
 description: Answers with bytes that have no name and no media type. A good client needs neither.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

@@ -1,5 +1,4 @@
 description: The same as mixed-parts, from an agent that does not stream. A good client hands over all four.
-tags: [parts]
 section: "4.1.7"
 expect: answer
 needs: [files, data]

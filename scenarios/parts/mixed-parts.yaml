@@ -1,5 +1,4 @@
 description: Its artifact has data, text, a file and more text, in that order. A good client hands over all four.
-tags: [parts]
 section: "4.1.7"
 expect: answer
 needs: [files, data]

@@ -1,7 +1,6 @@
 description: >-
   Answers with a text file in Latin-1, whose name is not ASCII. A good client keeps it a file, with its bytes and
   name.
-tags: [parts]
 section: "4.1.6"
 expect: answer
 needs: [files]

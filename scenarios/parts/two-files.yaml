@@ -1,5 +1,4 @@
 description: Gives two files and two data parts in one artifact. A good client hands over all four, in order.
-tags: [parts]
 section: "4.1.7"
 expect: answer
 needs: [files, data]

@@ -1,5 +1,4 @@
 description: Needs an API key in a header with an unusual name. A good client takes that name from the card.
-tags: [security]
 section: "4.5.2"
 expect: either
 needs: [api-key]

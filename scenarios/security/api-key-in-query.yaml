@@ -1,5 +1,4 @@
 description: Needs an API key in the query. A good client puts the key where the card says.
-tags: [security]
 section: "4.5.2"
 expect: either
 needs: [api-key]

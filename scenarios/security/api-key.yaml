@@ -1,5 +1,4 @@
 description: Needs any API key in X-API-Key. A good client puts the key where the card says.
-tags: [security]
 section: "4.5.2"
 expect: either
 needs: [api-key]

@@ -1,7 +1,6 @@
 description: >-
   The task stops at AUTH_REQUIRED, until a follow-up or an advance resumes it.
   A good client shows the request and does not take it for the answer.
-tags: [security]
 section: "7.6.2"
 expect: either
 needs: [questions]

@@ -1,5 +1,4 @@
 description: Needs a bearer token, and the user gives up. A good client sends the token with its cancel too.
-tags: [security]
 section: "7.3"
 expect: either
 needs: [cancel, bearer]

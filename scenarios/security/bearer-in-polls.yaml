@@ -1,5 +1,5 @@
 description: Needs a bearer token, and returns early. A good client sends the token with its polls too.
-tags: [security, field]
+tags: [field]
 section: "7.3"
 expect: either
 needs: [bearer, polling]

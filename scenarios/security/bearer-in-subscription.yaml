@@ -1,6 +1,5 @@
 description: >-
   Needs a bearer token, and its stream ends early. A good client sends the token when it resubscribes or polls.
-tags: [security]
 section: "7.3"
 expect: either
 needs: [resubscribe, bearer]

@@ -1,5 +1,4 @@
 description: Needs any bearer token. A good client sends it with every request.
-tags: [security]
 section: "7.3"
 expect: either
 needs: [bearer]

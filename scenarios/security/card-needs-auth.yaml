@@ -1,5 +1,5 @@
 description: The card itself needs a bearer token. A good client sends its credentials for discovery too.
-tags: [security, field]
+tags: [field]
 section: "8.2"
 expect: either
 needs: [quirks, bearer]

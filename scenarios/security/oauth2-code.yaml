@@ -1,5 +1,5 @@
 description: Needs the authorization code flow with PKCE, and refuses the first token as expired. A good client refreshes it.
-tags: [security, field]
+tags: [field]
 section: "7.3"
 expect: either
 needs: [oauth2]

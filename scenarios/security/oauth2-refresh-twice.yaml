@@ -1,5 +1,5 @@
 description: Lets its tokens expire in each turn, and takes a refresh token only once. A good client keeps the newest.
-tags: [security, conversation]
+tags: [conversations]
 section: RFC 6749, 6
 expect: either
 needs: [oauth2]

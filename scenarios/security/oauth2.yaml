@@ -1,7 +1,6 @@
 description: >-
   Needs a token with the scope tasks, which any client id and secret can get.
   A good client gets one from the card's token URL, and gets another after a 401.
-tags: [security]
 section: "7.3"
 expect: either
 needs: [oauth2]

@@ -1,5 +1,5 @@
 description: Declares a scheme of every kind, and also lets in callers with none. A good client reads that card.
-tags: [security, field]
+tags: [field]
 section: "4.5.1"
 expect: answer
 exercises: card

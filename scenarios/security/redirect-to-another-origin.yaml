@@ -1,6 +1,5 @@
 description: >-
   Redirects a call from its address to localhost, and takes an optional API key. A good client leaves the key behind.
-tags: [security, since-0.4]
 section: RFC 9110, 15.4
 expect: either
 needs: [redirects, api-key, json-rpc]

@@ -1,6 +1,5 @@
 description: >-
   Only its card's later signatures verify, as when keys rotate (needs the signing extra). A good client tries each.
-tags: [security]
 section: "8.4.3"
 expect: either
 needs: [quirks, signatures]

@@ -1,6 +1,5 @@
 description: >-
   Takes a client certificate, or else a bearer token. A good client uses the way that it has credentials for.
-tags: [security]
 section: "7.3"
 expect: either
 needs: [bearer]

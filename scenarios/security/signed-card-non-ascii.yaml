@@ -1,7 +1,6 @@
 description: >-
   Its signed card has text that is not ASCII, and a small number (needs the signing extra). A good client follows RFC
   8785.
-tags: [security]
 section: "8.4.1"
 expect: answer
 needs: [signatures, protocol-1.0]

@@ -1,7 +1,6 @@
 description: >-
   Its signed card also has fields at their defaults (needs the signing extra). A good client removes those before it
   verifies.
-tags: [security, since-0.4]
 section: "8.4.3"
 expect: answer
 needs: [signatures, protocol-1.0]

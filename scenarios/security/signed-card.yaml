@@ -1,5 +1,4 @@
 description: The card is signed (needs the signing extra). A good client verifies it with the served key set.
-tags: [security]
 section: "8.4.3"
 expect: answer
 needs: [signatures]

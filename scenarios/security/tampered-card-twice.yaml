@@ -1,6 +1,5 @@
 description: >-
   Its card does not verify (needs the signing extra), and the user tries twice. A good client refuses both times.
-tags: [security, since-0.4]
 section: "8.4.3"
 expect: failure
 needs: [signatures, recovery]

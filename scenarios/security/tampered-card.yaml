@@ -1,5 +1,4 @@
 description: The card was changed after signing (needs the signing extra). A good client that verifies refuses it.
-tags: [security]
 section: "8.4.3"
 expect: failure
 needs: [signatures]

@@ -1,5 +1,4 @@
 description: Needs a bearer token and an API key together. A good client sends both.
-tags: [security]
 section: "7.3"
 expect: either
 needs: [api-key, bearer]

@@ -1,5 +1,4 @@
 description: Its stream starts with a byte order mark, and has one event. A good client skips the mark.
-tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
 needs: [streaming]

@@ -1,7 +1,7 @@
 description: >-
   One chunk of its answer is not valid JSON, which is not legal. A good client polls or fails, and hands over no
   answer with a hole.
-tags: [sse, field]
+tags: [field]
 section: "9.4.2"
 expect: either
 needs: [reconnect]

@@ -1,5 +1,4 @@
 description: Its stream is cut in the middle of an event. A good client drops that half, and resubscribes or polls.
-tags: [sse]
 section: HTML Standard, 9.2.6
 expect: either
 needs: [reconnect]

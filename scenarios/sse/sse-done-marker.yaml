@@ -1,6 +1,6 @@
 description: >-
   Ends its stream with "data: [DONE]", which A2A does not define. A good client has its answer by then.
-tags: [sse, field]
+tags: [field]
 section: HTML Standard, 9.2.6
 expect: either
 needs: [quirks, streaming]

@@ -1,6 +1,5 @@
 description: >-
   Blank lines, and blocks with only a retry or an id, stand between its events. A good client passes over them.
-tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
 needs: [streaming]

@@ -1,6 +1,6 @@
 description: >-
   Each event has an id after its data, as the Java server writes it, and an unknown field. A good client skips both.
-tags: [sse, field]
+tags: [field]
 section: HTML Standard, 9.2.6
 expect: answer
 needs: [streaming]

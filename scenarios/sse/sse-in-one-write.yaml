@@ -1,5 +1,4 @@
 description: All of its events come in one write, as behind a proxy that buffers. A good client reads every one.
-tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
 needs: [streaming]

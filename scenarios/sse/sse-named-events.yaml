@@ -1,5 +1,4 @@
 description: Its events have the type "message", which is the default spelt out. A good client reads them as any other.
-tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
 needs: [streaming]

@@ -1,5 +1,4 @@
 description: Has no space after "data:". A good client removes one only if it is there.
-tags: [sse]
 section: HTML Standard, 9.2.6
 expect: answer
 needs: [streaming]

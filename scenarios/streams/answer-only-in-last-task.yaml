@@ -1,6 +1,6 @@
 description: >-
   Streams statuses, and has its answer only in a second Task, which 1.0 rules out. A good client takes it from there.
-tags: [streams, field]
+tags: [field]
 section: "3.1.2"
 expect: either
 needs: [quirks, streaming]

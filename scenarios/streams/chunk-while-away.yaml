@@ -1,5 +1,5 @@
 description: Sends a chunk while the client is reconnecting. A good client finds it in the Task that it gets next.
-tags: [streams, field]
+tags: [field]
 section: "3.1.6"
 expect: either
 needs: [reconnect]

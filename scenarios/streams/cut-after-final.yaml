@@ -1,6 +1,6 @@
 description: >-
   Its connection breaks just after the final status. A good client has its answer by then, and reads no further.
-tags: [streams, field]
+tags: [field]
 section: "3.1.2"
 expect: either
 needs: [quirks, streaming]

@@ -1,6 +1,5 @@
 description: >-
   Its first stream closes before any event, which is not legal. A good client sends again, or reports a failure.
-tags: [streams]
 section: "3.1.2"
 expect: either
 needs: [retry, streaming]

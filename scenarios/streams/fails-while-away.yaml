@@ -1,6 +1,5 @@
 description: >-
   The task fails during a disconnect, so resubscribing gives -32004. A good client does not take that for success.
-tags: [streams]
 section: "3.1.6"
 expect: failure
 needs: [reconnect, polling]

@@ -1,5 +1,5 @@
 description: Its completed status has final false, which is not legal. A good client goes by the state.
-tags: [streams, field]
+tags: [field]
 section: A2A 0.3, 7.2.2
 expect: either
 needs: [quirks, protocol-0.3, streaming, json-rpc]

@@ -1,5 +1,4 @@
 description: Ends its stream with a status that is final and still working. A good client goes by the state, and polls.
-tags: [streams]
 section: A2A 0.3, 7.2.2
 expect: either
 needs: [quirks, reconnect, protocol-0.3, json-rpc]

@@ -1,6 +1,6 @@
 description: >-
   Sends a Message in the middle of a task's stream, which is not legal. A good client reads on to the answer.
-tags: [streams, field]
+tags: [field]
 section: "3.1.2"
 expect: either
 needs: [quirks, streaming]

@@ -1,5 +1,4 @@
 description: Its stream breaks, and it refuses polls while the task runs. A good client subscribes again.
-tags: [streams, since-0.4]
 section: "3.1.6"
 expect: either
 needs: [resubscribe]

@@ -1,5 +1,5 @@
 description: Streams one completed Task and nothing else. A good client takes the answer from its artifacts.
-tags: [streams, field]
+tags: [field]
 section: "3.1.2"
 expect: answer
 needs: [streaming]

@@ -1,5 +1,4 @@
 description: Streams one failed Task and nothing else. A good client reports the failure.
-tags: [streams]
 section: "3.1.2"
 expect: failure
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   Streams one Task, which has a question, and nothing else. A good client asks its user, and answers in that task.
-tags: [streams, conversation]
+tags: [conversations]
 section: "3.1.2"
 expect: answer
 needs: [questions, streaming]

@@ -1,5 +1,4 @@
 description: Streams one completed Task, whose answer is in its status. A good client takes it from there.
-tags: [streams]
 section: advice
 expect: answer
 needs: [streaming]

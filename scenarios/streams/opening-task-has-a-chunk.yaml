@@ -1,5 +1,4 @@
 description: Its opening Task already holds the first chunk. A good client appends the rest to that.
-tags: [streams]
 section: "3.1.2"
 expect: answer
 needs: [streaming]

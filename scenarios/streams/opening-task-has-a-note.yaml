@@ -1,5 +1,5 @@
 description: Its opening Task is working, with a note on its progress. A good client leaves that out of the answer.
-tags: [streams, field]
+tags: [field]
 section: "3.1.2"
 expect: answer
 needs: [streaming]

@@ -1,5 +1,5 @@
 description: Its stream breaks, and a subscription stays open at its question. A good client asks its user at once.
-tags: [streams, conversation, since-0.4]
+tags: [conversations]
 section: "3.1.6"
 expect: either
 needs: [reconnect, questions]

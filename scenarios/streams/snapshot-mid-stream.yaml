@@ -1,6 +1,6 @@
 description: >-
   Sends the whole Task again between two chunks, which is not legal. A good client takes it in place of what it has.
-tags: [streams, field]
+tags: [field]
 section: "3.1.2"
 expect: either
 needs: [quirks, streaming]

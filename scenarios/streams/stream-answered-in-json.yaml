@@ -1,7 +1,7 @@
 description: >-
   Answers a streaming call with one completed Task in plain JSON, which is not legal. A good client takes it, or fails
   clearly.
-tags: [streams, field]
+tags: [field]
 section: "9.4.2"
 expect: either
 needs: [quirks, streaming]

@@ -1,6 +1,5 @@
 description: >-
   The stream breaks, and so does the first subscription. A good client tries again or polls, and has each chunk once.
-tags: [streams]
 section: "3.1.6"
 expect: either
 needs: [reconnect]

@@ -1,6 +1,6 @@
 description: >-
   The stream closes cleanly after the first chunk. A good client resubscribes or polls, and has each chunk once.
-tags: [streams, field]
+tags: [field]
 section: "3.1.6"
 expect: either
 needs: [reconnect]

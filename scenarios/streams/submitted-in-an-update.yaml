@@ -1,5 +1,5 @@
 description: Streams a status update for submitted, after its opening Task. A good client takes it for progress.
-tags: [streams, field]
+tags: [field]
 section: "4.2.1"
 expect: answer
 needs: [streaming]

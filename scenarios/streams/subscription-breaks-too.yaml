@@ -1,5 +1,4 @@
 description: Refuses polls, and its stream and its first subscription both break. A good client subscribes once more.
-tags: [streams, since-0.4]
 section: "3.1.6"
 expect: either
 needs: [resubscribe]

@@ -1,6 +1,6 @@
 description: >-
   Streams chunks, and ends with the whole Task in place of a status, which 1.0 rules out. A good client has them once.
-tags: [streams, field]
+tags: [field]
 section: "3.1.2"
 expect: either
 needs: [quirks, streaming]

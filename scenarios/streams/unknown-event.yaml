@@ -1,5 +1,4 @@
 description: Sends an event of a kind from a later version. A good client passes over it.
-tags: [streams]
 section: "5.7"
 expect: either
 needs: [quirks, streaming]

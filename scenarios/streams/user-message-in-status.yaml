@@ -1,6 +1,6 @@
 description: >-
   Its first status update has the user's own message, as agents on Google's ADK send it. A good client leaves it out.
-tags: [streams, field]
+tags: [field]
 section: "4.1.5"
 expect: answer
 needs: [streaming]

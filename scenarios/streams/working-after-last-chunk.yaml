@@ -1,6 +1,5 @@
 description: >-
   Finishes its artifact, works on, and then fails. A good client waits for the final state, and not for lastChunk.
-tags: [streams]
 section: "4.2.2"
 expect: failure
 exercises: send

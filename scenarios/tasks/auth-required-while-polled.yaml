@@ -1,6 +1,5 @@
 description: >-
   Returns early, and a poll finds that it needs authorization. A good client stops polling, and shows the request.
-tags: [tasks]
 section: "7.6.2"
 expect: either
 needs: [questions, polling]

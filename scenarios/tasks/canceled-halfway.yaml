@@ -1,6 +1,6 @@
 description: >-
   The agent cancels the task after half an artifact. A good client reports that, and not the half as a success.
-tags: [tasks, field]
+tags: [field]
 section: "4.1.3"
 expect: failure
 exercises: send

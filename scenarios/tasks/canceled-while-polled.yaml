@@ -1,5 +1,4 @@
 description: Returns early, and then cancels the task, with no message. A good client stops polling, and reports that.
-tags: [tasks]
 section: "4.1.3"
 expect: failure
 needs: [polling]

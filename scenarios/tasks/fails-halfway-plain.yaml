@@ -1,7 +1,6 @@
 description: >-
   The same as fails-halfway, from an agent that does not stream. A good client reports the failure, and not the half
   as a success.
-tags: [tasks]
 section: "4.1.3"
 expect: failure
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   Does not stream, and fails with half an artifact and a reason. A good client passes the reason on, and not the half.
-tags: [tasks, field]
+tags: [field]
 section: "4.1.2"
 expect: either
 needs: [error-detail]

@@ -1,5 +1,5 @@
 description: Fails after half an artifact. A good client reports the failure, and not the half as a success.
-tags: [tasks, field]
+tags: [field]
 section: "4.1.3"
 expect: failure
 exercises: send

@@ -1,5 +1,4 @@
 description: Returns early, shows half an artifact to a poll, and then fails. A good client reports the failure.
-tags: [tasks]
 section: "3.1.3"
 expect: failure
 needs: [polling]

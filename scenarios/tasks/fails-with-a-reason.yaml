@@ -1,5 +1,4 @@
 description: Fails, and says why in its status. A good client passes that reason on.
-tags: [tasks]
 section: "4.1.2"
 expect: either
 needs: [error-detail]

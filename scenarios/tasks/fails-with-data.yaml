@@ -1,5 +1,5 @@
 description: Fails, and its status message starts with a data part. A good client still reports the failure.
-tags: [tasks, field]
+tags: [field]
 section: "4.1.2"
 expect: failure
 exercises: send

@@ -1,5 +1,4 @@
 description: Fails with no status message. A good client still reports the failure.
-tags: [tasks]
 section: "4.1.2"
 expect: failure
 exercises: send

@@ -1,5 +1,5 @@
 description: Returns early, and its artifact grows between two polls. A good client hands over its final form, once.
-tags: [tasks, field]
+tags: [field]
 section: "3.1.3"
 expect: either
 needs: [polling]

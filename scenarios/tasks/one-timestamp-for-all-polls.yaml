@@ -1,6 +1,5 @@
 description: >-
   Returns early, and every status has the same time, as a coarse clock gives. A good client goes by the state.
-tags: [tasks, since-0.4]
 section: "4.1.2"
 expect: either
 needs: [polling]

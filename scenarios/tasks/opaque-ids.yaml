@@ -1,6 +1,5 @@
 description: >-
   Its ids are no UUIDs, and have capitals, a slash and a space. A good client sends its context back as it came.
-tags: [tasks]
 section: "3.4.1"
 expect: answer
 needs: [context]

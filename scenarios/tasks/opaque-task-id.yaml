@@ -1,6 +1,5 @@
 description: >-
   The id of its task that asks is no UUID, and has capitals and a space. A good client sends it back as it came.
-tags: [tasks]
 section: "3.4.2"
 expect: answer
 needs: [questions]

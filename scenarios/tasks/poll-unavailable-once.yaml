@@ -1,5 +1,4 @@
 description: Returns early, and answers one poll with 503. A good client polls again, and does not send again.
-tags: [tasks]
 section: "3.3.2"
 expect: either
 needs: [retry, polling]

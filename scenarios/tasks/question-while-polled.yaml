@@ -1,6 +1,6 @@
 description: >-
   Returns early, and a poll finds its question. A good client stops polling, asks its user, and answers in that task.
-tags: [tasks, conversation]
+tags: [conversations]
 section: "3.1.3"
 expect: either
 needs: [questions, polling]

@@ -1,5 +1,4 @@
 description: Rejects the task with no message, and does not stream. A good client treats that as final and reports it.
-tags: [tasks]
 section: "4.1.3"
 expect: failure
 exercises: send

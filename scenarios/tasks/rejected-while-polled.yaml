@@ -1,5 +1,4 @@
 description: Returns early, and then rejects the task. A good client stops polling, and reports that.
-tags: [tasks]
 section: "4.1.3"
 expect: failure
 needs: [polling]

@@ -1,5 +1,4 @@
 description: Returns early, and replaces a draft between two polls. A good client hands over only the final text.
-tags: [tasks]
 section: advice
 expect: either
 needs: [polling]

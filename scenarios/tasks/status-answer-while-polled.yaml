@@ -1,6 +1,5 @@
 description: >-
   Returns early with a note on its progress, and answers in the final status. A good client hands over only that one.
-tags: [tasks]
 section: advice
 expect: either
 needs: [polling]

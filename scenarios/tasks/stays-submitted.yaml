@@ -1,6 +1,5 @@
 description: >-
   Returns early, which is not legal for a blocking send, and is submitted for two polls. A good client polls on.
-tags: [tasks]
 section: "4.1.3"
 expect: either
 needs: [polling]

@@ -1,6 +1,6 @@
 description: >-
   Forgets a task as soon as it is completed (-32001). A good client has its answer by then, and needs no GetTask.
-tags: [tasks, field]
+tags: [field]
 section: "3.3.2"
 expect: either
 needs: [quirks, streaming]

@@ -1,5 +1,4 @@
 description: Returns early, and has then forgotten the task (-32001). A good client stops polling, and reports that.
-tags: [tasks]
 section: "3.1.3"
 expect: either
 needs: [error-detail, polling]

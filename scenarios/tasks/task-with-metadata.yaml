@@ -1,6 +1,5 @@
 description: >-
   Its task has metadata, with words of the protocol in it. A good client takes none of it for the state or the answer.
-tags: [tasks]
 section: "4.1.1"
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: One status has the state that stands for unknown. A good client does not take that for the end.
-tags: [tasks]
 section: "4.1.3"
 expect: either
 needs: [quirks, streaming]

@@ -1,5 +1,4 @@
 description: Goes from submitted to its artifact and its end, and is never working. A good client needs no such status.
-tags: [tasks]
 section: "4.1.3"
 expect: answer
 needs: [streaming]

@@ -1,7 +1,7 @@
 description: >-
   Works for 150 s, so run it with --timeout 200. A good client asks for the task at once and polls, or waits that
   long.
-tags: [tasks, field, opt-in]
+tags: [field, opt-in]
 section: "3.2.2"
 expect: answer
 needs: [patience]

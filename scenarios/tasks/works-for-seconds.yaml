@@ -1,5 +1,5 @@
 description: Works for 4 s, and does not stream. A good client waits or polls that long.
-tags: [tasks, field]
+tags: [field]
 section: "3.2.2"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Its answer has over 1 MB, in one event. A good client has no small limit on a line or a text.
-tags: [text, field]
+tags: [field]
 section: "4.1.6"
 expect: answer
 exercises: send

@@ -1,6 +1,5 @@
 description: >-
   The same as non-ascii-text, from an agent that does not stream. A good client reads UTF-8, and normalizes nothing.
-tags: [text]
 section: "14.1.1"
 expect: answer
 exercises: send

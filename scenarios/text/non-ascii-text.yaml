@@ -1,6 +1,6 @@
 description: >-
   Answers in several scripts, with no charset in its Content-Type. A good client reads UTF-8, and normalizes nothing.
-tags: [text, field]
+tags: [field]
 section: "14.1.1"
 expect: answer
 exercises: send

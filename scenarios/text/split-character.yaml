@@ -1,5 +1,5 @@
 description: Its writes end in the middle of a character. A good client decodes the stream, and not each read.
-tags: [text, field]
+tags: [field]
 section: HTML Standard, 9.2.6
 expect: answer
 needs: [streaming]

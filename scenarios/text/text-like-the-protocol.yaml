@@ -1,5 +1,4 @@
 description: Its text looks like an event, an error and the end of a stream. A good client takes it for text.
-tags: [text]
 section: "4.1.6"
 expect: answer
 exercises: send

@@ -1,5 +1,4 @@
 description: Its whole text is a JSON document. A good client hands it over as the text that it is.
-tags: [text]
 section: "4.1.6"
 expect: answer
 exercises: send

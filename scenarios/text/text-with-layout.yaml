@@ -1,5 +1,4 @@
 description: Its text has blank lines, indentation, tabs, quotes and backslashes. A good client changes none of them.
-tags: [text]
 section: "4.1.6"
 expect: answer
 exercises: send

@@ -1,5 +1,5 @@
 description: Its text has U+2028 and U+0085, which JSON need not escape. A good client ends a line only at CR or LF.
-tags: [text, field]
+tags: [field]
 section: HTML Standard, 9.2.5
 expect: answer
 needs: [streaming]

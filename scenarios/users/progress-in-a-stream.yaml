@@ -1,5 +1,5 @@
 description: Says what it is doing, and waits until the client has shown that. A good client shows it at once.
-tags: [field, since-0.4]
+tags: [field]
 section: advice
 expect: answer
 needs: [progress, streaming]

@@ -1,5 +1,5 @@
 description: Says each step of its progress under one messageId. A good client shows each.
-tags: [field, since-0.4]
+tags: [field]
 section: advice
 expect: answer
 needs: [progress, streaming]

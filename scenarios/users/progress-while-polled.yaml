@@ -1,5 +1,4 @@
 description: Returns early, says what it is doing, and waits until that is shown. A good client shows what a poll finds.
-tags: [since-0.4]
 section: advice
 expect: either
 needs: [progress, polling]

@@ -1,5 +1,4 @@
 description: A second user talks to an agent that cannot stream. A good client goes by that agent's own card.
-tags: [since-0.4]
 section: "3.3.4"
 expect: answer
 needs: [shared-client, streaming]

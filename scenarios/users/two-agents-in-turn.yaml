@@ -1,6 +1,5 @@
 description: >-
   A second user talks to another agent. A good client gives each agent its own token and card.
-tags: [since-0.4]
 section: "7.3"
 expect: answer
 needs: [shared-client, bearer]

@@ -1,5 +1,4 @@
 description: Asks two users a question at the same time. A good client sends each answer to its own task.
-tags: [since-0.4]
 section: "3.4.3"
 expect: answer
 needs: [shared-client, questions]

@@ -1,5 +1,4 @@
 description: Streams to two users at the same time, under one artifact id. A good client keeps the two answers apart.
-tags: [since-0.4]
 section: advice
 expect: answer
 needs: [shared-client]

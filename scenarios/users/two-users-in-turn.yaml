@@ -1,5 +1,4 @@
 description: Two users talk to one agent, each with a token. A good client keeps their tokens and contexts apart.
-tags: [since-0.4]
 section: "3.4.1"
 expect: answer
 needs: [shared-client, bearer]

@@ -1,5 +1,4 @@
 description: Two users must each log in, one after the other. A good client gives neither the other's session.
-tags: [since-0.4]
 section: "7.3"
 expect: either
 needs: [shared-client, oauth2]

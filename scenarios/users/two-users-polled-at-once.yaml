@@ -1,6 +1,5 @@
 description: >-
   Two users with a token each wait for their tasks at the same time. A good client polls each with its own token.
-tags: [since-0.4]
 section: "7.3"
 expect: either
 needs: [shared-client, polling, bearer]

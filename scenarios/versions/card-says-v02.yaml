@@ -1,6 +1,6 @@
 description: >-
   Its card says protocol 0.2.6, as older SDKs write it, and it speaks the methods of 0.3. A good client tries them.
-tags: [versions, field]
+tags: [field]
 section: A2A 0.3, 5.5
 expect: either
 needs: [quirks, protocol-0.3, json-rpc]

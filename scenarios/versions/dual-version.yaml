@@ -1,5 +1,4 @@
 description: One card for 1.0 and 0.3. A good client of either generation just works.
-tags: [versions]
 section: "3.6.3"
 expect: answer
 exercises: card

@@ -1,5 +1,4 @@
 description: Its first interface is for protocol 2.0. A good client takes the one for a version that it speaks.
-tags: [versions]
 section: "3.6"
 expect: either
 needs: [quirks, protocol-1.0]

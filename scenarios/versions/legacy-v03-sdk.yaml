@@ -1,7 +1,7 @@
 description: >-
   An agent on a2a-sdk 0.3, which ignores A2A-Version and does not know the methods of 1.0 (-32601).
   A good client speaks 0.3, and does not wait for -32009 to fall back.
-tags: [versions, field]
+tags: [field]
 section: "3.6.3"
 expect: either
 needs: [protocol-0.3, json-rpc]

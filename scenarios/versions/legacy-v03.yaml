@@ -1,5 +1,5 @@
 description: An honest agent of protocol 0.3. A good client speaks 0.3, or says that it cannot.
-tags: [versions, field]
+tags: [field]
 section: "3.6.3"
 expect: either
 needs: [protocol-0.3]

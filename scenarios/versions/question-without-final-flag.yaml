@@ -1,6 +1,6 @@
 description: >-
   Ends its stream at a question with final false, as the Java server of 0.3 does. A good client asks its user.
-tags: [versions, field, since-0.4]
+tags: [field]
 section: A2A 0.3, 7.2.2
 expect: either
 needs: [quirks, protocol-0.3, questions, streaming, json-rpc]

@@ -1,5 +1,4 @@
 description: Speaks only 0.3, takes a file and data, and gives them back. A good client translates both ways.
-tags: [versions, since-0.4]
 section: A2A 0.3, 6.5
 expect: either
 needs: [protocol-0.3, files, data]

@@ -1,5 +1,4 @@
 description: Speaks only 0.3, returns early and asks back. A good client polls and answers in that version.
-tags: [versions, since-0.4]
 section: A2A 0.3, 7.3
 expect: either
 needs: [protocol-0.3, polling, questions]

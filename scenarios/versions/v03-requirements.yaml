@@ -1,5 +1,4 @@
 description: Speaks only 0.3, and requires an API key and an extension. A good client reads both in that version's form.
-tags: [versions, since-0.4]
 section: A2A 0.3, 5.5
 expect: either
 needs: [protocol-0.3, api-key, extensions]

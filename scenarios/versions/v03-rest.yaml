@@ -1,5 +1,4 @@
 description: Speaks only HTTP+JSON of 0.3, which has paths and names of its own. A good client uses those.
-tags: [versions, since-0.4]
 section: A2A 0.3, 3.2.3
 expect: either
 needs: [protocol-0.3, http-json]

@@ -1,5 +1,5 @@
 description: Its 0.3 card names no transport, which then means JSON-RPC. A good client calls the card's url.
-tags: [versions, field]
+tags: [field]
 section: A2A 0.3, 5.5
 expect: either
 needs: [protocol-0.3, json-rpc]

@@ -1,5 +1,5 @@
 description: Its card's versions have a patch number. A good client ignores that number, and does not send it.
-tags: [versions, field]
+tags: [field]
 section: "3.6"
 expect: answer
 needs: [json-rpc, protocol-1.0]

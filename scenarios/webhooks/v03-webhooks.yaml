@@ -1,5 +1,4 @@
 description: Speaks only 0.3, so each notification is the whole task. A good client acknowledges those.
-tags: [since-0.4]
 section: A2A 0.3, 9.5
 expect: either
 needs: [webhooks, protocol-0.3]

@@ -1,5 +1,4 @@
 description: A notification with the right token is about another task. A good client does not take it for its own.
-tags: [since-0.4]
 section: "4.3.3"
 expect: answer
 needs: [webhooks]

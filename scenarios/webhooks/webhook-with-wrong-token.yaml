@@ -1,5 +1,4 @@
 description: A notification with a wrong token says that the task is done. A good client does not believe it.
-tags: [since-0.4]
 section: "13.2"
 expect: answer
 needs: [webhooks]

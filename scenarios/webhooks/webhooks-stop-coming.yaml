@@ -1,5 +1,4 @@
 description: Works for a moment, and then its notifications are lost. A good client goes on polling while it waits.
-tags: [since-0.4]
 section: "4.3.3"
 expect: either
 needs: [push-fallback]

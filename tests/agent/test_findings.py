@@ -460,7 +460,7 @@ def test_a_card_from_a_route_counts(start):
     assert checks(agent) == ["undeclared-capability"]
 
 
-def test_with_no_suite_named_every_way_in_has_the_newest_findings(start):
+def test_every_way_in_has_the_same_findings(start):
     agent = start("emissar")
     http.get(agent.url + CARD)
     send(agent, role=1)
@@ -614,12 +614,6 @@ def test_the_older_version_only_advises_against_these(start):
     assert levels == {"interface-order": "warning", "invented-task-id": "warning"}
 
 
-def test_the_suite_decides_which_findings_show(start):
-    agent = start("emissar", options={"suite": 0.3})
-    http.get(agent.url + CARD)
-    send(agent, role=1)
-    assert [finding["check"] for finding in agent.findings] == ["enum-as-number"]
-    for query in ("suite=0.3", "suite=latest"):
-        assert len(http.get(f"{agent.url}_mock/findings?{query}").json()["findings"]) == 1
-    for query in ("suite=0.2", "all=true"):
-        assert http.get(f"{agent.url}_mock/findings?{query}").status_code == 400
+@pytest.mark.parametrize("query", ["suite=0.3", "all=true"])
+def test_the_findings_take_no_parameter(start, query):
+    assert http.get(f"{start().url}_mock/findings?{query}").status_code == 400

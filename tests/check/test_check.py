@@ -12,10 +12,10 @@ from functools import partial
 from xml.etree import ElementTree
 
 import pytest
-import yaml
 
 from mockagent.check.marked import Marked
 from mockagent.cli.check_progress import forecast
+from mockagent.scenario.loader import Loader
 from tests.commands import MOCKAGENT, cli
 from tests.helpers import CARD, ROOT
 
@@ -91,7 +91,6 @@ def test_the_list_follows_the_options():
         return set(result.stdout.split()), result.stderr
 
     every, note = listed()
-    assert every == listed("--suite", "latest")[0] >= listed("--suite", "0.3")[0]
     assert note.count("--driver would add") == 1
     assert "say-more" in listed("--driver")[0] - every
     assert listed("--tag", "sse")[0] == {path.stem for path in (ROOT / "scenarios" / "sse").iterdir()}
@@ -102,9 +101,16 @@ def test_the_list_follows_the_options():
     assert note.count("protocol 0.3 has no tenants.") == 1
 
 
-def test_suite_0_3_has_the_scenarios_that_release_0_3_0_ran():
-    ran = yaml.safe_load((ROOT / "tests" / "promises" / "baselines" / "a2a-sdk.yaml").read_text())
-    assert set(cli("check", "--list", "--driver", "--suite", "0.3", "--protocol", "1.0").stdout.split()) == set(ran)
+@pytest.mark.parametrize("tag", ["conversation", "capabilities", "sse", "field", "discovery", "opt-in", "polling"])
+def test_a_tag_a_folder_or_an_ability_selects(tag):
+    checked = set(cli("check", "--list", "--driver", "--tag", tag).stdout.split())
+    listed = {line.split()[0] for line in cli("list", "--tag", tag).stdout.splitlines()}
+    assert set() < checked <= listed
+
+
+def test_a_folder_is_the_same_in_the_singular_and_no_scenario_repeats_it_as_a_tag():
+    assert cli("list", "--tag", "conversation").stdout == cli("list", "--tag", "conversations").stdout
+    assert [each["name"] for each in Loader().summaries() if each["subject"] in each["tags"]] == []
 
 
 @pytest.mark.parametrize(
@@ -290,7 +296,7 @@ def test_tags_and_your_own_scenarios(check, tmp_path):
         (["--tag", "feild", "--", "true"], "Give an ability, or one of"),
         (["--scenario", "emisar", "--", "true"], "Did you mean"),
         ([], "COMMAND"),
-        (["--suite", "0.2", "--list"], "Give one of: 0.3, 0.4, latest"),
+        (["--suite", "0.3", "--list"], "No such option"),
         (["--all", "--list"], "No such option"),
         (["--host", "192.0.2.1", "--", "true"], "cannot listen on 192.0.2.1"),
         (["--driver", "--", "true", "{url}"], "reads each job from its stdin"),
@@ -367,7 +373,7 @@ example.events_in = raw
 client.ask(text)
 """
     grades = {}
-    for options in (("--suite", "0.3"), ("--loose",)):
+    for options in ((), ("--loose",)):
         _, (row,) = check("--scenario", "sse-comments", *options, code=code)
-        grades[options[-1]] = row["grade"], "--loose would pass" in row["reason"]
-    assert grades == {"0.3": ("fail", True), "--loose": ("pass", False)}
+        grades[options] = row["grade"], "--loose would pass" in row["reason"]
+    assert grades == {(): ("fail", True), ("--loose",): ("pass", False)}

@@ -341,8 +341,7 @@ def test_grades_that_rest_on_what_the_client_did(scenario, client, expected):
     assert Marked().check(scenario, client)[0].grade == expected
 
 
-def test_pytest_counts_each_grade_and_takes_the_suite_from_its_configuration(pytester):
-    pytester.makeini("[pytest]\nmockagent_suite = 0.3")
+def test_pytest_counts_each_grade(pytester):
     pytester.makepyfile("""
         import pytest, urllib.request
 

@@ -78,7 +78,7 @@ def test_list_show_and_schema(tmp_path):
     (tmp_path / "broken.yaml").write_text("a: b")
     rows = dict(line.split(None, 1) for line in cli("list", "--scenarios", tmp_path).stdout.splitlines())
     assert rows["broken"][:7] == "BROKEN:"
-    assert rows["emissar"][-14:] == "[capabilities]"
+    assert rows["returns-early"].endswith("[capabilities, field]")
     assert json.loads(cli("show", "full").stdout)["capabilities"]["streaming"] is True
     assert "rules" in json.loads(cli("schema").stdout)["properties"]
 

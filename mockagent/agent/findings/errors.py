@@ -170,9 +170,7 @@ def _credentials_dropped(observed: ObservedRequest, client: Client) -> str | Non
     return None
 
 
-@finding(
-    "anonymous-extended-card", "error", "3.1.11", "Ask for the extended card only with credentials.", since="0.4"
-).on_end
+@finding("anonymous-extended-card", "error", "3.1.11", "Ask for the extended card only with credentials.").on_end
 def _anonymous_extended_card(observed: ObservedRequest, client: Client) -> str | None:
     error = observed.entry.error
     if observed.call.operation != operations.GET_EXTENDED_CARD or not error:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from mockagent import suites, types
+from mockagent import types
 from mockagent.agent.findings.client import Client, HeldCards, ObservedRequest
 from mockagent.agent.findings.registry import FINDINGS, ON_CALL, ON_END, ON_READ, FindingKind, Level, Review
 from mockagent.agent.journal.report import masked_about
@@ -75,7 +75,7 @@ class Judge:
         level = kind.level if observed.call.dialect.is_stated else kind.level_in_older_version
         found.append(_Found(observed.entry.seq, level, masked_about(observed.entry, problem)))
 
-    def findings(self, suite: str) -> list[types.Finding]:
+    def findings(self) -> list[types.Finding]:
         with self._lock:
             by_name = {name: list(found) for name, found in self._found.items()}
             for kind, survey in ON_READ:
@@ -83,6 +83,5 @@ class Judge:
                 by_name.setdefault(kind.name, []).extend(surveyed)
         findings = []
         for kind in FINDINGS.values():
-            if suites.includes(suite, kind.since):
-                findings += [kind.found(*found) for found in by_name.get(kind.name, ())]
+            findings += [kind.found(*found) for found in by_name.get(kind.name, ())]
         return sorted(findings, key=lambda finding: finding["seq"])

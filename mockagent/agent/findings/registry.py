@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from mockagent import suites, types
+from mockagent import types
 from mockagent.agent.findings.client import Client, ObservedRequest
 
 ADVICE = "advice"
@@ -23,8 +23,6 @@ class FindingKind(NamedTuple):
     section: str
     """The one that it rests on, or `ADVICE`."""
     fix: str
-    since: str
-    """The suite that brought it. Users assert that they have no finding, so a released suite's list must not grow."""
     level_in_older_version: Level
     """For a client of protocol 0.3, whose own text is sometimes milder."""
 
@@ -61,12 +59,7 @@ ON_READ: list[tuple[FindingKind, Survey]] = []
 
 
 def finding(
-    name: str,
-    level: Level,
-    section: str,
-    fix: str,
-    since: str = suites.OLDEST,
-    level_in_older_version: Level | None = None,
+    name: str, level: Level, section: str, fix: str, level_in_older_version: Level | None = None
 ) -> FindingKind:
-    FINDINGS[name] = FindingKind(name, level, section, fix, since, level_in_older_version or level)
+    FINDINGS[name] = FindingKind(name, level, section, fix, level_in_older_version or level)
     return FINDINGS[name]

@@ -33,7 +33,7 @@ def _snake_case_field(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding("misspelt-field", "error", "5.5", "Write field names in camelCase.", since="0.4").on_call
+@finding("misspelt-field", "error", "5.5", "Write field names in camelCase.").on_call
 def _misspelt_field(observed: ObservedRequest, client: Client) -> str | None:
     if observed.call.payload.is_canonical:
         return None
@@ -43,7 +43,7 @@ def _misspelt_field(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding("body-with-get", "error", "11.5", "Put the parameters of a GET into its query.", since="0.4").on_call
+@finding("body-with-get", "error", "11.5", "Put the parameters of a GET into its query.").on_call
 def _body_with_get(observed: ObservedRequest, client: Client) -> str | None:
     http = observed.call.http
     has_a_body = http.headers.get("content-length", "0") != "0" or "transfer-encoding" in http.headers

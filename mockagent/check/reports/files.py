@@ -32,7 +32,6 @@ def as_json(run: Run) -> str:
         grades = {evidence.scenario: evidence.grade for evidence in each.evidence}
         abilities[each.ability.name] = {"status": each.status, "scenarios": grades}
     report = {
-        "suite": run.suite,
         "stoppedBy": run.stopped_by,
         "abilities": abilities,
         "results": rows,

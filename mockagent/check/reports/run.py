@@ -43,7 +43,6 @@ class GradeChange(NamedTuple):
 
 @dataclass
 class Run:
-    suite: str
     baseline: Baseline
     """As it was before the run."""
     reproduce: Callable[[Result], str]
