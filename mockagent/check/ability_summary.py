@@ -1,4 +1,4 @@
-"""Summing a run up by ability: what the client has, what it lacks, and the `--require` that keeps it so."""
+"""Summing a run up by ability: what the client has, and what it lacks."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -66,14 +66,6 @@ def sum_up(results: Iterable[Evidence]) -> list[AbilityResult]:
                 evidence.append(each)
         summary.append(AbilityResult(ability, evidence))
     return summary
-
-
-def require_option(summary: list[AbilityResult]) -> str:
-    """The names for a `--require` that adds no failure to this run."""
-    working = [each.ability.name for each in summary if each.status == "works"]
-    # An ability brings those that it builds on, where only what fails already may fall short.
-    harmless = {each.ability.name for each in summary if {one.grade for one in each.evidence} <= {"pass", "fail"}}
-    return ",".join(name for name in working if harmless.issuperset(abilities.with_foundations([name])))
 
 
 def as_lines(summary: list[AbilityResult]) -> list[str]:

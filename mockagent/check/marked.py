@@ -62,7 +62,7 @@ class Marked(Struct, kw_only=True):
             raise NeedsConnectError("this scenario has turns, which only check_client(connect=...) can say")
         baseline = Baseline(Path(self.baseline) if self.baseline else None)
         required = abilities.required(self.require)
-        settings = Settings(self.loose, self.message, self.timeout, self.host, required)
+        settings = Settings(self.loose, self.message, self.timeout, self.host)
         if connect:
             result = run_trial(loader, reference, loaded, settings, partial(run_connect, connect))
         elif function:
@@ -70,6 +70,8 @@ class Marked(Struct, kw_only=True):
         if advice := advice_on_wrong_loop(result.reason):  # which must not pass for the client's clean failure
             raise MockAgentError(advice)
         objection = baseline.objection(result)
+        if result.grade != "pass" and required.intersection(result.needs[:1]):
+            objection = f"{result.needs[0]} is required"
         if objection is None:
             return result, None
         return result, f"{reference}: {objection}: {result.reason}\nfix: {result.fix}\n{details(result)}"

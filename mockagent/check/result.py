@@ -17,11 +17,9 @@ from mockagent.check.world import World
 from mockagent.masking import Masker
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps
-from mockagent.scenario import abilities
 
 _KEPT_CHARACTERS = 10_000
 _KEPT_ENTRIES = 200
-REQUIRED = "required-ability"
 _NO_RESULT = "no result"
 _LONGEST_IN_AN_ENTRY = 50_000
 
@@ -76,7 +74,6 @@ def result_of(world: World, job: RunFacts, verdict: Verdict, settings: Settings,
     short_of = ""
     if verdict.rule.grade != "pass" and job.needs:
         short_of = (usage.unused_needs(job) or job.needs)[0]
-    verdict = _under_require(verdict, job.needs, short_of, settings.required)
     facts = job.everyone[verdict.user]
     run = facts.client
     served = world.users[verdict.user][1]
@@ -123,19 +120,6 @@ def result_of(world: World, job: RunFacts, verdict: Verdict, settings: Settings,
         exchange=exchange,
         dropped=journal.dropped + len(entries) - len(kept),
     )
-
-
-def _under_require(verdict: Verdict, needs: list[str], short_of: str, required: frozenset[str]) -> Verdict:
-    """What falls short of a pass fails, if all that its scenario needs is required."""
-    is_required = required.issuperset(needs) if needs else abilities.ALL in required
-    if verdict.rule.grade in ("pass", "fail") or not is_required:
-        return verdict
-    cause = f"{short_of or 'every scenario'} is required, and it falls short"
-    fixes = [abilities.ABILITIES[short_of].does] if short_of else []
-    if not verdict.rule.fix.startswith(tuple(fixes)):
-        fixes.append(verdict.rule.fix)
-    rule = verdict.rule._replace(name=REQUIRED, grade="fail", cause=cause, fix=" ".join(fixes))
-    return verdict._replace(rule=rule, reason=f"{cause}. {verdict.reason[:1].upper()}{verdict.reason[1:]}")
 
 
 def _expected(facts: RunFacts, number: int) -> str:

@@ -13,7 +13,5 @@ class Settings(NamedTuple):
     message: str = DEFAULT_MESSAGE
     timeout: float = DEFAULT_SECONDS
     host: str = DEFAULT_HOST
-    required: frozenset[str] = frozenset()
-    """The abilities of `--require`, with all that they build on."""
     keeps_exchange: bool = True
     """Whether a result has its journal entries. Masking them is slow, so a run that shows none leaves them out."""

@@ -22,6 +22,7 @@ from mockagent.cli.check_options import CheckOptions, check_options
 from mockagent.cli.check_progress import with_progress
 from mockagent.cli.shared import BadInput, Signals, bad_input
 from mockagent.files import write_atomically
+from mockagent.scenario import abilities
 from mockagent.scenario.loader import Loaded
 
 _MOST_NAMES = 3
@@ -45,7 +46,7 @@ def command(**given: Any) -> None:
     with bad_input():
         loader = CheckLoader(options.scenarios, options.protocol)
         baseline = Baseline(options.baseline, may_be_absent=options.update_baseline)
-        run = Run(baseline, options.reproduce, options.update_baseline)
+        run = Run(baseline, options.reproduce, options.update_baseline, abilities.required(options.require))
         run.notes += baseline.typos([*loader.names(), *options.names])
         if options.only_list:
             _list(loader, options, run)

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from mockagent.agent.journal.report import printable
 from mockagent.check.clients.command import PLACEHOLDER
-from mockagent.check.result import REQUIRED, Result
+from mockagent.check.result import Result
 from mockagent.check.settings import DEFAULT_MESSAGE, DEFAULT_SECONDS, Settings
 from mockagent.cli.shared import F, option, scenarios_option
 from mockagent.masking import masked_command
@@ -95,9 +95,8 @@ class CheckOptions(Struct):
             raise click.UsageError("A driver gets no {url}, {message} or {token}. It reads each job from its stdin.")
 
     def settings(self, scenario_count: int) -> Settings:
-        required = abilities.required(self.require)
         shows_exchange = scenario_count == 1 or any((self.report, self.json_file, self.junit_file))
-        return Settings(self.is_loose, self.message, self.timeout, self.host, required, shows_exchange)
+        return Settings(self.is_loose, self.message, self.timeout, self.host, shows_exchange)
 
     @property
     def jobs(self) -> int:
@@ -113,8 +112,6 @@ class CheckOptions(Struct):
         words = ["mockagent", "check", "--scenario", result.scenario]
         if result.after and result.after != result.scenario:
             words[2:2] = ["--jobs", "1", "--scenario", result.after]
-        if result.rule == REQUIRED:
-            words += ["--require", ",".join(result.needs) or abilities.ALL]
         if self.is_driver:
             words.append("--driver")
         if self.is_loose:

@@ -45,8 +45,6 @@ class GradeSummary:
         for test, written in self._evidence.items():
             summary = ability_summary.sum_up(ability_summary.Evidence(*json.loads(each)) for each in sorted(written))
             if lines := ability_summary.as_lines(summary):
-                if names := ability_summary.require_option(summary):
-                    lines.append(f'To keep what works: require="{names}"')
                 terminalreporter.section(f"mockagent abilities: {test}", sep="-")
                 terminalreporter.write_line("\n".join(lines))
         counts = ", ".join(f"{count} {grade}" for grade, count in self._grades.most_common())

@@ -49,7 +49,7 @@ def test_the_example_client_passes_as_a_command_and_the_run_prints_a_few_lines(c
     result, rows = check("--tag", "capabilities", "--tag", "bindings")
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
     assert result.returncode == 0
-    assert result.stdout.splitlines()[-2] == f"{len(rows)} passed, 0 gave up, 0 failed"
+    assert result.stdout.splitlines()[-1] == f"{len(rows)} passed, 0 gave up, 0 failed"
     assert len((result.stdout + result.stderr).splitlines()) < 30
 
 

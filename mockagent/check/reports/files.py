@@ -102,7 +102,7 @@ def _abilities_in_markdown(run: Run) -> list[str]:
         return []
     table = "\n".join(["| Group | Ability | Status | Passed | To do |", "|---|---|---|---|---|", *rows])
     untested = ", ".join(f"`{each.ability.name}`" for each in run.abilities if each.status == "untested")
-    return ["### Abilities", table, untested and f"Untested: {untested}.", run.require_line and _code(run.require_line)]
+    return ["### Abilities", table, untested and f"Untested: {untested}."]
 
 
 def _failure_in_markdown(number: int, group: RuleGroup, run: Run) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mockagent.check.ability_summary import AbilityResult, require_option, sum_up
+from mockagent.check.ability_summary import AbilityResult, sum_up
 from mockagent.check.baseline import Baseline
 from mockagent.check.grading.verdict import GRADES
 from mockagent.check.result import Result
@@ -47,6 +47,7 @@ class Run:
     """As it was before the run."""
     reproduce: Callable[[Result], str]
     updates_baseline: bool = False
+    required: frozenset[str] = frozenset()
     results: list[Result] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     stopped_by: str | None = None
@@ -70,7 +71,7 @@ class Run:
 
     @property
     def has_failed(self) -> bool:
-        return bool(self.error or (self.objections and not self.updates_baseline))
+        return bool(self.error or self.unmet or (self.objections and not self.updates_baseline))
 
     @property
     def outcome(self) -> str:
@@ -109,9 +110,9 @@ class Run:
         return sum_up(result.evidence for result in self.results)
 
     @property
-    def require_line(self) -> str:
-        names = require_option(self.abilities)
-        return names and f"To keep what works: --require {names}"
+    def unmet(self) -> list[AbilityResult]:
+        """The required abilities that do not work."""
+        return [each for each in self.abilities if each.ability.name in self.required and each.status != "works"]
 
     @property
     def totals(self) -> str:

@@ -17,7 +17,8 @@ def table(run: Run) -> str:
     paragraphs.append(list(map(printable, as_lines(run.abilities))))
     if run.baseline.path:
         paragraphs.append(_changes(run))
-    paragraphs.append([*map(printable, run.notes), *filter(None, [run.error, run.totals, run.require_line])])
+    paragraphs.append([f"{each.ability.name} is required, and is {each.status}." for each in run.unmet])
+    paragraphs.append([*map(printable, run.notes), *filter(None, [run.error, run.totals])])
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
