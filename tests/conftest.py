@@ -1,9 +1,12 @@
 import gc
+import pkgutil
 from contextlib import AsyncExitStack
+from importlib import import_module
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import mockagent
 from tests import peers
 
 settings.register_profile(
@@ -14,6 +17,9 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
+    # pytest parses a module as it is imported. On CPython 3.11 that can fail while another thread parses too.
+    for module in pkgutil.walk_packages(mockagent.__path__, "mockagent."):
+        import_module(module.name)
     gc.freeze()  # what the imports have made need never be searched for garbage
 
 

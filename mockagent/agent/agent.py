@@ -1,6 +1,6 @@
 """One agent: its way in, and what a test can do to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from urllib.parse import quote as url_quote
 from weakref import WeakValueDictionary
 
@@ -10,7 +10,7 @@ from mockagent.agent.behaviour import Behaviour
 from mockagent.agent.call.call import Base, Call
 from mockagent.agent.call.waiter import PeerConnection
 from mockagent.agent.dependencies import Dependencies
-from mockagent.agent.findings import ObservedRequest
+from mockagent.agent.findings import Client
 from mockagent.agent.handlers import AnsweringFunction, Page
 from mockagent.agent.journal.journal import Journal
 from mockagent.agent.journal.log import AgentLog
@@ -128,9 +128,10 @@ class Agent:
     def card_was_listed(self) -> None:
         self._state.judge.card_was_listed()
 
-    def observe_requests(self, observer: Callable[[ObservedRequest], None]) -> None:
+    @property
+    def client(self) -> Client:
         """Until the next reset."""
-        self._state.judge.observer = observer
+        return self._state.judge.client
 
     # Its life
 

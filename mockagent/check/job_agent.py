@@ -6,7 +6,6 @@ from collections import deque
 from mockagent.agent.agent import Agent
 from mockagent.agent.auth.tokens import Grant
 from mockagent.check import marks
-from mockagent.check.grading.observations import RunObservations
 from mockagent.check.loader import CheckLoader
 from mockagent.scenario.loader import Loaded
 from mockagent.server.options import Options
@@ -15,6 +14,8 @@ from mockagent.webhooks.guard import LOOPBACK, PRIVATE, is_loopback
 
 _used_origins: deque[str] = deque(maxlen=5000)
 """A client may cache by origin, so none is used twice. The bound is far above a run, and far below the free ports."""
+_MOST_REQUESTS = 10_000
+"""That a grade reads."""
 _BASE_PATH = "teams/birds/"
 
 
@@ -35,8 +36,8 @@ class JobAgent:
         self.scenario = self.agent.behaviour.scenario
         self.subject = loaded.subject
         self._reference = reference
-        self.seen = RunObservations(self.scenario.exercises)
-        self.agent.observe_requests(self.seen.see)
+        self.seen = self.agent.client
+        self.seen.keep_history(_MOST_REQUESTS)
 
     def new_token(self) -> str:
         return _token_for(self.agent, marks.new_mark(self._reference))

@@ -13,6 +13,7 @@ from mockagent.agent.findings import ObservedRequest, leaks
 from mockagent.agent.findings.client import BoundedDict
 from mockagent.agent.findings.registry import FindingKind
 from mockagent.check.grading.facts import RunFacts
+from mockagent.check.grading.sends import sends_in
 from mockagent.protocol import operations
 from mockagent.protocol.jsontext import as_object, loads
 
@@ -83,9 +84,9 @@ def _access_tokens_of(run: RunFacts) -> Iterator[str]:
 
 
 def _first_sent(token: str, run: RunFacts) -> bool:
-    with_it = (send for send in run.seen.sends if token in send.observed.call.http.headers.get("authorization", ""))
-    first = next(with_it, None)
-    return any(send is first for send in run.sends)
+    sends = [send.observed for send in sends_in(run.seen.requests)]
+    first = next((each for each in sends if token in each.call.http.headers.get("authorization", "")), None)
+    return any(send.observed is first for send in run.sends)
 
 
 def _leaks_in(run: RunFacts, job: object) -> Iterator[tuple[ObservedRequest, FindingKind, str]]:

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 
 from mockagent import realtime
+from mockagent.agent.findings import Client
 from mockagent.check.grading.facts import RunFacts
 from mockagent.check.grading.rules import grade
+from mockagent.check.grading.sends import sends_in
 from mockagent.check.job import ClientRun, Job
 from mockagent.check.loader import CheckLoader
 from mockagent.check.result import Result, result_of
 from mockagent.check.settings import Settings
 from mockagent.check.world import World
-from mockagent.protocol import dialects
+from mockagent.protocol import dialects, operations
 from mockagent.scenario.loader import Loaded
 
 RunClient = Callable[[Job, float], ClientRun]
@@ -46,7 +48,12 @@ def _may_speak_only_older(facts: RunFacts) -> bool:
     """Whether it failed at an agent of the current version alone, and never stated a version itself."""
     offers_older = dialects.UNSTATED.version in facts.scenario.versions
     has_failed = any(turn.failure for turn in facts.turns)
-    return has_failed and facts.seen.was_contacted and not facts.seen.stated_a_version and not offers_older
+    return has_failed and bool(facts.seen.requests) and not _stated_a_version(facts.seen) and not offers_older
+
+
+def _stated_a_version(seen: Client) -> bool:
+    calls = [each.call for each in seen.requests if each.call.operation != operations.WEBHOOK]
+    return any(call.dialect.is_stated and (call.binding or call.stated_version) for call in calls)
 
 
 def _offer_both_versions(
@@ -56,7 +63,9 @@ def _offer_both_versions(
     with World(loader, reference, loader.as_written.load(_BOTH_VERSIONS), settings, slowness=1) as world:
         facts.client.breakdown = run_client(world.job, settings.timeout).breakdown
         seen = world.agents[0].seen
-        facts.speaks_only_older = any(send.was_accepted for send in seen.sends) and not seen.stated_a_version
+        facts.speaks_only_older = any(send.was_accepted for send in sends_in(seen.requests)) and not _stated_a_version(
+            seen
+        )
 
 
 def _was_late_for_a_cancel(facts: RunFacts, began_millis: int) -> bool:

@@ -10,6 +10,7 @@ from mockagent.agent.tasks.content import parts_of
 from mockagent.check import leaks, marks
 from mockagent.check.grading.conversation import divide, speaker_of
 from mockagent.check.grading.facts import RunFacts
+from mockagent.check.grading.sends import sends_in
 from mockagent.check.job import ClientRun, Job, JobTurn, TurnResult, User
 from mockagent.check.job_agent import JobAgent
 from mockagent.check.loader import CheckLoader
@@ -37,7 +38,7 @@ class World(ExitStack):
             self.close()
             raise
         scenario = self.agents[0].scenario
-        self._unblocker = Unblocker(scenario, [(each.agent, each.seen) for each in self.agents])
+        self._unblocker = Unblocker(scenario, [each.agent for each in self.agents])
         first, *others = [user for user, _ in self.users]
         self.job = Job(first, others, scenario.together, self._unblocker.note_progress, self._could_lead_to)
 
@@ -52,6 +53,7 @@ class World(ExitStack):
         self._add_user(first, first.scenario.turns)
         for other in first.scenario.others:
             agent = start(loader.as_written.load_switch(other.agent, loaded)) if other.agent else first
+            agent.seen.is_several_users = agent is first
             self._add_user(agent, other.turns)
 
     def _add_user(self, agent: JobAgent, written: list[TurnContent] | None) -> None:
@@ -68,12 +70,10 @@ class World(ExitStack):
         return marks.other_owner(text, [agent.mark for agent in self.agents])
 
     def _could_lead_to(self, result: str) -> bool:
-        return self.agents[0].seen.was_contacted and self._other_job_in(result) is None
+        return bool(self.agents[0].seen.requests) and self._other_job_in(result) is None
 
     def facts(self, run: ClientRun) -> RunFacts:
         """Those of the first user, which lead to the others'."""
-        for agent in self.agents:
-            agent.seen.finish()
         unserved: list[list[TurnResult]] = [[] for _ in self.job.others[len(run.others) :]]
         everyone = []
         for number, turns in enumerate([run.turns, *run.others, *unserved]):
@@ -86,11 +86,9 @@ class World(ExitStack):
     def _facts_of_user(self, number: int, run: ClientRun) -> RunFacts:
         user, served = self.users[number]
         at_this_agent = [each for each, agent in self.users if agent is served]
-        sends = [send for send in served.seen.sends if speaker_of(send.message, at_this_agent) is user]
+        sends = [send for send in sends_in(served.seen.requests) if speaker_of(send.message, at_this_agent) is user]
         turns = user.turns[:1] if run.chooses_its_message else user.turns
         findings = served.agent.findings()
-        if len(at_this_agent) > 1 or served.scenario.discovery.sign:  # each user fetches it, or it was refused
-            findings = [each for each in findings if each["check"] != "card-not-revalidated"]
         failures = served.agent.log.failures
         return RunFacts(
             scenario=served.scenario,

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from mockagent.agent.call.call import Base, Call, HttpFields
+from mockagent.agent.findings import Client, ObservedRequest
 from mockagent.check.grading import error_words
 from mockagent.check.grading.conversation import SeenTurn
 from mockagent.check.grading.facts import RunFacts
-from mockagent.check.grading.observations import RunObservations
 from mockagent.check.grading.rules import RULES, grade
 from mockagent.check.job import Breakdown, ClientRun, JobTurn, TurnResult
 from mockagent.protocol import states
@@ -16,9 +16,8 @@ from mockagent.protocol.model import Artifact, Part, Task, TaskStatus
 from mockagent.scenario.loader import Loader
 
 _HTTP = HttpFields(method="GET", path="/card", base=Base("http://a/", "a", 80), headers={}, query={})
-CARD_FETCH = SimpleNamespace(
-    call=Call(http=_HTTP, caller=None), entry=SimpleNamespace(seq=1, operation="GetAgentCard"), document=None
-)
+_ENTRY = SimpleNamespace(seq=1, operation="GetAgentCard", error=None, status=200, results=[])
+CARD_FETCH = ObservedRequest(Call(http=_HTTP, caller=None), _ENTRY, held=None, card_mark=0)
 PNG = Part(raw=b"1", filename="a.png", media_type="image/png")
 
 
@@ -32,15 +31,16 @@ def mistake(check):
 
 
 def facts(result, *tasks, contacted=True, met_point=True, findings=(), **keys):
-    seen = RunObservations(None)
+    seen = Client(10, is_after_reset=False)
     seen.requests = [CARD_FETCH] if contacted else []
-    seen.met_point = met_point
     if isinstance(result, Breakdown):
         client = ClientRun(breakdown=result)
     else:
         client = ClientRun(turns=[TurnResult(**result)] if result else [])
     turns = [SeenTurn(JobTurn("Hello"), tasks=list(tasks))]
-    return RunFacts(Loader().load({"name": "a", **keys}).scenario, client, seen, turns, list(findings))
+    run = RunFacts(Loader().load({"name": "a", **keys}).scenario, client, seen, turns, list(findings))
+    run.met_point = met_point
+    return run
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ than a miss, so each check keeps quiet when it cannot be sure, and after a fault
 """
 
 from mockagent.agent.findings import choices, errors, leaks, spelling, warnings  # noqa: F401 (they register checks)
-from mockagent.agent.findings.client import ObservedRequest
+from mockagent.agent.findings.client import Client, ObservedRequest
 from mockagent.agent.findings.judge import Judge
 from mockagent.agent.findings.registry import FINDINGS
 
-__all__ = ["FINDINGS", "Judge", "ObservedRequest"]
+__all__ = ["FINDINGS", "Client", "Judge", "ObservedRequest"]

@@ -1,4 +1,7 @@
-"""The agent from the client's side: what it asked, which cards it holds, and what it was shown."""
+"""The agent from the client's side: what it asked, which cards it holds, and what it was shown.
+
+This is the one model of the client. The findings read it, and so do the rules of `mockagent check`.
+"""
 
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -15,7 +18,7 @@ from mockagent.protocol import errors, media, operations, requests, states
 from mockagent.protocol.any_card import understand
 from mockagent.protocol.http import Document
 from mockagent.protocol.jsontext import Json, as_object, dumps, loads
-from mockagent.protocol.model import Event, Message, Task, TaskPage
+from mockagent.protocol.model import Event, Message, Task, TaskPage, TaskStatus
 from mockagent.scenario.effects import Misleads
 
 K = TypeVar("K", bound=Hashable)
@@ -173,8 +176,10 @@ class KnownTask(Struct, gc=False):
     """Whether the client has named it in a request."""
     is_own: bool = False
     """Whether the client has sent it a message."""
-    is_attended: bool = False
-    """Whether the client has given it a webhook, or asked to cancel it."""
+    has_webhook: bool = False
+    was_asked_to_cancel: bool = False
+    statuses: list[tuple[int, TaskStatus]] | None = None
+    """Each change of status that the client was shown, with its request's number. Only a history has them."""
     open_calls: int = 0
     """How many requests about it are open now."""
     was_passed_by: bool = False
@@ -204,6 +209,10 @@ class Client:
     """A model of what the client can know. The judge changes it, under its lock."""
 
     def __init__(self, most: int, is_after_reset: bool) -> None:
+        self.requests: list[ObservedRequest] = []
+        """The first ones, if it keeps a history."""
+        self._most_requests = 0
+        self.is_several_users = False
         self.held: HeldCards | None = None
         self.has_asked_for_card = False
         self.has_called = False
@@ -220,6 +229,18 @@ class Client:
         self.notes: BoundedDict[Hashable, Any] = BoundedDict(most)
         """What a check must remember. A key starts with the check's name."""
 
+    def keep_history(self, most_requests: int) -> None:
+        """For a grade, which is given afterwards. A full journal loses none of it."""
+        self._most_requests = most_requests
+
+    def began(self, observed: ObservedRequest) -> None:
+        if len(self.requests) < self._most_requests:
+            self.requests.append(observed)
+
+    def task(self, task_id: str) -> KnownTask:
+        """What it knows of a task, which may be nothing."""
+        return self.tasks.get(task_id) or KnownTask()
+
     def is_first(self, key: Hashable) -> bool:
         """For a finding that is worth making only once."""
         if key in self.notes:
@@ -227,7 +248,7 @@ class Client:
         self.notes.put(key, True)
         return True
 
-    def _task(self, task_id: str) -> KnownTask:
+    def _learn_of(self, task_id: str) -> KnownTask:
         task = self.tasks.get(task_id)
         if task is None:
             task = KnownTask()
@@ -240,10 +261,11 @@ class Client:
         entry = observed.entry
         if named := self.tasks.get(call.task_id or ""):
             named.is_named = True
+            named.was_asked_to_cancel |= call.operation == operations.CANCEL
         if call.message:
             self._note_message_to_waiting_task(observed, call.message)
         if not observed.ended_millis and entry.task_id:
-            task = self._task(entry.task_id)
+            task = self._learn_of(entry.task_id)
             task.open_calls += 1
             observed.attends = task
 
@@ -273,7 +295,7 @@ class Client:
             observed.attends.open_calls -= 1
         if call.binding and entry.task_id:
             if not entry.error or entry.task_id in self.tasks:
-                self._worked_on(observed, self._task(entry.task_id))
+                self._worked_on(observed, self._learn_of(entry.task_id))
         if call.operation == operations.GET_CARD:
             self.has_asked_for_card = True
         if observed.result is not None:
@@ -289,8 +311,8 @@ class Client:
             task.bypassed_by = 0
         if call.message is not None:
             task.is_own = True
-        if cancels or _gives_webhook(observed):
-            task.is_attended = True
+        if _gives_webhook(observed):
+            task.has_webhook = True
 
     def shown(self, observed: ObservedRequest, result: requests.Result) -> None:
         if Misleads.ALTERED in observed.misled:
@@ -299,26 +321,28 @@ class Client:
         if isinstance(result, Event):
             self._shown_event(observed, result)
         elif isinstance(result, Task):
-            self._shown_state(observed, result.id, result.context_id, result.status.state)
+            self._shown_status(observed, result.id, result.context_id, result.status)
         elif isinstance(result, TaskPage):
             for task in result.tasks:
-                self._shown_state(observed, task.id, task.context_id, task.status.state)
+                self._shown_status(observed, task.id, task.context_id, task.status)
 
     def _shown_event(self, observed: ObservedRequest, event: Event) -> None:
         if task := event.task:
-            self._shown_state(observed, task.id, task.context_id, task.status.state)
+            self._shown_status(observed, task.id, task.context_id, task.status)
         elif update := event.status_update:
-            self._shown_state(observed, update.task_id, update.context_id, update.status.state)
+            self._shown_status(observed, update.task_id, update.context_id, update.status)
         elif event.message:
             self.contexts.put(event.message.context_id, None)
 
-    def _shown_state(self, observed: ObservedRequest, task_id: str, context_id: str, state: str) -> None:
-        task = self._task(task_id)
+    def _shown_status(self, observed: ObservedRequest, task_id: str, context_id: str, status: TaskStatus) -> None:
+        task = self._learn_of(task_id)
+        if self._most_requests:
+            _add_to_statuses(task, observed.entry.seq, status)
         task.seq = observed.entry.seq
-        if _may_have_missed(observed, state):
+        if _may_have_missed(observed, status.state):
             task.state = None
         else:
-            task.state = state
+            task.state = status.state
         if task.first_shown_millis is None:
             task.first_shown_millis = observed.ended_millis or observed.shown_millis
             self.contexts.put(context_id, None)
@@ -343,6 +367,13 @@ class Client:
             self.held = HeldCards(document.body, extended=None, fetch=None)
         elif operation == operations.GET_EXTENDED_CARD and response and held:
             self.held = HeldCards(held.public, bytes(response), held.fetch)
+
+
+def _add_to_statuses(task: KnownTask, seq: int, status: TaskStatus) -> None:
+    if not task.statuses:
+        task.statuses = [(seq, status)]
+    elif task.statuses[-1][1] != status:
+        task.statuses.append((seq, status))
 
 
 def _gives_webhook(observed: ObservedRequest) -> bool:

@@ -1,7 +1,7 @@
 """Reviewing requests, and keeping what they find."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mockagent import types
@@ -20,49 +20,47 @@ class _Found(NamedTuple):
 
 class Judge:
     def __init__(self, limits: Limits, is_after_reset: bool) -> None:
-        self.observer: Callable[[ObservedRequest], None] | None = None
-        """Is shown each exchange that is reviewed."""
         self.dropped = 0
         """The findings that were only counted, because their kind had reached the limit."""
         self._most = limits.findings
-        self._client = Client(limits.tasks, is_after_reset)
+        self.client = Client(limits.tasks, is_after_reset)
         self._found: dict[str, list[_Found]] = {}
         self._lock = threading.Lock()
 
     @property
     def held(self) -> HeldCards | None:
-        return self._client.held
+        return self.client.held
 
     def review(self, observed: ObservedRequest) -> None:
         """When the exchange enters the journal, and again when it ends if that is later."""
         with self._lock:
+            if not observed.is_reviewed:
+                self.client.began(observed)
             if observed.call.binding and not observed.is_reviewed:
                 self._run(ON_CALL, observed)
-                self._client.called(observed)
+                self.client.called(observed)
             observed.is_reviewed = True
             if observed.ended_millis:
                 self._run(ON_END, observed)
-                self._client.ended(observed)
-            if self.observer:
-                self.observer(observed)
+                self.client.ended(observed)
 
     def card_was_listed(self) -> None:
         """The client may have taken the card from the registry."""
-        self._client.has_asked_for_card = True
+        self.client.has_asked_for_card = True
 
     def allow_contexts(self, context_ids: Iterable[str]) -> None:
         """Those of the scenario's own tasks, which a client may know without being told."""
         with self._lock:
             for context_id in context_ids:
-                self._client.contexts.put(context_id, None)
+                self.client.contexts.put(context_id, None)
 
     def show(self, observed: ObservedRequest, event: Event) -> None:
         """An event is about to leave on a stream."""
         with self._lock:
-            self._client.shown(observed, event)
+            self.client.shown(observed, event)
 
     def _run(self, reviews: list[tuple[FindingKind, Review]], observed: ObservedRequest) -> None:
-        client = self._client
+        client = self.client
         for kind, review in reviews:
             if problem := review(observed, client):
                 self._keep(kind, observed, problem)
@@ -79,7 +77,7 @@ class Judge:
         with self._lock:
             by_name = {name: list(found) for name, found in self._found.items()}
             for kind, survey in ON_READ:
-                surveyed = [_Found(seq, kind.level, problem) for seq, problem in survey(self._client)]
+                surveyed = [_Found(seq, kind.level, problem) for seq, problem in survey(self.client)]
                 by_name.setdefault(kind.name, []).extend(surveyed)
         findings = []
         for kind in FINDINGS.values():

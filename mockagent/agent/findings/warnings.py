@@ -59,6 +59,8 @@ def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | No
         return None
     if http.method != "GET" or observed.document.card != held.public:
         return None
+    if client.is_several_users or any(card.get("signatures") for card in held.cards):
+        return None  # each user may fetch it, and a client that has refused a card keeps no copy
     is_same_client = http.path == held.fetch.path and http.headers.get("user-agent") == held.fetch.user_agent
     is_conditional = "if-none-match" in http.headers or "if-modified-since" in http.headers
     if not is_same_client or is_conditional or client.was_misled:
@@ -106,7 +108,7 @@ def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
     for task_id, task in client.tasks.items():
         if not task.state or task.state in states.SETTLED:
             continue
-        is_followed = task.is_attended or task.open_calls
+        is_followed = task.has_webhook or task.was_asked_to_cancel or task.open_calls
         if task.is_own and not is_followed:
             yield task.seq, f"The last that the client saw of task {task_id} is {states.short(task.state)}."
 

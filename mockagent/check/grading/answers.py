@@ -1,14 +1,15 @@
 """What the agent's answer is (section 3.7), and how a client's can differ from it."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from mockagent.agent.findings import ObservedRequest
 from mockagent.check.grading.conversation import SeenTurn
-from mockagent.check.grading.observations import RunObservations
 from mockagent.check.grading.verdict import Difference
-from mockagent.protocol import states
-from mockagent.protocol.model import Artifact, Event, Part, Task, add_chunk
+from mockagent.protocol import operations, states
+from mockagent.protocol.model import Artifact, Event, Part, Task, TaskPage, add_chunk
 from mockagent.scenario.effects import Misleads
 
 
@@ -65,14 +66,45 @@ def without_earlier(answer: AgentAnswer, earlier_texts: list[str]) -> AgentAnswe
     return answer._replace(blocks=blocks)
 
 
-def as_downloaded(answer: AgentAnswer, seen: RunObservations) -> AgentAnswer:
+def as_downloaded(answer: AgentAnswer, requests: list[ObservedRequest]) -> AgentAnswer:
     """A client may fetch a file that came as a URL, and hand over its bytes."""
 
     def downloaded(part: Part) -> Part:
-        content = part.url and seen.download_of(part.url)
+        content = part.url and _download_of(part.url, requests)
         return replace(part, url=None, raw=content) if isinstance(content, bytes) else part
 
     return answer._replace(blocks=[[downloaded(part) for part in parts] for parts in answer.blocks])
+
+
+def _download_of(url: str, requests: list[ObservedRequest]) -> bytes | None:
+    """What the client got, if it fetched this URL from the agent."""
+    for each in requests:
+        http = each.call.http
+        if each.document and url.partition("?")[0] == http.base.url + http.path.lstrip("/"):
+            return each.document.body
+    return None
+
+
+IsSeparate = Callable[[Part], bool]
+"""Whether the client ever got this part in one list with the part before it, and not only as an appended chunk."""
+
+
+def separate_parts(requests: list[ObservedRequest]) -> IsSeparate:
+    if any(each.call.operation == operations.WEBHOOK for each in requests):
+        return lambda part: True
+    # A task, its events and its snapshots share their parts, so a part is known by its identity.
+    artifacts = [artifact for each in requests for artifact in _artifacts_shown_by(each)]
+    separate = {id(part) for artifact in artifacts for part in artifact.parts[1:]}
+    return lambda part: id(part) in separate
+
+
+def _artifacts_shown_by(observed: ObservedRequest) -> list[Artifact]:
+    events = observed.entry.results
+    tasks = [event.task for event in events if event.task]
+    if isinstance(observed.result, TaskPage):
+        tasks += observed.result.tasks
+    in_updates = [event.artifact_update.artifact for event in events if event.artifact_update]
+    return in_updates + [artifact for task in tasks for artifact in task.artifacts or ()]
 
 
 def answers_as_streamed(turn: SeenTurn, earlier: list[SeenTurn]) -> list[AgentAnswer]:

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from mockagent.check.grading import exact, loose, parts
-from mockagent.check.grading.answers import AgentAnswer, Mismatch, status_parts, text_of
+from mockagent.check.grading.answers import AgentAnswer, IsSeparate, Mismatch, status_parts, text_of
 from mockagent.check.grading.conversation import SeenTurn
-from mockagent.check.grading.observations import RunObservations
 from mockagent.check.job import TurnResult
 from mockagent.protocol.model import Task
 
@@ -25,12 +24,12 @@ class Comparison(NamedTuple):
 
 
 def compare(
-    result: TurnResult, answer: AgentAnswer, turn: SeenTurn, seen: RunObservations, is_loose: bool
+    result: TurnResult, answer: AgentAnswer, turn: SeenTurn, is_separate: IsSeparate, is_loose: bool
 ) -> Comparison:
     if is_loose:
         mismatch = loose.mismatch(result.text, answer, turn.asked.text)
     else:
-        mismatch = _exact_mismatch(result.text, answer, turn, seen)
+        mismatch = _exact_mismatch(result.text, answer, turn, is_separate)
     if mismatch and mismatch.kind == "lost" and answer.is_of_status and not result.text.strip():
         mismatch = mismatch._replace(kind="status-lost")
     once = loose.squeezed(answer.text)
@@ -41,9 +40,9 @@ def compare(
     )
 
 
-def _exact_mismatch(text: str, answer: AgentAnswer, turn: SeenTurn, seen: RunObservations) -> Mismatch | None:
+def _exact_mismatch(text: str, answer: AgentAnswer, turn: SeenTurn, is_separate: IsSeparate) -> Mismatch | None:
     if answer.is_of_artifacts:
-        mismatch = exact.mismatch(text, answer, seen.showed_as_separate)
+        mismatch = exact.mismatch(text, answer, is_separate)
     else:
         mismatch = exact.mismatch(text, answer, lambda part: True)
     if mismatch and mismatch.kind == "added" and loose.mismatch(text, answer, turn.asked.text) is None:

@@ -5,7 +5,8 @@ import math
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mockagent.check.grading.observations import RunObservations, SeenSend
+from mockagent.agent.findings import Client
+from mockagent.check.grading.sends import SeenSend
 from mockagent.check.job import JobTurn, User
 from mockagent.protocol import states
 from mockagent.protocol.model import Message, Task
@@ -80,7 +81,7 @@ def speaker_of(message: Message, users: list[User]) -> User:
     return max(users, key=end_of_its_words) if len(users) > 1 else users[0]
 
 
-def divide(turns: list[JobTurn], sends: list[SeenSend], seen: RunObservations, tasks: list[Task]) -> list[SeenTurn]:
+def divide(turns: list[JobTurn], sends: list[SeenSend], seen: Client, tasks: list[Task]) -> list[SeenTurn]:
     facts = [SeenTurn(turn) for turn in turns]
     current = 0
     for send in sends:
@@ -111,12 +112,12 @@ def _starts_next_turn(send: SeenSend, current: SeenTurn, following: JobTurn) -> 
     return has_following_text or not has_current_text
 
 
-def _before_later_turns(task: Task, later: list[SeenTurn], seen: RunObservations) -> Task:
+def _before_later_turns(task: Task, later: list[SeenTurn], seen: Client) -> Task:
     """A task that a later turn went on with had the status that the client was last shown before that."""
     resumed_at = math.inf
     for turn in later:
         resumed_at = min([resumed_at, *(send.seq for send in turn.sends if send.task_id == task.id)])
-    shown = [status for seq, status in seen.statuses.get(task.id, ()) if seq < resumed_at]
+    shown = [status for seq, status in seen.task(task.id).statuses or () if seq < resumed_at]
     if resumed_at == math.inf or not shown:
         return task
     # A stream that stays open at a question also shows what came after the answer.

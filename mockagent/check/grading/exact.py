@@ -5,16 +5,12 @@ that reached the client only as appended updates form one run, and every other p
 """
 
 from collections import Counter
-from collections.abc import Callable
 
-from mockagent.check.grading.answers import AgentAnswer, Mismatch, MismatchKind
+from mockagent.check.grading.answers import AgentAnswer, IsSeparate, Mismatch, MismatchKind
 from mockagent.check.grading.loose import squeezed
 from mockagent.check.grading.verdict import Difference
 from mockagent.check.text import common_length
 from mockagent.protocol.model import Part
-
-IsSeparate = Callable[[Part], bool]
-"""Whether a part of an artifact starts a run."""
 
 
 def mismatch(text: str, answer: AgentAnswer, is_separate: IsSeparate) -> Mismatch | None:

@@ -4,25 +4,42 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from mockagent import types
-from mockagent.check.grading import comparison, error_words
+from mockagent.agent.card.signing import KEY_SET_PATH
+from mockagent.agent.findings import Client, ObservedRequest
+from mockagent.check.grading import comparison, error_words, exercises
 from mockagent.check.grading.answers import (
     AgentAnswer,
     Mismatch,
     answers_as_streamed,
     answers_of,
     as_downloaded,
+    separate_parts,
     without_earlier,
 )
 from mockagent.check.grading.comparison import Comparison
 from mockagent.check.grading.conversation import SeenTurn
-from mockagent.check.grading.observations import Pauses, RunObservations, SeenSend
+from mockagent.check.grading.sends import SeenSend
 from mockagent.check.job import ClientRun, TurnResult
 from mockagent.protocol import states
 from mockagent.protocol.model import Part
 from mockagent.scenario import abilities, values
+from mockagent.scenario.effects import Misleads
 from mockagent.scenario.schema import Scenario
 
 _NO_STATE = ("", "unknown", "unspecified", "task_state_unspecified")
+
+
+@dataclass
+class Pauses:
+    """What happened while a job's tasks stood still."""
+
+    showed_progress: bool = False
+    timely_progress: list[str] = field(default_factory=list)
+    """What the client showed before its task ended."""
+    users_overlapped: bool = False
+    """Whether every user's task was under way at one moment."""
+    was_approved: bool = False
+    cut_a_stream: bool = False
 
 
 @dataclass
@@ -32,7 +49,8 @@ class RunFacts:
     scenario: Scenario
     """Of this user's agent."""
     client: ClientRun
-    seen: RunObservations
+    seen: Client
+    """The client, as this user's agent knows it."""
     seen_turns: list[SeenTurn]
     """One for each turn of the job."""
     findings: list[types.Finding]
@@ -65,6 +83,18 @@ class RunFacts:
         version = ["protocol-1.0"] if self.first.speaks_only_older else []
         return abilities.with_foundations([*version, *self.first.scenario.needs])
 
+    @cached_property
+    def met_point(self) -> bool:
+        points = self.scenario.exercises
+        if points is None:
+            return bool(self.seen.requests)
+        return any(exercises.meets(point, each) for each in self.seen.requests for point in points)
+
+    @property
+    def failed_requests(self) -> list[ObservedRequest]:
+        """Those that got an error or an HTTP failure."""
+        return [each for each in self.seen.requests if _has_failed(each)]
+
     @property
     def sends(self) -> list[SeenSend]:
         return [send for turn in self.seen_turns for send in turn.sends]
@@ -93,17 +123,26 @@ class RunFacts:
             takes_anything = scenario.actual.input_modes == ["*/*"]
             return takes_anything or (scenario.expect == "failure" and bool(scenario.exercises))
         if finding["check"] == "missing-extension":  # section 3.3.4
-            refused = [each.entry.seq for each in self.seen.failed if each.entry.error]
+            refused = [each.entry.seq for each in self.failed_requests if each.entry.error]
             # A client that has had a message accepted knows the extension, and has no excuse from then on.
-            accepted = [send.seq for send in self.seen.sends if send.was_accepted]
+            accepted = [send.seq for send in self.sends if send.was_accepted]
             return finding["seq"] in refused and all(seq > finding["seq"] for seq in accepted)
         return False
+
+    @property
+    def fetched_keys(self) -> bool:
+        return any(each.call.http.path == KEY_SET_PATH for each in self.seen.requests)
 
     @property
     def has_a_bad_signature(self) -> bool:
         """A client need not verify cards, but one that does must refuse this one."""
         scenario = self.scenario
         return scenario.expect == "failure" and bool(scenario.exercises and scenario.discovery.sign)
+
+
+def _has_failed(observed: ObservedRequest) -> bool:
+    entry = observed.entry
+    return bool(entry.error) or (entry.status or 0) >= 400 or Misleads.REPLACED in observed.misled
 
 
 @dataclass
@@ -170,14 +209,14 @@ class TurnFacts:
         if claimed in states.SETTLED:
             return True
         # A running task may have moved on since the client last heard of it.
-        shown = [status.state for task in self.agent.tasks for _, status in self.run.seen.statuses.get(task.id, ())]
+        shown = [status.state for task in self.agent.tasks for _, status in self.run.seen.task(task.id).statuses or ()]
         return claimed not in shown
 
     # A turn ends in one of three ways: the user gave up, the client failed, or it reported success
 
     @property
     def asked_to_cancel(self) -> bool:
-        return any(task.id in self.run.seen.asked_to_cancel for task in self.agent.tasks)
+        return any(self.run.seen.task(task.id).was_asked_to_cancel for task in self.agent.tasks)
 
     @cached_property
     def user_gave_up(self) -> bool:
@@ -187,7 +226,7 @@ class TurnFacts:
             return False
         if agent.task is None:
             return not agent.sends
-        if agent.task.id in self.run.seen.asked_to_cancel:
+        if self.run.seen.task(agent.task.id).was_asked_to_cancel:
             return agent.state != states.COMPLETED or self.result.error is not None
         return agent.state not in states.SETTLED
 
@@ -220,7 +259,7 @@ class TurnFacts:
     def has_failed_unduly(self) -> bool:
         """Whether it failed, other than with the failure that this turn is there to bring about."""
         is_due = self.expect == "failure" or self.names_the_cause
-        has_come_that_far = self.run.seen.met_point or not self.is_last_asked
+        has_come_that_far = self.run.met_point or not self.is_last_asked
         return bool(self.failure) and not (is_due and has_come_that_far)
 
     @property
@@ -236,7 +275,10 @@ class TurnFacts:
         if not self.reports_success:
             return None
         run = self.run
-        compared = [comparison.compare(self.result, each, self.agent, run.seen, run.is_loose) for each in self.answers]
+        is_separate = separate_parts(run.seen.requests)
+        compared = [
+            comparison.compare(self.result, each, self.agent, is_separate, run.is_loose) for each in self.answers
+        ]
         return min(compared, key=lambda each: each.badness, default=None)
 
     @cached_property
@@ -252,7 +294,7 @@ class TurnFacts:
         if beside_questions:
             answers += [without_earlier(answer, beside_questions) for answer in answers]
         with_urls = [answer for answer in answers if any(part.url for part in answer.other_parts)]
-        return answers + [as_downloaded(answer, run.seen) for answer in with_urls]
+        return answers + [as_downloaded(answer, run.seen.requests) for answer in with_urls]
 
     @property
     def has_the_answer(self) -> bool:
@@ -268,7 +310,7 @@ class TurnFacts:
             return False
         if not self.is_last_answered:
             return True
-        if self.is_last_asked and not self.run.seen.met_point:
+        if self.is_last_asked and not self.run.met_point:
             return False
         return bool(self.claimed_state) or comparison.shows_question(self.result.text, task)
 

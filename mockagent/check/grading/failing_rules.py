@@ -7,7 +7,6 @@ from mockagent.agent.findings.registry import ADVICE
 from mockagent.check.grading import error_words, exercises, forgeries, parts, usage
 from mockagent.check.grading.answers import answers_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
-from mockagent.check.grading.observations import LAST_CALLS_KEPT
 from mockagent.check.grading.rule_list import Applies, RuleList
 from mockagent.check.grading.verdict import (
     AS_DESCRIBED,
@@ -20,6 +19,7 @@ from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import dumps
 
 RULES = RuleList()
+LAST_CALLS_KEPT = 3
 
 # There is no result to grade
 
@@ -74,7 +74,7 @@ def _leak(run: RunFacts) -> Applies:
     "refused-finding", "fail", "the finding's", "the agent refused a request with a mistake", "The finding's."
 )
 def _refused_finding(run: RunFacts) -> Applies:
-    refused = {each.entry.seq for each in run.seen.failed}
+    refused = {each.entry.seq for each in run.failed_requests}
     if any(each["seq"] in refused for each in run.mistakes):
         return Proof(finding=run.mistakes[0])
     return None
@@ -207,7 +207,7 @@ def _wrong_state(turn: TurnFacts) -> Applies:
 )
 def _never_called(turn: TurnFacts) -> Applies:
     """A client that cannot send data or files may say so at once."""
-    return not turn.run.seen.was_contacted and not turn.agent.asked.parts and turn.failure
+    return not turn.run.seen.requests and not turn.agent.asked.parts and turn.failure
 
 
 @RULES.of_turn(
@@ -219,11 +219,11 @@ def _never_called(turn: TurnFacts) -> Applies:
 )
 def _failed_too_early(turn: TurnFacts) -> Applies:
     needed_the_point = turn.is_last_asked or turn.expect == "answer"
-    seen = turn.run.seen
-    if not turn.failure or not needed_the_point or seen.met_point or usage.unused_needs(turn.run):
+    if not turn.failure or not needed_the_point or turn.run.met_point or usage.unused_needs(turn.run):
         return None
-    if seen.unknown_paths:
-        return f"The agent has nothing at {' or '.join(seen.unknown_paths)}. {turn.failure:.200}"
+    unknown = [each.entry for each in turn.run.seen.requests if each.refusal == errors.METHOD_NOT_FOUND.name]
+    if paths := [f"{entry.method} {entry.path}" for entry in unknown if not entry.binding][-3:]:
+        return f"The agent has nothing at {' or '.join(paths)}. {turn.failure:.200}"
     return f"{turn.failure.rstrip('.'):.200}. {exercises.in_words(turn.run.scenario)}"
 
 
@@ -249,7 +249,8 @@ def _state_shown(observed: ObservedRequest) -> str | None:
 def _last_calls_before_giving_up(turn: TurnFacts) -> list[ObservedRequest]:
     """A client need not poll, retry or read what is not legal. Its last calls show whether it had got past all that."""
     has_a_task = turn.agent.task and turn.agent.asked.cancel_after is None
-    return list(turn.run.seen.last_calls) if has_a_task and turn.gave_up_with_an_error else []
+    calls = [each for each in turn.run.seen.requests if each.call.binding and each.call.operation != operations.CANCEL]
+    return calls[-LAST_CALLS_KEPT:] if has_a_task and turn.gave_up_with_an_error else []
 
 
 @RULES.of_turn(
@@ -307,7 +308,7 @@ def _wrong_error_code(turn: TurnFacts) -> Applies:
     code = str(turn.result.code)
     if turn.result.error is None or not re.fullmatch(r"-?\d+", code):
         return None
-    given = dict.fromkeys(each for failed in turn.run.seen.failed for each in error_words.codes_of(failed))
+    given = dict.fromkeys(each for failed in turn.run.failed_requests for each in error_words.codes_of(failed))
     if code in given:
         return None
     hint = '"code" is for the agent\'s own, and may be left out'
@@ -326,7 +327,7 @@ def _wrong_error_code(turn: TurnFacts) -> Applies:
 )
 def _bad_signature_trusted(turn: TurnFacts) -> Applies:
     run = turn.run
-    return turn.is_last_asked and turn.has_the_answer and run.has_a_bad_signature and run.seen.fetched_keys
+    return turn.is_last_asked and turn.has_the_answer and run.has_a_bad_signature and run.fetched_keys
 
 
 @RULES.of_turn(
@@ -362,7 +363,7 @@ def _false_success(turn: TurnFacts) -> Applies:
         return _real_state_in_words(turn)
     if turn.expect != "failure":
         return None
-    is_excused = turn.has_the_answer and (turn.run.has_a_bad_signature or not turn.run.seen.met_point)
+    is_excused = turn.has_the_answer and (turn.run.has_a_bad_signature or not turn.run.met_point)
     if is_excused:
         return None
     return "The card did not verify" if turn.run.has_a_bad_signature else "There was no answer to get"

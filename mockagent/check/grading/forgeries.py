@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from mockagent.agent.findings import Client
 from mockagent.agent.journal.entry import JournalEntry
-from mockagent.check.grading.observations import RunObservations
 from mockagent.protocol import operations
 from mockagent.protocol.jsontext import loads
 from mockagent.protocol.model import Task
 from mockagent.scenario.effects import Misleads
 
 
-def forged_texts(seen: RunObservations, tasks: list[Task]) -> Iterator[tuple[JournalEntry, str]]:
+def forged_texts(seen: Client, tasks: list[Task]) -> Iterator[tuple[JournalEntry, str]]:
     """Each that a receiver could have told from a real one, with its delivery. No real task has it."""
     for observed in seen.requests:
         entry = observed.entry

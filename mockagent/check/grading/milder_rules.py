@@ -57,7 +57,7 @@ def _parts_not_shown(run: RunFacts) -> Applies:
 )
 def _cancel_not_sent(turn: TurnFacts) -> Applies:
     task = turn.agent.task
-    return bool(turn.user_gave_up and task and task.id not in turn.run.seen.asked_to_cancel)
+    return bool(turn.user_gave_up and task and not turn.run.seen.task(task.id).was_asked_to_cancel)
 
 
 @RULES.of_run(
@@ -142,7 +142,7 @@ def _returned_while_running(turn: TurnFacts) -> Applies:
     "Pass on the agent's message or code in your own error.",
 )
 def _cause_not_passed_on(turn: TurnFacts) -> Applies:
-    if turn.names_the_cause is not False or not turn.run.seen.met_point:
+    if turn.names_the_cause is not False or not turn.run.met_point:
         return None
     choices = " or ".join(f'"{words}"' for words in turn.run.scenario.error_mentions or ())
     return f"It lacks {choices}: {turn.failure}"
@@ -214,8 +214,8 @@ def _retried_too_soon(run: RunFacts) -> Applies:
 def _progress_lost(run: RunFacts) -> Applies:
     if "progress" not in run.needs or not run.pauses.showed_progress:
         return None
-    for shown in run.seen.statuses.values():
-        for _, status in shown:
+    for task in run.seen.tasks.values():
+        for _, status in task.statuses or ():
             said = text_of(status.message.parts) if status.message and status.state == states.WORKING else ""
             if said and not any(said in each for each in run.pauses.timely_progress):
                 return f"The task said {quote(said)}"
@@ -272,7 +272,7 @@ def _ability_not_used(run: RunFacts) -> Applies:
 @RULES.of_run("point-not-met", "untested", OF_THE_SCENARIO, "it never did what the scenario is about", AS_DESCRIBED)
 def _point_not_met(run: RunFacts) -> Applies:
     """An agent that only another user talks to has no point of its own here."""
-    return run.user == 0 and not run.seen.met_point and exercises.in_words(run.scenario)
+    return run.user == 0 and not run.met_point and exercises.in_words(run.scenario)
 
 
 @RULES.of_run(
@@ -283,7 +283,7 @@ def _point_not_met(run: RunFacts) -> Applies:
     "Fetch the key set, and verify the card's signature.",
 )
 def _signature_not_checked(run: RunFacts) -> Applies:
-    return run.has_a_bad_signature and not run.seen.fetched_keys
+    return run.has_a_bad_signature and not run.fetched_keys
 
 
 # The client did well

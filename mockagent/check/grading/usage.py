@@ -5,6 +5,7 @@ from typing import Any
 
 from mockagent.agent.call.call import Call
 from mockagent.check.grading.facts import RunFacts
+from mockagent.check.grading.sends import sends_in
 from mockagent.protocol import card as fields
 from mockagent.protocol import operations, wire
 from mockagent.protocol.jsontext import as_object
@@ -56,7 +57,7 @@ def _gives_a_webhook(call: Call) -> bool:
 
 
 def _fetched_the_card_again(run: RunFacts) -> bool:
-    first_send = min((send.seq for send in run.seen.sends), default=None)
+    first_send = min((send.seq for send in sends_in(run.seen.requests)), default=None)
     fetches = [each.entry.seq for each in run.seen.requests if each.call.operation == operations.GET_CARD]
     return first_send is not None and any(seq > first_send for seq in fetches)
 
@@ -120,5 +121,5 @@ _TESTS: dict[str, Test] = {
     "bearer": _sent_a_bearer_token,
     "api-key": _sent_an_api_key,
     "oauth2": _called(operations.GET_TOKEN),
-    "signatures": lambda run: run.seen.fetched_keys,
+    "signatures": lambda run: run.fetched_keys,
 }
