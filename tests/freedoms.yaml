@@ -192,7 +192,7 @@
 - source: "4.4.6"
   freedom: A card lists several interfaces, of any binding and version
   covers: [AgentCard.supportedInterfaces]
-  scenarios: [unknown-binding-first, later-version-first, version-with-patch-number, two-rpc-urls, rest-stream, rest-plain]
+  scenarios: [rpc-only, v1-only, v03-only, unknown-binding-first, later-version-first, version-with-patch-number, two-rpc-urls, rest-stream, rest-plain]
 - source: "4.4.6"
   freedom: An interface has a tenant
   covers: [AgentInterface.tenant]
@@ -389,7 +389,7 @@
   scenarios: [webhook-with-wrong-token, webhook-without-token, webhook-for-another-task]
 - source: "4.1.4"
   freedom: An agent depends on a message's metadata, whole numbers or indentation
-  scenarios: [user-sends-metadata, metadata-with-an-answer, user-sends-integers, user-sends-indented-text]
+  scenarios: [user-sends-metadata, metadata-only-once, metadata-with-an-answer, user-sends-integers, user-sends-indented-text]
 - source: "3.4.3"
   freedom: A task has artifacts from before its question
   scenarios: [artifact-kept-over-a-question]
@@ -427,5 +427,5 @@
   freedom: An agent of 0.3 has parts, questions, requirements or HTTP+JSON
   scenarios: [v03-parts, v03-question-while-polled, v03-rest, v03-requirements, question-without-final-flag]
 - source: "4.3.3"
-  freedom: A notification is lost after a while, or is the whole task as in 0.3
-  scenarios: [webhooks-stop-coming, v03-webhooks]
+  freedom: Notifications come, are lost after a while, or are the whole task as in 0.3
+  scenarios: [webhooks-on-offer, webhooks-stop-coming, v03-webhooks]

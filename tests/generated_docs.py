@@ -44,10 +44,9 @@ def requirements():
 
 def rules():
     rows = []
-    for rule, *_ in RULES:
-        rows.append(
-            [f"`{rule.name}`", f"`{rule.grade}`", rule.section, rule.cause[0].upper() + rule.cause[1:], rule.fix]
-        )
+    for rule in RULES:
+        grade = "[by blame](#who-is-to-blame)" if rule.grade == "by-blame" else f"`{rule.grade}`"
+        rows.append([f"`{rule.name}`", grade, rule.section, rule.cause[0].upper() + rule.cause[1:], rule.fix])
     return table("The rules", ["Rule", "Grade", "Section", "What happened", "Fix"], rows)
 
 

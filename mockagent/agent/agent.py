@@ -101,6 +101,9 @@ class Agent:
     def advance(self, task_id: str) -> Task:
         return self._state.tasks.advance(task_id)
 
+    def run_to_a_pause(self, task_id: str) -> None:
+        self._state.tasks.run_to_a_pause(task_id)
+
     def advance_time(self, seconds: float) -> None:
         self.clock.advance(seconds)
         self._state.wake_all()

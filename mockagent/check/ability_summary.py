@@ -7,36 +7,41 @@ from mockagent.scenario import abilities
 from mockagent.scenario.abilities import ABILITIES, Ability
 
 Status = Literal["works", "partly", "absent", "untested"]
+NONE_RAN = "none of its scenarios ran"
 _MOST_NAMES = 3
+_LONGEST_ERROR = 100
+
+
+class Standing(NamedTuple):
+    """What an ability's probe has shown."""
+
+    status: Status
+    why: str = ""
+    """The client's own error, if it had one, or what was in the way."""
 
 
 class Evidence(NamedTuple):
-    """What one scenario's result says about abilities."""
+    """What one scenario's result says about abilities. It is about the first of its needs."""
 
     scenario: str
     grade: str
     needs: list[str]
-    short_of: str
-    """The need that any grade but `pass` counts against."""
-    was_passed_over: bool
-    """Whether the driver left out the part of the job that would have shown it."""
+    lacks: list[str]
+    is_passed_over: bool
+    standings: dict[str, Standing]
 
 
 class AbilityResult(NamedTuple):
     ability: Ability
+    status: Status
+    why: str
+    """Of one that is absent or untested."""
     evidence: list[Evidence]
+    """The scenarios about it whose other needs the client has, and that the driver did not pass over."""
 
     @property
     def missed(self) -> list[str]:
         return [each.scenario for each in self.evidence if each.grade != "pass"]
-
-    @property
-    def status(self) -> Status:
-        if all(each.was_passed_over for each in self.evidence):
-            return "untested"
-        if not self.missed:
-            return "works"
-        return "absent" if len(self.missed) == len(self.evidence) else "partly"
 
     @property
     def score(self) -> str:
@@ -50,41 +55,75 @@ class AbilityResult(NamedTuple):
         if self.status == "partly":
             more = ", ..." if len(self.missed) > _MOST_NAMES else ""
             return f"not {', '.join(self.missed[:_MOST_NAMES])}{more}"
-        return self.ability.does if self.status == "absent" else ""
+        return self.why or (self.ability.does if self.status == "absent" else "")
+
+    @property
+    def shortcoming(self) -> str:
+        """For an ability that is required, and does not work."""
+        required = f"{self.ability.name} is required"
+        if self.status == "untested":
+            return f"{required}, and nothing could show it: {self.why}."
+        if self.status == "partly":
+            return f"{required}, and works only partly: {self.remark}"
+        return f"{required}, and is absent. {self.ability.does} {self.why}".rstrip()
 
 
-def sum_up(results: Iterable[Evidence]) -> list[AbilityResult]:
-    """Each ability, over the scenarios whose other needs the client has shown."""
+def sum_up(results: Iterable[Evidence], was_stopped: bool = False) -> list[AbilityResult]:
     everything = list(results)
-    shown = {need for each in everything if each.grade == "pass" for need in each.needs}
+    standings = {name: Standing(*standing) for each in everything for name, standing in each.standings.items()}
+    lacking = {name for name, standing in standings.items() if standing.status != "works"}
     summary = []
     for name, ability in ABILITIES.items():
-        evidence = []
-        for each in everything:
-            is_about_it = name in each.needs if each.grade == "pass" else each.short_of == name
-            if is_about_it and set(each.needs) <= shown | {name}:
-                evidence.append(each)
-        summary.append(AbilityResult(ability, evidence))
+        about_it = [each for each in everything if each.needs[:1] == [name]]
+        counted = [each for each in about_it if _counts(each, lacking)]
+        status, why = _standing_of(standings.get(name), counted) if about_it else Standing("untested", NONE_RAN)
+        if was_stopped and status in ("works", "untested"):
+            status, why = "untested", "the run was stopped"
+        summary.append(AbilityResult(ability, status, why, counted))
     return summary
 
 
+def _counts(evidence: Evidence, lacking: set[str]) -> bool:
+    own, *others = evidence.needs
+    lacks_another = lacking.intersection(others) or set(evidence.lacks) - {own}
+    return evidence.grade == "pass" or not (evidence.is_passed_over or lacks_another)
+
+
+def _standing_of(probe: Standing | None, counted: list[Evidence]) -> Standing:
+    """`probe` is None if that did not run."""
+    passed = [each for each in counted if each.grade == "pass"]
+    if probe and probe.status != "works":
+        return probe
+    if not counted:
+        return Standing("untested", "its scenarios take what the client lacks, or the driver passes over")
+    if not probe and not passed:
+        return Standing("untested", "its probe was not selected")
+    return Standing("works" if len(passed) == len(counted) else "partly")
+
+
 def as_lines(summary: list[AbilityResult]) -> list[str]:
-    """A row for each fallback, and for any other ability that falls short."""
+    """A row for each fallback, and for any other ability that falls short. One that no scenario was about has none."""
     rows: dict[str, list[str]] = {}
-    folded: dict[str, list[str]] = {"works": [], "untested": []}
+    working = []
+    untested: dict[str, list[str]] = {}
     for each in summary:
-        is_a_working_fallback = each.status == "works" and each.ability.group == abilities.FALLBACKS
-        if each.status in folded and not is_a_working_fallback:
-            folded[each.status].append(each.ability.name)
-        else:
-            row = f"  {each.ability.name:17} {each.status:7} {each.score:>9}  {each.remark}"
-            rows.setdefault(each.ability.group, []).append(row.rstrip())
-    if not rows and not folded["works"]:
-        return []
+        if each.status == "works" and each.ability.group != abilities.FALLBACKS:
+            working.append(each.ability.name)
+        elif each.status != "untested":
+            rows.setdefault(each.ability.group, []).append(_row(each))
+        elif each.why != NONE_RAN:
+            untested.setdefault(each.why, []).append(each.ability.name)
     lines = [line for group, of_group in rows.items() for line in (group, *of_group)]
-    for label, names in (("Also works", folded["works"]), ("Untested", folded["untested"])):
-        if names:
-            lines.append(f"{label}: {', '.join(names)}")
-    if any(each.remark for each in summary):
-        lines.append(f"mockagent's {abilities.DOCS} has a section for each. --tag NAME runs its scenarios.")
+    if working:
+        lines.append(f"{'Also works' if rows else 'Works'}: {', '.join(working)}")
+    lines += [f"Untested: {', '.join(names)} ({why})" for why, names in untested.items()]
+    if any(each.status in ("partly", "absent") for each in summary):
+        lines.append(f"mockagent's {abilities.DOCS} says what each takes. --tag NAME runs its scenarios.")
     return lines
+
+
+def _row(result: AbilityResult) -> str:
+    remark = result.remark
+    if len(remark) > _LONGEST_ERROR:
+        remark = remark[:_LONGEST_ERROR] + "..."
+    return f"  {result.ability.name:17} {result.status:7} {result.score:>9}  {remark}".rstrip()

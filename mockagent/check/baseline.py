@@ -5,8 +5,11 @@ import hashlib
 import re
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
-from mockagent.check.grading.verdict import GRADES, Grade
+from mockagent.agent.findings import leaks
+from mockagent.check.grading.rules import breakdowns, results
+from mockagent.check.grading.verdict import GRADES
 from mockagent.check.result import Result
 from mockagent.files import write_atomically
 from mockagent.limits import Limits
@@ -14,16 +17,56 @@ from mockagent.scenario import values
 from mockagent.scenario.errors import Problem, closest
 from mockagent.scenario.source import Source
 
-_HEADING = b"# The known grades of `mockagent check`: pass, gave-up, untested or fail.\n"
-_OUT_OF_STEP = ("answered-twice", "another-jobs-result")
-"""Rules whose blame may fall on any job, so that no entry can excuse them."""
+_HEADING = b"# The known grades of `mockagent check`: pass, gave-up, untested, or fail with the rules that it breaks.\n"
+_WITH_RULES = re.compile(r"(?P<grade>[^(]*)\((?P<rules>[^()]*)\)\s*")
+_NEVER_EXCUSED = (breakdowns.mock_failed.name, breakdowns.answered_twice.name, results.another_jobs_result.name)
+"""The first is not the client's. The blame for the others may fall on any job."""
+_LEAKS = (*leaks.NAMES, results.another_users_answer.name)
+
+
+class KnownGrade(NamedTuple):
+    """One entry."""
+
+    grade: str
+    rules: tuple[str, ...] = ()
+    """Those that a `fail` breaks."""
+
+    @classmethod
+    def of(cls, result: Result) -> "KnownGrade":
+        return cls(result.grade, tuple(result.rules) if result.grade == "fail" else ())
+
+    def __str__(self) -> str:
+        return f"{self.grade} ({', '.join(self.rules)})" if self.rules else self.grade
+
+    def excuses(self, rule: str) -> bool:
+        if self.grade != "fail" or rule in _NEVER_EXCUSED:
+            return False
+        return rule in self.rules if self.rules else rule not in _LEAKS
+
+
+class GradeChange(NamedTuple):
+    """How a result departs from what is known."""
+
+    result: Result
+    known: KnownGrade | None
+    """None for a failure that has no entry."""
+    new_rules: list[str]
+    """Those that have made it worse. With none, it is better."""
+
+    @property
+    def is_worse(self) -> bool:
+        return bool(self.new_rules)
+
+    def __str__(self) -> str:
+        if self.known is None:
+            return "it fails"
+        return f"{'worse' if self.is_worse else 'better'}: was {self.known}, is {KnownGrade.of(self.result)}"
 
 
 class Baseline:
     def __init__(self, path: Path | None = None, may_be_absent: bool = False) -> None:
         """Raises ValueError, with the file, the line and a fix."""
         self.path = path
-        self.grades: dict[str, str] = {}
         self._content = _HEADING
         if path and (path.exists() or not may_be_absent):
             try:
@@ -31,34 +74,32 @@ class Baseline:
             except OSError as error:
                 raise ValueError(f"{path}: {error.strerror}. `mockagent check --update-baseline` writes one") from None
         self._source = Source(str(path), self._content, Limits())
-        self.grades = _grades_in(self._source)
+        self.entries = _entries_in(self._source)
 
-    def typos(self, known: list[str]) -> list[str]:
-        """An entry for a scenario that did not run is left alone, so one that looks misspelt gets only a warning."""
-        warnings = []
-        for name in self.grades:
-            near = name not in known and closest(name, known, 0.8)
-            if near:
-                problem = Problem((name,), f'is no scenario. Did you mean "{near}"?')
-                warnings.append(str(self._source.error(problem)))
-        return warnings
+    def unknown_entries(self, known: list[str], is_whole_run: bool) -> list[str]:
+        """A note for each entry that names no scenario. A run of a few notes only what looks misspelt."""
+        notes = []
+        for name in self.entries:
+            if name in known or Path(name).is_file():
+                continue
+            if near := closest(name, known, 0.8):
+                notes.append(str(self._source.error(Problem((name,), f'is no scenario. Did you mean "{near}"?'))))
+            elif is_whole_run:
+                notes.append(str(self._source.error(Problem((name,), "is no scenario any more. Remove the entry"))))
+        return notes
 
-    def objection(self, result: Result) -> str | None:
-        """Why this result fails the run, if it does."""
-        known = self.grades.get(result.scenario)
-        if result.rule in _OUT_OF_STEP:
-            return "it fails"
-        if known is None and result.grade == "fail":
-            if self.path:
-                return "it fails, and the baseline has no entry for it"
-            return "it fails"
-        if known is None or known == result.grade:
+    def change(self, result: Result) -> GradeChange | None:
+        """Any change fails a run."""
+        known = self.entries.get(result.scenario)
+        if result.grade == "fail":
+            new_rules = [rule for rule in result.rules if known is None or not known.excuses(rule)]
+            return GradeChange(result, known, new_rules) if new_rules else None
+        if known is None or known.grade == result.grade:
             return None
-        if GRADES.index(result.grade) > GRADES.index(known):
-            return f"it is now {result.grade}, which is worse than the baseline's {known}"
-        return f"it is now {result.grade}, which is better than the baseline's {known}. Run with --update-baseline"
+        is_worse = GRADES.index(result.grade) > GRADES.index(known.grade)
+        return GradeChange(result, known, [result.rule] if is_worse else [])
 
-    def update(self, grades: dict[str, Grade]) -> None:
+    def update(self, entries: dict[str, KnownGrade]) -> None:
         """Comments, line ends and other entries stay, also those that another run has just written.
 
         Raises OSError, and ValueError if the file has been damaged since it was read.
@@ -70,8 +111,8 @@ class Baseline:
         assert self.path
         with FileLock(_lock_file_of(self.path)):
             current = Baseline(self.path, may_be_absent=True)
-            merged: dict[str, str] = {**current.grades, **grades}
-            changes = {name: grade for name, grade in grades.items() if current.grades.get(name) != grade}
+            merged = current.entries | entries
+            changes = {name: str(entry) for name, entry in entries.items() if current.entries.get(name) != entry}
             if not changes:
                 return
             text = baseline_text.edited(current._source.text.expandtabs(), changes)
@@ -90,23 +131,35 @@ def _lock_file_of(path: Path) -> Path:
     return Path(tempfile.gettempdir(), f"mockagent-{name}.lock")
 
 
-def _grades_in(source: Source) -> dict[str, str]:
+def _entries_in(source: Source) -> dict[str, KnownGrade]:
     if not isinstance(source.tree, dict | None):
         raise source.error(Problem((), "expected a line for each scenario, such as `emissar: pass`"))
-    grades = {}
+    entries = {}
     for name, written in (source.tree or {}).items():
-        if not isinstance(written, str):
-            problem = f"expected text, but found {values.describe(written)}. Give one of: {', '.join(GRADES)}"
-            raise source.error(Problem((name,), problem))
         try:
-            grades[name] = values.choose(written, "grade", GRADES)
+            entries[name] = _entry(written)
         except ValueError as error:
             raise source.error(Problem((name,), str(error))) from None
-    return grades
+    return entries
 
 
-def _says(text: str, grades: dict[str, str]) -> bool:
+def _entry(written: object) -> KnownGrade:
+    """Raises ValueError."""
+    if not isinstance(written, str):
+        raise ValueError(f"expected text, but found {values.describe(written)}. Give one of: {', '.join(GRADES)}")
+    found = _WITH_RULES.fullmatch(written)
+    if found is None and "(" in written:
+        raise ValueError("write the rules as in `fail (no-answer, missing-kind)`, and between braces in quotes")
+    if found is None:
+        return KnownGrade(values.choose(written, "grade", GRADES))
+    grade = values.choose(found["grade"].strip(), "grade", GRADES)
+    if grade != "fail":
+        raise ValueError(f"only fail names its rules. Write {grade} alone, and any remark after a #")
+    return KnownGrade(grade, tuple(found["rules"].lower().replace(",", " ").split()))
+
+
+def _says(text: str, entries: dict[str, KnownGrade]) -> bool:
     try:
-        return _grades_in(Source("baseline", text.encode(), Limits())) == grades
+        return _entries_in(Source("baseline", text.encode(), Limits())) == entries
     except ValueError:
         return False

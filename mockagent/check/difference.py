@@ -1,6 +1,7 @@
 """Showing where a client's answer first differs from the agent's."""
 
 import unicodedata
+from typing import NamedTuple
 
 from mockagent.agent.journal.report import printable
 from mockagent.check.text import common_length
@@ -8,6 +9,13 @@ from mockagent.check.text import common_length
 MARK = "▶"
 _BEFORE = 60
 _AFTER = 100
+
+
+class Difference(NamedTuple):
+    """Two texts that are equal up to the client's first mistake."""
+
+    expected: str
+    real: str
 
 
 def marked(expected: str, real: str) -> str:

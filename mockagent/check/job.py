@@ -29,6 +29,7 @@ class User(Struct):
 
 
 class Job(NamedTuple):
+    scenario: str
     user: User
     others: list[User]
     together: bool
@@ -67,5 +68,7 @@ class ClientRun(Struct, kw_only=True):
     breakdown: Breakdown | None = None
     stdout: str = ""
     stderr: str = ""
+    job_before: str | None = None
+    """The scenario in which the same driver last made a request."""
     chooses_its_message: bool = False
     """A command or a plain function need not use the job's text."""

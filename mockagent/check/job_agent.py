@@ -7,7 +7,11 @@ from mockagent.agent.agent import Agent
 from mockagent.agent.auth.tokens import Grant
 from mockagent.check import marks
 from mockagent.check.loader import CheckLoader
+from mockagent.check.text import advice_on_a_limit
+from mockagent.protocol.wire import WELL_KNOWN_PATHS
 from mockagent.scenario.loader import Loaded
+from mockagent.scenario.schema import Scenario
+from mockagent.scenario.values import url_path
 from mockagent.server.options import Options
 from mockagent.server.server import Server
 from mockagent.webhooks.guard import LOOPBACK, PRIVATE, is_loopback
@@ -16,7 +20,6 @@ _used_origins: deque[str] = deque(maxlen=5000)
 """A client may cache by origin, so none is used twice. The bound is far above a run, and far below the free ports."""
 _MOST_REQUESTS = 10_000
 """That a grade reads."""
-_BASE_PATH = "teams/birds/"
 
 
 class JobAgent:
@@ -28,10 +31,11 @@ class JobAgent:
             id_salt=self.mark,
             control_token=secrets.token_hex(16),  # which nobody is told
             webhook_hosts=LOOPBACK if is_loopback(host) else PRIVATE,
-            sole_agent_path=_BASE_PATH if "base-path" in loaded.scenario.needs else "",
+            has_one_agent=True,
         )
         self._server = _server_on_a_new_origin(loaded, options, loader.for_job(self.mark, slowness))
-        self.url = self._server.url + (options.sole_agent_path or "")
+        self.origin = self._server.url
+        self.url = self.origin + _base_path_of(loaded.scenario)
         self.agent = self._server.context.fleet.default
         self.scenario = self.agent.behaviour.scenario
         self.subject = loaded.subject
@@ -46,14 +50,25 @@ class JobAgent:
         self._server.close()
 
 
+def _base_path_of(scenario: Scenario) -> str:
+    """The path under which the card is at a well-known place. It is empty if a client can find it from the origin."""
+    paths = scenario.discovery.card_paths
+    if any(path in WELL_KNOWN_PATHS for path in (*paths, *map(url_path, scenario.routes))):
+        return ""
+    for path in paths:
+        for ending in WELL_KNOWN_PATHS:
+            if path.endswith(ending):
+                return path.removesuffix(ending).lstrip("/") + "/"
+    return ""
+
+
 def _server_on_a_new_origin(loaded: Loaded, options: Options, loader: CheckLoader) -> Server:
     while True:
         try:
             server = Server(loaded, options, loader)
         except OSError as error:
-            raise ValueError(
-                f"cannot listen on {options.host}: {error.strerror}. Give --host an address of this machine"
-            ) from None
+            advice = advice_on_a_limit(str(error)) or "Give --host an address of this machine"
+            raise ValueError(f"cannot listen on {options.host}: {error.strerror}. {advice}") from None
         if server.url not in _used_origins:
             _used_origins.append(server.url)
             return server

@@ -1,27 +1,43 @@
 """The result of one trial, as the reports and `check_client` give it. Credentials are masked in all of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import TypedDict
 
 from mockagent import types
+from mockagent.agent.findings.registry import ADVICE
 from mockagent.agent.journal import report
 from mockagent.check import difference
-from mockagent.check.ability_summary import Evidence
-from mockagent.check.grading import usage
+from mockagent.check.ability_summary import Evidence, Standing
 from mockagent.check.grading.answers import status_parts, text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
-from mockagent.check.grading.verdict import Grade, Verdict
+from mockagent.check.grading.rules import Graded, breakdowns, closing, results
+from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Grade, Verdict
 from mockagent.check.job import ClientRun, TurnResult
-from mockagent.check.settings import Settings
 from mockagent.check.text import shortened
-from mockagent.check.world import World
+from mockagent.check.trial import Trial
 from mockagent.masking import Masker
 from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps
+from mockagent.scenario import abilities
+from mockagent.scenario.schema import Scenario
 
 _KEPT_CHARACTERS = 10_000
 _KEPT_ENTRIES = 200
 _NO_RESULT = "no result"
 _LONGEST_IN_AN_ENTRY = 50_000
+_MAY_COME_FROM_THE_JOB_BEFORE = (results.never_called, breakdowns.hung, breakdowns.died, breakdowns.answered_twice)
+
+
+class Explanation(TypedDict):
+    """The fields of a result that one rule gives."""
+
+    grade: Grade
+    rule: str
+    reason: str
+    cause: str
+    section: str
+    fix: str
+    difference: str
 
 
 @dataclass
@@ -39,12 +55,14 @@ class Result:
     section: str
     """Of the specification or of another standard, or `advice`."""
     fix: str
+    difference: str
+    """Of a wrong answer: both texts, with the first difference marked."""
+    also: list[Explanation]
+    """Of a failure, the other rules that it breaks."""
     needs: list[str]
     """The abilities that it takes to pass."""
-    short_of: str
-    """The one of those that any other grade counts against."""
-    was_passed_over: bool
-    """Whether the driver left out a part of the job."""
+    lacks: list[str]
+    """The abilities for whose lack the client is not blamed."""
     after: str | None
     """The scenario of an earlier job that the failure may come from."""
     findings: list[types.Finding]
@@ -52,29 +70,46 @@ class Result:
     expected: str
     real: str
     """What the client handed back for its last turn."""
-    difference: str
-    """Of a wrong answer: both texts, with the first difference marked."""
     stdout: str
     stderr: str
     exchange: list[types.Entry]
     """The last journal entries."""
     dropped: int
     """How many came before those."""
+    standings: dict[str, Standing] = field(default_factory=dict)
+    """Not public: what the probes of its needs have shown, if they have run."""
 
     @property
     def has_result(self) -> bool:
         return self.real != _NO_RESULT
 
     @property
+    def rules(self) -> list[str]:
+        return [self.rule, *(each["rule"] for each in self.also)]
+
+    @property
+    def detail(self) -> str:
+        """Its reason, less what the cause has said."""
+        return self.reason.replace(f"{self.cause}. ", "")
+
+    def told_by(self, rule: str) -> "Result":
+        """With that one of its rules in front."""
+        for each in self.also:
+            if each["rule"] == rule:
+                return replace(self, **each)
+        return self
+
+    @property
     def evidence(self) -> Evidence:
-        return Evidence(self.scenario, self.grade, self.needs, self.short_of, self.was_passed_over)
+        is_passed_over = self.rule == closing.job_passed_over.name
+        return Evidence(self.scenario, self.grade, self.needs, self.lacks, is_passed_over, self.standings)
 
 
-def result_of(world: World, job: RunFacts, verdict: Verdict, settings: Settings, seconds: float) -> Result:
-    short_of = ""
-    if verdict.rule.grade != "pass" and job.needs:
-        short_of = (usage.unused_needs(job) or job.needs)[0]
-    facts = job.everyone[verdict.user]
+def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Result:
+    """The first of the verdicts gives the grade."""
+    verdict, _, lacks = graded[0]
+    world = trial.world
+    facts = trial.job.everyone[verdict.user]
     run = facts.client
     served = world.users[verdict.user][1]
     journal = served.agent.journal
@@ -83,43 +118,82 @@ def result_of(world: World, job: RunFacts, verdict: Verdict, settings: Settings,
     for user, _ in world.users:
         secrets.add(user.token)
     masker = Masker(served.agent.behaviour.secret_headers, secrets)
-    kept = entries[-_KEPT_ENTRIES:] if settings.keeps_exchange else []
-    exchange = [report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, secrets) for entry in kept]
+    kept = entries[-_KEPT_ENTRIES:] if keeps_exchange else []
 
     def shown(text: str) -> str:
         return shortened(text, _KEPT_CHARACTERS, masker.mask)
 
-    turn_number = verdict.turn
+    def explained(each: Graded) -> Explanation:
+        proof = each.verdict.proof
+        reason = _reason(each, trial.job).replace(served.origin, "{url}")  # so that it is the same on every port
+        return {
+            "grade": each.grade,
+            "rule": each.verdict.name,
+            "reason": report.printable(shown(reason), 500),
+            "cause": each.verdict.rule.cause,
+            "section": _section(each.verdict, trial.job.scenario),
+            "fix": _fix(each, trial.job.scenario),
+            "difference": difference.marked(*map(masker.mask, proof.difference)) if proof.difference else "",
+        }
+
+    turn_number = verdict.proof.turn
     if turn_number is None:  # the last that the client came to
         turn_number = max(len(run.turns), 1) - 1
-    marked = ""
-    if verdict.difference:
-        marked = difference.marked(*map(masker.mask, verdict.difference))
-    reason = verdict.reason.replace(served.url, "{url}")  # so that it is the same on every port
+    job_before = run.job_before if verdict.rule in _MAY_COME_FROM_THE_JOB_BEFORE else None
     return Result(
         scenario=world.reference,
-        description=" ".join(job.scenario.description.split()),
+        description=_description(trial.job.scenario),
         subject=world.agents[0].subject,
-        grade=verdict.rule.grade,
-        rule=verdict.rule.name,
-        reason=report.printable(shown(reason), 500),
-        cause=verdict.rule.cause,
-        section=verdict.rule.section,
-        fix=verdict.rule.fix,
-        needs=job.needs,
-        short_of=short_of,
-        was_passed_over=verdict.rule.is_of_the_driver,
-        after=facts.earlier_job or facts.other_job,
-        findings=masker.mask([finding for each in job.everyone for finding in each.findings]),
-        seconds=round(seconds, 3),
+        **explained(graded[0]),
+        also=[explained(each) for each in graded[1:]],
+        needs=abilities.with_foundations(trial.job.scenario.needs),
+        lacks=lacks,
+        after=job_before or facts.earlier_job or facts.other_job,
+        findings=masker.mask([finding for each in trial.job.everyone for finding in each.findings]),
+        seconds=round(trial.seconds, 3),
         expected=shown(_expected(facts, turn_number)),
         real=shown(_real(run, turn_number)),
-        difference=marked,
         stdout=shown(run.stdout),
         stderr=shown(run.stderr),
-        exchange=exchange,
+        exchange=[report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, secrets) for entry in kept],
         dropped=journal.dropped + len(entries) - len(kept),
     )
+
+
+def _description(scenario: Scenario) -> str:
+    return " ".join(scenario.description.split())
+
+
+def _reason(graded: Graded, job: RunFacts) -> str:
+    rule, proof, user = graded.verdict
+    if proof.finding:
+        return proof.finding["message"].removesuffix(proof.finding["fix"]).strip()
+    lack = f"It lacks {' and '.join(graded.lacks)}" if graded.lacks else ""
+    reason = ". ".join(filter(None, [rule.cause, lack, proof.detail.rstrip(".")]))
+    if proof.turn is not None and len(job.everyone[user].seen_turns) > 1:
+        reason = f"turn {proof.turn + 1}: {reason}"
+    if user:
+        reason = f"user {user + 1}: {reason}"
+    return reason
+
+
+def _section(verdict: Verdict, scenario: Scenario) -> str:
+    if verdict.proof.finding:
+        return verdict.proof.finding["section"]
+    if verdict.rule.section == OF_THE_SCENARIO or scenario.section == ADVICE:
+        return scenario.section or ADVICE
+    return verdict.rule.section
+
+
+def _fix(graded: Graded, scenario: Scenario) -> str:
+    rule, proof, _ = graded.verdict
+    if proof.finding:
+        return proof.finding["fix"]
+    if graded.lacks:
+        return " ".join(abilities.ABILITIES[name].does for name in graded.lacks)
+    if rule.fix == AS_DESCRIBED:
+        return _description(scenario) or "Find the cause in the client's error, and in the exchange."
+    return proof.fix or rule.fix
 
 
 def _expected(facts: RunFacts, number: int) -> str:

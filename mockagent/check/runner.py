@@ -11,17 +11,16 @@ from queue import Empty, SimpleQueue
 from mockagent.check.clients.command import run_command
 from mockagent.check.clients.driver import Driver
 from mockagent.check.clients.process import Processes
+from mockagent.check.grader import Grader
 from mockagent.check.job import ClientRun
 from mockagent.check.loader import CheckLoader
 from mockagent.check.result import Result
 from mockagent.check.settings import Settings
-from mockagent.check.trial import RunClient, run_trial
+from mockagent.check.trial import RunClient, Trial, run_trial
 from mockagent.check.unblocker import GRACE_SECONDS
 from mockagent.scenario import values
 from mockagent.scenario.loader import Loaded
 from mockagent.scenario.schema import Scenario
-
-_MAY_COME_FROM_THE_JOB_BEFORE = ("never-called", "hung", "died", "answered-twice")
 
 
 class Runner:
@@ -30,6 +29,7 @@ class Runner:
     def __init__(self, loader: CheckLoader, host: str, command: Sequence[str], jobs: int) -> None:
         self._loader = loader
         self._settings = Settings()
+        self._grader = Grader(loader, self._settings)
         self._command = command
         self._jobs = jobs
         self._processes = Processes(host)
@@ -48,16 +48,14 @@ class Runner:
         """A later result of a scenario replaces an earlier one. Raises ValueError, and OSError."""
         self._scenarios = scenarios
         self._settings = settings
+        self._grader = Grader(self._loader, settings)
         self._waiting.extend(scenarios if keeps_order else _slowest_first(scenarios))
-        run_client = partial(run_command, self._processes, self._command)
         workers = []
         for number in range(len(self._drivers) or self._jobs):
             # Every second client starts at the quick end, so that the processor has work while the others wait.
             take = self._waiting.pop if number % 2 and not keeps_order else self._waiting.popleft
-            if self._drivers:
-                workers.append(self._pool.submit(self._work_with_driver, take, self._drivers[number]))
-            else:
-                workers.append(self._pool.submit(self._work, take, run_client))
+            driver = self._drivers[number] if self._drivers else None
+            workers.append(self._pool.submit(self._work, take, driver))
         while workers or not self._results.empty():
             # In short waits, because a signal that lands on another thread does not wake this one.
             with suppress(Empty):
@@ -71,32 +69,40 @@ class Runner:
         self._processes.stop()
         self._pool.shutdown()
 
-    def _work(self, take: Callable[[], str], run_client: RunClient) -> str | None:
-        """Takes scenarios until none is left, and returns the last that it took."""
-        reference = None
-        last_with_a_request = None
-        while True:
-            try:
-                reference = take()
-            except IndexError:
-                return reference
-            result = self._grade(reference, run_client)
-            if self._drivers and result.rule in _MAY_COME_FROM_THE_JOB_BEFORE:
-                result.after = last_with_a_request
-            if result.exchange or result.dropped:
-                last_with_a_request = reference
-            self._results.put(result)
+    def _work(self, take: Callable[[], str], driver: Driver | None) -> None:
+        """A probe that was not selected runs after all else, so that its trouble can fall on no other scenario."""
+        run_client: RunClient = driver.run if driver else partial(run_command, self._processes, self._command)
+        postponed = []
+        for reference in _until_none_is_left(take):
+            trial = self._grader.trial(reference, self._scenarios[reference], run_client)
+            if self._grader.needs_probes(trial) and not self._has_every_probe():
+                postponed.append(trial)
+            else:
+                self._results.put(self._grader.result(trial, run_client))
+        if driver and (broken := self._closed(driver)):
+            postponed.append(broken)
+        for trial in postponed:
+            self._results.put(self._grader.result(trial, run_client))
+        if driver:
+            driver.close()
 
-    def _work_with_driver(self, take: Callable[[], str], driver: Driver) -> str | None:
-        last = self._work(take, driver.run)
+    def _has_every_probe(self) -> bool:
+        return self._grader.possible_probes <= {name for name, loaded in self._scenarios.items() if loaded.subject}
+
+    def _closed(self, driver: Driver) -> Trial | None:
+        """Its last job once more, if it turns out to have answered that twice."""
         surplus = driver.close()
-        if last and surplus:
-            broken = ClientRun(breakdown=surplus)
-            self._results.put(self._grade(last, lambda job, seconds: broken))
-        return last
+        if surplus is None or driver.last_job is None:
+            return None
+        loaded = self._scenarios[driver.last_job]
+        broken = ClientRun(breakdown=surplus)
+        return run_trial(self._loader, driver.last_job, loaded, self._settings, lambda job, seconds: broken)
 
-    def _grade(self, reference: str, run_client: RunClient) -> Result:
-        return run_trial(self._loader, reference, self._scenarios[reference], self._settings, run_client)
+
+def _until_none_is_left(take: Callable[[], str]) -> Iterator[str]:
+    with suppress(IndexError):
+        while True:
+            yield take()
 
 
 def _slowest_first(scenarios: Mapping[str, Loaded]) -> list[str]:

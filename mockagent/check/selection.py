@@ -14,12 +14,14 @@ from mockagent.scenario.schema import Scenario
 
 OPT_IN = "opt-in"
 """Tags a scenario that a correct client can fail, so that it runs only when asked for."""
+NEEDS_A_DRIVER = "--driver would add them, with conversations, cancels and messages with files"
 
 
 class SelectionOptions(NamedTuple):
     names: Sequence[str]
     tags: Sequence[str]
     excluded: Sequence[str]
+    says_turns: bool = True
 
 
 class Selection(NamedTuple):
@@ -41,13 +43,23 @@ def select(loader: CheckLoader, wanted: SelectionOptions) -> Selection:
 
     selection = Selection({}, {})
     for reference, loaded in candidates.items():
-        try:
-            _require_extras(loaded.scenario)
-            loader.load(loaded)
+        if why := why_left_out(loader, loaded, wanted.says_turns):
+            selection.left_out[reference] = why
+        else:
             selection.chosen[reference] = loaded
-        except (NotInVersionError, extras.MissingExtraError) as error:
-            selection.left_out[reference] = str(error)
     return selection
+
+
+def why_left_out(loader: CheckLoader, loaded: Loaded, says_turns: bool) -> str | None:
+    """If the scenario cannot run here."""
+    try:
+        _require_extras(loaded.scenario)
+        loader.load(loaded)
+    except (NotInVersionError, extras.MissingExtraError) as error:
+        return str(error)
+    if loaded.scenario.turns and not says_turns:
+        return NEEDS_A_DRIVER
+    return None
 
 
 def _require_extras(scenario: Scenario) -> None:

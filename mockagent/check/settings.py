@@ -13,5 +13,9 @@ class Settings(NamedTuple):
     message: str = DEFAULT_MESSAGE
     timeout: float = DEFAULT_SECONDS
     host: str = DEFAULT_HOST
+    says_turns: bool = True
+    """Whether the client is a driver or a `connect`, and so can hold a conversation."""
+    required: frozenset[str] = frozenset()
+    """The abilities of `--require`. Their probes run even if no grade needs them."""
     keeps_exchange: bool = True
     """Whether a result has its journal entries. Masking them is slow, so a run that shows none leaves them out."""

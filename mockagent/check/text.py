@@ -1,5 +1,7 @@
 """Small changes to a client's text, for comparing and for showing."""
 
+import errno
+import os
 import re
 from collections.abc import Callable
 
@@ -18,6 +20,13 @@ def shortened(text: str, kept: int, mask: Callable[[str], str]) -> str:
     start = mask(text[: kept + _MARGIN])[:kept]
     end = mask(text[-kept - _MARGIN :])[-kept:]
     return f"{start}\n({left_out} characters are left out)\n{end}"
+
+
+def advice_on_a_limit(error: str) -> str:
+    """If the error says that the process has run out of files."""
+    if os.strerror(errno.EMFILE) in error:
+        return "Raise the limit on open files with `ulimit -n`, or lower --jobs."
+    return ""
 
 
 def common_length(first: str, second: str) -> int:

@@ -1,7 +1,8 @@
 """Moving a task on where a client would otherwise wait until the timeout.
 
 - A `hold` is released once the client has shown the task's progress, or once every user has sent a message.
-- A task that asks for authorization goes on, as when its user has approved elsewhere (section 7.6.2).
+- A task that asks for authorization goes on if the client keeps waiting, as when its user has approved elsewhere
+  (section 7.6.2).
 - A stream that stays open at a question is cut.
 
 What the client does not bring about itself happens after a grace period.
@@ -9,10 +10,12 @@ What the client does not bring about itself happens after a grace period.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 from mockagent.agent.agent import Agent
 from mockagent.check.grading.answers import status_parts, text_of
 from mockagent.check.grading.facts import Pauses
+from mockagent.check.job import User
 from mockagent.errors import ControlError
 from mockagent.protocol import states
 from mockagent.protocol.model import Task, TaskStatus
@@ -22,18 +25,28 @@ GRACE_SECONDS = 2.0
 _LOOK_SECONDS = 0.02
 
 
+@dataclass
+class _Standstill:
+    """A task's stay in one status."""
+
+    status: TaskStatus
+    overdue_at: float
+    last_timely_request: int = 0
+    """The last that showed the task to the client, before it was overdue."""
+
+
 class Unblocker:
-    def __init__(self, scenario: Scenario, agents: list[Agent]) -> None:
+    def __init__(self, agents: list[Agent], users: list[User], together: bool, slowness: int) -> None:
         """It works on the first agent's clock, and so until that agent is closed."""
         self.pauses = Pauses()
         self._agents = agents
         self._clock = agents[0].clock
-        self._users_at_once = len(scenario.others) + 1 if scenario.together else 0
-        self._releases_holds = scenario.together or "progress" in scenario.needs
-        self._first_seen: dict[str, tuple[TaskStatus, float]] = {}
-        """By task, its status and the time at which that was first seen."""
-        can_block = any(_has_a_blocking_step(agent.behaviour.scenario) for agent in agents)
-        if can_block or self._releases_holds:
+        self._users_at_once = len(users) if together else 0
+        self._have_overlapped = False
+        self._longest_patience = max(turn.cancel_after or 0 for user in users for turn in user.turns)
+        self._grace = GRACE_SECONDS * slowness + self._longest_patience
+        self._standstills: dict[str, _Standstill] = {}
+        if any(_can_stand_still(agent.behaviour.scenario) for agent in agents):
             self._look()
 
     def note_progress(self, text: str) -> None:
@@ -49,43 +62,55 @@ class Unblocker:
     def _look(self) -> None:
         unfinished = list(self._unfinished())
         if self._users_at_once and len(unfinished) >= self._users_at_once:
-            self.pauses.users_overlapped = True
+            self._have_overlapped = True
         for task, agent in unfinished:
             with suppress(ControlError):  # the task has just ended
                 self._unblock(task, agent)
         self._clock.call_at(self._clock.now() + _LOOK_SECONDS, self._look)
 
     def _unblock(self, task: Task, agent: Agent) -> None:
-        is_overdue = self._seconds_in_its_status(task) > GRACE_SECONDS
+        standstill = self._standstills.get(task.id)
+        if standstill is None or standstill.status != task.status:
+            standstill = _Standstill(task.status, self._clock.now() + self._grace)
+            self._standstills[task.id] = standstill
+        known = agent.client.task(task.id)
+        is_overdue = self._clock.now() > standstill.overdue_at
+        if not is_overdue:
+            standstill.last_timely_request = known.seq
+
         if task.status.state == states.AUTH_REQUIRED:
-            if is_overdue:
-                self.pauses.was_approved = True
+            is_awaited = known.open_calls or known.has_webhook or known.seq > standstill.last_timely_request
+            if is_overdue and is_awaited:
+                self.pauses.ran_out = True
                 agent.advance(task.id)
         elif task.status.state == states.INPUT_REQUIRED:
             if is_overdue:
                 self._cut_streams(task, agent)
-        elif self._releases_holds and agent.is_held(task.id):
-            has_not_moved = task in agent.tasks()  # or the status that was read is not the one before the hold
-            if is_overdue or self.pauses.users_overlapped or (has_not_moved and self._has_shown_progress_of(task)):
+        elif agent.is_held(task.id) and task in agent.tasks():  # or the status is not the one before the hold
+            if self._has_what_it_waits_for(task):
+                agent.advance(task.id)
+            elif is_overdue:
+                self.pauses.ran_out = True
+                self.pauses.awaited_a_user = bool(self._users_at_once)
                 agent.advance(task.id)
 
-    def _seconds_in_its_status(self, task: Task) -> float:
-        status, since = self._first_seen.get(task.id, (None, 0.0))
-        if status != task.status:
-            since = self._clock.now()
-            self._first_seen[task.id] = task.status, since
-        return self._clock.now() - since
-
-    def _has_shown_progress_of(self, task: Task) -> bool:
-        said = text_of(status_parts(task))
-        return bool(said) and any(said in shown for shown in self.pauses.timely_progress)
+    def _has_what_it_waits_for(self, held: Task) -> bool:
+        """It waits for the other users, or else for a cancel, or else for the client to show its progress."""
+        if self._users_at_once:
+            return self._have_overlapped
+        said = text_of(status_parts(held))
+        if self._longest_patience or not said:
+            return False
+        self.pauses.awaited_progress = True
+        return any(said in shown for shown in self.pauses.timely_progress)
 
     def _cut_streams(self, task: Task, agent: Agent) -> None:
         for observed in agent.client.requests:
             if not observed.ended_millis and observed.call.streams and observed.entry.task_id == task.id:
                 self.pauses.cut_a_stream = True
+                self.pauses.ran_out = True
                 observed.call.caller.waiter.close()
 
 
-def _has_a_blocking_step(scenario: Scenario) -> bool:
-    return any(step.status in states.INTERRUPTED for step in scenario.all_steps())
+def _can_stand_still(scenario: Scenario) -> bool:
+    return any(step.hold or step.status in states.INTERRUPTED for step in scenario.all_steps())

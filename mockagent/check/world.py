@@ -4,7 +4,10 @@ from contextlib import ExitStack
 
 from msgspec.structs import replace
 
+from mockagent.agent.agent import Agent
+from mockagent.agent.call.call import MatchSubject
 from mockagent.agent.call.variables import scope_for
+from mockagent.agent.request.reply import CLIENT_LEFT
 from mockagent.agent.sources.seeded import SeededSource
 from mockagent.agent.tasks.content import parts_of
 from mockagent.check import leaks, marks
@@ -17,9 +20,13 @@ from mockagent.check.loader import CheckLoader
 from mockagent.check.settings import Settings
 from mockagent.check.unblocker import Unblocker
 from mockagent.control.context import base_at
+from mockagent.protocol import states
+from mockagent.protocol.model import Message, Part
 from mockagent.scenario import templates, values
+from mockagent.scenario.effects import Misleads
 from mockagent.scenario.loader import Loaded
-from mockagent.scenario.schema import TurnContent
+from mockagent.scenario.matcher import Conversation, Matching
+from mockagent.scenario.schema import Scenario, TurnContent
 
 _ANSWER_TO_ANY_QUESTION = "Yes"
 
@@ -38,9 +45,9 @@ class World(ExitStack):
             self.close()
             raise
         scenario = self.agents[0].scenario
-        self._unblocker = Unblocker(scenario, [each.agent for each in self.agents])
-        first, *others = [user for user, _ in self.users]
-        self.job = Job(first, others, scenario.together, self._unblocker.note_progress, self._could_lead_to)
+        first, *others = users = [user for user, _ in self.users]
+        self._unblocker = Unblocker([each.agent for each in self.agents], users, scenario.together, slowness)
+        self.job = Job(reference, first, others, scenario.together, self._unblocker.note_progress, self._could_lead_to)
 
     def _populate(self, loader: CheckLoader, loaded: Loaded, slowness: int) -> None:
         def start(served: Loaded) -> JobAgent:
@@ -62,7 +69,7 @@ class World(ExitStack):
             turns = [_job_turn(each, scope) for each in written]
         else:
             turns = [JobTurn(self._settings.message)]
-            if "questions" in agent.scenario.needs:
+            if _asks_a_question(agent.scenario, self._settings.message):
                 turns.append(JobTurn(_ANSWER_TO_ANY_QUESTION))
         self.users.append((User(agent.url, agent.new_token(), turns), agent))
 
@@ -74,6 +81,8 @@ class World(ExitStack):
 
     def facts(self, run: ClientRun) -> RunFacts:
         """Those of the first user, which lead to the others'."""
+        for each in self.agents:
+            _finish_streams(each.agent)
         unserved: list[list[TurnResult]] = [[] for _ in self.job.others[len(run.others) :]]
         everyone = []
         for number, turns in enumerate([run.turns, *run.others, *unserved]):
@@ -102,6 +111,23 @@ class World(ExitStack):
             pauses=self._unblocker.pauses,
             user=number,
         )
+
+
+def _asks_a_question(scenario: Scenario, text: str) -> bool:
+    """Whether the rule that answers this first message has a question among its steps."""
+    message = Message("", "ROLE_USER", [Part(text=text)])
+    matching = Matching(MatchSubject(message=message), conversation=lambda: Conversation(turn=1))
+    rule = next(each for each in scenario.rules if not matching.mismatches(each.when))
+    return any(step.status in states.INTERRUPTED for step in rule.steps or ())
+
+
+def _finish_streams(agent: Agent) -> None:
+    """A client that leaves a stream early races with the agent. So that its grade is one, the agent always wins."""
+    for observed in list(agent.client.requests):
+        task_id = observed.entry.task_id
+        was_left = observed.entry.open or observed.entry.note == CLIENT_LEFT
+        if task_id and observed.call.streams and was_left and Misleads.LOST not in observed.misled:
+            agent.run_to_a_pause(task_id)
 
 
 def _job_turn(written: TurnContent, scope: templates.Scope) -> JobTurn:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from mockagent.agent.journal.report import printable
-from mockagent.check.baseline import Baseline
+from mockagent.check.baseline import Baseline, KnownGrade
 from mockagent.check.loader import CheckLoader
 from mockagent.check.reports import files, terminal
 from mockagent.check.reports.details import details
@@ -18,6 +18,7 @@ from mockagent.check.reports.run import Run
 from mockagent.check.result import Result
 from mockagent.check.runner import Runner
 from mockagent.check.selection import SelectionOptions, select
+from mockagent.check.text import advice_on_a_limit
 from mockagent.cli.check_options import CheckOptions, check_options
 from mockagent.cli.check_progress import with_progress
 from mockagent.cli.shared import BadInput, Signals, bad_input
@@ -46,8 +47,9 @@ def command(**given: Any) -> None:
     with bad_input():
         loader = CheckLoader(options.scenarios, options.protocol)
         baseline = Baseline(options.baseline, may_be_absent=options.update_baseline)
-        run = Run(baseline, options.reproduce, options.update_baseline, abilities.required(options.require))
-        run.notes += baseline.typos([*loader.names(), *options.names])
+        required = abilities.required(options.require)
+        run = Run(baseline, options.reproduce, options.update_command, options.update_baseline, required)
+        run.notes += baseline.unknown_entries([*loader.names(), *options.names], options.is_whole_run)
         if options.only_list:
             _list(loader, options, run)
             return
@@ -74,10 +76,9 @@ def _list(loader: CheckLoader, options: CheckOptions, run: Run) -> None:
 
 def _scenarios_to_run(loader: CheckLoader, options: CheckOptions, notes: list[str]) -> dict[str, Loaded]:
     """Adds one note for each reason why some are left out."""
-    chosen, left_out = select(loader, SelectionOptions(options.names, options.tags, options.excluded))
-    if not options.is_driver:
-        why = "--driver would add them, with conversations, cancels and messages with files"
-        left_out |= {reference: why for reference, loaded in chosen.items() if loaded.scenario.turns}
+    scenarios, left_out = select(
+        loader, SelectionOptions(options.names, options.tags, options.excluded, options.is_driver)
+    )
     by_reason: dict[str, list[str]] = {}
     for reference, why in left_out.items():
         by_reason.setdefault(why, []).append(reference)
@@ -86,7 +87,6 @@ def _scenarios_to_run(loader: CheckLoader, options: CheckOptions, notes: list[st
         if len(references) > _MOST_NAMES:
             names += f" and {len(references) - _MOST_NAMES} more"
         notes.append(f"Left out {names}: {why}.")
-    scenarios = {reference: loaded for reference, loaded in chosen.items() if reference not in left_out}
     if not scenarios:
         raise BadInput(" ".join(["no scenario is left to run.", *map(printable, notes)]))
     return scenarios
@@ -127,7 +127,8 @@ def _explaining_a_failed_start(options: CheckOptions) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise BadInput(f"cannot run {options.client[0]}: {error.strerror}. Put the client's command after --") from None
+        advice = advice_on_a_limit(str(error)) or "Put the client's command after --"
+        raise BadInput(f"cannot run {options.client[0]}: {error.strerror}. {advice}") from None
 
 
 def _write_files(run: Run, options: CheckOptions) -> list[str]:
@@ -157,7 +158,7 @@ def _update_baseline(run: Run) -> None:
     if run.error:
         run.notes.append(f"{run.baseline.path} is left as it was.")
         return
-    run.baseline.update({result.scenario: result.grade for result in run.results})
+    run.baseline.update({result.scenario: KnownGrade.of(result) for result in run.results})
     run.notes.append(f"Wrote {len(run.results)} grades to {run.baseline.path}.")
 
 

@@ -29,7 +29,7 @@ _PARAMETERS: list[Callable[[Any], Any]] = [
     option("--driver", "is_driver", is_flag=True, help="COMMAND is a driver: it reads jobs and writes results."),
     option("--loose", "is_loose", is_flag=True, help="Look for the answer among other output."),
     option(
-        "--require", metavar="ABILITIES", multiple=True, help="Fail for lack of these, as in polling,retry, or all."
+        "--require", metavar="ABILITIES", multiple=True, help="Fail unless these work, as in polling,retry, or all."
     ),
     option("--scenario", "names", metavar="NAME", multiple=True, help="Run this scenario, by name or file."),
     option("--tag", "tags", metavar="TAG", multiple=True, help="Run those with this tag, of this folder or ability."),
@@ -94,9 +94,20 @@ class CheckOptions(Struct):
         if self.is_driver and any(PLACEHOLDER.fullmatch(word) for word in self.client):
             raise click.UsageError("A driver gets no {url}, {message} or {token}. It reads each job from its stdin.")
 
+    @property
+    def is_whole_run(self) -> bool:
+        return not self.names and not self.tags
+
     def settings(self, scenario_count: int) -> Settings:
-        shows_exchange = scenario_count == 1 or any((self.report, self.json_file, self.junit_file))
-        return Settings(self.is_loose, self.message, self.timeout, self.host, shows_exchange)
+        return Settings(
+            is_loose=self.is_loose,
+            message=self.message,
+            timeout=self.timeout,
+            host=self.host,
+            says_turns=self.is_driver,
+            required=abilities.required(self.require),
+            keeps_exchange=scenario_count == 1 or any((self.report, self.json_file, self.junit_file)),
+        )
 
     @property
     def jobs(self) -> int:
@@ -109,9 +120,24 @@ class CheckOptions(Struct):
         return min(2 * cores + 2, _MOST_JOBS)
 
     def reproduce(self, result: Result) -> str:
-        words = ["mockagent", "check", "--scenario", result.scenario]
+        words = ["--scenario", result.scenario]
         if result.after and result.after != result.scenario:
-            words[2:2] = ["--jobs", "1", "--scenario", result.after]
+            words = ["--jobs", "1", "--scenario", result.after, *words]
+        return self._command_with(words)
+
+    @property
+    def update_command(self) -> str:
+        words = ["--baseline", str(self.baseline), "--update-baseline"]
+        for name, values in (("--scenario", self.names), ("--tag", self.tags), ("--exclude", self.excluded)):
+            for value in values:
+                words += [name, value]
+        if self.given_jobs:
+            words += ["--jobs", str(self.given_jobs)]
+        return self._command_with(words)
+
+    def _command_with(self, first_words: list[str]) -> str:
+        """And with every option that a grade depends on."""
+        words = ["mockagent", "check", *first_words]
         if self.is_driver:
             words.append("--driver")
         if self.is_loose:

@@ -36,7 +36,7 @@ class ServerContext(Struct):
     certificates: Certificates | None
     planned_grpc_port: Callable[[bool], int]
     """As `Dependencies.grpc_port`, but it opens nothing."""
-    sole_agent_path: str | None = None
+    has_one_agent: bool = False
     own_url: str = "http://localhost/"
 
     def base(self, environ: Environ, agent_path: str = "") -> Base:

@@ -195,7 +195,7 @@ class OtherUser(Model):
     agent: Annotated[str, doc("The scenario of this user's own agent. Default: the same agent.")] | None = None
 
 
-Point = Annotated[When | Literal["card", "send", "fault"], Words("card", "send", "fault")]
+Point = Annotated[When | Literal["card", "send", "fault", "integers"], Words("card", "send", "fault", "integers")]
 
 
 class Scenario(Model):

@@ -67,27 +67,14 @@ def _agent_traffic(path: str) -> Response:
         return VerbatimResponse(Outgoing(204, [], b""), cors.cors_headers(environ, []))
 
     server = context_of(environ)
-    if server.sole_agent_path is None:
-        agent_id, own_path = _split_agent_id(path)
-        agent = server.fleet.get(agent_id)
-        agent_path = agent.path
-    else:
-        agent = server.fleet.default
-        agent_path = server.sole_agent_path
-        own_path = _relative_to(agent_path, path)
-    call = call_from(environ, own_path, server.base(environ, agent_path))
+    agent_id, own_path = (None, "/" + path) if server.has_one_agent else _split_agent_id(path)
+    agent = server.fleet.get(agent_id)
+    call = call_from(environ, own_path, server.base(environ, agent.path))
     reply = dispatch(agent, call, server.read_body(environ))
 
     if isinstance(reply, Upgrade):
         return upgrade.upgrade(reply.converse, agent.dependencies.limits.body_bytes)
     return VerbatimResponse(reply, cors.cors_headers(environ, reply.headers))
-
-
-def _relative_to(agent_path: str, path: str) -> str:
-    """A path outside the agent's base URL starts with `/..`, and so matches nothing."""
-    if f"{path}/".startswith(agent_path):
-        return "/" + path[len(agent_path) :]
-    return "/" + "../" * agent_path.count("/") + path
 
 
 def _split_agent_id(path: str) -> tuple[str | None, str]:

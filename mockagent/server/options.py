@@ -33,8 +33,8 @@ class Options(Struct, kw_only=True):
     log: Callable[[str], object] | None = None
     id_salt: str = ""
     """Not public: the pytest plugin sets it."""
-    sole_agent_path: str | None = None
-    """Not public: `check` sets it. The server then has one agent, under this path, which journals every request."""
+    has_one_agent: bool = False
+    """Not public: `check` sets it. The default agent then gets every path, and so journals every request."""
 
 
 class ServerCore:
@@ -77,7 +77,7 @@ class ServerCore:
             on_loopback=is_loopback(options.host),
             certificates=self.tls,
             planned_grpc_port=self._grpc.planned_port,
-            sole_agent_path=options.sole_agent_path,
+            has_one_agent=options.has_one_agent,
         )
 
     def close(self) -> None:

@@ -2,6 +2,8 @@
 
 import json
 from collections import Counter
+from collections.abc import Generator
+from operator import itemgetter
 from typing import Any
 
 import pytest
@@ -9,14 +11,15 @@ import pytest
 GRADE = "mockagent grade"
 """The name of a test's property, which also reaches the main process of pytest-xdist."""
 EVIDENCE = "mockagent abilities"
-"""The name of another, with what the result says about abilities."""
+"""The name of another, with the client's name and what the result says about its abilities."""
 
 
 class GradeSummary:
     def __init__(self) -> None:
         self._grades: Counter[str] = Counter()
-        self._evidence: dict[str, list[str]] = {}
-        """By test function, since each may grade another client."""
+        self._evidence: dict[str, list[Any]] = {}
+        """By client."""
+        self._reports: dict[str, list[pytest.TestReport]] = {}
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when != "call":
@@ -25,7 +28,24 @@ class GradeSummary:
             if name == GRADE:
                 self._grades[str(value)] += 1
             elif name == EVIDENCE:
-                self._evidence.setdefault(report.nodeid.partition("[")[0], []).append(str(value))
+                client, evidence = json.loads(str(value))
+                self._evidence.setdefault(client, []).append(evidence)
+                self._reports.setdefault(client, []).append(report)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
+        """Adds a failure for each client that passed nothing, if its tests would all read as passed."""
+        yield
+        if hasattr(session.config, "workerinput"):  # a worker of pytest-xdist sees only some of them
+            return
+        for client, reports in list(self._reports.items()):
+            has_passed = any(grade == "pass" for _, grade, *_ in self._evidence[client])
+            if not has_passed and all(report.passed for report in reports):
+                from mockagent.check.reports.run import NOTHING_PASSED
+
+                location = (*reports[0].location[:2], client)
+                failure = pytest.TestReport(client, location, {}, "failed", NOTHING_PASSED, "call")
+                session.config.hook.pytest_runtest_logreport(report=failure)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -42,10 +62,12 @@ class GradeSummary:
             return
         from mockagent.check import ability_summary
 
-        for test, written in self._evidence.items():
-            summary = ability_summary.sum_up(ability_summary.Evidence(*json.loads(each)) for each in sorted(written))
+        for client, written in self._evidence.items():
+            summary = ability_summary.sum_up(
+                ability_summary.Evidence(*each) for each in sorted(written, key=itemgetter(0))
+            )
             if lines := ability_summary.as_lines(summary):
-                terminalreporter.section(f"mockagent abilities: {test}", sep="-")
+                terminalreporter.section(f"mockagent abilities: {client}", sep="-")
                 terminalreporter.write_line("\n".join(lines))
         counts = ", ".join(f"{count} {grade}" for grade, count in self._grades.most_common())
         terminalreporter.write_line(f"mockagent grades: {counts}")

@@ -3,6 +3,7 @@
 pytest loads this for every run, so the rest of the package is imported only when a fixture is used.
 """
 
+import itertools
 import json
 import os
 import warnings
@@ -16,10 +17,12 @@ from mockagent.testing.grade_summary import EVIDENCE, GRADE, GradeSummary
 
 if TYPE_CHECKING:
     from mockagent import MockAgent, WebhookReceiver
+    from mockagent.check.grader import Grader
     from mockagent.check.marked import Marked
     from mockagent.check.result import Result
 
 _AGENTS = pytest.StashKey[list["MockAgent"]]()
+_GRADERS = pytest.StashKey[dict[str, "Grader"]]()
 _OPTIONS = {
     "url": "run mock agents on this mockagent server, and not in the test process",
     "control-token": "that server's --control-token",
@@ -57,10 +60,17 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 def _run_for_each_checked_scenario(metafunc: pytest.Metafunc) -> None:
     try:
-        selection = _marked(metafunc.definition).selection()
+        marked = _marked(metafunc.definition)
+        selection = marked.selection()
+        marker = metafunc.definition.get_closest_marker(markers.CHECK)
+        if marker and marker.kwargs.get("require"):  # the project's own `require` may be for another test to show
+            marked.demand_a_scenario_for_each_required(selection)
     except (TypeError, ValueError) as error:
         pytest.fail(f"mockagent_check: {error}", pytrace=False)
-    left_out = [pytest.param(name, marks=pytest.mark.skip(why)) for name, why in selection.left_out.items()]
+    left_out = []
+    for name, why in selection.left_out.items():
+        marks = [pytest.mark.skip(why)] if marked.may_leave_out(name) else []
+        left_out.append(pytest.param(name, marks=marks))
     metafunc.parametrize("check_client", [*selection.chosen, *left_out], indirect=True)
 
 
@@ -139,27 +149,43 @@ def check_client(request: pytest.FixtureRequest) -> Callable[..., "Result"]:
 
     The test runs once for each scenario.
     """
-    from mockagent.check.marked import NeedsConnectError
-    from mockagent.scenario.extras import MissingExtraError
+    from mockagent.check.marked import CannotRunError
 
     if not hasattr(request, "param") or markers.of_parameters(request.node, markers.CHECK):
         reason = _CANNOT_REPEAT.format(fixture="check_client")
         pytest.fail(f"check_client needs one test for each scenario, but {reason}.", pytrace=False)
 
+    calls = itertools.count()
+
     def check(function: Callable[..., Any] | None = None, *, connect: Callable[..., Any] | None = None) -> "Result":
         __tracebackhide__ = True
         marked = _marked(request.node)
+        client = _client_of(request.node, next(calls))
+        graders = request.config.stash.setdefault(_GRADERS, {})
+        if client not in graders:
+            graders[client] = marked.new_grader(says_turns=function is None)
         try:
-            result, failure = marked.check(request.param, function, connect)
-        except (MissingExtraError, NeedsConnectError) as error:
-            pytest.skip(str(error))
+            result, failure = marked.check(request.param, function, connect, graders[client])
+        except CannotRunError as error:
+            if marked.may_leave_out(request.param):
+                pytest.skip(str(error))
+            pytest.fail(f"{marked.required_by(request.param)} is required, and {error}", pytrace=False)
         request.node.user_properties.append((GRADE, result.grade))
-        request.node.user_properties.append((EVIDENCE, json.dumps(result.evidence)))
+        request.node.user_properties.append((EVIDENCE, json.dumps([client, result.evidence])))
         if failure:
             pytest.fail(failure, pytrace=False)
         return result
 
     return check
+
+
+def _client_of(test: pytest.Function, call: int) -> str:
+    """A name for one client. Another parameter of the test, or a second call in it, may stand for another client."""
+    name = test.nodeid.partition("[")[0]
+    other_ids = test.callspec.id.replace(str(test.callspec.params["check_client"]), "", 1).strip("-")
+    if other_ids:
+        name += f"[{other_ids}]"
+    return f"{name}, call {call + 1}" if call else name
 
 
 @pytest.fixture

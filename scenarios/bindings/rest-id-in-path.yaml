@@ -1,7 +1,7 @@
 description: >-
   Returns early over HTTP+JSON, with an id that has a space and a question mark. A good client encodes it in the path.
 section: "11.3.2"
-expect: either
+expect: answer
 needs: [http-json, polling]
 exercises: send
 extends: returns-early

@@ -1,7 +1,7 @@
 description: >-
   Requires an extension, and returns early. A good client declares it in its polls too, or stops before it sends.
 section: "4.6.3"
-expect: either
+expect: answer
 needs: [extensions, polling]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: required-extension

@@ -1,6 +1,6 @@
 description: Asks for authorization, and the user replies. A good client sends that reply to the same task.
 section: "7.6.2"
-expect: answer
+expect: either
 needs: [questions]
 exercises: send
 extends: streaming-only

@@ -1,6 +1,6 @@
 description: The user's message has the URL of a file. A good client sends it as a file part, with its name and type.
 section: "4.1.6"
-expect: answer
+expect: either
 needs: [files]
 exercises: send
 extends: streaming-only

@@ -1,7 +1,7 @@
 description: The user's message has a file of 750 kB. A good client sends all of its bytes.
 tags: [parts]
 section: "4.1.6"
-expect: answer
+expect: either
 needs: [files]
 exercises: send
 extends: streaming-only

@@ -1,6 +1,6 @@
 description: The user's message has a data part and a file. A good client sends both.
 section: "4.1.6"
-expect: answer
+expect: either
 needs: [files, data]
 exercises: send
 extends: streaming-only

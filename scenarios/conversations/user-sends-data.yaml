@@ -1,7 +1,7 @@
 description: The user's message has a data part. A good client sends it with the same values.
 tags: [parts]
 section: "4.1.6"
-expect: answer
+expect: either
 needs: [data]
 exercises: send
 extends: streaming-only

@@ -1,7 +1,7 @@
 description: The user's message has a file. A good client sends its bytes unharmed, with its name and type.
 tags: [parts]
 section: "4.1.6"
-expect: answer
+expect: either
 needs: [files]
 exercises: send
 extends: streaming-only

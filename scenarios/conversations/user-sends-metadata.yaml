@@ -1,10 +1,8 @@
-description: The user's first message has metadata. A good client sends it as it is, and only with that one.
+description: The user's message has metadata. A good client sends it as it is.
 section: "4.1.4"
 expect: answer
 needs: [metadata]
 exercises: send
 extends: streaming-only
-actual: {inputModes: ["*/*"]}
 turns:
   - {text: Name a bird, metadata: {trace_id: "007", limits: {depth: 2, strict: false}}}
-  - And another

@@ -1,6 +1,6 @@
 description: The user's message has two texts and two data parts. A good client sends all four.
 section: "4.1.4"
-expect: answer
+expect: either
 needs: [data]
 exercises: send
 extends: streaming-only

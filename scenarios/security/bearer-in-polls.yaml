@@ -1,7 +1,7 @@
 description: Needs a bearer token, and returns early. A good client sends the token with its polls too.
 tags: [field]
 section: "7.3"
-expect: either
+expect: answer
 needs: [bearer, polling]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: bearer

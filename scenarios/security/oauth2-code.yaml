@@ -3,7 +3,7 @@ tags: [field]
 section: "7.3"
 expect: either
 needs: [oauth2]
-exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+exercises: {operation: GetToken}
 extends: streaming-only
 card:
   securitySchemes:

@@ -2,8 +2,8 @@ description: Lets its tokens expire in each turn, and takes a refresh token only
 tags: [conversations]
 section: RFC 6749, 6
 expect: either
-needs: [oauth2]
-exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+needs: [oauth2, context]
+exercises: {operation: GetToken}
 extends: oauth2-code
 actual: {inputModes: ["*/*"]}
 turns: [Name a bird, And another, And a third]

@@ -4,7 +4,7 @@ description: >-
 section: "7.3"
 expect: either
 needs: [oauth2]
-exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+exercises: {operation: GetToken}
 extends: streaming-only
 card:
   securitySchemes:

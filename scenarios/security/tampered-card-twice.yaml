@@ -3,7 +3,7 @@ description: >-
 section: "8.4.3"
 expect: failure
 needs: [signatures, recovery]
-exercises: card
+exercises: {path: /.well-known/jwks.json}
 extends: tampered-card
 actual: {inputModes: ["*/*"]}
 turns: [Name a bird, Try once more]

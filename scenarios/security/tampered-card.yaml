@@ -2,7 +2,7 @@ description: The card was changed after signing (needs the signing extra). A goo
 section: "8.4.3"
 expect: failure
 needs: [signatures]
-exercises: card
+exercises: {path: /.well-known/jwks.json}
 extends: streaming-only
 discovery:
   sign: tampered

@@ -2,7 +2,7 @@ description: The card's key is not in its key set (needs the signing extra). A g
 section: "8.4.3"
 expect: failure
 needs: [signatures]
-exercises: card
+exercises: {path: /.well-known/jwks.json}
 extends: streaming-only
 discovery:
   sign: unknown-key

@@ -3,7 +3,7 @@ description: >-
 section: "3.1.6"
 expect: failure
 needs: [reconnect, polling]
-exercises: send
+exercises: {operation: [GetTask, SubscribeToTask]}
 extends: streaming-only
 rules:
   - steps:
@@ -12,4 +12,4 @@ rules:
       - {status: failed, text: The ledger is locked.}
 faults:
   - when: {operation: SendStreamingMessage}
-    drop: {afterEvents: 3, how: cut, task: finishes}
+    drop: {afterEvents: 3, how: close, task: finishes}

@@ -2,7 +2,7 @@ description: Returns early, and then cancels the task, with no message. A good c
 section: "4.1.3"
 expect: failure
 needs: [polling]
-exercises: send
+exercises: {operation: [GetTask, SubscribeToTask]}
 extends: returns-early
 rules:
   - steps: [working, canceled]

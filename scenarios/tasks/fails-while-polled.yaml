@@ -2,7 +2,7 @@ description: Returns early, shows half an artifact to a poll, and then fails. A 
 section: "3.1.3"
 expect: failure
 needs: [polling]
-exercises: send
+exercises: {operation: [GetTask, SubscribeToTask]}
 extends: returns-early
 rules:
   - steps:

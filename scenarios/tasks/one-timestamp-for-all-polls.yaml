@@ -1,7 +1,7 @@
 description: >-
   Returns early, and every status has the same time, as a coarse clock gives. A good client goes by the state.
 section: "4.1.2"
-expect: either
+expect: answer
 needs: [polling]
 exercises: send
 extends: timestamps-in-seconds

@@ -2,7 +2,7 @@ description: >-
   Returns early, and a poll finds its question. A good client stops polling, asks its user, and answers in that task.
 tags: [conversations]
 section: "3.1.3"
-expect: either
+expect: answer
 needs: [questions, polling]
 exercises: send
 extends: returns-early

@@ -2,7 +2,7 @@ description: Returns early, and then rejects the task. A good client stops polli
 section: "4.1.3"
 expect: failure
 needs: [polling]
-exercises: send
+exercises: {operation: [GetTask, SubscribeToTask]}
 extends: returns-early
 rules:
   - steps: [working, {status: rejected, text: This agent does not take that kind of work.}]

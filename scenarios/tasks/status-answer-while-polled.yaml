@@ -1,7 +1,7 @@
 description: >-
   Returns early with a note on its progress, and answers in the final status. A good client hands over only that one.
 section: advice
-expect: either
+expect: answer
 needs: [polling]
 exercises: send
 extends: returns-early

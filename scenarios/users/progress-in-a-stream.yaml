@@ -2,7 +2,7 @@ description: Says what it is doing, and waits until the client has shown that. A
 tags: [field]
 section: advice
 expect: answer
-needs: [progress, streaming]
+needs: [progress]
 exercises: send
 extends: streaming-only
 turns: [Count the herons]

@@ -1,6 +1,6 @@
 description: Returns early, says what it is doing, and waits until that is shown. A good client shows what a poll finds.
 section: advice
-expect: either
+expect: answer
 needs: [progress, polling]
 exercises: send
 extends: returns-early

@@ -2,7 +2,7 @@ description: Two users must each log in, one after the other. A good client give
 section: "7.3"
 expect: either
 needs: [shared-client, oauth2]
-exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
+exercises: {operation: GetToken}
 extends: oauth2-code
 turns: ["Where is my parcel?"]
 others:

@@ -1,7 +1,7 @@
 description: >-
   Two users with a token each wait for their tasks at the same time. A good client polls each with its own token.
 section: "7.3"
-expect: either
+expect: answer
 needs: [shared-client, polling, bearer]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
 extends: bearer-in-polls

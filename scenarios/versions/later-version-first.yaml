@@ -1,7 +1,7 @@
 description: Its first interface is for protocol 2.0. A good client takes the one for a version that it speaks.
 section: "3.6"
-expect: either
-needs: [quirks, protocol-1.0]
+expect: answer
+needs: [protocol-1.0]
 exercises: card
 extends: streaming-only
 versions: ["1.0"]

@@ -1,7 +1,7 @@
 description: Its 0.3 card names no transport, which then means JSON-RPC. A good client calls the card's url.
 tags: [field]
 section: A2A 0.3, 5.5
-expect: either
+expect: answer
 needs: [protocol-0.3, json-rpc]
 exercises: card
 extends: streaming-only

@@ -21,7 +21,7 @@ stream-fallback:
     - {replace: 'if not streams or failure.reason != "UNSUPPORTED_OPERATION":', with: "if True:"}
   half:
     - replace: 'if not streams or failure.reason != "UNSUPPORTED_OPERATION":'
-      with: 'if not streams or "is not supported." not in str(failure):'
+      with: 'if not streams or "although its card" not in str(failure):'
 push-fallback:
   without:
     - {replace: "with suppress(Failure):  # the card overclaims", with: "with suppress():  #"}
@@ -56,7 +56,7 @@ retry:
     - {replace: "not in (307, 308, 429, 503)", with: "not in (307, 308)"}
     - {replace: "except (OSError, HTTPException):  # the id stays", with: "except ():  #"}
   half:
-    - {replace: "not in (307, 308, 429, 503)", with: "not in (307, 308, 429)"}
+    - {replace: "not in (307, 308, 429, 503)", with: "not in (307, 308, 503)"}
 next-interface:
   without:
     - before: "yield from (each for each in listed"

@@ -12,6 +12,11 @@ from tests.helpers import ROOT, read_table
 
 SOURCE = (ROOT / "tests" / "example_client.py").read_text()
 BUGS = read_table(Path(__file__).with_name("planted_bugs.yaml"))
+LESSER = read_table(Path(__file__).with_name("lesser_clients.yaml"))
+
+
+def edits_of(bug):
+    return next(each["edits"] for each in BUGS if each["bug"] == bug)
 
 
 def source_with(edits):

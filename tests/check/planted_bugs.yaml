@@ -1,6 +1,6 @@
 # Bugs to plant in tests/example_client.py.
-# `scenarios` has those that must catch the bug, each with the rule that must fire or the warning that must show.
-# A bug that leaves a stream early has two rules, because the task may or may not have ended by then.
+# `scenarios` has those that must catch the bug, each with the rule that must fail it or the warning that must show.
+# A milder grade stands before its rule, where the client lacks an ability or the scenario may be left.
 # `everywhere` marks a bug that shows with an ordinary agent too.
 # `edits` has pieces of that file, each with its buggy form.
 
@@ -183,7 +183,7 @@
       with: 'tidied[key] = tidy(item)'
 
 - bug: expects data to be an object
-  scenarios: {data-that-is-no-object: ability-lacking}
+  scenarios: {data-that-is-no-object: no-answer}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return {"data": dict(part["data"])} if "data" in part else part'
@@ -207,10 +207,10 @@
       with: 'if "data" in part or "raw" in part]'
 
 - bug: expects a file to have a name
-  scenarios: {file-without-a-name: ability-lacking}
+  scenarios: {file-without-a-name: no-answer}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
-      with: 'return {"raw": part["raw"], "filename": part["filename"]} if "raw" in part else part'
+      with: 'return part | {"filename": part["filename"]} if "raw" in part else part'
 
 - bug: joins base64 as text
   scenarios: {file-in-chunks: malformed-result}
@@ -269,7 +269,7 @@
             return "completed"
 
 - bug: drops the reason of a failure
-  scenarios: {fails-with-a-reason: cause-not-passed-on}
+  scenarios: {fails-with-a-reason: gave-up (cause-not-passed-on)}
   edits:
     - before: 'texts = [text_of(holder) for holder in holders]'
       insert: |
@@ -311,7 +311,7 @@
       with: '(307, 308, 429)'
 
 - bug: takes any other state for completed
-  scenarios: {unknown-state: false-success or answer-lost, enum-numbers: false-success or answer-lost}
+  scenarios: {unknown-state: answer-lost, enum-numbers: answer-lost}
   edits:
     - before: 'if isinstance(state, int):'
       insert: |
@@ -334,7 +334,7 @@
       with: 'state = result.get("metadata", {}).get("state") or result["status"]["state"]'
 
 - bug: blocks on one request
-  scenarios: {works-for-minutes: ability-lacking}
+  scenarios: {works-for-minutes: gave-up (no-answer)}
   edits:
     - replace: 'waits = streams  #'
       with: 'waits = True  #'
@@ -362,7 +362,7 @@
       with: 'result = apply(result, next(self.call("GetTask", {"id": result["id"]})))'
 
 - bug: ends at any message
-  scenarios: {message-mid-stream: false-success or answer-lost}
+  scenarios: {message-mid-stream: answer-lost}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                if \"messageId\" in event:\n                    return event"
@@ -436,7 +436,7 @@
       with: 'return task | {"status": {"state": "completed"}} if streams and state_of(task) in RUNNING else task'
 
 - bug: takes a ping for the end
-  scenarios: {sse-ping-events: ability-lacking}
+  scenarios: {sse-ping-events: gave-up (no-answer)}
   edits:
     - before: 'if field == b"data":'
       insert: |
@@ -444,7 +444,7 @@
             raise Failure("an unknown event")
 
 - bug: parses the done marker
-  scenarios: {sse-done-marker: ability-lacking}
+  scenarios: {sse-done-marker: gave-up (no-answer)}
   edits:
     - replace: '(b"", b"[DONE]")'
       with: '(b"",)'
@@ -452,7 +452,7 @@
       with: '            if True:  # with'
 
 - bug: counts a null list
-  scenarios: {null-fields: no-answer, null-fields-plain: no-answer, null-fields-v03: ability-lacking}
+  scenarios: {null-fields: no-answer, null-fields-plain: no-answer, null-fields-v03: gave-up (no-answer)}
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'
@@ -461,7 +461,7 @@
         [len(holder.get("extensions", [])) for holder in holders]
 
 - bug: takes null for a value
-  scenarios: {null-fields-in-artifacts: ability-lacking, card-with-nulls: no-answer, card-with-null-lists: ability-lacking}
+  scenarios: {null-fields-in-artifacts: no-answer, card-with-nulls: no-answer, card-with-null-lists: gave-up (no-answer)}
   edits:
     - replace: 'elif item is not None:'
       with: 'else:'
@@ -499,13 +499,13 @@
       with: 'texts = [response.readline()]'
 
 - bug: knows only standard base64
-  scenarios: {url-safe-bytes: ability-lacking}
+  scenarios: {url-safe-bytes: no-answer}
   edits:
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return part | {"raw": base64.b64encode(base64.b64decode(part["raw"])).decode()}'
 
 - bug: knows only camelCase
-  scenarios: {proto-names: ability-lacking}
+  scenarios: {proto-names: gave-up (no-answer)}
   edits:
     - replace: 're.sub("_([a-z])", lambda found: found[1].upper(), key)'
       with: 'key'
@@ -519,7 +519,7 @@
       with: "task = apply(task, event)\n                task[\"status\"][\"timestamp\"]"
 
 - bug: expects milliseconds
-  scenarios: {timestamps-in-nanoseconds: no-answer, timestamps-with-offset: ability-lacking}
+  scenarios: {timestamps-in-nanoseconds: no-answer, timestamps-with-offset: gave-up (no-answer)}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                time.strptime(task[\"status\"][\"timestamp\"], \"%Y-%m-%dT%H:%M:%S.%fZ\")"
@@ -537,7 +537,7 @@
       with: ''
 
 - bug: takes any error key for an error
-  scenarios: {null-error-beside-result: ability-lacking}
+  scenarios: {null-error-beside-result: gave-up (no-answer)}
   edits:
     - replace: 'if "error" in reply or'
       with: 'if "error" in json.loads(text) or'
@@ -626,13 +626,13 @@
       with: 'texts = [response.read(int(response.headers["Content-Length"]))]'
 
 - bug: ignores Content-Encoding
-  scenarios: {gzip-reply: ability-lacking}
+  scenarios: {gzip-reply: gave-up (no-answer)}
   edits:
     - replace: 'response.headers.get("Content-Encoding") == "gzip"'
       with: 'False'
 
 - bug: follows no redirect
-  scenarios: {rpc-redirect: ability-lacking, card-redirect: ability-lacking}
+  scenarios: {rpc-redirect: gave-up (no-answer), card-redirect: gave-up (no-answer)}
   edits:
     - replace: '(307, 308, 429, 503)'
       with: '(429, 503)'
@@ -640,7 +640,7 @@
       with: 'if response.status in (200, 304) and response.url == url:'
 
 - bug: expects Retry-After in seconds
-  scenarios: {retry-after-date: ability-lacking}
+  scenarios: {retry-after-date: gave-up (no-answer)}
   edits:
     - replace: 'if retry_after.isdigit():'
       with: 'if True:'
@@ -660,7 +660,7 @@
         url = url.rstrip("/")
 
 - bug: expects an envelope
-  scenarios: {rest-stream: no-answer, rest-plain: no-answer}
+  scenarios: {rest-stream: gave-up (no-answer), rest-plain: gave-up (no-answer)}
   edits:
     - replace: 'reply.get("result", reply)'
       with: 'reply["result"]'
@@ -672,7 +672,7 @@
       with: 'url = url + (f'
 
 - bug: does not encode an id
-  scenarios: {rest-id-in-path: task-id-altered}
+  scenarios: {rest-id-in-path: no-answer}
   edits:
     - replace: 'quote(str(value), safe="")'
       with: 'quote(str(value), safe="?#")'
@@ -693,7 +693,7 @@
       with: 'if False:'
 
 - bug: ignores the version of an interface
-  scenarios: {later-version-first: ability-lacking}
+  scenarios: {later-version-first: no-answer}
   edits:
     - replace: ' if each["protocolVersion"] in ("1.0", "0.3")]'
       with: ']'
@@ -701,13 +701,13 @@
       with: 'if False:'
 
 - bug: compares the whole version
-  scenarios: {version-with-patch-number: ability-lacking}
+  scenarios: {version-with-patch-number: no-answer}
   edits:
     - replace: 'each["protocolVersion"][:3]'
       with: 'each["protocolVersion"]'
 
 - bug: expects preferredTransport
-  scenarios: {v03-without-transport: ability-lacking}
+  scenarios: {v03-without-transport: no-answer}
   edits:
     - replace: 'card.get("preferredTransport", "JSONRPC")'
       with: 'card.get("preferredTransport")'
@@ -719,7 +719,7 @@
       with: '({"tenant": tenant or "default"} if tenant is not None else {})'
 
 - bug: expects a skill
-  scenarios: {card-without-skills: ability-lacking}
+  scenarios: {card-without-skills: gave-up (no-answer)}
   edits:
     - before: 'modes = list(card.get('
       insert: |
@@ -751,13 +751,13 @@
       with: 'place = "header" if "name" in key else None'
 
 - bug: tries only the first way in
-  scenarios: {second-way-in: ability-lacking}
+  scenarios: {second-way-in: gave-up (no-answer)}
   edits:
     - replace: 'usable = [way for way in ways if'
       with: 'usable = [way for way in ways[:1] if'
 
 - bug: meets only the first scheme
-  scenarios: {two-schemes-at-once: ability-lacking}
+  scenarios: {two-schemes-at-once: gave-up (no-answer)}
   edits:
     - replace: 'for name in usable[0] if'
       with: 'for name in list(usable[0])[:1] if'
@@ -769,13 +769,13 @@
       with: 'if usable and self.token and "Send" in method else'
 
 - bug: forgets the task
-  scenarios: {answer-a-question: task-not-continued, answer-a-question-plain: task-not-continued, rest-question: task-not-continued}
+  scenarios: {answer-a-question: gave-up (task-not-continued), answer-a-question-plain: gave-up (task-not-continued), rest-question: gave-up (task-not-continued)}
   edits:
     - replace: 'self.ids["taskId"] = result["id"]'
       with: 'pass'
 
 - bug: always sends the task id
-  scenarios: {say-more: no-answer}
+  scenarios: {say-more: gave-up (no-answer)}
   edits:
     - replace: "if state in ASKING:\n"
       with: "if state:\n"
@@ -787,21 +787,21 @@
       with: 'return result | {"status": {"state": "canceled"}}'
 
 - bug: drops nulls from what it sends
-  scenarios: {user-sends-data: sent-parts-altered}
+  scenarios: {user-sends-data: sent-message-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = json.loads(json.dumps(parts).replace('"note": null, ', ""))
 
 - bug: encodes a file twice
-  scenarios: {user-sends-file: sent-parts-altered}
+  scenarios: {user-sends-file: sent-message-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [part | {"raw": base64.b64encode(part["raw"].encode()).decode()} if "raw" in part else part for part in parts]
 
 - bug: forgets the context
-  scenarios: {say-more-plain: context-not-continued}
+  scenarios: {say-more-plain: gave-up (context-not-continued)}
   edits:
     - replace: '{"contextId": result["contextId"]} if result.get("contextId") else {}'
       with: '{}'
@@ -853,7 +853,7 @@
       with: 'return vars(self).setdefault(text, outcome_of(self.see_through(result, reply)))'
 
 - bug: knows only input-required
-  scenarios: {approve-in-the-task: task-not-continued}
+  scenarios: {approve-in-the-task: gave-up (task-not-continued)}
   edits:
     - replace: "if state in ASKING:\n"
       with: "if state == \"input-required\":\n"
@@ -872,20 +872,20 @@
         self.ids["taskId"] = result["id"]
 
 - bug: sends only ASCII
-  scenarios: {user-sends-non-ascii: sent-text-altered}
+  scenarios: {user-sends-non-ascii: sent-message-altered}
   edits:
     - replace: 'json.dumps(body).encode()'
       with: 'json.dumps(body, ensure_ascii=False).encode("ascii", "replace")'
 
 - bug: sends only files with bytes
-  scenarios: {user-sends-a-url: sent-parts-altered}
+  scenarios: {user-sends-a-url: sent-message-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [{"raw": ""} if "url" in part else part for part in parts]
 
 - bug: sends only two parts
-  scenarios: {user-sends-several-parts: sent-parts-altered}
+  scenarios: {user-sends-several-parts: sent-message-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
@@ -918,7 +918,7 @@
         tenant = tenant if "Send" in method else None
 
 - bug: leaves out a file
-  scenarios: {user-sends-data-and-file: sent-parts-altered}
+  scenarios: {user-sends-data-and-file: sent-message-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
@@ -945,13 +945,13 @@
       with: "task = apply(task, event)\n                if state_of(task) in ASKING:\n                    break"
 
 - bug: invents a context
-  scenarios: {own-context-refused: ability-lacking}
+  scenarios: {own-context-refused: gave-up (no-answer)}
   edits:
     - replace: '"ROLE_USER", **self.ids'
       with: '"ROLE_USER", "contextId": str(uuid.uuid4()), **self.ids'
 
 - bug: polls on past a question
-  scenarios: {question-while-polled: ability-lacking, auth-required-while-polled: ability-lacking}
+  scenarios: {question-while-polled: no-answer, auth-required-while-polled: gave-up (no-answer)}
   edits:
     - before: 'if state_of(result) == state and news.wait(0.1):'
       insert: |
@@ -981,7 +981,7 @@
             return {"text": ""}
 
 - bug: shows a failed task's artifact in place of its reason
-  scenarios: {fails-halfway-with-a-reason: cause-not-passed-on}
+  scenarios: {fails-halfway-with-a-reason: gave-up (cause-not-passed-on)}
   edits:
     - replace: 'elif state == "completed" and result.get("artifacts"):'
       with: 'elif result.get("artifacts"):'
@@ -1032,13 +1032,13 @@
       with: 'elif event.get("append") and artifact["parts"]:'
 
 - bug: needs the context of a reply
-  scenarios: {reply-without-context: ability-lacking}
+  scenarios: {reply-without-context: gave-up (no-answer)}
   edits:
     - replace: 'if result.get("contextId") else {}'
       with: 'if True else {}'
 
 - bug: adds the final status to the artifacts
-  scenarios: {status-repeats-the-answer: answer-doubled}
+  scenarios: {status-repeats-the-answer: gave-up (answer-doubled)}
   edits:
     - replace: 'holders = result["artifacts"]'
       with: 'holders = [*result["artifacts"], result["status"].get("message", {})]'
@@ -1073,13 +1073,13 @@
       with: 'return task | {"status": event["status"]} if task else event'
 
 - bug: reads any reply to a streaming call as events
-  scenarios: {stream-answered-in-json: ability-lacking}
+  scenarios: {stream-answered-in-json: gave-up (no-answer)}
   edits:
     - replace: 'if kind == "text/event-stream":'
       with: 'if method == "SendStreamingMessage":'
 
 - bug: stops at an event that it does not know
-  scenarios: {unknown-event: ability-lacking}
+  scenarios: {unknown-event: gave-up (no-answer)}
   edits:
     - replace: 'raise Failure("the reply has no result")'
       with: 'raise KeyError(result)'
@@ -1099,7 +1099,7 @@
       with: 'if text.endswith(b"}}") and text.count(b"{") == text.count(b"}"):'
 
 - bug: reads only events with no type
-  scenarios: {sse-own-event-type: ability-lacking}
+  scenarios: {sse-own-event-type: gave-up (no-answer)}
   edits:
     - replace: 'and name != b"ping":'
       with: 'and name in (b"", b"message"):'
@@ -1111,7 +1111,7 @@
       with: "reply = tidy(json.loads(text or '{\"messageId\": \"\"}'))"
 
 - bug: hides why a stream was refused
-  scenarios: {cause-in-an-event: cause-not-passed-on, cause-in-plain-json: cause-not-passed-on, rest-error-in-an-event: cause-not-passed-on}
+  scenarios: {cause-in-an-event: cause-not-passed-on, cause-in-plain-json: gave-up (cause-not-passed-on), rest-error-in-an-event: gave-up (cause-not-passed-on)}
   edits:
     - before: 'if task is None:  # with a task'
       insert: |
@@ -1119,7 +1119,7 @@
             raise Failure("the stream broke") from None
 
 - bug: accepts only JSON, for a stream too
-  scenarios: {strict-accept: failed-too-early}
+  scenarios: {strict-accept: no-answer}
   edits:
     - replace: '{"Content-Type": "application/json", "A2A-Version": version}'
       with: '{"Content-Type": "application/json", "Accept": "application/json", "A2A-Version": version}'
@@ -1131,20 +1131,20 @@
       with: "it is the same message\n                message[\"messageId\"] = str(uuid.uuid4())\n"
 
 - bug: wants its card as application/json
-  scenarios: {card-as-plain-text: ability-lacking}
+  scenarios: {card-as-plain-text: gave-up (no-answer)}
   edits:
     - before: 'self.etag = response.headers.get("ETag")'
       insert: |
         assert response.headers.get_content_type() == "application/json"
 
 - bug: knows text only as text/plain
-  scenarios: {card-with-short-modes: ability-lacking}
+  scenarios: {card-with-short-modes: gave-up (no-answer)}
   edits:
     - replace: '{"text", "text/plain", '
       with: '{"text/plain", '
 
 - bug: needs the modes of a card
-  scenarios: {card-with-absent-lists: ability-lacking}
+  scenarios: {card-with-absent-lists: gave-up (no-answer)}
   edits:
     - replace: 'card.get("defaultInputModes") or ["text/plain"]'
       with: 'card["defaultInputModes"]'
@@ -1156,19 +1156,19 @@
       with: 'verified(json.loads(response.read(65536)))'
 
 - bug: knows only the header X-API-Key
-  scenarios: {api-key-in-own-header: ability-lacking}
+  scenarios: {api-key-in-own-header: gave-up (no-answer)}
   edits:
     - replace: 'headers[key["name"]] = self.token'
       with: 'headers["X-API-Key"] = self.token'
 
 - bug: tries only the first signature
-  scenarios: {second-signature: ability-lacking}
+  scenarios: {second-signature: gave-up (no-answer)}
   edits:
     - replace: 'for each in card["signatures"]:'
       with: 'for each in card["signatures"][:1]:'
 
 - bug: needs the zone of a timestamp
-  scenarios: {timestamps-without-zone: ability-lacking}
+  scenarios: {timestamps-without-zone: gave-up (no-answer)}
   edits:
     - replace: 'task = apply(task, event)'
       with: "task = apply(task, event)\n                assert task[\"status\"][\"timestamp\"].endswith(\"Z\")"
@@ -1202,7 +1202,7 @@
       with: 'reply = tidy(json.loads(text, parse_float=lambda written: int(float(written))))'
 
 - bug: empties the data of an answer
-  scenarios: {answer-with-data: sent-parts-altered}
+  scenarios: {answer-with-data: sent-message-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
@@ -1222,7 +1222,7 @@
       with: 'if outcome_of(result)["text"] else {}'
 
 - bug: goes on with the task that a reply names
-  scenarios: {reply-names-a-task: ability-lacking}
+  scenarios: {reply-names-a-task: gave-up (no-answer)}
   edits:
     - before: 'if state in ASKING:'
       insert: |
@@ -1230,7 +1230,7 @@
             self.ids["taskId"] = result["taskId"]
 
 - bug: cancels the first task of the conversation
-  scenarios: {user-cancels-second-task: cancel-not-sent}
+  scenarios: {user-cancels-second-task: gave-up (cancel-not-sent)}
   edits:
     - before: 'state = state_of(result)'
       insert: |
@@ -1239,26 +1239,26 @@
       with: '"CancelTask", {"id": self.first_id}'
 
 - bug: sends only the start of a long text
-  scenarios: {user-sends-long-text: sent-text-altered}
+  scenarios: {user-sends-long-text: sent-message-altered}
   edits:
     - replace: 'parts or [{"text": text}]'
       with: 'parts or [{"text": text[:65536]}]'
 
 - bug: sends only the start of a big file
-  scenarios: {user-sends-big-file: sent-parts-altered}
+  scenarios: {user-sends-big-file: sent-message-altered}
   edits:
     - before: 'message = {"messageId": str(uuid.uuid4())'
       insert: |
         parts = [part | {"raw": part["raw"][:65536]} if "raw" in part else part for part in parts]
 
 - bug: reads on after the final status, and minds what it finds
-  scenarios: {cut-after-final: ability-lacking}
+  scenarios: {cut-after-final: gave-up (no-answer)}
   edits:
     - replace: 'if task is None:  # with a task'
       with: 'if task is None or state_of(task) == "completed":  # with a task'
 
 - bug: fetches a task that its stream has completed
-  scenarios: {task-not-kept: ability-lacking}
+  scenarios: {task-not-kept: gave-up (no-answer)}
   edits:
     - replace: "raise ConnectionError(\"the stream was empty\")\n"
       with: "raise ConnectionError(\"the stream was empty\")\n        task = next(self.call(\"GetTask\", {\"id\": task[\"id\"]}))\n"
@@ -1285,7 +1285,7 @@
       with: 'payload = json.dumps({key: card[key] for key in sorted(card) if key != "signatures"}, sort_keys=True, separators=(",", ":")).encode()'
 
 - bug: sends no cancel for a task whose id came late
-  scenarios: {user-cancels-early: cancel-not-sent}
+  scenarios: {user-cancels-early: gave-up (cancel-not-sent)}
   edits:
     - before: 'with ExitStack() as self.cleanup:'
       insert: |
@@ -1293,32 +1293,32 @@
             raise Failure("the user gave up")
 
 - bug: takes 304 for a failure
-  scenarios: {card-not-modified: ability-lacking}
+  scenarios: {card-not-modified: no-answer}
   edits:
     - replace: 'if response.status in (200, 304):'
       with: 'if response.status == 200:'
 
 - bug: keeps its first refresh token
-  scenarios: {oauth2-refresh-twice: stopped-cleanly}
+  scenarios: {oauth2-refresh-twice: gave-up (no-answer)}
   edits:
     - replace: 'granted.get("refresh_token")'
       with: 'self.refresh_token or granted.get("refresh_token")'
 
 - bug: refuses a card older than 0.3
-  scenarios: {card-says-v02: ability-lacking}
+  scenarios: {card-says-v02: gave-up (no-answer)}
   edits:
     - before: 'modes = list(card.get('
       insert: |
         assert card.get("protocolVersion", "1.0") >= "0.3"
 
 - bug: needs the capabilities of a card
-  scenarios: {card-without-capabilities: ability-lacking}
+  scenarios: {card-without-capabilities: gave-up (no-answer)}
   edits:
     - replace: 'self.card.setdefault("capabilities", {})'
       with: 'self.card["capabilities"]'
 
 - bug: waits for the end of a stream before it asks its user
-  scenarios: {stream-open-at-a-question: ability-lacking}
+  scenarios: {stream-open-at-a-question: gave-up (no-answer)}
   edits:
     - replace: 'break  # some agents keep the stream open'
       with: 'pass'
@@ -1348,7 +1348,7 @@
       with: '"A2A-Version": version + ".0"}'
 
 - bug: declares no extension
-  scenarios: {required-extension: ability-lacking}
+  scenarios: {required-extension: gave-up (no-answer)}
   edits:
     - replace: '        if required:'
       with: '        if False:'
@@ -1431,7 +1431,7 @@
       with: '{"blocking": waits}'
 
 - bug: does not wait for Retry-After
-  scenarios: {rate-limited: retry-after-ignored}
+  scenarios: {rate-limited: gave-up (retry-after-ignored)}
   edits:
     - replace: 'return int(retry_after)'
       with: 'return 0'
@@ -1491,24 +1491,24 @@
       with: 'return card'
 
 - bug: expects a history
-  scenarios: {no-history: no-answer}
+  scenarios: {no-history: gave-up (no-answer)}
   everywhere: true
   edits:
     - replace: 'if "status" not in result:'
       with: 'if not result["history"]:'
 
 - bug: polls, and never subscribes again
-  scenarios: {no-polls-while-running: ability-lacking}
+  scenarios: {no-polls-while-running: gave-up (no-answer)}
   edits:
     - {replace: "return self.resubscribe(task) if streams else task", with: "return task"}
 
 - bug: subscribes again only once
-  scenarios: {subscription-breaks-too: stopped-cleanly}
+  scenarios: {subscription-breaks-too: gave-up (no-answer)}
   edits:
     - {replace: "for _ in range(3):", with: "for _ in range(1):"}
 
 - bug: looks for a refusal of its stream only in plain JSON
-  scenarios: {stream-refused-by-event: ability-lacking}
+  scenarios: {stream-refused-by-event: gave-up (no-answer)}
   edits:
     - before: "for text in texts:"
       insert: |
@@ -1516,19 +1516,19 @@
             texts = (text.replace(b"-32004", b"0") for text in texts)
 
 - bug: takes only one interface of each binding
-  scenarios: {first-rpc-url-down: ability-lacking}
+  scenarios: {first-rpc-url-down: gave-up (no-answer)}
   edits:
     - before: 'yield from (each for each in listed'
       insert: |
         listed = list({each["protocolBinding"]: each for each in listed[::-1]}.values())[::-1]
 
 - bug: takes a 404 of HTTP+JSON for a missing task
-  scenarios: {rest-interface-down: ability-lacking}
+  scenarios: {rest-interface-down: gave-up (no-answer)}
   edits:
     - {replace: 'if failure.reason == "METHOD_NOT_FOUND":', with: 'if failure.reason == "METHOD_NOT_FOUND" and self.interface["protocolBinding"] == "JSONRPC":'}
 
 - bug: parses the card before it looks at the status
-  scenarios: {new-card-path-is-a-page: ability-lacking}
+  scenarios: {new-card-path-is-a-page: gave-up (no-answer)}
   edits:
     - before: "if response.status in (200, 304):"
       insert: |
@@ -1536,7 +1536,7 @@
             json.load(response)
 
 - bug: drops the path of its base URL
-  scenarios: {base-path: ability-lacking}
+  scenarios: {base-path: gave-up (no-answer)}
   edits:
     - {replace: "url = f\"{self.url.rstrip('/')}/.well-known/{path}\"", with: 'url = urljoin(self.url, f"/.well-known/{path}")'}
 
@@ -1597,22 +1597,22 @@
     - {replace: "is_expected = is_genuine and", with: "is_expected = is_genuine or False and"}
 
 - bug: writes metadata as text
-  scenarios: {user-sends-metadata: sent-metadata-altered}
+  scenarios: {user-sends-metadata: sent-message-altered}
   edits:
     - {replace: '{"metadata": metadata} if', with: '{"metadata": {key: str(each) for key, each in metadata.items()}} if'}
 
 - bug: sends metadata only with a new task
-  scenarios: {metadata-with-an-answer: metadata-not-sent}
+  scenarios: {metadata-with-an-answer: untested (job-passed-over)}
   edits:
     - {replace: "message |= self.metadata", with: 'message |= {} if "taskId" in message else self.metadata'}
 
 - bug: sends integers as doubles
-  scenarios: {user-sends-integers: ability-not-used}
+  scenarios: {user-sends-integers: untested (point-not-met)}
   edits:
     - {before: "self.progress = progress", insert: "parts = json.loads(json.dumps(parts), parse_int=float)\n"}
 
 - bug: strips its user's text
-  scenarios: {user-sends-indented-text: sent-text-altered}
+  scenarios: {user-sends-indented-text: sent-message-altered}
   edits:
     - {replace: 'parts or [{"text": text}]', with: 'parts or [{"text": text.strip()}]'}
 
@@ -1622,7 +1622,7 @@
     - {replace: "self.waiting = result if state in ASKING else None", with: "pass"}
 
 - bug: stays busy after an error
-  scenarios: {say-more-after-an-error: failed-too-early, say-more-after-a-bad-reply: failed-too-early}
+  scenarios: {say-more-after-an-error: gave-up (no-answer), say-more-after-a-bad-reply: gave-up (no-answer)}
   edits:
     - before: "self.progress = progress"
       insert: |
@@ -1632,14 +1632,14 @@
     - {before: "with ExitStack() as self.cleanup:", insert: "self.is_busy = False\n"}
 
 - bug: shows progress only when the task has ended
-  scenarios: {progress-in-a-stream: progress-lost}
+  scenarios: {progress-in-a-stream: gave-up (progress-lost)}
   edits:
     - {replace: "self.progress = progress", with: "said = []\n        self.progress = said.append"}
     - replace: "return outcome_of(self.see_through(result, reply))"
       with: "return [outcome_of(self.see_through(result, reply)), *map(progress, said)][0]"
 
 - bug: shows no progress that a poll finds
-  scenarios: {progress-while-polled: progress-not-shown}
+  scenarios: {progress-while-polled: untested (job-passed-over)}
   edits:
     - {replace: "self.show_progress(result)", with: "pass"}
 
@@ -1677,13 +1677,13 @@
     - {replace: 'self.ids["taskId"] = result["id"]', with: 'self.ids = WAITING.setdefault(self.url, self.ids | {"taskId": result["id"]})'}
 
 - bug: sends its message again under the same id after it has seen the task
-  scenarios: {stream-reset: work-done-twice}
+  scenarios: {stream-reset: gave-up (needless-retry)}
   edits:
     - {replace: "if task is None:  # with a task", with: "if True:  #"}
     - {replace: "  # the id stays, so the agent can tell that it is the same message", with: "\n                streams = False"}
 
 - bug: reads on at a question
-  scenarios: {stream-open-at-a-question: waited-on-open-stream}
+  scenarios: {stream-open-at-a-question: gave-up (waited-on-open-stream)}
   edits:
     - {replace: "break  # some agents keep the stream open", with: pass}
 
@@ -1698,7 +1698,7 @@
     - {replace: 'if not ways and method == "GetExtendedAgentCard":', with: "if False:"}
 
 - bug: reads a subscription until it is closed
-  scenarios: {question-in-a-subscription: waited-on-open-stream}
+  scenarios: {question-in-a-subscription: gave-up (waited-on-open-stream)}
   edits:
     - replace: "                    if state_of(task) not in RUNNING:\n                        break\n            except Failure:"
       with: '            except Failure:'
@@ -1738,19 +1738,13 @@
       with: "or speaks another version\n                self.ids, self.waiting = {}, None\n                raise"
 
 - bug: loses a file's name in 0.3
-  scenarios: {v03-parts: sent-parts-altered}
+  scenarios: {v03-parts: sent-message-altered}
   edits:
     - replace: for new, old, _ in FILE_FIELDS if new in part}}
       with: for new, old, _ in FILE_FIELDS if new in part and new != "filename"}}
 
-- bug: takes a webhook with no token for news
-  scenarios: {webhook-without-token: forged-webhook-accepted}
-  edits:
-    - replace: self.headers.get("X-A2A-Notification-Token", "")
-      with: self.headers.get("X-A2A-Notification-Token", self.server.token)
-
 - bug: cancels only a working task
-  scenarios: {user-cancels-while-queued: cancel-not-tried}
+  scenarios: {user-cancels-while-queued: untested (job-passed-over)}
   edits:
     - replace: if state in RUNNING and self.give_up_at and
       with: if state == "working" and self.give_up_at and
@@ -1764,7 +1758,7 @@
       with: "            message = task[\"status\"][\"message\"]\n            if message.get(\"messageId\") not in self.shown:\n                self.shown.add(message.get(\"messageId\"))\n                self.progress(text_of(message))"
 
 - bug: sends an earlier turn's metadata again
-  scenarios: {user-sends-metadata: sent-metadata-altered}
+  scenarios: {metadata-only-once: sent-message-altered}
   edits:
     - replace: "        self.etag = None\n"
       with: "        self.etag = None\n        self.extra = {}\n"
@@ -1790,7 +1784,7 @@
       with: "        self.get_token(flow, form)\n        self.refresh_tokens[flow[\"tokenUrl\"]] = self.refresh_token\n"
 
 - bug: does not try its card again
-  scenarios: {card-unavailable-once: ability-lacking}
+  scenarios: {card-unavailable-once: gave-up (no-answer)}
   edits:
     - replace: self.fetch(url, headers | login)
       with: self.fetch(url, headers | login, attempt=3)
@@ -1803,14 +1797,8 @@
     - replace: '            return self.fetch(url, headers, body, attempt + 1)'
       with: "            time.sleep(0.05)\n            return self.fetch(url, headers, body)"
 
-- bug: does not wait as Retry-After says
-  scenarios: {rate-limited: retried-too-soon}
-  edits:
-    - replace: return int(retry_after)
-      with: return 0
-
 - bug: polls in 0.3 by the method of 1.0
-  scenarios: {v03-question-while-polled: ability-lacking}
+  scenarios: {v03-question-while-polled: gave-up (no-answer)}
   edits:
     - replace: ("tasks/get", "GET"
       with: ("GetTask", "GET"
@@ -1822,13 +1810,13 @@
       with: path = path
 
 - bug: reads requirements only in the form of 1.0
-  scenarios: {v03-requirements: ability-lacking}
+  scenarios: {v03-requirements: gave-up (no-answer)}
   edits:
     - replace: return listed or self.card.get("security", [])
       with: return listed
 
 - bug: believes only a final question
-  scenarios: {question-without-final-flag: ability-lacking}
+  scenarios: {question-without-final-flag: gave-up (no-answer)}
   edits:
     - before: task = apply(task, event)
       insert: "if event.get(\"final\") is False and state_of(event) == \"input-required\":\n    task = None\n    raise Failure(\"the stream ended early\")\n"
@@ -1844,6 +1832,50 @@
     - {replace: 'event.get("taskId", event.get("id")) ==', with: 'event.get("taskId") =='}
 
 - bug: names an extension to an agent of 0.3 in the header of 1.0
-  scenarios: {v03-requirements: stopped-cleanly}
+  scenarios: {v03-requirements: gave-up (no-answer)}
   edits:
     - {replace: '"X-A2A-Extensions" if self.old else ', with: ""}
+
+- bug: looks for a card's url only in the form of 0.3
+  scenarios: {v1-only: gave-up (no-answer)}
+  everywhere: true
+  edits:
+    - {replace: 'card.get("supportedInterfaces", old)', with: old}
+
+- bug: looks for a card's url only in the form of 1.0
+  scenarios: {v03-only: gave-up (no-answer)}
+  edits:
+    - {replace: 'card.get("supportedInterfaces", old)', with: 'card["supportedInterfaces"]'}
+
+- bug: expects two interfaces
+  scenarios: {rpc-only: gave-up (no-answer)}
+  edits:
+    - {before: "yield from (each for each in listed", insert: "listed[1]\n"}
+
+- bug: refuses its own webhooks
+  scenarios: {webhooks-on-offer: webhook-not-acknowledged}
+  edits:
+    - {replace: "204 if is_expected else 403", with: "500"}
+    - {replace: "return hook.news", with: "hook.news.wait(5)\n        return hook.news"}
+
+- bug: fails on a task id with a space
+  scenarios: {rest-id-in-path: no-answer}
+  edits:
+    - {replace: 'quote(str(value), safe="")', with: str(value)}
+
+- bug: takes a stream with a byte order mark for empty, and sends again plainly
+  scenarios: {sse-bom: gave-up (needless-retry)}
+  edits:
+    - {replace: 'line.removeprefix(b"\xef\xbb\xbf")', with: line}
+    - {replace: "  # the id stays, so the agent can tell that it is the same message", with: "\n                streams = False"}
+
+- bug: takes a stream with a byte order mark for empty, and sends anew
+  scenarios: {sse-bom: work-done-twice}
+  edits:
+    - {replace: 'line.removeprefix(b"\xef\xbb\xbf")', with: line}
+    - {replace: "  # the id stays, so the agent can tell that it is the same message", with: "\n                streams = False\n                message['messageId'] = 'anew'"}
+
+- bug: takes the id of a message from its text
+  scenarios: {same-message-twice: message-id-reused}
+  edits:
+    - {replace: "str(uuid.uuid4())", with: "str(hash(str(parts)))"}

@@ -1,27 +1,25 @@
-"""Abilities: a correct client that lacks one is told so, and fails only under --require."""
+"""Abilities: a correct client that lacks one is told so, and is not blamed."""
 
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 from mockagent.check import ability_summary
-from mockagent.check.ability_summary import Evidence
+from mockagent.check.ability_summary import Evidence, Standing
 from mockagent.check.clients.function import run_connect
+from mockagent.check.grader import Grader
 from mockagent.check.loader import CheckLoader
 from mockagent.check.marked import Marked
 from mockagent.check.settings import Settings
-from mockagent.check.trial import run_trial
 from mockagent.scenario import abilities
 from mockagent.scenario.abilities import ABILITIES
-from tests.check.planted import client_with, connect_to, driver_in
+from tests.check.planted import LESSER, client_with, connect_to, driver_in
 from tests.commands import cli
-from tests.helpers import ROOT, read_table
+from tests.helpers import ROOT
 
-LESSER = read_table(Path(__file__).with_name("lesser_clients.yaml"))
 FALLBACKS = [name for name, ability in ABILITIES.items() if ability.group == abilities.FALLBACKS]
 CATALOGUE = Marked().selection().chosen
 NEEDS = {name: abilities.with_foundations(loaded.scenario.needs) for name, loaded in CATALOGUE.items()}
@@ -30,16 +28,11 @@ SLOW = {"slow-start", "works-for-seconds"}
 GOES_WITH = {"json-rpc": {"version-fallback"}, "polling": {"push-fallback", "webhooks"}}
 
 
-def plainest_for(ability):
-    """The scenario that needs this ability, and the fewest others."""
-    having = [name for name in NEEDS if NEEDS[name][:1] == [ability]] or [n for n in NEEDS if ability in NEEDS[n]]
-    return min(having, key=lambda name: (len(NEEDS[name]), "-" in name, name))
-
-
 def graded(edits, scenarios, lacking=()):
     client = client_with(edits)
 
-    def run_client(name, job, seconds):
+    def run_client(job, seconds):
+        name = job.scenario
         connect = connect_to(client)
         if "shared-client" in lacking and "shared-client" in NEEDS[name]:
             job = job._replace(others=[], together=False)
@@ -51,13 +44,13 @@ def graded(edits, scenarios, lacking=()):
             del run.turns[failed[0] + 1 :]
         return run
 
-    def trial(name):
-        return run_trial(
-            CheckLoader(None, None), name, CATALOGUE[name], Settings(), lambda *job: run_client(name, *job)
-        )
+    grader = Grader(CheckLoader(None, None), Settings(keeps_exchange=False))
+
+    def result(name):
+        return grader.result(grader.trial(name, CATALOGUE[name], run_client), run_client)
 
     with ThreadPoolExecutor(12) as pool:
-        return list(pool.map(trial, scenarios))
+        return list(pool.map(result, scenarios))
 
 
 def statuses(results):
@@ -72,7 +65,7 @@ def failures(results):
 def sample_for(ability):
     """All of its own scenarios, and one for each other ability."""
     own = [name for name in NEEDS if ability in NEEDS[name]]
-    others = {plainest_for(each) for each in ABILITIES} - SLOW
+    others = {ABILITIES[each].probe for each in ABILITIES} - SLOW
     return sorted({*own, *others, "emissar"})
 
 
@@ -81,6 +74,14 @@ def test_each_ability_has_a_scenario_a_lesser_client_and_a_section_of_the_docs()
     page = (ROOT / abilities.DOCS).read_text()
     assert [name for name in ABILITIES if f"## {name}\n" not in page and f"| `{name}` |" not in page] == []
     assert [name for name in FALLBACKS if f"## {name}\n" not in page] == []
+
+
+@pytest.mark.parametrize("ability", ABILITIES.values(), ids=ABILITIES)
+def test_a_probe_is_about_its_ability_and_takes_a_driver_only_if_all_its_scenarios_do(ability):
+    assert NEEDS[ability.probe][0] == ability.name
+    own = [CATALOGUE[name].scenario for name in NEEDS if NEEDS[name][:1] == [ability.name]]
+    if CATALOGUE[ability.probe].scenario.turns:
+        assert all(each.turns or each.others for each in own)
 
 
 @pytest.mark.sweep
@@ -97,23 +98,27 @@ def test_a_client_without_one_ability_is_told_so_and_never_blamed(ability):
     assert found[ability] == ("untested" if passed_over else "absent")
     if ability == "protocol-1.0":  # which nearly every agent speaks alone
         return
-    unrelated = [name for name in ABILITIES if ability not in NEEDS[plainest_for(name)] and name != "patience"]
+    unrelated = [name for name in ABILITIES if ability not in NEEDS[ABILITIES[name].probe] and name != "patience"]
     changed = {name: found[name] for name in unrelated if found[name] != "works"}
     assert set(changed) <= GOES_WITH.get(ability, set()), changed
 
 
 @pytest.mark.parametrize("ability", [name for name in ABILITIES if LESSER[name]["without"] and name != "patience"])
 def test_require_names_the_ability_and_what_to_do(ability):
-    scenario = plainest_for(ability)
+    scenario = ABILITIES[ability].probe
     connect = connect_to(client_with(LESSER[ability]["without"]))
-    _, failure = Marked(require=NEEDS[scenario]).check(scenario, connect=connect)
-    assert f"{NEEDS[scenario][0]} is required" in failure
+    result, failure = Marked(require=ability).check(scenario, connect=connect)
+    assert result.grade in ("gave-up", "untested")
+    assert f"{ability} is required" in failure
+    assert ABILITIES[ability].does in failure or "passes over" in failure
 
 
 @pytest.mark.parametrize("fallback", FALLBACKS)
 def test_a_half_broken_fallback_is_partly_there(fallback):
     own = [name for name in NEEDS if NEEDS[name][:1] == [fallback]]
-    assert statuses(graded(LESSER[fallback]["half"], own))[fallback] == "partly"
+    results = graded(LESSER[fallback]["half"], own)
+    assert statuses(results)[fallback] == "partly"
+    assert failures(results) == {}
 
 
 SMALLEST = {
@@ -136,47 +141,69 @@ def test_the_smallest_legal_clients_get_no_fail_and_no_empty_pass(kind):
     passed = [result for result in results if result.grade == "pass"]
     assert passed
     assert [result.scenario for result in passed if set(result.needs) & set(lacking)] == []
-    assert [result.scenario for result in results if result.grade != "pass" and not result.needs] == []
+    assert [result.scenario for result in results if result.grade != "pass" and not result.needs + result.lacks] == []
 
 
-def test_a_miss_counts_against_the_need_that_was_short_and_only_where_the_others_are_shown():
-    summary = ability_summary.sum_up(
-        [
-            Evidence("a", "pass", ["polling"], "", False),
-            Evidence("b", "pass", ["retry"], "", False),
-            Evidence("c", "gave-up", ["retry", "polling"], "retry", False),
-            Evidence("d", "gave-up", ["reconnect", "streaming"], "reconnect", False),
-            Evidence("e", "untested", ["streaming"], "streaming", False),
-            Evidence("f", "untested", ["metadata"], "metadata", True),
-        ]
-    )
-    found = {each.ability.name: each.status for each in summary if each.evidence}
-    assert found == {"polling": "works", "retry": "partly", "streaming": "absent", "metadata": "untested"}
+HAS = Standing("works")
+LACKS = Standing("absent", "probe: no luck")
 
 
-def test_require_adds_no_failure_and_keeps_what_works(tmp_path):
+def evidence(grade, *needs, lacks=(), is_passed_over=False, **standings):
+    return Evidence("a", grade, list(needs), list(lacks), is_passed_over, standings)
+
+
+@pytest.mark.parametrize(
+    ("results", "status"),
+    [
+        ([], "untested"),
+        ([evidence("pass", "retry")], "works"),
+        ([evidence("pass", "polling", "retry")], "untested"),
+        ([evidence("pass", "retry", retry=LACKS)], "absent"),
+        ([evidence("fail", "retry")], "untested"),
+        ([evidence("fail", "retry", retry=HAS)], "partly"),
+        ([evidence("pass", "retry"), evidence("gave-up", "retry", retry=HAS)], "partly"),
+        ([evidence("pass", "retry"), evidence("gave-up", "retry", "polling", retry=HAS, polling=LACKS)], "works"),
+        ([evidence("pass", "retry"), evidence("gave-up", "retry", lacks=["protocol-1.0"])], "works"),
+        ([evidence("pass", "retry"), evidence("untested", "retry", is_passed_over=True)], "works"),
+        ([evidence("gave-up", "retry", "polling", retry=HAS, polling=LACKS)], "untested"),
+    ],
+)
+def test_a_status_goes_by_the_probe_and_by_the_scenarios_whose_other_needs_the_client_has(results, status):
+    (retry,) = [each for each in ability_summary.sum_up(results) if each.ability.name == "retry"]
+    assert retry.status == status
+    assert retry.why or status in ("works", "partly")
+
+
+def test_a_stopped_run_says_of_no_ability_that_it_works():
+    summary = ability_summary.sum_up([evidence("pass", "retry", retry=HAS)], was_stopped=True)
+    assert {(each.status, each.why) for each in summary} == {("untested", "the run was stopped")}
+
+
+def test_require_is_a_floor_and_changes_no_grade(tmp_path):
     def check(edits, *options):
         command = [sys.executable, driver_in(tmp_path, edits)]
-        own = [name for name in NEEDS if NEEDS[name][:1] in (["old-card-path"], ["stream-fallback"], ["api-key"])]
-        tags = [f"--scenario={name}" for name in own]
-        return cli("check", "--driver", *tags, *options, "--", *command)
+        tags = ["--tag=old-card-path", "--tag=stream-fallback", "--scenario=api-key", "--scenario=emissar"]
+        ran = cli("check", "--driver", *tags, "--report", tmp_path, *options, "--", *command)
+        return ran, json.loads((tmp_path / "results.json").read_text())
 
     lesser = LESSER["stream-fallback"]["half"] + LESSER["api-key"]["without"]
-    first = check(lesser, "--report", str(tmp_path / "report"))
+    first, report = check(lesser, "--require", "old-card-path")
     assert first.returncode == 0
-    assert "stream-fallback   partly     1 of 2  not overclaims-streaming" in first.stdout
-    assert "api-key           absent             Put the key where the card says." in first.stdout
-    line = "--require old-card-path"
-    assert check(lesser, *line.split()).returncode == 0
+    assert "stream-fallback   partly     1 of 2  not stream-refused-by-event" in first.stdout
+    assert "api-key           absent             api-key: " in first.stdout
+    assert "HTTP 401" in report["abilities"]["api-key"]["why"]
+    assert report["abilities"]["stream-fallback"]["status"] == "partly"
+    assert sorted(report["abilities"]["stream-fallback"]["scenarios"]) == [
+        "overclaims-streaming",
+        "stream-refused-by-event",
+    ]
 
-    worse = check(lesser + LESSER["old-card-path"]["without"], *line.split())
-    assert worse.returncode == 1
-    assert "old-card-path is required" in worse.stdout
-    assert ABILITIES["old-card-path"].does in worse.stdout
-
-    written = json.loads((tmp_path / "report" / "results.json").read_text())["abilities"]
-    assert written["stream-fallback"]["status"] == "partly"
-    assert sorted(written["stream-fallback"]["scenarios"]) == ["overclaims-streaming", "stream-refused-by-event"]
+    second, required = check(lesser, "--require", "api-key,stream-fallback", "--junit", tmp_path / "junit.xml")
+    assert second.returncode == 1
+    assert [row["grade"] for row in required["results"]] == [row["grade"] for row in report["results"]]
+    for text in (second.stdout, *((tmp_path / name).read_text() for name in ("summary.md", "index.html", "junit.xml"))):
+        assert f"api-key is required, and is absent. {ABILITIES['api-key'].does}" in text
+        assert "stream-fallback is required, and works only partly" in text
 
 
 def test_an_unknown_ability_is_a_usage_error_with_the_nearest_name():
@@ -186,14 +213,16 @@ def test_an_unknown_ability_is_a_usage_error_with_the_nearest_name():
 
 
 def test_pytest_sums_up_and_requires(pytester):
+    driver_in(pytester.path, LESSER["old-card-path"]["without"])
     pytester.makeini("[pytest]\nmockagent_require = old-card-path")
     pytester.makepyfile(
         """
-        import json, urllib.request, pytest
+        import pytest
+        from example_client import Client
 
         @pytest.mark.mockagent_check("legacy-card-path", "slow-start")
         def test_client(check_client):
-            check_client(lambda url: json.load(urllib.request.urlopen(url + ".well-known/agent-card.json"))["nothing"])
+            check_client(lambda url, message: Client(url).ask(message))
         """
     )
     ran = pytester.runpytest("-k", "legacy")

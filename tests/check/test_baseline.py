@@ -9,12 +9,20 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mockagent.check.baseline import Baseline
+from mockagent.check.baseline import Baseline, KnownGrade
 from tests.commands import MOCKAGENT, cli, cli_process
 from tests.helpers import ROOT
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "{message}"]  # it has no token
 SOME = ["--scenario", "emissar", "--scenario", "bearer"]
+
+
+def update(baseline, grades):
+    baseline.update({name: KnownGrade(grade) for name, grade in grades.items()})
+
+
+def grades_in(path):
+    return {name: str(entry) for name, entry in Baseline(path).entries.items()}
 
 
 @pytest.fixture
@@ -56,7 +64,12 @@ def test_an_update_lists_what_changed_and_a_known_failure_then_passes(known, tmp
     assert result.returncode == 0
     assert "full: worse: was pass, is fail" in result.stdout
     assert "mockagent check updated the baseline" in (tmp_path / "summary.md").read_text()
-    assert known.read_text() == "# Ours\nfull: fail  # once\nbearer: fail\ndirect-reply: pass\n"
+    assert known.read_text().splitlines() == [
+        "# Ours",
+        "full: fail (answer-lost) # once",
+        "bearer: fail (false-success)",
+        "direct-reply: pass",
+    ]
     assert cli("check", *options, "--junit", tmp_path / "j.xml", "--", *client).returncode == 0
     assert ElementTree.parse(tmp_path / "j.xml").find("testsuite").get("failures") == "0"
 
@@ -90,10 +103,8 @@ def test_a_report_that_cannot_be_written_leaves_the_earlier_one(tmp_path, option
 def test_an_update_keeps_the_entries_of_any_file(known, text):
     if text:
         known.write_text(text, "utf-8")
-    Baseline(known, may_be_absent=True).update({"emissar": "untested", "my dir/a: b.yaml": "pass"})
-    assert Baseline(known).grades == {"emissar": "untested", "my dir/a: b.yaml": "pass"} | (
-        {"full": "fail"} if text else {}
-    )
+    update(Baseline(known, may_be_absent=True), {"emissar": "untested", "my dir/a: b.yaml": "pass"})
+    assert grades_in(known) == {"emissar": "untested", "my dir/a: b.yaml": "pass"} | ({"full": "fail"} if text else {})
 
 
 def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
@@ -125,15 +136,15 @@ def test_the_report_folder_keeps_a_clients_text_as_text(tmp_path):
 )
 def test_an_update_keeps_comments_and_line_ends(known, before, after):
     known.write_bytes(before.encode())
-    Baseline(known).update({"emissar": "fail", "full": "pass"})
+    update(Baseline(known), {"emissar": "fail", "full": "pass"})
     assert known.read_bytes().decode() == after
 
 
 def test_updates_at_once_lose_no_entry(known):
     baselines = {f"scenario-{number}": Baseline(known, may_be_absent=True) for number in range(8)}
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda name: baselines[name].update({name: "pass"}), baselines))
-    assert set(Baseline(known).grades) == set(baselines)
+        list(pool.map(lambda name: update(baselines[name], {name: "pass"}), baselines))
+    assert set(grades_in(known)) == set(baselines)
 
 
 def test_a_damaged_baseline_leaves_an_existing_report_alone(known, tmp_path):
@@ -150,7 +161,7 @@ def test_a_full_disk_gives_the_table_and_a_clear_error(tmp_path, option):
     target = tmp_path if option == "--report" else tmp_path / "index.html"
     result = cli("check", *SOME, option, target, "--", *EXAMPLE)
     assert result.returncode == 2
-    assert result.stdout.splitlines()[-1] == "1 passed, 1 gave up, 0 failed"
+    assert result.stdout.splitlines()[-2] == "1 passed, 1 gave up, 0 failed"
     assert f"cannot write {target}: No space left on device" in result.stderr
     assert "Traceback" not in result.stderr
 

@@ -21,14 +21,13 @@ FOR_GRADING = [each for each in Loader().summaries() if each["name"] not in OUTC
 def test_a_planted_bug_is_caught_by_its_rule(bug):
     buggy = client_with(bug["edits"])
     assert (grade(buggy, "streaming-only").grade == "pass") != bug.get("everywhere", False)
-    for scenario, rule in bug["scenarios"].items():
-        result = grade(buggy, scenario, timeout=1 if rule == "hung" else 30)
-        if rule in FINDINGS and FINDINGS[rule].level == "warning":
-            assert rule in [finding["check"] for finding in result.findings], scenario
+    for scenario, expected in bug["scenarios"].items():
+        result = grade(buggy, scenario, timeout=1 if expected == "hung" else 30)
+        if result.grade == "pass" and expected in FINDINGS and FINDINGS[expected].level == "warning":
+            assert expected in [finding["check"] for finding in result.findings], scenario
         else:
-            assert result.rule in rule.split(" or "), f"{scenario}: {result.reason}"
-            assert result.grade != "pass"
-            assert result.grade == "fail" or result.needs, "--require must be able to turn it red"
+            found = result.rule if result.grade == "fail" else f"{result.grade} ({result.rule})"
+            assert found in expected.split(" or "), f"{scenario}: {result.reason}"
         assert "NameError" not in result.reason
 
 

@@ -49,7 +49,7 @@ def test_the_example_client_passes_as_a_command_and_the_run_prints_a_few_lines(c
     result, rows = check("--tag", "capabilities", "--tag", "bindings")
     assert [row for row in rows if row["grade"] != "pass" or row["findings"]] == []
     assert result.returncode == 0
-    assert result.stdout.splitlines()[-1] == f"{len(rows)} passed, 0 gave up, 0 failed"
+    assert result.stdout.splitlines()[-2] == f"{len(rows)} passed, 0 gave up, 0 failed"
     assert len((result.stdout + result.stderr).splitlines()) < 30
 
 
@@ -139,7 +139,7 @@ def test_each_job_has_its_own_origin_token_ids_and_answer(check):
         assert len(set(values)) == 3
     tokens = set()
     for _ in range(2):
-        Marked().check("bearer", lambda token: tokens.add(token))
+        Marked().check("bearer-in-polls", lambda token: tokens.add(token))
     assert len(tokens) == 2
 
 
@@ -230,10 +230,20 @@ def test_a_signal_ends_the_clients_and_writes_what_is_known(tmp_path, name):
         ("input-required", "client.ask(text, reply=lambda question: sys.exit())", "fail", "The task is input-required"),
         ("answer-in-status", "client.ask(text); print(text)", "fail", "did not print the answer"),
         ("emissar", "print('log ' * 2_300_000); print(client.ask(text))", "pass", ""),
-        ("sse-cr", NEVER_STREAMS + "print(client.ask(text))", "untested", "That is streaming"),
-        ("stream-reset", NEVER_STREAMS + "client.ask(text); sys.exit(1)", "fail", "fetched the completed task"),
+        (
+            "sse-cr",
+            NEVER_STREAMS + "print(client.ask(text))",
+            "untested",
+            "would have had to call SendStreamingMessage",
+        ),
+        ("no-flags", "client.ask(text); sys.exit('no luck')", "fail", "no luck"),
         ("pdf-only", "client.read_card()['defaultInputModes'] = ['text']; client.ask(text)", "pass", "does not take"),
-        ("tampered-card", "example.verified = dict; print(client.ask(text))", "untested", "That is signatures"),
+        (
+            "tampered-card",
+            "example.verified = dict; print(client.ask(text))",
+            "untested",
+            "would have had to fetch /.well-known/jwks.json",
+        ),
         ("card-needs-auth", "client.token = None; client.ask(text)", "gave-up", "no Agent Card"),
         ("direct-reply", "print(client.ask(text))", "pass", ""),
         ("chunked-artifact", "print('Sending', text, *client.ask(text), sep='\\x1b[1m\\n')", "pass", ""),

@@ -108,6 +108,7 @@ def test_a_second_result_fails_the_run_and_both_lines_are_shown(tmp_path, fault,
     rows = run_with_fault(tmp_path, fault, names)
     reasons = [row["reason"] for row in rows if row["rule"] == "answered-twice"]
     assert reasons[0].count('{"turns": [') == 2
+    assert "was taken for a result" in reasons[0]
     assert rows[0]["grade"] == "pass"
 
 
@@ -157,6 +158,7 @@ def test_other_lines_are_the_log_of_their_job_and_one_process_does_all_jobs(tmp_
     "logged",
     [
         """json.dumps({"level": "info", "turns": 1})""",
+        """json.dumps({"level": 30, "turns": [1]})""",
         """json.dumps({"turns": job["turns"], "url": job["url"]})""",
         """json.dumps({"error": "not in the cache"})""",
         "json.dumps(job, indent=2)",

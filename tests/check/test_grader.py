@@ -68,7 +68,7 @@ def test_the_fixture(pytester):
     """)
     result = pytester.runpytest("--strict-markers")
     result.assert_outcomes(passed=3, failed=2, skipped=1)
-    result.stdout.fnmatch_lines(["emissar: it fails: it hung*", "*may take only url, message, token*"])
+    result.stdout.fnmatch_lines(["emissar: it fails", "hung: it hung*", "*may take only url, message, token*"])
 
 
 @pytest.mark.parametrize(

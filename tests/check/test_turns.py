@@ -103,7 +103,7 @@ def saying(*results):
         (ITINERARY, ["Day one is in Rome. Shall I go on?", "Day two is in Pisa."], "pass", ""),
         (ITINERARY, ["Shall I go on?", "Day two is in Pisa."], "fail", "lost"),
         ("say-more", ["The grey heron.", "The grey heron."], "fail", "turn 2: "),
-        ("say-more", [{"error": "no luck"}], "fail", "no luck"),
+        ("turns: [One, Two]", [{"error": "no luck"}], "fail", "no luck"),
         ("user-cancels", [{"text": "", "state": "cancelled"}], "pass", "asked to cancel"),
         ("user-cancels", [{"error": "aborted"}], "pass", "asked to cancel"),
     ],
@@ -210,24 +210,24 @@ def sending_anew_for_an_artifact(url):
 
 
 def sending_anew(url):
-    return lambda message: streamed(url) and answer(send(url, message))
+    return lambda message: streamed(url, params=send_params(message)) and answer(send(url, f"Again: {message}"))
 
 
 @pytest.mark.parametrize(
     ("scenario", "connect", "expected", "words"),
     [
-        ("say-more", with_one_id, "fail", "have one messageId"),
-        ("stream-ends-early", sending_anew, "gave-up", "done twice"),
-        ("answer-in-status", sending_anew_for_an_artifact, "fail", "that had been answered"),
+        ("say-more", with_one_id, "fail", "had the same messageId"),
+        ("stream-ends-early", sending_anew, "fail", "done twice"),
+        ("answer-in-status", sending_anew_for_an_artifact, "fail", "done twice"),
         ("returns-early", polling(0), "gave-up", "no luck"),
         ("returns-early", polling(1), "gave-up", "no luck"),
-        ("returns-early", polling(9), "fail", "fetched the completed task"),
-        ("returns-early", polling(1, str.upper), "fail", "by another id"),
+        ("returns-early", polling(9), "gave-up", "It lacks polling"),
+        ("actual: {blocking: false}", polling(1, str.upper), "fail", "no luck"),
         ("task-vanishes", polling(1), "gave-up", "no luck"),
         ("question-while-polled", polling(2), "gave-up", "no luck"),
-        ("question-while-polled", polling(9), "fail", "polled on past the agent's question"),
+        ("question-while-polled", polling(9), "gave-up", "It lacks questions"),
         ("auth-required-while-polled", polling(9), "gave-up", "no luck"),
-        ("reply-lost", retrying_with_a_new_id, "gave-up", "done twice"),
+        ("reply-lost", retrying_with_a_new_id, "fail", "done twice"),
         ("answer-a-question", forgetting("taskId"), "gave-up", "started a new task"),
         ("say-more", forgetting("contextId"), "gave-up", "left the conversation"),
         ("turns: [One, Two, Three]\nextends: streaming-only", writing_to_its_first_task, "fail", ""),
@@ -236,7 +236,7 @@ def sending_anew(url):
         ("user-cancels", lambda: lambda: {"error": "too slow"}, "untested", "had sent nothing"),
         ("user-cancels", leaving(""), "gave-up", "only stopped listening"),
         ("user-cancels", leaving({"state": "canceled"}), "fail", "The task is submitted"),
-        ("turns: [Grüße]", lambda url: lambda message: Client(url).say(ascii(message)), "fail", "text was harmed"),
+        ("turns: [Grüße]", lambda url: lambda message: Client(url).say(ascii(message)), "fail", "Its text differs"),
         ("user-sends-data", lambda url: lambda parts: Client(url).say("", [{"data": {}}]), "fail", "was harmed"),
     ],
 )
@@ -258,7 +258,7 @@ def test_a_mistake_that_the_agent_let_pass_hides_no_other_failure(grade, role, s
     result = grade(CHUNKS, lambda url: lambda message: spoil(answer(send(url, message, role=role))))
     assert result.grade == "fail"
     assert result.rule == rule
-    assert finding in f"{result.rule} {result.reason}"
+    assert finding in result.rules
 
 
 def test_a_result_shows_the_turn_that_failed(grade):
@@ -334,14 +334,14 @@ def crashing_on_the_card(url):
         ("api-key", without_card("a"), "gave-up"),
         ("bearer", without_card("a"), "pass"),
         ("card-changes", without_card("a"), "untested"),
-        ("tampered-card", crashing_on_the_card, "untested"),
+        ("tampered-card", crashing_on_the_card, "gave-up"),
     ],
 )
 def test_grades_that_rest_on_what_the_client_did(scenario, client, expected):
     assert Marked().check(scenario, client)[0].grade == expected
 
 
-def test_pytest_counts_each_grade(pytester):
+def test_pytest_counts_each_grade_and_fails_a_client_that_passes_nothing(pytester):
     pytester.makepyfile("""
         import pytest, urllib.request
 
@@ -354,8 +354,9 @@ def test_pytest_counts_each_grade(pytester):
             assert "batch-request" in [each["check"] for each in mock_agent.findings]
     """)
     result = pytester.runpytest("-v")
-    result.assert_outcomes(passed=2, skipped=1)
-    result.stdout.fnmatch_lines(["*api-key* PASSED (gave-up)*", "mockagent grades: 1 gave-up"])
+    result.assert_outcomes(passed=2, skipped=1, failed=1)
+    assert result.ret == 1
+    result.stdout.fnmatch_lines(["*api-key* PASSED (gave-up)*", "No scenario passed*", "mockagent grades: 1 gave-up"])
 
 
 def test_a_result_keeps_only_the_start_of_a_very_long_text(grade):

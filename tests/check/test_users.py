@@ -10,7 +10,7 @@ import pytest
 from mockagent.check.marked import Marked
 from mockagent.errors import ScenarioError
 from mockagent.scenario.loader import Loader
-from tests.check.planted import BUGS, client_with, driver_in, grade
+from tests.check.planted import client_with, driver_in, edits_of, grade
 from tests.commands import cli
 from tests.example_client import Client
 from tests.helpers import ROOT, http
@@ -28,10 +28,6 @@ for line in sys.stdin:
         results.append({"error": str(error)})
     print(json.dumps({"turns": results}), flush=True)
 """
-
-
-def edits_of(bug):
-    return next(each["edits"] for each in BUGS if each["bug"] == bug)
 
 
 def test_a_driver_that_passes_over_what_is_new_gets_untested(tmp_path):

@@ -46,6 +46,6 @@ def test_a_baseline_that_was_typed_by_hand():
 @pytest.mark.parametrize("name", ["fixed-client-all.yaml", "a2a-sdk.yaml"])
 def test_a_baseline_that_a_release_wrote_opens_whole_and_names_only_scenarios_that_exist(name):
     path = HERE / "baselines" / name
-    grades = Baseline(path).grades
+    grades = {name: str(entry) for name, entry in Baseline(path).entries.items()}
     assert grades == yaml.safe_load(path.read_text())
     assert set(grades) <= set(Loader().names())

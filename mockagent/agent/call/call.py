@@ -103,16 +103,16 @@ class Payload(Struct, kw_only=True):
 class MatchSubject(Struct, frozen=True, kw_only=True):
     """What a `when` matcher can see of a request."""
 
-    operation: str | None
-    binding: str | None
-    version: str | None
-    path: str
-    headers: Mapping[str, str]
-    query: Mapping[str, str]
-    extensions: Sequence[str]
-    message: Message | None
-    rpc_method: str | None
-    canonical_params: Callable[[], Any]
+    operation: str | None = None
+    binding: str | None = None
+    version: str | None = None
+    path: str = "/"
+    headers: Mapping[str, str] = {}
+    query: Mapping[str, str] = {}
+    extensions: Sequence[str] = ()
+    message: Message | None = None
+    rpc_method: str | None = None
+    canonical_params: Callable[[], Any] = dict
     state: str | None = None
 
 

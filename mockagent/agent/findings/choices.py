@@ -7,16 +7,19 @@ from urllib.parse import unquote, urlsplit
 from msgspec import json
 from msgspec.structs import replace
 
-from mockagent.agent.findings.client import Client, ObservedRequest
+from mockagent.agent.findings.client import Client, KnownMessage, ObservedRequest
 from mockagent.agent.findings.registry import finding
-from mockagent.protocol import errors, operations, requests, wire
+from mockagent.protocol import errors, operations, requests, states, wire
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json
 
 _AN_OPERATION = re.compile(r'"jsonrpc"\s*:|/message:(send|stream)$')
 
 
-@finding("message-id-reused", "warning", "4.1.4", "Give each new message an id of its own.").on_call
+MESSAGE_ID_REUSED = finding("message-id-reused", "warning", "4.1.4", "Give each new message an id of its own.")
+
+
+@MESSAGE_ID_REUSED.on_call
 def _message_id_reused(observed: ObservedRequest, client: Client) -> str | None:
     """A retry keeps its id, and so does a message that is sent again in another form after a refusal."""
     message = observed.call.message
@@ -27,12 +30,14 @@ def _message_id_reused(observed: ObservedRequest, client: Client) -> str | None:
     content = hash(json.encode(parts, order="sorted"))
     earlier = client.messages.get(key)
     if earlier is None:
-        client.messages.put(key, (observed.entry.seq, content))
+        client.messages.put(key, KnownMessage(observed.entry.seq, content, message.context_id, observed.entry.task_id))
         return None
-    earlier_seq, earlier_content = earlier
-    if earlier_content == content:
-        return None
-    return f"Request #{earlier_seq} had the same messageId, with other content."
+    if earlier.content != content:
+        return f"Request #{earlier.seq} had the same messageId, with other content."
+    has_finished = client.task(earlier.task_id or "").state in states.FINAL
+    if has_finished and earlier.context_id != message.context_id:
+        return f"Request #{earlier.seq} had the same messageId, and this message goes on from its answer."
+    return None
 
 
 @finding("message-not-from-user", "warning", "4.1.5", "Send each message with the user's role.").on_call

@@ -163,6 +163,15 @@ class ObservedRequest(Struct):
         return ""
 
 
+class KnownMessage(Struct, gc=False):
+    seq: int
+    """Of the request that first had its id."""
+    content: int
+    """A hash of its parts."""
+    context_id: str
+    task_id: str | None
+
+
 class KnownTask(Struct, gc=False):
     state: str | None = None
     """The last that the client was shown, or None if a fault may have kept that from it."""
@@ -221,8 +230,8 @@ class Client:
         self.may_know_other_ids = is_after_reset
         """Whether it may have ids that this model lacks: from before a reset, or from a fault or a route."""
         self.contexts: BoundedDict[str, None] = BoundedDict(most)
-        self.messages: BoundedDict[int, tuple[int, int]] = BoundedDict(most)
-        """By the hash of a messageId, the request that first had it and the hash of its content."""
+        self.messages: BoundedDict[int, KnownMessage] = BoundedDict(most)
+        """By the hash of a messageId."""
         self.tasks: BoundedDict[str, KnownTask] = BoundedDict(most)
         self.asking: BoundedDict[str, str] = BoundedDict(most)
         """For each context, the task that the client last saw waiting for it."""

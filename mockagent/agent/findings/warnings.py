@@ -122,7 +122,10 @@ def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
             yield task.bypassed_by, problem
 
 
-@finding("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.").on_end
+RETRY_AFTER_IGNORED = finding("retry-after-ignored", "warning", ADVICE, "Wait as long as Retry-After says.")
+
+
+@RETRY_AFTER_IGNORED.on_end
 def _retry_after_ignored(observed: ObservedRequest, client: Client) -> str | None:
     entry = observed.entry
     key = ("retry-after-ignored", observed.call.operation)

@@ -283,6 +283,11 @@ class Tasks:
             if task := self._store.get(task_id):
                 self._engine.step(task, skip_pauses=True)
 
+    def run_to_a_pause(self, task_id: str) -> None:
+        with self._lock:
+            if task := self._store.get(task_id):
+                self._engine.run(task)
+
     def run_to_end(self, task_id: str) -> None:
         with self._lock:
             if task := self._store.get(task_id):

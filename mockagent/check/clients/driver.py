@@ -27,6 +27,8 @@ class Driver:
         self._process: DriverProcess | None = DriverProcess(processes, command)
         self._last_result = b""
         """Of the process that is running."""
+        self.last_job: str | None = None
+        self._last_job_with_a_request: str | None = None
 
     def run(self, job: Job, seconds: float) -> ClientRun:
         """Raises OSError if the command cannot start."""
@@ -48,6 +50,10 @@ class Driver:
         self._last_result = first if self._process else b""
 
         run = ClientRun(stdout=output.stdout.text(), stderr=output.stderr.text())
+        run.job_before = self._last_job_with_a_request
+        self.last_job = job.scenario
+        if job.could_lead_to(""):
+            self._last_job_with_a_request = job.scenario
         if len(output.results) > 1:
             run.breakdown = _answered_twice(earlier, first) if may_be_left_over else _answered_twice(*output.results)
         elif output.is_flooded:
@@ -91,7 +97,7 @@ def _read_into(run: ClientRun, line: bytes, job: Job) -> None:
 
 
 def _answered_twice(first: bytes, second: bytes) -> Breakdown:
-    return Breakdown("answered-twice", f"One line was {shown(first)}, and the next {shown(second)}")
+    return Breakdown("answered-twice", f"The line {shown(first)} was taken for a result, and then {shown(second)}")
 
 
 def _death_in_words(exit_code: int, run: ClientRun) -> str:

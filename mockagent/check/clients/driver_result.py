@@ -35,7 +35,8 @@ def kind_of(line: bytes) -> LineKind:
     if not isinstance(written, dict):
         return LineKind.NEAR_MISS
     if isinstance(written.get("turns"), list) and "url" not in written:
-        return LineKind.RESULT
+        has_only_objects = all(isinstance(turn, dict) for turn in written["turns"])
+        return LineKind.RESULT if has_only_objects else LineKind.NEAR_MISS
     if set(written) <= {"turns", *_TURN_KEYS}:
         return LineKind.NEAR_MISS
     return LineKind.LOG

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from mockagent.agent.findings import ObservedRequest
+from mockagent.check.difference import Difference
 from mockagent.check.grading.conversation import SeenTurn
-from mockagent.check.grading.verdict import Difference
 from mockagent.protocol import operations, states
 from mockagent.protocol.model import Artifact, Event, Part, Task, TaskPage, add_chunk
 from mockagent.scenario.effects import Misleads

@@ -1,6 +1,7 @@
 """Dividing what the agent saw among the turns of a job."""
 
 import math
+from itertools import combinations
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +11,8 @@ from mockagent.check.grading.sends import SeenSend
 from mockagent.check.job import JobTurn, User
 from mockagent.protocol import states
 from mockagent.protocol.model import Message, Task
+
+_MOST_COMPARED = 20
 
 
 class SeenTurn(Struct):
@@ -46,9 +49,15 @@ class SeenTurn(Struct):
         return [send for send in self.sends if send.task_id and not send.message.task_id]
 
     @property
-    def started_twice(self) -> bool:
-        """A retry under the same messageId is fair, because an agent can tell that it is one (section 3.3.1)."""
-        return len({send.message.message_id for send in self.starts}) > 1
+    def repeats(self) -> list[tuple[SeenSend, SeenSend]]:
+        """Each two sends that set the agent to the same work. One after a question may be the client's answer."""
+        asking = [task.id for task in self.tasks if task.status.state in states.INTERRUPTED]
+        fresh = [send for send in self.accepted if not send.message.task_id and send.task_id not in asking]
+        return [pair for pair in combinations(fresh[:_MOST_COMPARED], 2) if self._ask_the_same(*pair)]
+
+    def _ask_the_same(self, one: SeenSend, other: SeenSend) -> bool:
+        have_the_users_text = self.asked.text in one.message.text and self.asked.text in other.message.text
+        return have_the_users_text or _has_same_text(one, other)
 
     @property
     def can_name_files(self) -> bool:
@@ -85,41 +94,44 @@ def divide(turns: list[JobTurn], sends: list[SeenSend], seen: Client, tasks: lis
     facts = [SeenTurn(turn) for turn in turns]
     current = 0
     for send in sends:
-        has_next = current + 1 < len(facts)
-        if has_next and _starts_next_turn(send, facts[current], facts[current + 1].asked):
-            current += 1
+        current = _turn_of(send, facts, current)
         facts[current].sends.append(send)
 
     by_id = {task.id: task for task in tasks}
     for number, turn in enumerate(facts):
-        task_ids = dict.fromkeys(send.task_id for send in turn.sends)
-        for task_id in task_ids:
+        later_sends = [send for later in facts[number + 1 :] for send in later.sends]
+        for task_id in dict.fromkeys(send.task_id for send in turn.sends):
             if task_id in by_id:
-                turn.tasks.append(_before_later_turns(by_id[task_id], facts[number + 1 :], seen))
+                turn.tasks.append(_at_the_turns_end(by_id[task_id], later_sends, seen))
     return facts
 
 
-def _starts_next_turn(send: SeenSend, current: SeenTurn, following: JobTurn) -> bool:
-    """Otherwise it is a retry, or the client's own answer to a question."""
-    if any(send.message == earlier.message for earlier in current.sends):
-        return False
-    has_current_text = current.asked.text in send.message.text
-    has_following_text = following.text in send.message.text
-    if not current.accepted:
-        return has_following_text and not has_current_text
-    if send.message.text == current.asked.text != following.text:
-        return False
-    return has_following_text or not has_current_text
+def _turn_of(send: SeenSend, turns: list[SeenTurn], current: int) -> int:
+    """The turn from the current one on that has the send's whole text. With no such turn, the order decides."""
+    turn = turns[current]
+    text = send.message.text.strip()
+    with_its_text = [number for number in range(current, len(turns)) if turns[number].asked.text.strip() == text]
+    if not with_its_text:  # the client has changed the text, or answers a question by itself
+        is_a_retry = any(_has_same_text(send, earlier) for earlier in turn.sends)
+        return current if is_a_retry or not turn.sends else min(current + 1, len(turns) - 1)
+    if with_its_text[:2] == [current, current + 1] and turn.accepted:  # the user says the same again
+        is_a_retry = send.message == turn.accepted[-1].message and not turn.accepted[-1].was_replied_to
+        return current if is_a_retry else current + 1
+    return with_its_text[0]
 
 
-def _before_later_turns(task: Task, later: list[SeenTurn], seen: Client) -> Task:
-    """A task that a later turn went on with had the status that the client was last shown before that."""
-    resumed_at = math.inf
-    for turn in later:
-        resumed_at = min([resumed_at, *(send.seq for send in turn.sends if send.task_id == task.id)])
+def _has_same_text(one: SeenSend, other: SeenSend) -> bool:
+    return one.message.text == other.message.text
+
+
+def _at_the_turns_end(task: Task, later_sends: list[SeenSend], seen: Client) -> Task:
+    """A task that has gone on since then had the status that the client was last shown in the turn."""
+    resumed_at = min((send.seq for send in later_sends if send.task_id == task.id), default=math.inf)
     shown = [status for seq, status in seen.task(task.id).statuses or () if seq < resumed_at]
-    if resumed_at == math.inf or not shown:
+    if not shown:
         return task
+    if resumed_at == math.inf:
+        return replace(task, status=shown[-1]) if shown[-1].state in states.INTERRUPTED else task
     # A stream that stays open at a question also shows what came after the answer.
     questions = [status for status in shown if status.state in states.INTERRUPTED]
     return replace(task, status=(questions or shown)[-1])

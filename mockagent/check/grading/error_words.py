@@ -5,6 +5,7 @@ import re
 from mockagent.agent.findings import ObservedRequest
 from mockagent.check.job import TurnResult
 from mockagent.protocol import errors, wire
+from mockagent.scenario.effects import Misleads
 
 _STACK_FRAME = re.compile(r'(?m)^[ \t]+at .*|^([ |]*)File ".*", line \d+.*(?:\n\1 .*)*')
 
@@ -22,7 +23,17 @@ def _standing_alone(words: str) -> str:
     return rf"(?<![/\\]){re.escape(words)}(?![/\\]|\.[a-z_])"
 
 
-def codes_of(observed: ObservedRequest) -> list[str]:
+def codes_given(requests: list[ObservedRequest]) -> list[str]:
+    """Those of every error and HTTP failure that the agent answered with."""
+    return list(dict.fromkeys(code for each in requests if _has_failed(each) for code in _codes_of(each)))
+
+
+def _has_failed(observed: ObservedRequest) -> bool:
+    entry = observed.entry
+    return bool(entry.error) or (entry.status or 0) >= 400 or Misleads.REPLACED in observed.misled
+
+
+def _codes_of(observed: ObservedRequest) -> list[str]:
     """The numbers by which a client may know the error that this request got."""
     entry = observed.entry
     codes = []

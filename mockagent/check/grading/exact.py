@@ -6,9 +6,9 @@ that reached the client only as appended updates form one run, and every other p
 
 from collections import Counter
 
+from mockagent.check.difference import Difference
 from mockagent.check.grading.answers import AgentAnswer, IsSeparate, Mismatch, MismatchKind
 from mockagent.check.grading.loose import squeezed
-from mockagent.check.grading.verdict import Difference
 from mockagent.check.text import common_length
 from mockagent.protocol.model import Part
 

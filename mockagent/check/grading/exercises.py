@@ -1,5 +1,7 @@
 """A scenario's point: whether a request meets it, and how to say it in words."""
 
+from typing import Any
+
 from msgspec import to_builtins
 
 from mockagent.agent.findings import ObservedRequest
@@ -8,7 +10,11 @@ from mockagent.protocol.jsontext import dumps
 from mockagent.scenario import faults, matcher
 from mockagent.scenario.schema import Point, Scenario, When
 
-_IN_WORDS = {"card": "read the agent's card", "send": "have a message accepted"}
+_IN_WORDS = {
+    "card": "read the agent's card",
+    "send": "have a message accepted",
+    "integers": "send each whole number as 2, and not as 2.0",
+}
 
 
 def meets(point: Point, observed: ObservedRequest) -> bool:
@@ -22,7 +28,18 @@ def meets(point: Point, observed: ObservedRequest) -> bool:
         has_new_task = entry.task_id and not call.task_id
         is_answered = has_new_task or entry.events is not None or observed.result
         return bool(call.binding and call.message and is_answered)
+    if point == "integers":
+        data = call.message.data if call.message else []
+        return bool(data) and not _has_a_whole_float(data)
     return not isinstance(point, str) and not matcher.Matching(call.subject()).mismatches(point)
+
+
+def _has_a_whole_float(data: Any) -> bool:
+    if isinstance(data, dict):
+        return any(map(_has_a_whole_float, data.values()))
+    if isinstance(data, list):
+        return any(map(_has_a_whole_float, data))
+    return isinstance(data, float) and data.is_integer()
 
 
 def in_words(scenario: Scenario) -> str:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from mockagent import types
 from mockagent.agent.card.signing import KEY_SET_PATH
-from mockagent.agent.findings import Client, ObservedRequest
+from mockagent.agent.findings import Client
 from mockagent.check.grading import comparison, error_words, exercises
 from mockagent.check.grading.answers import (
     AgentAnswer,
@@ -22,8 +22,7 @@ from mockagent.check.grading.sends import SeenSend
 from mockagent.check.job import ClientRun, TurnResult
 from mockagent.protocol import states
 from mockagent.protocol.model import Part
-from mockagent.scenario import abilities, values
-from mockagent.scenario.effects import Misleads
+from mockagent.scenario import values
 from mockagent.scenario.schema import Scenario
 
 _NO_STATE = ("", "unknown", "unspecified", "task_state_unspecified")
@@ -33,13 +32,16 @@ _NO_STATE = ("", "unknown", "unspecified", "task_state_unspecified")
 class Pauses:
     """What happened while a job's tasks stood still."""
 
+    awaited_progress: bool = False
+    """Whether a task waited at a `hold` for the client to show what it had said."""
     showed_progress: bool = False
     timely_progress: list[str] = field(default_factory=list)
     """What the client showed before its task ended."""
-    users_overlapped: bool = False
-    """Whether every user's task was under way at one moment."""
-    was_approved: bool = False
+    awaited_a_user: bool = False
+    """Whether a task waited in vain for all the users to talk at once."""
     cut_a_stream: bool = False
+    ran_out: bool = False
+    """Whether the agent went on because the client had taken too long."""
 
 
 @dataclass
@@ -61,7 +63,6 @@ class RunFacts:
     earlier_job: str | None = None
     """The scenario of another job, whose token or id is in these requests."""
     pauses: Pauses = field(default_factory=Pauses)
-    speaks_only_older: bool = False
     user: int = 0
     everyone: list["RunFacts"] = field(default_factory=list, repr=False, compare=False)
     """The facts of each user of the job, these among them."""
@@ -77,12 +78,6 @@ class RunFacts:
     def users_of_its_agent(self) -> list["RunFacts"]:
         return [each for each in self.everyone if each.seen is self.seen]
 
-    @property
-    def needs(self) -> list[str]:
-        """The abilities that it takes to pass the job."""
-        version = ["protocol-1.0"] if self.first.speaks_only_older else []
-        return abilities.with_foundations([*version, *self.first.scenario.needs])
-
     @cached_property
     def met_point(self) -> bool:
         points = self.scenario.exercises
@@ -91,58 +86,18 @@ class RunFacts:
         return any(exercises.meets(point, each) for each in self.seen.requests for point in points)
 
     @property
-    def failed_requests(self) -> list[ObservedRequest]:
-        """Those that got an error or an HTTP failure."""
-        return [each for each in self.seen.requests if _has_failed(each)]
-
-    @property
     def sends(self) -> list[SeenSend]:
         return [send for turn in self.seen_turns for send in turn.sends]
 
     @cached_property
     def turns(self) -> list["TurnFacts"]:
-        """Those that have a result. Nothing counts from a message that was not the job's, or after an undue error."""
-        turns: list[TurnFacts] = []
-        for number, result in enumerate(self.client.turns):
-            if self.seen_turns[number].lacks_its_parts:
-                break
-            if turns and turns[-1].result.error is not None and turns[-1].has_failed_unduly:
-                break
-            turns.append(TurnFacts(self, number, self.seen_turns[number], result))
-        return turns
-
-    @cached_property
-    def mistakes(self) -> list[types.Finding]:
-        """The findings that fail the run."""
-        return [each for each in self.findings if each["level"] == "error" and not self._is_excused(each)]
-
-    def _is_excused(self, finding: types.Finding) -> bool:
-        """A client may send and be refused, where that refusal is the agent's duty. An agent may also take anything."""
-        scenario = self.scenario
-        if finding["check"] == "unsupported-media-type":
-            takes_anything = scenario.actual.input_modes == ["*/*"]
-            return takes_anything or (scenario.expect == "failure" and bool(scenario.exercises))
-        if finding["check"] == "missing-extension":  # section 3.3.4
-            refused = [each.entry.seq for each in self.failed_requests if each.entry.error]
-            # A client that has had a message accepted knows the extension, and has no excuse from then on.
-            accepted = [send.seq for send in self.sends if send.was_accepted]
-            return finding["seq"] in refused and all(seq > finding["seq"] for seq in accepted)
-        return False
+        """Those that have a result."""
+        numbered = enumerate(self.client.turns)
+        return [TurnFacts(self, number, self.seen_turns[number], result) for number, result in numbered]
 
     @property
     def fetched_keys(self) -> bool:
         return any(each.call.http.path == KEY_SET_PATH for each in self.seen.requests)
-
-    @property
-    def has_a_bad_signature(self) -> bool:
-        """A client need not verify cards, but one that does must refuse this one."""
-        scenario = self.scenario
-        return scenario.expect == "failure" and bool(scenario.exercises and scenario.discovery.sign)
-
-
-def _has_failed(observed: ObservedRequest) -> bool:
-    entry = observed.entry
-    return bool(entry.error) or (entry.status or 0) >= 400 or Misleads.REPLACED in observed.misled
 
 
 @dataclass
@@ -164,27 +119,12 @@ class TurnFacts:
 
     @property
     def continued(self) -> SeenTurn | None:
-        """The last turn before that the agent accepted, if it accepted this one and no fault has given false ids."""
-        earlier = [turn for turn in self.run.seen_turns[: self.number] if turn.accepted]
+        """The last turn before that the agent accepted, if the client had its ids to go on with in this one."""
+        earlier = [turn for turn in self.run.turns[: self.number] if turn.agent.accepted]
         if not earlier or not self.agent.accepted or self.run.seen.was_misled:
             return None
-        return earlier[-1]
-
-    @cached_property
-    def expect(self) -> str:
-        """The outcome that a good client reaches. A scenario's `expect` is about its last turn."""
-        expect = self.run.scenario.expect or "answer"
-        if self.is_last_asked or self.run.has_a_bad_signature:
-            return expect
-        if self.agent.state in states.INTERRUPTED or expect == "either":
-            return "either"
-        if answers_of(self.agent):
-            return "answer"
-        if self.agent.state in states.FINAL:
-            return "failure"
-        # A refusal that the request has earned is the client's own fault.
-        was_refused = any(send.observed.refusal is None for send in self.agent.sends) and not self.agent.accepted
-        return "failure" if was_refused else "answer"
+        last = earlier[-1]
+        return None if last.failure and not last.failure_is_due else last.agent
 
     # The state that the client reports
 
@@ -256,16 +196,17 @@ class TurnFacts:
         return error_words.mentions(self.result, wanted)
 
     @property
-    def has_failed_unduly(self) -> bool:
-        """Whether it failed, other than with the failure that this turn is there to bring about."""
-        is_due = self.expect == "failure" or self.names_the_cause
-        has_come_that_far = self.run.met_point or not self.is_last_asked
-        return bool(self.failure) and not (is_due and has_come_that_far)
-
-    @property
-    def gave_up_with_an_error(self) -> bool:
-        is_allowed = self.expect == "either" and not self.names_the_cause
-        return bool(self.failure) and self.result.error is not None and is_allowed
+    def failure_is_due(self) -> bool:
+        """Whether a good client fails in this turn too. A scenario's `expect` is about its last turn."""
+        scenario = self.run.scenario
+        if self.claimed_state not in (None, *states.FINAL):  # it has left before the task's end
+            return False
+        if self.is_last_asked or not self.agent.sends:
+            may_fail_with_the_cause = scenario.expect == "either" and bool(scenario.error_mentions)
+            return self.run.met_point and (scenario.expect == "failure" or may_fail_with_the_cause)
+        if self.agent.accepted:
+            return self.agent.state in states.FINAL and not answers_of(self.agent)
+        return any(send.observed.refusal is None for send in self.agent.sends)  # a refusal that it had not earned
 
     # An answer or a question
 
@@ -310,8 +251,6 @@ class TurnFacts:
             return False
         if not self.is_last_answered:
             return True
-        if self.is_last_asked and not self.run.met_point:
-            return False
         return bool(self.claimed_state) or comparison.shows_question(self.result.text, task)
 
     @cached_property

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from mockagent.check.grading.verdict import Difference
+from mockagent.check.difference import Difference
 from mockagent.protocol import dialects
 from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.model import Part

@@ -42,6 +42,13 @@ class SeenSend(Struct):
     def was_accepted(self) -> bool:
         return bool(self.task_id or self.reply)
 
+    @property
+    def was_replied_to(self) -> bool:
+        """Whether the client was sent an event or a whole reply."""
+        if self.observed.entry.events is not None:
+            return bool(self.observed.entry.events)
+        return self.was_accepted and not self.observed.entry.faults
+
 
 def _altered_reply(reply: Message, on_the_wire: bytes) -> Message:
     """A fault may have changed its text. A reply has no task that could say otherwise."""

@@ -33,6 +33,19 @@ def source_of(result: Result) -> str:
     return printable(result.section)
 
 
+def about(result: Result) -> list[str]:
+    """The scenario's own sentence, unless it has none or that is the fix."""
+    if result.description in ("", result.fix):
+        return []
+    return [f"about {result.scenario}: {result.description}"]
+
+
+def told_in_full(result: Result) -> str:
+    """For a report that has one result at a time."""
+    lines = [f"{result.rule}: {result.reason}", *about(result), f"fix ({source_of(result)}): {result.fix}"]
+    return "\n".join(map(printable, lines))
+
+
 def comparison(result: Result) -> str:
     """The expected answer above the real one, in a few lines."""
     if result.difference:

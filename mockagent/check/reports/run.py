@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mockagent.check.ability_summary import AbilityResult, sum_up
-from mockagent.check.baseline import Baseline
-from mockagent.check.grading.verdict import GRADES
+from mockagent.check.baseline import Baseline, GradeChange
+from mockagent.check.grading.rules import breakdowns
 from mockagent.check.result import Result
+from mockagent.scenario.abilities import BY_PROBE
 
 NOTHING_PASSED = "No scenario passed, so this run shows nothing that the client can do."
+_WRITE_A_BASELINE = "--baseline a2a-baseline.yaml --update-baseline"
 
 
 class RuleGroup(NamedTuple):
@@ -25,20 +27,27 @@ class RuleGroup(NamedTuple):
         return self.cases[0][0]
 
     @property
-    def cases(self) -> list[list[Result]]:
-        """Its results by what they share, the widest first: their whole reason, or else their scenarios' subject."""
-        reasons = Counter(result.reason for result in self.results)
-        return _grouped(self.results, lambda result: result.reason if reasons[result.reason] > 1 else result.subject)
-
-
-class GradeChange(NamedTuple):
-    result: Result
-    known: str
-    """The baseline's grade."""
+    def label(self) -> str:
+        return "known failure" if self.is_known else self.first.grade
 
     @property
-    def is_worse(self) -> bool:
-        return GRADES.index(self.result.grade) > GRADES.index(self.known)
+    def cases(self) -> list[list[Result]]:
+        """Its results by what they share, the widest first. In each, the scenario with the fewest needs leads."""
+        reasons = Counter(result.reason for result in self.results)
+
+        def shared(result: Result) -> str:
+            if result.lacks:
+                return result.lacks[-1]
+            return result.reason if reasons[result.reason] > 1 else result.subject
+
+        simplest_first = sorted(self.results, key=lambda result: (len(result.needs), result.scenario not in BY_PROBE))
+        return _grouped(simplest_first, shared)
+
+
+class NextStep(NamedTuple):
+    sentence: str
+    words: str
+    """What to type."""
 
 
 @dataclass
@@ -46,6 +55,8 @@ class Run:
     baseline: Baseline
     """As it was before the run."""
     reproduce: Callable[[Result], str]
+    update_command: str
+    """This run once more, with --update-baseline."""
     updates_baseline: bool = False
     required: frozenset[str] = frozenset()
     results: list[Result] = field(default_factory=list)
@@ -54,42 +65,58 @@ class Run:
     """The name of a signal."""
 
     @property
-    def objections(self) -> dict[str, str]:
-        """Why the run departs from what is expected, by scenario."""
-        objections = {}
-        for result in self.results:
-            if why := self.baseline.objection(result):
-                objections[result.scenario] = why
-        return objections
-
-    @property
     def error(self) -> str | None:
-        """What is wrong with the run as a whole."""
+        """What is wrong with the run as a whole. Such a run updates no baseline."""
         if self.stopped_by:
             return f"The run was stopped by {self.stopped_by}."
+        for result in self.results:
+            if result.rule == breakdowns.mock_failed.name:
+                return f"The mock itself failed in {result.scenario}, so not every grade is the client's. {result.fix}"
         return None if self.graded("pass") else NOTHING_PASSED
 
     @property
     def has_failed(self) -> bool:
-        return bool(self.error or self.unmet or (self.objections and not self.updates_baseline))
+        return bool(self.error or self.unmet or (self.changes and not self.updates_baseline))
+
+    @property
+    def is_only_better(self) -> bool:
+        """Whether all that fails the run is that the baseline is out of date."""
+        if self.error or self.unmet or self.updates_baseline:
+            return False
+        return bool(self.changes) and not any(change.is_worse for change in self.changes)
 
     @property
     def outcome(self) -> str:
         if self.stopped_by:
             return "was stopped"
+        if self.is_only_better:
+            return "did better than its baseline"
         if self.has_failed:
             return "failed"
         return "updated the baseline" if self.updates_baseline else "passed"
 
     @property
     def changes(self) -> list[GradeChange]:
-        """The grades that differ from the baseline's, first those that fell."""
-        changes = []
-        for result in self.results:
-            known = self.baseline.grades.get(result.scenario)
-            if known and known != result.grade:
-                changes.append(GradeChange(result, known))
+        """What departs from the baseline, first what is worse. With no baseline, that is each failure."""
+        changes = filter(None, map(self.baseline.change, self.results))
         return sorted(changes, key=lambda change: not change.is_worse)
+
+    @property
+    def changed_entries(self) -> list[GradeChange]:
+        return [change for change in self.changes if change.known]
+
+    @property
+    def next_step(self) -> NextStep | None:
+        if self.error or self.updates_baseline:
+            return None
+        path = self.baseline.path
+        if path is None:
+            return NextStep("To keep these grades, and fail only on a change, add:", _WRITE_A_BASELINE)
+        if self.is_only_better:
+            return NextStep(f"No grade is worse. The run fails until {path} has the better ones:", self.update_command)
+        if self.changes:
+            return NextStep(f"If these grades are what you want, accept them into {path}:", self.update_command)
+        return None
 
     def graded(self, *grades: str) -> list[Result]:
         results = []
@@ -98,16 +125,26 @@ class Run:
         return results
 
     @property
-    def failures(self) -> list[RuleGroup]:
-        """By rule: first the new ones, and of those first the widest."""
-        objections = self.objections
-        new = [result for result in self.graded("fail") if result.scenario in objections]
-        known = [result for result in self.graded("fail") if result.scenario not in objections]
+    def to_fix(self) -> list[RuleGroup]:
+        """By rule: first each new failure and each grade that fell, and then the known failures."""
+        new = []
+        for change in self.changes:
+            told = [change.result.told_by(rule) for rule in change.new_rules]
+            new += [result for result in told if result.grade == "fail" or change.known]
+        changed = {result.scenario for result in new}
+        known = [result for result in self.graded("fail") if result.scenario not in changed]
         return [*by_rule(new), *(group._replace(is_known=True) for group in by_rule(known))]
 
     @property
+    def other_shortfalls(self) -> list[RuleGroup]:
+        """Those that neither the list to fix nor an ability accounts for."""
+        fallen = {change.result.scenario for change in self.changes if change.is_worse}
+        short_of_pass = self.graded("gave-up", "untested")
+        return by_rule(each for each in short_of_pass if not (each.needs or each.lacks or each.scenario in fallen))
+
+    @property
     def abilities(self) -> list[AbilityResult]:
-        return sum_up(result.evidence for result in self.results)
+        return sum_up((result.evidence for result in self.results), was_stopped=bool(self.stopped_by))
 
     @property
     def unmet(self) -> list[AbilityResult]:
@@ -124,8 +161,9 @@ class Run:
 
 
 def by_rule(results: Iterable[Result]) -> list[RuleGroup]:
-    """The widest first."""
-    return [RuleGroup(each) for each in _grouped(results, lambda result: (result.rule, result.cause))]
+    """Failures first, and then the widest."""
+    groups = _grouped(results, lambda result: (result.grade, result.rule, result.cause))
+    return [RuleGroup(each) for each in sorted(groups, key=lambda group: group[0].grade != "fail")]
 
 
 def _grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:

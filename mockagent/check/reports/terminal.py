@@ -2,8 +2,8 @@
 
 from mockagent.agent.journal.report import printable
 from mockagent.check.ability_summary import as_lines
-from mockagent.check.reports.details import comparison, names_of, output_lines, source_of
-from mockagent.check.reports.run import RuleGroup, Run, by_rule
+from mockagent.check.reports.details import about, comparison, names_of, output_lines, source_of
+from mockagent.check.reports.run import RuleGroup, Run
 from mockagent.check.result import Result
 
 _INDENT = "   "
@@ -12,20 +12,22 @@ _LINES_OF_OUTPUT = 8
 
 
 def table(run: Run) -> str:
-    paragraphs = [_failure(number, group, run) for number, group in enumerate(run.failures, 1)]
+    paragraphs = []
+    if run.is_only_better:
+        paragraphs.append([f"The client does better than {printable(str(run.baseline.path))} says.", *_changes(run)])
+    paragraphs += [_entry(number, group, run) for number, group in enumerate(run.to_fix, 1)]
     paragraphs.append(_shortfalls(run) + _warnings(run))
     paragraphs.append(list(map(printable, as_lines(run.abilities))))
-    if run.baseline.path:
+    if run.baseline.path and not run.is_only_better:
         paragraphs.append(_changes(run))
-    paragraphs.append([f"{each.ability.name} is required, and is {each.status}." for each in run.unmet])
-    paragraphs.append([*map(printable, run.notes), *filter(None, [run.error, run.totals])])
+    paragraphs.append([printable(each.shortcoming) for each in run.unmet])
+    ending = [*run.notes, run.error, run.totals, " ".join(run.next_step or ())]
+    paragraphs.append([printable(line) for line in ending if line])
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
-def _failure(number: int, group: RuleGroup, run: Run) -> list[str]:
-    first = group.first
-    label = "known failure" if group.is_known else "fail"
-    heading = f"{number}. {label}: {first.rule}: {first.cause}"
+def _entry(number: int, group: RuleGroup, run: Run) -> list[str]:
+    heading = f"{number}. {group.label}: {group.first.rule}: {group.first.cause}"
     if group.is_known:
         return [heading, f"{_INDENT}in {names_of(group.results)}"]
     lines = []
@@ -39,22 +41,21 @@ def _failure(number: int, group: RuleGroup, run: Run) -> list[str]:
 
 def _case(results: list[Result], run: Run) -> list[str]:
     first = results[0]
-    detail = first.reason.replace(f"{first.cause}. ", "")
-    lines = [detail] if detail != first.cause else []
+    lines = [first.detail] if first.detail != first.cause else []
     lines.append(f"in {names_of(results)}")
     if not first.has_result:
         lines += output_lines(first.stderr or first.stdout)[-_LINES_OF_OUTPUT:]
     elif first.difference or not lines[1:]:  # otherwise the reason has said it
         lines += comparison(first).splitlines()
+    lines += map(printable, about(first))
     lines.append(f"fix ({source_of(first)}): {printable(first.fix)}")
     lines.append(f"reproduce: {run.reproduce(first)}")
     return lines
 
 
 def _shortfalls(run: Run) -> list[str]:
-    """Those that the table of abilities does not account for."""
     lines = []
-    for group in by_rule(each for each in run.graded("gave-up", "untested") if not each.needs):
+    for group in run.other_shortfalls:
         lines.append(f"{group.first.grade}: {group.first.rule}: {group.first.cause}")
         lines.append(f"{_INDENT}in {names_of(group.results)}")
     return lines
@@ -73,15 +74,7 @@ def _warnings(run: Run) -> list[str]:
 
 
 def _changes(run: Run) -> list[str]:
-    lines = []
-    for change in run.changes:
-        direction = "worse" if change.is_worse else "better"
-        lines.append(f"{printable(change.result.scenario)}: {direction}: was {change.known}, is {change.result.grade}")
-    unlisted = [result for result in run.graded("fail") if result.scenario not in run.baseline.grades]
-    if unlisted:
+    lines = [printable(f"{change.result.scenario}: {change}") for change in run.changed_entries]
+    if unlisted := [change.result for change in run.changes if not change.known]:
         lines.append(f"The baseline had no entry for the failures in {names_of(unlisted)}")
-    if not lines:
-        return [f"No grade differs from {run.baseline.path}."]
-    if not run.updates_baseline:
-        lines.append("To accept these grades, run with --update-baseline.")
-    return lines
+    return lines or [f"No grade differs from {printable(str(run.baseline.path))}."]
