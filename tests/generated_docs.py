@@ -1,6 +1,7 @@
 """Writes the tables in the docs that come from the code: `make docs`. Each is the end of its page."""
 
 from mockagent.check.grading.rules import RULES
+from mockagent.scenario.abilities import ABILITIES
 from mockagent.scenario.loader import Loader
 from tests.helpers import ROOT, read_table
 from tests.requirements import REQUIREMENTS
@@ -50,7 +51,13 @@ def rules():
     return table("The rules", ["Rule", "Grade", "Section", "What happened", "Fix"], rows)
 
 
+def probes():
+    rows = [[f"`{name}`", f"`{ability.probe}`"] for name, ability in ABILITIES.items()]
+    return table("The probes", ["Ability", "Its probe"], rows)
+
+
 TABLES = {
+    ROOT / "docs" / "fallbacks.md": probes,
     ROOT / "docs" / "grades.md": rules,
     ROOT / "docs" / "catalogue.md": scenarios,
     ROOT / "docs" / "requirements.md": requirements,

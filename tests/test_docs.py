@@ -106,9 +106,7 @@ def yml_of(name):
 @pytest.mark.sweep
 def test_the_ci_jobs_check_passes_on_its_baseline(tmp_path):
     command = yml_of("ci.md")["jobs"]["a2a"]["steps"][3]["run"]
-    command = command.replace("./my-client", f"python {ROOT}/tests/example_client.py").replace(
-        " -- ", " --tag cards -- "
-    )
+    command = command.replace("-- python driver.py", f"--tag cards -- python {ROOT}/tests/example_driver.py")
     shell(command.replace("--baseline", "--update-baseline --baseline"), tmp_path)
     shell(command, tmp_path)
     assert "check passed" in (tmp_path / "a2a-report" / "summary.md").read_text()

@@ -40,9 +40,7 @@ def test_the_report_shows_what_is_broken_and_one_click_gives_the_rest(browser, t
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "index.html").as_uri())
     expect(page.locator("summary .grade")).to_have_text(["fail", "gave-up"])
-    expect(page.locator(".cause h3")).to_have_text(
-        ["1. failed-too-early: it failed before it came to what the scenario is about"]
-    )
+    expect(page.locator(".cause h3")).to_have_text(["1. fail: no-answer: it failed, where a good client gets further"])
     expect(page.locator(".cause")).to_contain_text("KeyError: '<img src=x>'")
     page.locator(".result summary").first.click()
     expect(page.locator(".result[open]")).to_contain_text("#1 GetAgentCard")
