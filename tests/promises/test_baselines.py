@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mockagent.check.baseline import Baseline
+from mockagent.check.baseline import Baseline, KnownGrade
 from mockagent.scenario.loader import Loader
 from tests.commands import cli
 from tests.helpers import ROOT
@@ -43,9 +43,16 @@ def test_a_baseline_that_was_typed_by_hand():
     assert result.returncode == 0
 
 
-@pytest.mark.parametrize("name", ["fixed-client-all.yaml", "a2a-sdk.yaml"])
+@pytest.mark.parametrize("name", ["fixed-client-all.yaml", "a2a-sdk.yaml", "a2a-sdk-of-0.4.0.yaml"])
 def test_a_baseline_that_a_release_wrote_opens_whole_and_names_only_scenarios_that_exist(name):
     path = HERE / "baselines" / name
     grades = {name: str(entry) for name, entry in Baseline(path).entries.items()}
     assert grades == yaml.safe_load(path.read_text())
     assert set(grades) <= set(Loader().names())
+
+
+def test_an_update_keeps_every_other_entry_of_a_baseline_that_a_release_wrote(tmp_path):
+    before = (HERE / "baselines" / "a2a-sdk-of-0.4.0.yaml").read_text()
+    (tmp_path / "known.yaml").write_text(before)
+    Baseline(tmp_path / "known.yaml").update({"sse-bom": KnownGrade("fail", ("no-answer",))})
+    assert (tmp_path / "known.yaml").read_text() == before.replace("sse-bom: fail", "sse-bom: fail (no-answer)")

@@ -32,6 +32,7 @@ KEYS_ADDED_BY_0_3_0 = """
     turns cancelAfter errorMentions section idPrefix realOauthPaths tasks like query unexpected onCancel json space
     oneWrite end truncate
 """
+KEYS_ADDED_BY_0_4_0 = "needs others agent together answer"
 
 
 def observe(agent, request):
@@ -82,4 +83,5 @@ def test_its_webhook_fault_keeps_its_meaning(webhook_receiver):
 
 def test_the_files_use_every_key_of_format_1():
     used = set(re.findall(r'"(\w+)":', json.dumps([expected_of(file)["document"] for file in FILES])))
-    assert {*KEYS_OF_FORMAT_1.split(), *KEYS_ADDED_BY_0_2_0.split(), *KEYS_ADDED_BY_0_3_0.split()} - used == set()
+    keys = " ".join([KEYS_OF_FORMAT_1, KEYS_ADDED_BY_0_2_0, KEYS_ADDED_BY_0_3_0, KEYS_ADDED_BY_0_4_0])
+    assert set(keys.split()) - used == set()
