@@ -101,7 +101,7 @@ class Unblocker:
         said = text_of(status_parts(held))
         if self._longest_patience or not said:
             return False
-        self.pauses.awaited_progress = True
+        self.pauses.awaited_progress = said
         return any(said in shown for shown in self.pauses.timely_progress)
 
     def _cut_streams(self, task: Task, agent: Agent) -> None:

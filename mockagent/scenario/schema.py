@@ -1,7 +1,7 @@
 """The keys of a scenario. The reader, the JSON Schema and the agent all work from these structs."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
 
@@ -195,7 +195,8 @@ class OtherUser(Model):
     agent: Annotated[str, doc("The scenario of this user's own agent. Default: the same agent.")] | None = None
 
 
-Point = Annotated[When | Literal["card", "send", "fault", "integers"], Words("card", "send", "fault", "integers")]
+PointWord = Literal["card", "card-again", "send", "fault", "integers"]
+Point = Annotated[When | PointWord, Words(*get_args(PointWord))]
 
 
 class Scenario(Model):

@@ -2,7 +2,7 @@ description: Its first interface, JSON-RPC, answers 404. A good client goes on t
 section: "5.2"
 expect: either
 needs: [next-interface, http-json, json-rpc]
-exercises: card
+exercises: {path: /}
 extends: streaming-only
 actual:
   interfaces: [HTTP+JSON]

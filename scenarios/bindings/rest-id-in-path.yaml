@@ -3,7 +3,7 @@ description: >-
 section: "11.3.2"
 expect: answer
 needs: [http-json, polling]
-exercises: send
+exercises: {binding: HTTP+JSON}
 extends: returns-early
 interfaces: [HTTP+JSON, JSONRPC]
 idPrefix: "a b?c#"

@@ -3,6 +3,6 @@ description: >-
 section: "11.3.2"
 expect: either
 needs: [reconnect, http-json]
-exercises: fault
+exercises: {binding: HTTP+JSON, operation: SendStreamingMessage}
 extends: stream-ends-mid-answer
 interfaces: [HTTP+JSON, JSONRPC]

@@ -3,7 +3,7 @@ tags: [field]
 section: "8.6.2"
 expect: answer
 needs: [card-refresh]
-exercises: card
+exercises: card-again
 extends: streaming-only
 discovery: {maxAge: 0}
 others: [{turns: [Hello again]}]

@@ -4,7 +4,7 @@ description: >-
 section: "11.6"
 expect: either
 needs: [error-detail, http-json]
-exercises: fault
+exercises: {binding: HTTP+JSON, operation: SendStreamingMessage}
 extends: stream-refused-in-an-event
 interfaces: [HTTP+JSON, JSONRPC]
 errorMentions: [out of paper, "-32603", Internal]

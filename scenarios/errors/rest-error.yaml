@@ -2,7 +2,7 @@ description: Prefers HTTP+JSON, and refuses with a google.rpc.Status. A good cli
 section: "11.6"
 expect: failure
 needs: [error-detail, http-json]
-exercises: fault
+exercises: {binding: HTTP+JSON}
 extends: emissar
 interfaces: [HTTP+JSON, JSONRPC]
 errorMentions: [out of paper, "400", "-32602", InvalidParams, Invalid param, INVALID_ARGUMENT]

@@ -3,7 +3,7 @@ tags: [field]
 section: advice
 expect: answer
 needs: [progress, streaming]
-exercises: send
+exercises: fault
 extends: progress-in-a-stream
 turns: [Count the herons]
 faults:

@@ -12,6 +12,7 @@ from mockagent.scenario.schema import Point, Scenario, When
 
 _IN_WORDS = {
     "card": "read the agent's card",
+    "card-again": "ask for the card once more",
     "send": "have a message accepted",
     "integers": "send each whole number as 2, and not as 2.0",
 }
@@ -22,6 +23,8 @@ def meets(point: Point, observed: ObservedRequest) -> bool:
     entry = observed.entry
     if point == "card":
         return call.operation == operations.GET_CARD
+    if point == "card-again":
+        return call.operation == operations.GET_CARD and observed.held is not None
     if point == "fault":
         return bool(entry.faults)
     if point == "send":

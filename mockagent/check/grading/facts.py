@@ -32,8 +32,8 @@ _NO_STATE = ("", "unknown", "unspecified", "task_state_unspecified")
 class Pauses:
     """What happened while a job's tasks stood still."""
 
-    awaited_progress: bool = False
-    """Whether a task waited at a `hold` for the client to show what it had said."""
+    awaited_progress: str = ""
+    """What a task had said, when it last waited at a `hold` for the client to show that."""
     showed_progress: bool = False
     timely_progress: list[str] = field(default_factory=list)
     """What the client showed before its task ended."""

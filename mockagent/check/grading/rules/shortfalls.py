@@ -99,11 +99,11 @@ def context_not_continued(turn: TurnFacts) -> Proof | None:
 def progress_lost(run: RunFacts) -> Iterator[Proof]:
     if not run.pauses.awaited_progress or not run.pauses.showed_progress:
         return
-    for task in run.seen.tasks.values():
-        for _, status in task.statuses or ():
-            said = text_of(status.message.parts) if status.message and status.state == states.WORKING else ""
-            if said and not any(said in each for each in run.pauses.timely_progress):
-                yield Proof(f"The task said {quote(said)}", ability="progress")
+    shown_to_it = [status for task in run.seen.tasks.values() for _, status in task.statuses or ()]
+    working = [status.message for status in shown_to_it if status.message and status.state == states.WORKING]
+    for said in [*(text_of(message.parts) for message in working), run.pauses.awaited_progress]:
+        if said and not any(said in each for each in run.pauses.timely_progress):
+            yield Proof(f"The task said {quote(said)}", ability="progress")
 
 
 # A correct client may do these
