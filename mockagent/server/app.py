@@ -18,6 +18,7 @@ from mockagent.server.response import VerbatimResponse
 from mockagent.web import cors, upgrade
 from mockagent.web.dispatch import dispatch
 from mockagent.web.environ import call_from
+from mockagent.webhooks.sender import USER_AGENT
 
 _OAUTH_METADATA = OAUTH_PATHS["oauth2MetadataUrl"].removeprefix("/")
 
@@ -67,6 +68,9 @@ def _agent_traffic(path: str) -> Response:
         return VerbatimResponse(Outgoing(204, [], b""), cors.cors_headers(environ, []))
 
     server = context_of(environ)
+    if server.has_one_agent and environ.get("HTTP_USER_AGENT") == USER_AGENT:
+        # Another job's late webhook, for a receiver that had this port a moment ago. It is not the client's doing.
+        return VerbatimResponse(Outgoing(410, [], b""), [])
     agent_id, own_path = (None, "/" + path) if server.has_one_agent else _split_agent_id(path)
     agent = server.fleet.get(agent_id)
     call = call_from(environ, own_path, server.base(environ, agent.path))

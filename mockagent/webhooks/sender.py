@@ -16,6 +16,7 @@ from mockagent.agent.dependencies import DeliveryError, WebhookReply
 from mockagent.limits import Limits
 from mockagent.webhooks.guard import Blocked, WebhookGuard
 
+USER_AGENT = "mockagent"
 _MOST_REPLY_BYTES = 65536
 
 
@@ -88,7 +89,7 @@ def _request_head(method: str, url: SplitResult, headers: dict[str, str], body_l
         target += f"?{url.query}"
     target = quote(target, safe="/?%&=+:@,;$!*'()")
     host = url.netloc.rpartition("@")[2]
-    defaults = {"Host": host, "User-Agent": "mockagent", "Connection": "close"}
+    defaults = {"Host": host, "User-Agent": USER_AGENT, "Connection": "close"}
     fields = "".join(f"{name}: {value}\r\n" for name, value in (defaults | headers).items())
     return f"{method} {target} HTTP/1.1\r\n{fields}Content-Length: {body_length}\r\n\r\n"
 

@@ -235,3 +235,14 @@ def test_a_job_is_given_again_to_a_client_that_was_held_up_while_a_stopwatch_ran
     result, _ = Marked().check("progress-in-a-stream", connect=connect_to(HeldUpOnce))
     assert result.grade == "pass"
     assert len(jobs) > 1
+
+
+def test_another_agents_webhook_that_strays_into_a_job_is_not_the_clients_mistake(start):
+    def ask(url, message):
+        other = start()
+        send(other, configuration={"taskPushNotificationConfig": {"url": url}})
+        other.wait_for("Webhook", 4)
+        return Client(url).ask(message)
+
+    result, _ = Marked().check("emissar", ask)
+    assert (result.grade, result.findings) == ("pass", [])
