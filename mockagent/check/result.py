@@ -1,5 +1,6 @@
 """The result of one trial, as the reports and `check_client` give it. Credentials are masked in all of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
@@ -125,11 +126,11 @@ def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Resul
 
     def explained(each: Graded) -> Explanation:
         proof = each.verdict.proof
-        reason = _reason(each, trial.job).replace(served.origin, "{url}")  # so that it is the same on every port
+        reason = _reason(each, trial.job, shown).replace(served.origin, "{url}")  # the same on every port
         return {
             "grade": each.grade,
             "rule": each.verdict.name,
-            "reason": report.printable(shown(reason), 500),
+            "reason": report.printable(reason, 500),
             "cause": each.verdict.rule.cause,
             "section": _section(each.verdict, trial.job.scenario),
             "fix": _fix(each, trial.job.scenario),
@@ -164,12 +165,13 @@ def _description(scenario: Scenario) -> str:
     return " ".join(scenario.description.split())
 
 
-def _reason(graded: Graded, job: RunFacts) -> str:
+def _reason(graded: Graded, job: RunFacts, shown: Callable[[str], str]) -> str:
+    """`shown` masks the part that can quote the client."""
     rule, proof, user = graded.verdict
     if proof.finding:
-        return proof.finding["message"].removesuffix(proof.finding["fix"]).strip()
+        return shown(proof.finding["message"].removesuffix(proof.finding["fix"]).strip())
     lack = f"It lacks {' and '.join(graded.lacks)}" if graded.lacks else ""
-    reason = ". ".join(filter(None, [rule.cause, lack, proof.detail.rstrip(".")]))
+    reason = ". ".join(filter(None, [rule.cause, lack, shown(proof.detail).rstrip(".")]))
     if proof.turn is not None and len(job.everyone[user].seen_turns) > 1:
         reason = f"turn {proof.turn + 1}: {reason}"
     if user:

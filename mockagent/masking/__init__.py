@@ -3,8 +3,9 @@
 A secret is found in three ways:
 
 - `known` has the values that were really used as credentials, in each encoding that a reply can repeat them in.
+  `pieces` finds one that was cut up.
 - `shapes` has what is always a secret, such as a private key.
-- `names` has the telling names, and says which values under them could be one.
+- `names` has the telling names. `layouts` finds their values in running text.
 
 `masker` applies all three to JSON or to text.
 """

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from mockagent.masking import names, shapes
+from mockagent.masking import layouts, names, shapes
 from mockagent.masking.known import SHORTEST, KnownSecrets, Span
 from mockagent.masking.names import Secrecy
 
@@ -17,6 +17,9 @@ MASK = "***"
 _LONGEST_REMEMBERED = 200
 _HEADERS = ("headers", "responseHeaders", "serviceParams")
 _FILE_CONTENT = ("raw", "bytes", "fileWithBytes")
+_CONTENT = ("parts", "content", "metadata", "error")
+"""The fields in which an agent can say what it likes."""
+_LABELS = ("kind", "mediaType", "mimeType")
 _SCHEME_LISTS = ("securitySchemes", "securityRequirements")
 """In a card, where a scheme may be called `token`."""
 
@@ -28,17 +31,12 @@ class _Text:
         self.spans: list[Span] = []
         self._holder = holder
         self._key = key
-        self.text = str(holder[key])
-        self.is_file = False
-        if key in _FILE_CONTENT:
-            with suppress(ValueError):
-                padded = self.text.replace("-", "+").replace("_", "/").rstrip("=")
-                content = base64.b64decode(padded + "=" * (-len(padded) % 4), validate=True)
-                self.text = content.decode(errors="surrogateescape")
-                self.is_file = True
+        content = _file_content(key, str(holder[key]))
+        self.is_file = content is not None
+        self.text = str(holder[key]) if content is None else content
 
     @property
-    def is_content(self) -> bool:
+    def is_a_chunk(self) -> bool:
         return self.is_file or self._key == "text"
 
     def replace_spans(self, mask: str) -> None:
@@ -53,7 +51,10 @@ class _Surroundings(NamedTuple):
 
     name: str = ""
     secrecy: Secrecy = Secrecy.NONE
+    is_a_credential: bool = False
+    """Whether it stands where a request carries one."""
     has_scheme_names: bool = False
+    is_content: bool = False
     chunks: list[_Text] | None = None
     """The pieces of the artifact or the message that it is in."""
     is_appended: bool = False
@@ -78,6 +79,13 @@ class Masker:
     def learn(self, value: Any) -> None:
         """Take note of the secrets in it, to find them in whatever is masked later."""
         self._read([value], _Contents())
+
+    def learn_pieces(self, value: Any) -> None:
+        """Take note of the credentials that were used last, where they stand in pieces in one call or one task."""
+        self._known.add_pieces_among(list(_content_in(value)))
+
+    def without_pieces(self, string: str) -> str:
+        return _replaced(string, list(self._known.pieces_in(string)), MASK)
 
     def mask(self, value: Any, mask: str = MASK) -> Any:
         contents = _Contents()
@@ -107,11 +115,13 @@ class Masker:
             inner = self._inside(holder, key, around)
             if isinstance(item, dict | list):
                 copy[key] = self._read(item, contents, inner)
-            elif isinstance(item, str) or (inner.secrecy >= Secrecy.PASSWORD and type(item) is int):
+            elif isinstance(item, str) or (inner.secrecy is Secrecy.CERTAIN and type(item) is int):
                 text = _Text(copy, key)
                 text.spans = self._spans_of(text.text, inner)
+                if inner.is_content:
+                    text.spans += self._known.pieces_in(text.text)
                 contents.texts.append(text)
-                if text.is_content and around.chunks is not None:
+                if text.is_a_chunk and around.chunks is not None:
                     around.chunks.append(text)
         return copy
 
@@ -128,22 +138,29 @@ class Masker:
         lists_schemes = key in _SCHEME_LISTS or (key == "security" and isinstance(holder[key], list))
         has_scheme_names = around.has_scheme_names or lists_schemes
         secrecy = Secrecy.NONE if has_scheme_names else self._secrecy_of(name, holder, around)
-        if isinstance(holder[key], dict):  # its fields are not all secrets
-            secrecy = min(secrecy, Secrecy.POSSIBLE if "auth" not in name.lower() else Secrecy.NONE)
-        return _Surroundings(name, secrecy, has_scheme_names, around.chunks, holder.get("append") is True)
+        if isinstance(holder[key], dict) and "auth" in name.lower():  # it describes a way to log in
+            secrecy = Secrecy.NONE
+        return _Surroundings(
+            name=name,
+            secrecy=secrecy,
+            is_a_credential=around.name in (*_HEADERS, "query") or _is_for_a_webhook(name, holder, around),
+            has_scheme_names=has_scheme_names,
+            is_content=around.is_content or key in _CONTENT,
+            chunks=around.chunks,
+            is_appended=holder.get("append") is True,
+        )
 
     def _secrecy_of(self, name: str, holder: dict[str, Any], around: _Surroundings) -> Secrecy:
         is_in_a_request = around.name in (*_HEADERS, "query")
         if name.lower() in self._key_names:
-            return Secrecy.CERTAIN if is_in_a_request else max(names.secrecy_of_field(name), Secrecy.POSSIBLE)
+            return Secrecy.CERTAIN if is_in_a_request else max(names.secrecy_of_field(name), Secrecy.LIKELY)
         if around.name in _HEADERS:
             return names.secrecy_of_header(name)
         if around.name == "query":
             return names.secrecy_of_parameter(name)
-        is_a_push_config = "url" in holder and ("taskId" in holder or around.name.lower().endswith("config"))
-        if name == "token" and is_a_push_config:
+        if _is_for_a_webhook(name, holder, around):
             return Secrecy.CERTAIN
-        return max(names.secrecy_of_field(name), min(around.secrecy, Secrecy.POSSIBLE))
+        return names.secrecy_of_field(name, around.secrecy)
 
     def _spans_of(self, text: str, around: _Surroundings) -> list[Span]:
         """Also learns each secret that is safe to look for elsewhere."""
@@ -155,36 +172,37 @@ class Masker:
         find = _remembered_spans_in if len(text) < _LONGEST_REMEMBERED else _spans_in
         spans = list(find(text, self._key_names))
         for start, end in spans:
-            if not names.is_ordinary(text[start:end]):
-                self._learn(text[start:end], text[max(start - 6, 0) : start])
+            self._learn_found(text[start:end])
         return spans
 
     def _span_of_named(self, text: str, around: _Surroundings) -> Span | None:
-        name = around.name.lower()
-        if name.endswith("cookie") and "=" in text:
+        if around.name.lower().endswith("cookie") and "=" in text:
             self._learn_cookies(text)
             return 0, len(text)
-        scheme = names.scheme_in(text) if "auth" in name or "credential" in name else ""
-        secret = text[len(scheme) :]
-        if not names.could_be_secret(secret, Secrecy.CERTAIN if scheme and " " not in secret else around.secrecy):
+        start = names.secret_start(around.name, text, around.secrecy)
+        if start is None:
             return None
-        if around.secrecy is Secrecy.CERTAIN or not names.is_ordinary(secret):
-            self._learn(secret, scheme)
-        return len(scheme), len(text)
+        secret = text[start:]
+        if around.is_a_credential and (around.secrecy is Secrecy.CERTAIN or not names.is_ordinary(secret)):
+            after_own_scheme = secret.rpartition(" ")[2]
+            for each in (secret, after_own_scheme, layouts.basic_password(secret)):
+                self._known.add_credential(each)
+        else:
+            self._learn_found(secret)
+        return start, len(text)
 
-    def _learn(self, secret: str, scheme: str) -> None:
-        self._known.add(secret)
-        self._known.add(secret.rpartition(" ")[2])  # after a scheme of the agent's own
-        if scheme.strip().lower() == "basic":
-            with suppress(ValueError):
-                user, _, password = base64.b64decode(secret).decode().partition(":")
-                self._known.add(password or user)
+    def _learn_found(self, found: str) -> None:
+        """It may run on past the secret, to the end of a line. Words are not looked for, since any answer has them."""
+        first_word = re.split(r"""[\s;&]|["'`*.,)]+(?:\s|$)""", found.lstrip("\"'`*"), maxsplit=1)[0]
+        for each in (found, first_word, layouts.basic_password(first_word)):
+            if not names.is_ordinary(each):
+                self._known.add(each)
 
     def _learn_cookies(self, header: str) -> None:
         for name, value in re.findall(r'([^\s;,=]+)="?([^\s;,"]+)', header):
             is_attribute = name.lower() in ("domain", "path", "expires", "max-age", "samesite")
             if name.lower() in self._key_names or (not is_attribute and names.is_secret_cookie(name, value)):
-                self._known.add(value)
+                self._known.add_credential(value)
 
     def _find_across(self, chunks: list[_Text]) -> None:
         """A stream may cut a secret in two. Its first piece becomes the mask, and the others become empty."""
@@ -210,8 +228,34 @@ class Masker:
             mapping[masked if masked not in mapping else f"{masked}{len(mapping)}"] = item
 
 
+def _is_for_a_webhook(name: str, holder: dict[str, Any], around: _Surroundings) -> bool:
+    if name == "credentials":
+        return around.name == "authentication"
+    return name == "token" and "url" in holder and ("taskId" in holder or around.name.lower().endswith("config"))
+
+
+def _file_content(key: str | int, encoded: str) -> str | None:
+    if key in _FILE_CONTENT:
+        with suppress(ValueError):
+            unpadded = encoded.replace("-", "+").replace("_", "/").rstrip("=")
+            content = base64.b64decode(unpadded + "=" * (-len(unpadded) % 4), validate=True)
+            return content.decode(errors="surrogateescape")
+    return None
+
+
+def _content_in(value: Any, key: str = "", is_content: bool = False) -> Iterator[str]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _content_in(item, name, is_content or name in _CONTENT)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _content_in(item, "", is_content)
+    elif isinstance(value, str) and is_content and key not in _LABELS:
+        yield _file_content(key, value) or value
+
+
 def _spans_in(text: str, key_names: frozenset[str]) -> tuple[Span, ...]:
-    return (*shapes.spans_in(text), *names.spans_in(text, key_names))
+    return (*shapes.spans_in(text), *layouts.spans_in(text, key_names))
 
 
 _remembered_spans_in = lru_cache(maxsize=2048)(_spans_in)

@@ -61,6 +61,13 @@ class RecordedCall(Struct):
         return ""
 
     @property
+    def task_in_reply(self) -> str:
+        """The id of the task that its first result belongs to."""
+        event = self.results[0].event if self.results else {}
+        ids = [as_object(event.get("task")).get("id"), *(as_object(each).get("taskId") for each in event.values())]
+        return next((each for each in ids if isinstance(each, str)), "")
+
+    @property
     def returns_at_once(self) -> bool:
         """Whether it is a send that asks not to wait for its task."""
         options = self.request.configuration if isinstance(self.request, requests.Send) else None

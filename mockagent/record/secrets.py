@@ -23,10 +23,12 @@ def without_secrets(agent: RecordedAgent, card: FoundCard) -> tuple[list[Recorde
     """Its calls and its card, and a remark for each place that is masked."""
     known = KnownSecrets()
     masker = Masker(api_key_names(card.card), known)
-    for exchange in [*agent.other_exchanges, *(call.exchange for call in agent.calls)]:
-        query = dict(parse_qsl(exchange.url.partition("?")[2]))
-        headers = {"headers": exchange.request_headers, "responseHeaders": exchange.headers}
-        masker.learn([headers, {"query": query}, exchange.url, _request_of(exchange)])
+    for exchange in agent.other_exchanges:
+        _learn_credentials(exchange, masker)
+    for of_one_task in _by_task(agent.calls):
+        for call in of_one_task:
+            _learn_credentials(call.exchange, masker)
+        masker.learn_pieces([call.documents for call in of_one_task])
     masker.learn([card.card, *(call.documents for call in agent.calls)])
 
     calls = []
@@ -41,6 +43,20 @@ def without_secrets(agent: RecordedAgent, card: FoundCard) -> tuple[list[Recorde
     remarks = remarks_on_masking(card.card, shown_card)
     remarks += [printable(f"Masked {place}, in {_calls_in_words(each)}.") for place, each in numbers_by_place.items()]
     return calls, card._replace(card=shown_card), remarks
+
+
+def _learn_credentials(exchange: Recorded, masker: Masker) -> None:
+    query = dict(parse_qsl(exchange.url.partition("?")[2]))
+    headers = {"headers": exchange.request_headers, "responseHeaders": exchange.headers}
+    masker.learn([headers, {"query": query}, exchange.url, _request_of(exchange)])
+
+
+def _by_task(calls: list[RecordedCall]) -> list[list[RecordedCall]]:
+    """A call with no task stands alone."""
+    tasks: dict[str | int, list[RecordedCall]] = {}
+    for number, call in enumerate(calls):
+        tasks.setdefault(call.task_id or call.task_in_reply or number, []).append(call)
+    return list(tasks.values())
 
 
 def _request_of(exchange: Recorded) -> Any:

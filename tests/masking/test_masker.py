@@ -14,13 +14,24 @@ PEM = "-----BEGIN RSA PRIVATE KEY-----\nMIIBOgIBAAJBAKj3\n0vcNLYLInFEX6Ppy1tPf9C
     ("text", "masked"),
     [
         ("**Password:** hunter2", "**Password:** ***"),
-        ("**Password**: `swordfish`, as before", "**Password**: `***`, as before"),
+        ("**Password**: `swordfish`, as before", "**Password**: ***"),
+        ("**Password**: `swordfish`", "**Password**: `***`"),
         ("Password: swordfish\nUser: ann", "Password: ***\nUser: ann"),
         ("| password | Tr0ub4dor&3 |", "| password | *** |"),
-        ("Your password is hunter22.", "Your password is ***."),
-        ("API key: 9f8e7d6c5b4a.", "API key: ***."),
-        ("AccountName=a;AccountKey=abcDEF123+/==;EndpointSuffix=b", "AccountName=a;AccountKey=***;EndpointSuffix=b"),
-        ("Server=db;Uid=ann;Pwd=swordfish;", "Server=db;Uid=ann;Pwd=***;"),
+        ("Your password is hunter22.", "Your password is ***"),
+        ("API key: 9f8e7d6c5b4a.", "API key: ***"),
+        ("AccountName=a;AccountKey=abcDEF123+/==;EndpointSuffix=b", "AccountName=a;AccountKey=***"),
+        ("Server=db;Uid=ann;Pwd=swordfish;", "Server=db;Uid=ann;Pwd=***"),
+        ("Password: Xk9(mQ2vL7pw", "Password: ***"),
+        ("Password: correct.horse.battery", "Password: ***"),
+        ("Password: correct horse battery staple.", "Password: ***"),
+        ('{"password": "WINTER_IS_COMING"}', '{"password": "***"}'),
+        ("Authorization: ApiKey a1b2c3d4", "Authorization: ApiKey ***"),
+        ("SECRET_KEY_BASE=abc\npassword_confirmation: abc", "SECRET_KEY_BASE=***\npassword_confirmation: ***"),
+        ("Password for ann: abc", "Password for ann: ***"),
+        ("curl -u ann:abc https://a.example", "curl -u ann:*** https://a.example"),
+        ("https://a.example/?password=abc&page=2", "https://a.example/?password=***&page=2"),
+        ("Use ABSK" + "QmVk" * 30, "Use ***"),
         ("export GITHUB_TOKEN=abcd1234efgh", "export GITHUB_TOKEN=***"),
         ('{"client_secret": "abcd1234", "n": 1}', '{"client_secret": "***", "n": 1}'),
         ('{\\"password\\": \\"two words\\"}', '{\\"password\\": \\"***\\"}'),
@@ -47,7 +58,11 @@ def test_a_secret_in_text_is_masked_and_nothing_else(text, masked):
         "Reset your password: click the link below.",
         "Token: ETH",
         "The bearer of bad news took Basic training.",
-        "max_tokens=4096, token = lexer.next(), api_key=YOUR_API_KEY, password: <your password>",
+        "max_tokens=4096, api_key=YOUR_API_KEY, password: <your password>",
+        "Basic JavaScript tutorial, at https://a.example/?zipcode=94107-1234",
+        "DB_PASSWORD=${DB_PASSWORD}\ntoken_url: https://a.example/token\nif password == typed:",
+        "| Step | Password policy |\n|---|---|\n| 1 | 12 characters |",
+        {"password_policy": "12 or more", "secretary": "Ann-Marie-2", "token_type": "urn:a:jwt", "passenger": "A1B2C3"},
         "Ask for task-management-and-scheduling at https://a.example/?zipcode=94103&code=US&key=1",
         "ssh://git@host.example/repo and *** stay",
         "-----BEGIN PUBLIC KEY-----\nMIIBIjANBgkq\n-----END PUBLIC KEY-----",
@@ -103,7 +118,7 @@ def test_a_secret_that_is_cut_between_chunks_is_masked():
 
 
 def test_a_file_stays_base64_and_its_place_is_named():
-    file = {"parts": [{"raw": base64.b64encode(b"\xff password=hunter22 \xfe").decode()}]}
+    file = {"parts": [{"raw": base64.b64encode(b"\xff password=hunter22\n\xfe").decode()}]}
     masked = Masker().mask(file)
-    assert base64.b64decode(masked["parts"][0]["raw"]) == b"\xff password=*** \xfe"
+    assert base64.b64decode(masked["parts"][0]["raw"]) == b"\xff password=***\n\xfe"
     assert list(changed_places(file, masked)) == ["parts[0].raw"]

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from itertools import pairwise
 from urllib.parse import quote
 
 import pytest
@@ -119,7 +120,7 @@ def test_a_jobs_token_is_not_in_its_result(encode):
 
 
 WORDS = st.sampled_from(
-    ["***", "{{ 7*7 }}", "{% if %}", "{#", "<secret>", "<<uuid>", "token", "secret:", "password", "Bearer", "eu-west-1"]
+    ["***", "{{ 7*7 }}", "{% if %}", "{#", "<secret>", "<<uuid>", "token", "secret", "password", "Bearer", "eu-west-1"]
 )
 TEXTS = st.lists(WORDS, min_size=1, max_size=4).map(", ".join)
 DATA = st.dictionaries(
@@ -211,3 +212,65 @@ def test_credentials_do_not_follow_a_cards_redirect_to_another_origin(start):
     record(real.url, lambda url: http.get(url + CARD, headers={"Authorization": "Bearer a", "X-API-Key": "b"}))
     assert "authorization" in real.calls()[-1]["headers"]
     assert not {"authorization", "x-api-key"} & set(other.calls()[-1]["headers"])
+
+
+HOLDERS = [
+    lambda piece, _: {"status": "working", "text": piece},
+    lambda piece, _: {"status": "working", "text": "Busy", "metadata": {"note": piece}},
+    lambda piece, number: {"artifact": {"id": f"own-{number}", "text": piece}},
+    lambda piece, _: {"artifact": {"id": "replaced", "text": piece}},
+    lambda piece, _: {"artifact": {"id": "growing", "text": piece, "append": True}},
+    lambda piece, number: {"artifact": {"id": f"own-{number}", "data": {"seen": [piece]}}},
+    lambda piece, number: {"artifact": {"id": f"own-{number}", "raw": b64(piece)}},
+]
+RARE_LETTERS = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞ"
+"""No other text has one of these, so even a piece of one letter shows."""
+
+
+@settings(max_examples=40)
+@given(
+    st.permutations(RARE_LETTERS).map("".join),
+    st.sets(st.integers(1, len(RARE_LETTERS) - 1), min_size=1),
+    st.randoms(),
+)
+def test_no_piece_of_a_credential_is_in_a_file_a_report_or_a_masked_view(secret, cuts, chance):
+    pieces = [secret[start:end] for start, end in pairwise([0, *sorted(cuts), len(secret)])]
+    pieces[0] = "You sent " + pieces[0]
+    pieces[-1] += " today"
+    steps = []
+    for number, piece in enumerate(pieces):
+        steps += [chance.choice(HOLDERS)(piece, number), {"status": "working", "text": "Busy"}][: chance.randint(1, 2)]
+
+    def talk(url):
+        headers = V1 | {"Authorization": f"Bearer {secret}".encode("latin-1")}
+        http.post(url, json=envelope("SendStreamingMessage", send_params()), headers=headers)
+        http.post(url, json=envelope("GetTask", {"id": agent.tasks[0]["id"]}), headers=headers)
+
+    with MockAgent({"extends": "streaming-only", "rules": [{"steps": steps}]}) as agent:
+        _, written = record(agent.url, talk)
+        views = [yaml.safe_load(written.text), agent.report()]
+        views.append(http.get(agent.url + "_mock/journal?masked=true").json())
+        views.append(http.get(agent.url + "_mock/dashboard?agent=default&rows=9&opened=2").json())
+    for view in views:
+        shown = readable(view) + json.dumps(view, ensure_ascii=False)
+        assert not set(secret) & set(shown)
+
+
+def test_a_credential_whose_pieces_come_in_several_polls_is_masked(start):
+    pieces = ["Zq7", "x9K", "mQ2v", "L7"]
+    steps = [step for piece in pieces for step in ({"status": "working", "text": piece}, "hold")]
+    agent = start(rules=[{"steps": steps}])
+    headers = {"Authorization": f"Bearer {''.join(pieces)}"}
+
+    def talk(url):
+        params = send_params() | {"configuration": {"returnImmediately": True}}
+        task = rpc(url, "SendMessage", params, headers)["task"]
+        for piece in pieces:
+            shown = rpc(url, "GetTask", {"id": task["id"], "historyLength": 0}, headers)
+            assert shown["status"]["message"]["parts"] == [{"text": piece}]
+            http.get(agent.url + "_mock/dashboard?agent=default&rows=9")
+            agent.advance()
+
+    _, written = record(agent.url, talk)
+    shown = written.text + agent.report() + http.get(agent.url + "_mock/dashboard?agent=default&rows=9").text
+    assert [piece for piece in pieces if piece in shown] == []

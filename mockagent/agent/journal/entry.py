@@ -1,6 +1,6 @@
 """One journal entry."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Raw, Struct
 
@@ -87,10 +87,14 @@ class JournalEntry(Struct, gc=False, kw_only=True):
 
     @property
     def answered(self) -> str:
-        """All the text that the agent answered with. Chunks are joined, and a space stands between the rest."""
+        """All the text that the agent answered with."""
+        return self.answered_with(str)
+
+    def answered_with(self, shown: Callable[[str], str]) -> str:
+        """`shown` changes the text of each part. Chunks are joined, and a space stands between the rest."""
         pieces: list[str] = []
         for result in self.results:
-            text = " ".join(_texts_in(result))
+            text = " ".join(_texts_in(result, shown))
             if not text:
                 continue
             is_appended = result.artifact_update and result.artifact_update.append
@@ -132,7 +136,7 @@ class JournalEntry(Struct, gc=False, kw_only=True):
         return entry
 
 
-def _texts_in(event: Event) -> list[str]:
+def _texts_in(event: Event, shown: Callable[[str], str]) -> list[str]:
     holders: list[Message | Artifact | None] = [event.message]
     if event.artifact_update:
         holders.append(event.artifact_update.artifact)
@@ -145,7 +149,7 @@ def _texts_in(event: Event) -> list[str]:
     for holder in holders:
         if holder is None:
             continue
-        text = "".join(part.text or "" for part in holder.parts)
+        text = "".join(shown(part.text or "") for part in holder.parts)
         if text:
             texts.append(text)
     return texts

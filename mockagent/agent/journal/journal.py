@@ -9,8 +9,9 @@ from itertools import takewhile
 from mockagent import realtime
 from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.journal.entry import JournalEntry
+from mockagent.agent.journal.secrets import JournalSecrets
 from mockagent.limits import Limits
-from mockagent.masking import KnownSecrets, Masker
+from mockagent.masking import KnownSecrets
 from mockagent.protocol.operations import NAMES, WEBHOOK
 from mockagent.scenario.values import choose
 
@@ -49,22 +50,16 @@ class Journal:
         self._entries: deque[JournalEntry] = deque()
         self._bytes = 0
         self._seq = 0
-        self._secrets = KnownSecrets()
-        self._searched = ("", 0)
-        """The mark, and the last entry whose credentials are among those secrets."""
+        self._secrets = JournalSecrets()
 
     def secrets(self) -> KnownSecrets:
-        """The credentials of its entries, since a later reply can repeat them. They are read only when asked for."""
-        mark, seq = self._searched
-        secrets = self._secrets
-        if mark != self.mark or len(secrets) > _SECRETS_IN_AN_ENTRY * self._limits.journal_entries:
-            mark, seq, secrets = self.mark, 0, KnownSecrets()
-        for entry in self.entries(since=seq):
-            Masker(entry.secret_headers, secrets).learn(entry.credentials)
-            seq = entry.seq
-        self._secrets = secrets
-        self._searched = (mark, seq)
-        return secrets
+        if len(self._secrets.known) > _SECRETS_IN_AN_ENTRY * self._limits.journal_entries:
+            self._secrets = JournalSecrets()  # most are those of entries that were dropped
+        with self._lock:
+            journal_secrets = self._secrets
+            entries = list(self._entries)
+        journal_secrets.read(entries)
+        return journal_secrets.known
 
     def add(self, entry: JournalEntry, epoch: int, review: Callable[[], None]) -> None:
         """`review` runs once the entry has its number, and before anyone is told of it."""
@@ -100,6 +95,7 @@ class Journal:
         with self._lock:
             self._epoch = epoch
             self.mark = secrets.token_hex(8)
+            self._secrets = JournalSecrets()
             while self._entries:
                 entry = self._entries.pop()
                 entry.size = 0

@@ -33,15 +33,17 @@ def _escaped(char: str) -> str:
 
 def masked(entry: JournalEntry, known: KnownSecrets) -> types.Entry:
     """With a one-line `summary`, `said` and `answered`. `known` has the secrets of other entries."""
-    shown: types.Entry = Masker(entry.secret_headers, known).mask({**entry.as_json(), **_in_words(entry)})
+    masker = Masker(entry.secret_headers, known)
+    shown: types.Entry = masker.mask({**entry.as_json(), **_in_words(entry, masker)})
     shown["summary"] = printable(shown["summary"], 500)
     return shown
 
 
 def masked_and_shortened(entry: JournalEntry, longest: int, known: KnownSecrets) -> types.Entry:
     """No text in it is longer. A text is cut well past that first, because masking megabytes takes seconds."""
-    whole = {**entry.as_json(), **_in_words(entry)}
-    shown = Masker(entry.secret_headers, known).mask(_shortened(whole, longest + _LONGEST_SECRET))
+    masker = Masker(entry.secret_headers, known)
+    whole = {**entry.as_json(), **_in_words(entry, masker)}
+    shown = masker.mask(_shortened(whole, longest + _LONGEST_SECRET))
     shortened: types.Entry = _shortened(shown, longest)
     shortened["summary"] = printable(shortened["summary"], 500)
     return shortened
@@ -57,8 +59,8 @@ def _shortened(value: Any, longest: int) -> Any:
     return value
 
 
-def _in_words(entry: JournalEntry) -> dict[str, str]:
-    return {"summary": _summary(entry), "said": entry.said, "answered": entry.answered}
+def _in_words(entry: JournalEntry, masker: Masker) -> dict[str, str]:
+    return {"summary": _summary(entry), "said": entry.said, "answered": entry.answered_with(masker.without_pieces)}
 
 
 def event_in_words(event: Event) -> str:
