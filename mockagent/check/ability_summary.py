@@ -12,7 +12,7 @@ _MOST_NAMES = 3
 _LONGEST_ERROR = 100
 
 
-class Standing(NamedTuple):
+class AbilityStanding(NamedTuple):
     """What an ability's probe has shown."""
 
     status: Status
@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
     needs: list[str]
     lacks: list[str]
     is_passed_over: bool
-    standings: dict[str, Standing]
+    standings: dict[str, AbilityStanding]
 
 
 class AbilityResult(NamedTuple):
@@ -53,8 +53,7 @@ class AbilityResult(NamedTuple):
     @property
     def remark(self) -> str:
         if self.status == "partly":
-            more = ", ..." if len(self.missed) > _MOST_NAMES else ""
-            return f"not {', '.join(self.missed[:_MOST_NAMES])}{more}"
+            return f"not {_in_words(self.missed)}"
         return self.why or (self.ability.does if self.status == "absent" else "")
 
     @property
@@ -70,35 +69,41 @@ class AbilityResult(NamedTuple):
 
 def sum_up(results: Iterable[Evidence], was_stopped: bool = False) -> list[AbilityResult]:
     everything = list(results)
-    standings = {name: Standing(*standing) for each in everything for name, standing in each.standings.items()}
+    standings = {name: AbilityStanding(*standing) for each in everything for name, standing in each.standings.items()}
     lacking = {name for name, standing in standings.items() if standing.status != "works"}
     summary = []
     for name, ability in ABILITIES.items():
         about_it = [each for each in everything if each.needs[:1] == [name]]
-        counted = [each for each in about_it if _counts(each, lacking)]
-        status, why = _standing_of(standings.get(name), counted) if about_it else Standing("untested", NONE_RAN)
+        within_reach = [each for each in about_it if each.grade == "pass" or not _lacks_another(each, lacking)]
+        counted = [each for each in within_reach if not each.is_passed_over]
+        status, why = _standing_of(standings.get(name), counted) if about_it else AbilityStanding("untested", NONE_RAN)
+        if status == "works" and (passed_over := [each.scenario for each in within_reach if each.is_passed_over]):
+            status, why = "untested", f"the driver passed over a part of {_in_words(passed_over)}"
         if was_stopped and status in ("works", "untested"):
             status, why = "untested", "the run was stopped"
         summary.append(AbilityResult(ability, status, why, counted))
     return summary
 
 
-def _counts(evidence: Evidence, lacking: set[str]) -> bool:
+def _lacks_another(evidence: Evidence, lacking: set[str]) -> bool:
     own, *others = evidence.needs
-    lacks_another = lacking.intersection(others) or set(evidence.lacks) - {own}
-    return evidence.grade == "pass" or not (evidence.is_passed_over or lacks_another)
+    return bool(lacking.intersection(others) or set(evidence.lacks) - {own})
 
 
-def _standing_of(probe: Standing | None, counted: list[Evidence]) -> Standing:
+def _in_words(scenarios: list[str]) -> str:
+    return ", ".join(scenarios[:_MOST_NAMES]) + (", ..." if len(scenarios) > _MOST_NAMES else "")
+
+
+def _standing_of(probe: AbilityStanding | None, counted: list[Evidence]) -> AbilityStanding:
     """`probe` is None if that did not run."""
     passed = [each for each in counted if each.grade == "pass"]
     if probe and probe.status != "works":
         return probe
     if not counted:
-        return Standing("untested", "its scenarios take what the client lacks, or the driver passes over")
+        return AbilityStanding("untested", "its scenarios take what the client lacks, or the driver passes over")
     if not probe and not passed:
-        return Standing("untested", "its probe was not selected")
-    return Standing("works" if len(passed) == len(counted) else "partly")
+        return AbilityStanding("untested", "its probe was not selected")
+    return AbilityStanding("works" if len(passed) == len(counted) else "partly")
 
 
 def as_lines(summary: list[AbilityResult]) -> list[str]:

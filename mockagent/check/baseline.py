@@ -1,7 +1,7 @@
 """A baseline: the grades that a client is known to get, so that only a change fails a run."""
 
-import codecs
 import hashlib
+import json
 import re
 import tempfile
 from pathlib import Path
@@ -14,12 +14,13 @@ from mockagent.check.result import Result
 from mockagent.files import write_atomically
 from mockagent.limits import Limits
 from mockagent.scenario import values
+from mockagent.scenario.abilities import ABILITIES
 from mockagent.scenario.errors import Problem, closest
 from mockagent.scenario.source import Source
 
 _HEADING = b"# The known grades of `mockagent check`: pass, gave-up, untested, or fail with the rules that it breaks.\n"
 _WITH_RULES = re.compile(r"(?P<grade>[^(]*)\((?P<rules>[^()]*)\)\s*")
-_NEVER_EXCUSED = (breakdowns.mock_failed.name, breakdowns.answered_twice.name, results.another_jobs_result.name)
+NEVER_EXCUSED = (breakdowns.mock_failed.name, breakdowns.answered_twice.name, results.another_jobs_result.name)
 """The first is not the client's. The blame for the others may fall on any job."""
 _LEAKS = (*leaks.NAMES, results.another_users_answer.name)
 
@@ -39,7 +40,7 @@ class KnownGrade(NamedTuple):
         return f"{self.grade} ({', '.join(self.rules)})" if self.rules else self.grade
 
     def excuses(self, rule: str) -> bool:
-        if self.grade != "fail" or rule in _NEVER_EXCUSED:
+        if self.grade != "fail" or rule in NEVER_EXCUSED:
             return False
         return rule in self.rules if self.rules else rule not in _LEAKS
 
@@ -93,11 +94,16 @@ class Baseline:
         known = self.entries.get(result.scenario)
         if result.grade == "fail":
             new_rules = [rule for rule in result.rules if known is None or not known.excuses(rule)]
-            return GradeChange(result, known, new_rules) if new_rules else None
+            has_mended_one = known is not None and not set(known.rules) <= set(result.rules)
+            return GradeChange(result, known, new_rules) if new_rules or has_mended_one else None
         if known is None or known.grade == result.grade:
             return None
-        is_worse = GRADES.index(result.grade) > GRADES.index(known.grade)
+        is_worse = GRADES.index(result.grade) > GRADES.index(known.grade) or self._has_lost_a_need(result)
         return GradeChange(result, known, [result.rule] if is_worse else [])
+
+    def _has_lost_a_need(self, result: Result) -> bool:
+        """That turns a `fail` into `gave-up`, and is no gain."""
+        return any(self.entries.get(ABILITIES[name].probe) == KnownGrade("pass") for name in result.lacks)
 
     def update(self, entries: dict[str, KnownGrade]) -> None:
         """Comments, line ends and other entries stay, also those that another run has just written.
@@ -115,14 +121,15 @@ class Baseline:
             changes = {name: str(entry) for name, entry in entries.items() if current.entries.get(name) != entry}
             if not changes:
                 return
-            text = baseline_text.edited(current._source.text.expandtabs(), changes)
+            if current._source.is_json or (self.path.suffix.lower() == ".json" and not self.path.exists()):
+                text = baseline_text.edited_json(current._source.tree or {}, current._source.text, changes)
+            else:
+                text = baseline_text.edited(current._source.text.expandtabs(), changes)
             if not _says(text, merged):
                 raise ValueError(f"{self.path} cannot be updated in its present form. Put one entry on each line")
-            if current._content.startswith(codecs.BOM_UTF8):
-                text = "\ufeff" + text
             if line_end := re.search(rb"\r\n?", current._content.replace(b"\0", b"")):
                 text = text.replace("\n", line_end[0].decode())
-            write_atomically(self.path, text)
+            write_atomically(self.path, text, json.detect_encoding(current._content))
 
 
 def _lock_file_of(path: Path) -> Path:

@@ -1,10 +1,17 @@
 """Changing the grades in a baseline's text, and keeping its comments, braces and anchors."""
 
 import io
+import json
 import re
 from collections.abc import Mapping
 
 from ruamel.yaml import YAML
+
+
+def edited_json(entries: Mapping[str, str], text: str, changes: Mapping[str, str]) -> str:
+    """With the indent that the text has."""
+    indent = re.search(r'(?m)^[ \t]+(?=")', text)
+    return json.dumps({**entries, **changes}, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
 
 
 def edited(text: str, changes: Mapping[str, str]) -> str:

@@ -7,7 +7,7 @@ import threading
 from collections import defaultdict
 from functools import cached_property, partial
 
-from mockagent.check.ability_summary import Standing
+from mockagent.check.ability_summary import AbilityStanding
 from mockagent.check.grading import rules
 from mockagent.check.grading.rules import breakdowns, closing
 from mockagent.check.loader import CheckLoader
@@ -92,26 +92,26 @@ class Grader:
     def _why_impossible(self, probe: str) -> str | None:
         return why_left_out(self._loader, Loader().load_name(probe), self._settings.says_turns)
 
-    def _standing(self, ability: str, run_client: RunClient) -> Standing:
+    def _standing(self, ability: str, run_client: RunClient) -> AbilityStanding:
         name = ABILITIES[ability].probe
         probe = self._probe(ability, run_client)
         if probe is None:
-            return Standing("untested", f"its probe is left out: {self._why_impossible(name)}")
+            return AbilityStanding("untested", f"its probe is left out: {self._why_impossible(name)}")
         if probe.has_passed:
-            return Standing("works")
+            return AbilityStanding("works")
         if probe.job.client.breakdown:
-            return Standing("untested", "its probe had no result")
+            return AbilityStanding("untested", "its probe had no result")
         if not self._has_any(list(OF_VERSION.values()), run_client):
-            return Standing("untested", "the client fails at the plainest agents too")
+            return AbilityStanding("untested", "the client fails at the plainest agents too")
         if others := [each for each in self._lacking(probe, run_client) if each != ability]:
-            return Standing("untested", f"it takes {' and '.join(others)}")
+            return AbilityStanding("untested", f"it takes {' and '.join(others)}")
         outcome = rules.outcome_of(probe.verdicts)
         if outcome.rule is closing.job_passed_over:
-            return Standing("untested", "the driver passes over what it takes")
+            return AbilityStanding("untested", "the driver passes over what it takes")
         if outcome.rule is closing.point_not_met:
-            return Standing("absent")
+            return AbilityStanding("absent")
         told = result_of(probe, [rules.Graded(outcome, "gave-up", [])], keeps_exchange=False)
-        return Standing("absent", f"{name}: {told.detail}")
+        return AbilityStanding("absent", f"{name}: {told.detail}")
 
 
 def _turns_on_blame(trial: Trial) -> bool:

@@ -1,5 +1,6 @@
 """The agent of one job. It has an origin, a token, ids and answers that no other job has."""
 
+import errno
 import secrets
 from collections import deque
 
@@ -18,6 +19,8 @@ from mockagent.webhooks.guard import LOOPBACK, PRIVATE, is_loopback
 
 _used_origins: deque[str] = deque(maxlen=5000)
 """A client may cache by origin, so none is used twice. The bound is far above a run, and far below the free ports."""
+_MOST_TRIES = 200
+_FEWER_PORTS = "Widen the system's range of local ports, or run fewer scenarios at a time with --tag"
 _MOST_REQUESTS = 10_000
 """That a grade reads."""
 
@@ -63,16 +66,19 @@ def _base_path_of(scenario: Scenario) -> str:
 
 
 def _server_on_a_new_origin(loaded: Loaded, options: Options, loader: CheckLoader) -> Server:
-    while True:
+    for _ in range(_MOST_TRIES):
         try:
             server = Server(loaded, options, loader)
         except OSError as error:
             advice = advice_on_a_limit(str(error)) or "Give --host an address of this machine"
+            if error.errno == errno.EADDRINUSE:
+                advice = _FEWER_PORTS
             raise ValueError(f"cannot listen on {options.host}: {error.strerror}. {advice}") from None
         if server.url not in _used_origins:
             _used_origins.append(server.url)
             return server
         server.close()
+    raise ValueError(f"no port of {options.host} is left that no earlier job has had. {_FEWER_PORTS}")
 
 
 def _token_for(agent: Agent, mark: str) -> str:

@@ -8,7 +8,7 @@ from mockagent import types
 from mockagent.agent.findings.registry import ADVICE
 from mockagent.agent.journal import report
 from mockagent.check import difference
-from mockagent.check.ability_summary import Evidence, Standing
+from mockagent.check.ability_summary import AbilityStanding, Evidence
 from mockagent.check.grading.answers import status_parts, text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.rules import Graded, breakdowns, closing, results
@@ -77,7 +77,7 @@ class Result:
     """The last journal entries."""
     dropped: int
     """How many came before those."""
-    standings: dict[str, Standing] = field(default_factory=dict)
+    standings: dict[str, AbilityStanding] = field(default_factory=dict)
     """Not public: what the probes of its needs have shown, if they have run."""
 
     @property

@@ -23,7 +23,9 @@ def shortened(text: str, kept: int, mask: Callable[[str], str]) -> str:
 
 
 def advice_on_a_limit(error: str) -> str:
-    """If the error says that the process has run out of files."""
+    """If the error says that the process has run out of files or threads."""
+    if re.search("no more threads|can't start new thread", error):
+        return "Raise the limit on threads with `ulimit -u`, or lower --jobs."
     if os.strerror(errno.EMFILE) in error:
         return "Raise the limit on open files with `ulimit -n`, or lower --jobs."
     return ""

@@ -1,6 +1,7 @@
 """Moving a task on where a client would otherwise wait until the timeout.
 
 - A `hold` is released once the client has shown the task's progress, or once every user has sent a message.
+  Where the scenario's point is a notification, it is released once that can be sent, or has been.
 - A task that asks for authorization goes on if the client keeps waiting, as when its user has approved elsewhere
   (section 7.6.2).
 - A stream that stays open at a question is cut.
@@ -17,7 +18,7 @@ from mockagent.check.grading.answers import status_parts, text_of
 from mockagent.check.grading.facts import Pauses
 from mockagent.check.job import User
 from mockagent.errors import ControlError
-from mockagent.protocol import states
+from mockagent.protocol import operations, states
 from mockagent.protocol.model import Task, TaskStatus
 from mockagent.scenario.schema import Scenario
 
@@ -87,15 +88,17 @@ class Unblocker:
             if is_overdue:
                 self._cut_streams(task, agent)
         elif agent.is_held(task.id) and task in agent.tasks():  # or the status is not the one before the hold
-            if self._has_what_it_waits_for(task):
+            if self._has_what_it_waits_for(task, agent):
                 agent.advance(task.id)
             elif is_overdue:
                 self.pauses.ran_out = True
                 self.pauses.awaited_a_user = bool(self._users_at_once)
                 agent.advance(task.id)
 
-    def _has_what_it_waits_for(self, held: Task) -> bool:
-        """It waits for the other users, or else for a cancel, or else for the client to show its progress."""
+    def _has_what_it_waits_for(self, held: Task, agent: Agent) -> bool:
+        """It waits for a webhook, or the other users, or a cancel, or else for the client to show its progress."""
+        if "notified" in (agent.behaviour.scenario.exercises or ()):
+            return _is_done_with_webhook(held, agent)
         if self._users_at_once:
             return self._have_overlapped
         said = text_of(status_parts(held))
@@ -110,6 +113,15 @@ class Unblocker:
                 self.pauses.cut_a_stream = True
                 self.pauses.ran_out = True
                 observed.call.caller.waiter.close()
+
+
+def _is_done_with_webhook(held: Task, agent: Agent) -> bool:
+    """A submitted task waits for the client to give one, and a working task for the end of a delivery."""
+    has_webhook = agent.client.task(held.id).has_webhook
+    if held.status.state == states.SUBMITTED:
+        return has_webhook
+    deliveries = [each for each in agent.client.requests if each.call.operation == operations.WEBHOOK]
+    return not has_webhook or any(each.ended_millis for each in deliveries)
 
 
 def _can_stand_still(scenario: Scenario) -> bool:

@@ -103,7 +103,7 @@ class World(ExitStack):
             scenario=served.scenario,
             client=run,
             seen=served.seen,
-            seen_turns=divide(turns, sends, served.seen, served.agent.tasks()),
+            seen_turns=divide(turns, sends, served.seen, served.agent.tasks(), run.turns),
             findings=findings if user is at_this_agent[0] else [],
             is_loose=self._settings.is_loose,
             mock_failure=failures[0].strip().splitlines()[-1] if failures else "",

@@ -5,6 +5,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from mockagent.check.clients.process import environment_with, resolved
 from mockagent.cli.shared import STOP_SIGNALS, BadInput
@@ -13,12 +14,21 @@ _FROM_A_TERMINAL = ("SIGINT", "SIGQUIT")
 """A terminal sends these to the child too."""
 
 
-def run_child(command: Sequence[str], variables: dict[str, str]) -> int:
-    """Its exit code, or 128 plus the signal that ended it. It gets our terminal, and the signals that we get."""
+class ChildExit(NamedTuple):
+    code: int
+    """The child's exit code, or 128 plus the signal that ended it."""
+    was_stopped: bool
+    """Whether we were told to stop while it ran. It may exit with 0 all the same."""
+
+
+def run_child(command: Sequence[str], variables: dict[str, str]) -> ChildExit:
+    """It gets our terminal, and the signals that we get."""
+    received: list[int] = []
     children: list[subprocess.Popen[bytes]] = []
     early: list[int] = []
 
     def pass_on(number: int, frame: object) -> None:
+        received.append(number)
         if not children:
             early.append(number)
         elif signal.Signals(number).name not in _FROM_A_TERMINAL or not _is_in_foreground():
@@ -35,9 +45,7 @@ def run_child(command: Sequence[str], variables: dict[str, str]) -> int:
     while True:  # in short waits, because a signal that lands on another thread does not wake this one
         with suppress(subprocess.TimeoutExpired):
             code = children[0].wait(0.2)
-            if code < 0:
-                return 128 - code
-            return code
+            return ChildExit(128 - code if code < 0 else code, was_stopped=bool(received))
 
 
 def _is_in_foreground() -> bool:

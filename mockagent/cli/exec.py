@@ -32,5 +32,5 @@ def command(child: list[str], /, **options: Any) -> None:
     """Serve SCENARIO while COMMAND runs with MOCKAGENT_URL set, and exit with its code."""
     with serving(**options) as server:
         variables = present(MOCKAGENT_URL=server.url, MOCKAGENT_CONTROL_TOKEN=options["control_token"])
-        code = run_child(child, variables)
+        code = run_child(child, variables).code
     raise SystemExit(code)

@@ -1,5 +1,6 @@
 """`mockagent record`."""
 
+import json
 import os
 from contextlib import suppress
 from functools import partial
@@ -16,6 +17,7 @@ from mockagent.files import write_atomically
 from mockagent.record import calls, replay, scenario
 from mockagent.record.proxy import Proxy
 from mockagent.scenario.loader import Loader
+from mockagent.scenario.source import Source
 
 
 @click.command("record")
@@ -60,21 +62,21 @@ def command(
     except OSError as error:
         raise BadInput(f"cannot listen on port {port}: {error.strerror}. Try another --port") from None
     print(proxy.url, flush=True)
-    code = 0
+    code, was_stopped = 0, False
     if client:
-        code = run_child([word.replace("{url}", proxy.url) for word in client], {"A2A_URL": proxy.url})
+        code, was_stopped = run_child([word.replace("{url}", proxy.url) for word in client], {"A2A_URL": proxy.url})
     else:
         signals.wait()
     proxy.close()
     log.close()
     with bad_input():
         options = scenario.RecordingOptions(timing, literal, partial(click.echo, err=True))
-        is_whole = _write(proxy, output, force, options, has_client_failed=code != 0)
+        is_whole = _write(proxy, output, force, options, is_client_cut_short=was_stopped or code != 0)
     raise SystemExit(code or int(not is_whole))
 
 
 def _write(
-    proxy: Proxy, output: Path, force: bool, options: scenario.RecordingOptions, has_client_failed: bool
+    proxy: Proxy, output: Path, force: bool, options: scenario.RecordingOptions, is_client_cut_short: bool
 ) -> bool:
     """Returns whether the file now has a whole recording."""
     agents = calls.agents_in(list(proxy.exchanges))
@@ -88,15 +90,15 @@ def _write(
         return False
 
     is_whole = draft.loads and not proxy.is_cut
-    may_replace = force and is_whole and not (has_client_failed and _is_a_scenario(output))
+    may_replace = force and is_whole and not (is_client_cut_short and _is_a_scenario(output))
     if not may_replace and output.exists():  # without --force, it has come meanwhile
         options.say(f"{output} is kept" + (", because this recording may be incomplete." if force else "."))
         output = _unused_path(output)
     try:
         if output.is_file() or not output.exists():  # a pipe takes only one text
-            write_atomically(output, draft.unchecked().text)
+            write_atomically(output, _in_format_of(output, draft.unchecked().text))
         written = draft.checked()
-        write_atomically(output, written.text)
+        write_atomically(output, _in_format_of(output, written.text))
     except OSError as error:
         click.echo(draft.unchecked().text.encode(), nl=False)
         raise BadInput(f"cannot write {output}: {error.strerror}. The recording is on stdout: save that") from None
@@ -105,6 +107,13 @@ def _write(
             options.say(remark)
     options.say(f"Wrote {output}, from {len(agent.calls)} calls.")
     return is_whole
+
+
+def _in_format_of(output: Path, text: str) -> str:
+    """JSON has no comments, so the remarks are then on stderr alone."""
+    if output.suffix.lower() != ".json":
+        return text
+    return json.dumps(Source(output.name, text.encode(), replay.LIMITS).tree, indent=2, ensure_ascii=False) + "\n"
 
 
 def _merged(agents: list[calls.RecordedAgent], agent_url: str) -> calls.RecordedAgent:

@@ -26,7 +26,7 @@ _LAYOUTS = (
     rf"{_CLOSING}(?:[ ]is)?(?P<colon>:)[*_]{{0,2}}(?:[ ][|>]-?)?[ \t]*(?:\r?\n[ \t]*(?:```\w*)?){{1,3}}"
     rf"(?![\w-]+:(?:\s|$))(?P<value>{_LINE})",
     # Password: X, password = X and password => X
-    rf"{_CLOSING}(?:[ ]is)?[ \t.]{{0,60}}(?:(?P<colon>:)(?!,[ ])|(?!==[ ])=(?:>[ ])?)"
+    rf"{_CLOSING}(?:[ ]is)?[ \t.]{{0,60}}(?:(?P<colon>:)(?!,[ ])|\n?(?!==[ ])=(?:>[ ])?)"
     rf"(?:[*_]{{2}}(?=[ ]))?[ \t]*(?P<value>{_LINE})",
     # Your password is X, where X is no plain word
     rf"""{_CLOSING}[ ]is[ ](?=["'`*]|\S*(?:[A-Za-z]\S*\d|\d\S*[A-Za-z]|\d{{4}}|\w[!#$%&*+@^]\w))(?P<value>{_LINE})""",
@@ -35,7 +35,10 @@ _LAYOUTS = (
 _ALIGNED = rf"{_CLOSING}(?:[ ]{{2,}}|[ ]*\t|,(?![ ]))[ \t]*(?P<value>{_LINE})"
 """This one counts only where the name starts its line."""
 _WRAPPED = r"""(\*\*|`|"|')(.+)\1[,;.]?"""
-_SENTENCE = r"(?=.*\b(?:the|an?|and|or|to|of|for|in|is|be|not|your?|it)\b)(?:[A-Za-z'-]+,? ){2,}[A-Za-z]+[.!?:](?: |$)"
+_SENTENCE = (
+    r"(?=.*\b(?:the|an?|and|or|to|of|for|in|be|not|your?|it)\b)"
+    r"[A-Za-z']+ (?!is )(?:[A-Za-z'-]+,? )+[A-Za-z]+[.!?:](?: |$)"
+)
 """After a colon this goes on with what was being said, as in `Reset your password: click the link below.`"""
 _CELL_BORDERS = (r"(?:^|[ \t]+)\|(?:[ \t]+|$)", r"\|", r"\t", r"[ ]{2,}", ",", ";")
 _HEADING = r"[*`\"]{0,2}[A-Za-z][\w.-]*(?: \w+){0,2}[*`\"]{0,2}"
@@ -90,7 +93,8 @@ def _named_values_in(text: str, stems: list[str], key_names: frozenset[str]) -> 
         word = name.rpartition(" ")[2]
         secrecy = _secrecy_of(name, word, key_names)
         opening = before[: len(before) - len(word) + len(stem[0])]
-        if not secrecy or opening.endswith(("?", "&")):  # a URL's parameter ends with its field
+        is_a_parameter = opening.endswith(("?", "&")) and text.startswith("=", stem.end())  # which ends at the next
+        if not secrecy or is_a_parameter:
             continue
         starts_its_line = bool(re.search(r"(?:^|\n)[ \t*`-]*(?:\w+ )?$", opening)) and len(before) != len(lead) + 60
         column = [] if stem.start() in table_rows else _column_under(text, stem.start())

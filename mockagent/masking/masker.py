@@ -138,7 +138,7 @@ class Masker:
         lists_schemes = key in _SCHEME_LISTS or (key == "security" and isinstance(holder[key], list))
         has_scheme_names = around.has_scheme_names or lists_schemes
         secrecy = Secrecy.NONE if has_scheme_names else self._secrecy_of(name, holder, around)
-        if isinstance(holder[key], dict) and "auth" in name.lower():  # it describes a way to log in
+        if isinstance(holder[key], dict) and name in ("auth", "authentication"):  # it describes a way to log in
             secrecy = Secrecy.NONE
         return _Surroundings(
             name=name,
@@ -183,6 +183,8 @@ class Masker:
         if start is None:
             return None
         secret = text[start:]
+        if around.secrecy is Secrecy.CERTAIN and "passw" in around.name.lower() and " " not in secret:
+            self._known.add(secret)
         if around.is_a_credential and (around.secrecy is Secrecy.CERTAIN or not names.is_ordinary(secret)):
             after_own_scheme = secret.rpartition(" ")[2]
             for each in (secret, after_own_scheme, layouts.basic_password(secret)):

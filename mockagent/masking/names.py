@@ -24,7 +24,7 @@ _CERTAIN_NAME = (
 )
 _LIKELY_NAME = r"(?:tokens?|secrets?|cookies?|verifier|\bauth|authentication|\bpass)(?: value| \d+)?$"
 _NAME_OF_SOMETHING_ELSE = (
-    r"(?:\b(?:url|uri|endpoint|type|name|id|count|length|format|file|path|policy|status|required|at|in|scheme|header)s?"
+    r"(?:\b(?:url|uri|endpoint|type|name|count|length|format|file|path|policy|status|required|at|in|scheme|header)s?"
     r"|(?:page|continuation) ?token)$"
 )
 _HEADER = r"\bauth\b|authentication|token|secret|signature"
@@ -41,13 +41,15 @@ _THEN_A_STOP = r"[.,;:!)}\]]*$|\)?[.,;] [A-Za-z][a-z_ ]{2}"
 _NO_SECRET = (
     r"(?i)(?:true|false|yes|no|none|null|undefined|required|optional|missing|invalid|incorrect|wrong|expired|unknown"
     r"|hidden|changed|reset|string|str|include|omit|same-origin|n/a|\*{3,}|\.{3}|''|\"\"|your[_-][a-z_-]+"
-    rf"|\$?[<{{\[]+[a-z_ .-]*(?:{'|'.join(STEMS)}|redacted)[a-z_ -]*[>}}\]]+)(?:{_THEN_A_STOP})"
+    rf"|[{{\[])(?:{_THEN_A_STOP})"
+    rf"|\$?[<{{\[]+[a-z_ .-]*(?:{'|'.join(STEMS)}|redacted)[a-z_ -]*[>}}\]]+(?: |{_THEN_A_STOP})"
+    r'|\{\s*"[\w-]+"\s*:'
 )
-"""A state, a type, a mask or a placeholder."""
+"""A state, a type, a mask, a placeholder, or the start of JSON, whose fields have names of their own."""
 _EVERYDAY_VALUES = (
     r"\S{1,5}$",
     rf"(?:[A-Z][a-z]{{1,15}}|[A-Za-z]{{1,5}}|\d{{1,7}}(?:[,.]\d+)*)(?:{_THEN_A_STOP})",  # a name or a number
-    rf"(?:{_WORD}|\d{{1,7}}) {_WORD}(?:[ ']|{_THEN_A_STOP})",  # the start of a phrase
+    rf"(?!.*[A-Za-z]\d)(?:{_WORD}|\d{{1,7}}) {_WORD}(?:[ ']|{_THEN_A_STOP})",  # a phrase
     r"\w+://|\{\{ ",  # a link or a template
     r"0x[0-9a-fA-F]{40}$",  # the address of a token on a blockchain
 )

@@ -44,6 +44,8 @@ class RecordedCall(Struct):
     endpoint: str
     """The interface's URL, with no closing slash."""
     request: requests.Request | None = None
+    why_invalid: str = ""
+    """If its request could not be read."""
     results: list[RecordedEvent] = []
     framing: str | None = None
     """For a stream: `lf`, `crlf`, `cr` or `ndjson`."""
@@ -121,10 +123,12 @@ def call_in(exchange: Recorded, documents: list[Any] | None = None) -> RecordedC
     if recognised is None:
         return None
     call, params = recognised
-    with suppress(A2AError):
+    try:
         current_params = call.dialect.request(call.operation, params or {})
         request_type = operations.OPERATIONS[call.operation].request
         call.request, _ = protojson.parse(current_params, request_type)
+    except A2AError as error:
+        call.why_invalid = str(error)
     texts = [(at, text.strip()) for at, text in _texts(call) if text.strip()]
     call.documents = documents or [_document_in(text) for _, text in texts]
     for (at, _), document in zip(texts, call.documents, strict=True):

@@ -4,6 +4,7 @@ import math
 
 from msgspec import Struct
 
+from mockagent.agent.journal.report import printable
 from mockagent.protocol import operations, requests, states
 from mockagent.protocol.jsontext import Json, as_object
 from mockagent.record.calls import RecordedCall, RecordedEvent, message_of
@@ -27,8 +28,12 @@ class Conversations(Struct):
 
 def follow(calls: list[RecordedCall], with_timing: bool) -> Conversations:
     reader = _ConversationReader(calls, with_timing)
-    for call in calls:
-        reader.read(call)
+    for number, call in enumerate(calls, 1):
+        if call.why_invalid:
+            problem = printable(call.why_invalid.rstrip("."), 200)
+            reader.found.remarks.append(f"Call {number} is no valid {call.operation}, and is left out: {problem}.")
+        else:
+            reader.read(call)
     return reader.found
 
 
@@ -70,9 +75,7 @@ class _ConversationReader:
 
     def _send(self, call: RecordedCall) -> None:
         message = message_of(call)
-        if message is None:
-            self.found.remarks.append("A message that is not valid A2A is left out.")
-            return
+        assert message
         task = self._tasks.get(call.task_id)
         context_id = _context_id(call, message)
         if task and task.state not in states.INTERRUPTED:

@@ -107,17 +107,24 @@ class Quirks:
 
     def _faults_of_queries(self, calls: list[RecordedCall]) -> list[Json]:
         faults = []
-        refusals: dict[bytes, Json] = {}
+        refusals = []
         for operation in _QUERIES:
-            same = [call for call in calls if call.operation == operation]
+            same = [call for call in calls if call.operation == operation and not call.why_invalid]
             outages = [None if call.error else self._failure(call) for call in same]
             faults += _in_order({"operation": operation}, outages, lasts=False)
-            for call in same:
-                if call.error:
-                    when = self._matcher_of_refused(call)
-                    error = self._writer_for(call).error(call.error)
-                    refusals.setdefault(dumps(when), {"when": when, "error": error})
-        return faults + list(refusals.values())
+            alike: dict[bytes, list[RecordedCall]] = {}
+            for call, outage in zip(same, outages, strict=True):
+                if not outage:
+                    alike.setdefault(dumps(self._matcher_of(call)), []).append(call)
+            refusals += [fault for each in alike.values() for fault in self._refusals(each)]
+        return faults + refusals
+
+    def _refusals(self, alike: list[RecordedCall]) -> list[Json]:
+        """If some of them were answered, each refusal keeps its place among those."""
+        errors = [call.error and {"error": self._writer_for(call).error(call.error)} for call in alike]
+        if all(errors):
+            return _in_order(self._matcher_of(alike[0]), errors[:1], lasts=True)
+        return _in_order(self._matcher_of(alike[0]), errors, lasts=False)
 
     def _writer_for(self, call: RecordedCall) -> Writer:
         """An error may name its task, whose id is new in each run."""
@@ -125,7 +132,7 @@ class Quirks:
             return self._writer.of(standing.turn)
         return self._writer
 
-    def _matcher_of_refused(self, call: RecordedCall) -> Json:
+    def _matcher_of(self, call: RecordedCall) -> Json:
         """A task of the recording has another id in each run, so it is known by its state."""
         when: Json = {"operation": call.operation}
         if standing := self._conversations.standings.get(id(call)):

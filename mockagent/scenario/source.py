@@ -33,6 +33,10 @@ class Source:
             self._room = limits.scenario_bytes
             self.tree = self._copy(content, ())
 
+    @property
+    def is_json(self) -> bool:
+        return bool(self._json)
+
     def error(self, problem: Problem) -> ScenarioError:
         place = problem.place
         if problem.key is not None:

@@ -9,6 +9,7 @@ test process within a millisecond, keeping connections alive, carrying flask-soc
 fault reach the socket.
 """
 
+import errno
 import os
 import selectors
 import socket
@@ -83,8 +84,11 @@ class Listener:
         self._selector = selectors.DefaultSelector()
         self._selector.register(self._socket, selectors.EVENT_READ)
         self._selector.register(self._stop_receiver, selectors.EVENT_READ)
-        self._spawn(self._run_selector)
-        self._spawn(self._watch_deadlines)
+        if not (self._spawn(self._watch_deadlines) and self._spawn(self._run_selector)):
+            self._selector_stopped.set()
+            for resource in (self._selector, self._socket, self._stop_receiver, self._stop_sender):
+                resource.close()
+            raise OSError(errno.EAGAIN, "The system allows no more threads")
 
     def _spawn(self, job: Callable[[], None]) -> bool:
         def run() -> None:

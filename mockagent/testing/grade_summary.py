@@ -14,6 +14,10 @@ EVIDENCE = "mockagent abilities"
 """The name of another, with the client's name and what the result says about its abilities."""
 
 
+def required_by_the_project(config: pytest.Config) -> str:
+    return str(config.getoption("--mockagent-require") or config.getini("mockagent_require"))
+
+
 class GradeSummary:
     def __init__(self) -> None:
         self._grades: Counter[str] = Counter()
@@ -34,7 +38,7 @@ class GradeSummary:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
-        """Adds a failure for each client that passed nothing, if its tests would all read as passed."""
+        """Adds the failures that belong to no one test."""
         yield
         if hasattr(session.config, "workerinput"):  # a worker of pytest-xdist sees only some of them
             return
@@ -43,9 +47,23 @@ class GradeSummary:
             if not has_passed and all(report.passed for report in reports):
                 from mockagent.check.reports.run import NOTHING_PASSED
 
-                location = (*reports[0].location[:2], client)
-                failure = pytest.TestReport(client, location, {}, "failed", NOTHING_PASSED, "call")
-                session.config.hook.pytest_runtest_logreport(report=failure)
+                self._add_failure(session, client, NOTHING_PASSED)
+        if self._evidence and not (session.shouldstop or session.shouldfail):
+            if missing := ", ".join(self._not_shown(required_by_the_project(session.config))):
+                advice = "Add a scenario about each, or run a part of the tests with -o mockagent_require="
+                self._add_failure(session, "mockagent_require", f"Nothing could show {missing}. {advice}")
+
+    def _not_shown(self, required: str) -> list[str]:
+        """The required abilities that no test was about. A test that is about one fails by itself."""
+        from mockagent.scenario import abilities
+
+        shown = {needs[0] for each in self._evidence.values() for _, _, needs, *_ in each if needs}
+        return sorted(abilities.required(required) - shown)
+
+    def _add_failure(self, session: pytest.Session, name: str, message: str) -> None:
+        reports = self._reports.get(name) or next(iter(self._reports.values()))
+        failure = pytest.TestReport(name, (*reports[0].location[:2], name), {}, "failed", message, "call")
+        session.config.hook.pytest_runtest_logreport(report=failure)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:

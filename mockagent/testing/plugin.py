@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from mockagent.testing import markers
-from mockagent.testing.grade_summary import EVIDENCE, GRADE, GradeSummary
+from mockagent.testing.grade_summary import EVIDENCE, GRADE, GradeSummary, required_by_the_project
 
 if TYPE_CHECKING:
     from mockagent import MockAgent, WebhookReceiver
@@ -70,8 +70,9 @@ def _run_for_each_checked_scenario(metafunc: pytest.Metafunc) -> None:
     left_out = []
     for name, why in selection.left_out.items():
         marks = [pytest.mark.skip(why)] if marked.may_leave_out(name) else []
-        left_out.append(pytest.param(name, marks=marks))
-    metafunc.parametrize("check_client", [*selection.chosen, *left_out], indirect=True)
+        left_out.append(pytest.param(name, marks=marks, id=name))
+    chosen = [pytest.param(name, id=name) for name in selection.chosen]  # or pytest would number a long path
+    metafunc.parametrize("check_client", [*chosen, *left_out], indirect=True)
 
 
 def _run_for_each_marked_scenario(metafunc: pytest.Metafunc) -> None:
@@ -88,7 +89,7 @@ def _marked(node: pytest.Item) -> "Marked":
         names = [str(markers.beside(node.path, each)) for each in marker.args]
         options.update(marker.kwargs)
     if options.get("require") is None:
-        options["require"] = node.config.getoption("--mockagent-require") or node.config.getini("mockagent_require")
+        options["require"] = required_by_the_project(node.config)
     options["baseline"] = markers.beside(node.path, options.get("baseline"))
     return Marked(names=names, **options)
 
@@ -182,7 +183,10 @@ def check_client(request: pytest.FixtureRequest) -> Callable[..., "Result"]:
 def _client_of(test: pytest.Function, call: int) -> str:
     """A name for one client. Another parameter of the test, or a second call in it, may stand for another client."""
     name = test.nodeid.partition("[")[0]
-    other_ids = test.callspec.id.replace(str(test.callspec.params["check_client"]), "", 1).strip("-")
+    scenario = str(test.callspec.params["check_client"])
+    if scenario not in test.callspec.id:  # pytest escapes what is not ASCII, and a backslash
+        scenario = scenario.encode("unicode_escape").decode()
+    other_ids = test.callspec.id.replace(scenario, "", 1).strip("-")
     if other_ids:
         name += f"[{other_ids}]"
     return f"{name}, call {call + 1}" if call else name

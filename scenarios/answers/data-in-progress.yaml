@@ -3,6 +3,7 @@ description: >-
 tags: [field]
 section: "3.7"
 expect: answer
+needs: [data]
 exercises: send
 extends: streaming-only
 rules:

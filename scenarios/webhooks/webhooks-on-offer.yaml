@@ -2,5 +2,6 @@ description: Sends webhooks, and nothing goes wrong. A good client gives a webho
 section: "4.3.3"
 expect: answer
 needs: [webhooks]
-exercises: [{operation: CreateTaskPushNotificationConfig}, {request: {configuration: {taskPushNotificationConfig: {}}}}]
+exercises: notified
 extends: push-only
+rules: [{steps: [hold, working, hold, artifact]}]

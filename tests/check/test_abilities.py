@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from mockagent.check import ability_summary
-from mockagent.check.ability_summary import Evidence, Standing
+from mockagent.check.ability_summary import AbilityStanding, Evidence
 from mockagent.check.clients.function import run_connect
 from mockagent.check.grader import Grader
 from mockagent.check.loader import CheckLoader
@@ -144,8 +144,8 @@ def test_the_smallest_legal_clients_get_no_fail_and_no_empty_pass(kind):
     assert [result.scenario for result in results if result.grade != "pass" and not result.needs + result.lacks] == []
 
 
-HAS = Standing("works")
-LACKS = Standing("absent", "probe: no luck")
+HAS = AbilityStanding("works")
+LACKS = AbilityStanding("absent", "probe: no luck")
 
 
 def evidence(grade, *needs, lacks=(), is_passed_over=False, **standings):
@@ -164,7 +164,7 @@ def evidence(grade, *needs, lacks=(), is_passed_over=False, **standings):
         ([evidence("pass", "retry"), evidence("gave-up", "retry", retry=HAS)], "partly"),
         ([evidence("pass", "retry"), evidence("gave-up", "retry", "polling", retry=HAS, polling=LACKS)], "works"),
         ([evidence("pass", "retry"), evidence("gave-up", "retry", lacks=["protocol-1.0"])], "works"),
-        ([evidence("pass", "retry"), evidence("untested", "retry", is_passed_over=True)], "works"),
+        ([evidence("pass", "retry"), evidence("untested", "retry", is_passed_over=True)], "untested"),
         ([evidence("gave-up", "retry", "polling", retry=HAS, polling=LACKS)], "untested"),
     ],
 )

@@ -1,6 +1,7 @@
 """Probes decide who is to blame, and a grade depends on nothing but the client and the scenario."""
 
 import json
+import socket
 import sys
 from collections import Counter
 
@@ -168,6 +169,7 @@ def test_needs_switches_no_rule_off(mine, needs):
         "rules: [{when: {text: never}, steps: [input-required]}, {when: {turn: 2}, unexpected: true}]",
         "discovery: {paths: [/a/b/.well-known/agent-card.json]}",
         "turns: [Book a table, Book a table for two]\nfaults: [{when: {turn: 1}, times: 1, error: InvalidParams}]",
+        "turns: [Book a table, Book a table]\nfaults: [{when: {turn: 1}, times: 1, error: InvalidParams}]",
     ],
 )
 def test_the_example_passes_a_users_scenario_that_names_no_need(mine, short_grace, text):
@@ -246,3 +248,18 @@ def test_another_agents_webhook_that_strays_into_a_job_is_not_the_clients_mistak
 
     result, _ = Marked().check("emissar", ask)
     assert (result.grade, result.findings) == ("pass", [])
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        ({"replace": "204 if is_expected else 403", "with": "500"}, "fail"),
+        ({"replace": '"url": hook.url,', "with": '"url": DEAF_URL,'}, "untested"),
+    ],
+    ids=["refuses each notification", "does not listen"],
+)
+def test_the_probe_of_webhooks_takes_a_notification_that_was_answered(edit, expected):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        edit["with"] = edit["with"].replace("DEAF_URL", f'"http://127.0.0.1:{deaf.getsockname()[1]}/"')
+        assert grade(client_with([edit]), "webhooks-on-offer").grade == expected

@@ -228,3 +228,43 @@ def test_a_marker_that_requires_what_none_of_its_scenarios_is_about_is_refused(p
     ran = pytester.runpytest()
     assert ran.ret != 0
     ran.stdout.fnmatch_lines(["*nothing could show retry*"])
+
+
+def test_the_projects_require_is_red_if_no_test_was_about_the_ability(pytester):
+    pytester.makepyfile(IN_PYTEST.replace(', baseline="known.yaml"', ""))
+    driver_in(pytester.path, [])
+    assert pytester.runpytest("-k", "fell", "-o", "mockagent_require=http-json").ret == 0
+    ran = pytester.runpytest("-k", "fell", "-o", "mockagent_require=http-json,polling")
+    assert ran.ret == 1
+    ran.stdout.fnmatch_lines(["Nothing could show polling.*"])
+
+
+def test_a_scenario_whose_name_is_not_ascii_belongs_to_the_same_client(pytester):
+    (pytester.path / "grüße.yaml").write_text("{extends: rest-only, expect: either}")
+    pytester.makepyfile(IN_PYTEST.replace('"rest-only", baseline="known.yaml"', '"grüße.yaml"'))
+    driver_in(pytester.path, LESSER["http-json"]["without"])
+    pytester.runpytest("-k", "fell").assert_outcomes(passed=2)
+
+
+def test_require_is_red_if_a_scenario_about_the_ability_was_passed_over(check):
+    silent_in_polls = [{"replace": "def show_progress(self, task):", "with": ONLY_IN_STREAMS}]
+    ran = check(silent_in_polls, "progress-in-a-stream progress-while-polled", "--require=progress")
+    assert ran.returncode == 1
+    assert "the driver passed over a part of progress-while-polled" in ran.stdout
+
+
+ONLY_IN_STREAMS = """def show_progress(self, task):
+        if not self.can["streaming"]:
+            return"""
+
+
+def test_a_failure_that_breaks_one_rule_fewer_is_better(tmp_path):
+    (tmp_path / "known.yaml").write_text("emissar: fail (missing-kind, never-called, no-answer)")
+    ran = cli("check", "--scenario=emissar", "--baseline=known.yaml", "--", "false", cwd=tmp_path)
+    assert "emissar: better: was fail (missing-kind, never-called, no-answer), is fail (never-called" in ran.stdout
+
+
+def test_a_failure_that_goes_with_the_ability_it_needs_is_not_better(check, tmp_path):
+    (tmp_path / "known.yaml").write_text("returns-early: pass\nstays-submitted: fail (no-answer)")
+    ran = check(NO_POLLING, "emissar stays-submitted", "--baseline=known.yaml")
+    assert "stays-submitted: worse: was fail (no-answer), is gave-up" in ran.stdout

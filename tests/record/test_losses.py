@@ -16,10 +16,10 @@ from mockagent.cli import record as record_command
 from mockagent.record import comparison, replay, scenario
 from mockagent.record.proxy import Proxy
 from mockagent.scenario.loader import Loader
-from tests.commands import MOCKAGENT, cli
+from tests.commands import MOCKAGENT, cli, cli_process
 from tests.example_client import Client
-from tests.helpers import CARD, ROOT, V1, answer, envelope, http, poll, post, send, send_params, state, streamed
-from tests.record.test_replay import record
+from tests.helpers import CARD, ROOT, V1, answer, envelope, http, poll, post, rpc, send, send_params, state, streamed
+from tests.record.test_replay import har_entry, record
 from tests.recording import converse, recorded
 
 EXAMPLE = [sys.executable, ROOT / "tests" / "example_client.py", "{url}", "hello"]
@@ -188,3 +188,51 @@ async def test_progress_that_a_later_turn_repeats_is_kept_in_the_history(start, 
     rules = [{"steps": [thinking, {"status": "input-required", "text": "When?"}, thinking, {"artifact": "Booked."}]}]
     real, again = await replayed_with(start, tmp_path, talk_after_the_card, rules=rules)
     assert again == real == ["book", "Thinking", "When?", "Friday", "Thinking"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it takes signals")
+def test_force_writes_beside_a_good_file_if_the_recorder_is_stopped_and_the_client_exits_with_0(start, tmp_path):
+    (tmp_path / "real.yaml").write_text(GOOD)
+    stopped = ["sh", "-c", 'trap "exit 0" TERM; "$@"; kill $PPID; while :; do :; done', "sh", *EXAMPLE]
+    cli_process("record", start().url, "-o", tmp_path / "real.yaml", "--force", "--", *stopped)
+    assert (tmp_path / "real.yaml").read_text() == GOOD
+    assert "hello" in (tmp_path / "real-1.yaml").read_text()
+
+
+def test_a_recording_with_the_name_of_a_json_file_is_json(start, tmp_path):
+    real = start(rules=[{"reply": "Grüße"}])
+    assert cli("record", real.url, "-o", tmp_path / "real.json", "--", *EXAMPLE).returncode == 0
+    assert json.loads((tmp_path / "real.json").read_bytes())["rules"][0]["reply"] == "Grüße"
+
+
+def cloned_from(tmp_path, *exchanges):
+    entries = [har_entry("https://a.example/", request, json.dumps(REPLY | reply)) for request, reply in exchanges]
+    (tmp_path / "page.har").write_text(json.dumps({"log": {"entries": entries}}))
+    return cli("clone", tmp_path / "page.har")
+
+
+REPLY = {"jsonrpc": "2.0", "id": 1}
+TASK = {"id": "t", "contextId": "c", "status": {"state": "TASK_STATE_COMPLETED"}}
+SENT = envelope("SendMessage", send_params()), {"result": {"task": TASK}}
+REFUSED = {"error": {"code": -32602, "message": "Bad params"}}
+
+
+def test_an_invalid_query_is_no_fault_of_the_valid_ones(tmp_path):
+    asked = envelope("GetTask", {"id": "t"}), {"result": TASK}
+    ran = cloned_from(tmp_path, SENT, (envelope("GetTask", {}), REFUSED), asked, asked)
+    assert "Call 2 is no valid GetTask" in ran.stderr
+    with MockAgent(yaml.safe_load(ran.stdout)) as agent:
+        assert state(rpc(agent, "GetTask", {"id": send(agent)["id"]})) == state(TASK)
+
+
+def test_a_refusal_among_answers_keeps_its_place(tmp_path):
+    listed = envelope("ListTasks", {}), {"result": {"tasks": []}}
+    ran = cloned_from(tmp_path, SENT, listed, (envelope("ListTasks", {"pageToken": "old"}), REFUSED), listed)
+    with MockAgent(yaml.safe_load(ran.stdout)) as agent:
+        assert ["error" in post(agent, "ListTasks", {}).json() for _ in range(4)] == [False, True, False, False]
+
+
+def test_a_message_that_is_left_out_is_named_with_its_field(tmp_path):
+    no_id = envelope("SendMessage", {"message": {"role": "ROLE_USER", "parts": [{"text": "hi"}]}})
+    remarks = cloned_from(tmp_path, SENT, (no_id, SENT[1])).stderr.splitlines()
+    assert any(each.startswith("Call 2 is no valid SendMessage") and "messageId" in each for each in remarks)

@@ -58,10 +58,11 @@ class Processes:
         self._kill_detached()
 
     def _kill_detached(self) -> None:
-        for process in psutil.process_iter():
-            with suppress(psutil.Error, OSError):
-                if process.environ().get(_RUN_VARIABLE) == self._run_id:
-                    process.kill()
+        with suppress(OSError):  # with no file left to open, the error that stopped the run must be the one to show
+            for process in psutil.process_iter():
+                with suppress(psutil.Error, OSError):
+                    if process.environ().get(_RUN_VARIABLE) == self._run_id:
+                        process.kill()
 
 
 def environment_with(variables: dict[str, str], host: str = "localhost") -> dict[str, str]:
@@ -85,12 +86,12 @@ def kill_family(process: Process) -> None:
     """Children can leave the process group, so they are also found by their parents."""
     family = []
     if process.poll() is None:
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             root = psutil.Process(process.pid)
             family = [root, *root.children(recursive=True)]
     if sys.platform != "win32":
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
     for member in family:
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             member.kill()

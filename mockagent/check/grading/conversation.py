@@ -1,6 +1,7 @@
 """Dividing what the agent saw among the turns of a job."""
 
 import math
+from collections.abc import Sequence
 from itertools import combinations
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from mockagent.agent.findings import Client
 from mockagent.check.grading.sends import SeenSend
-from mockagent.check.job import JobTurn, User
+from mockagent.check.job import JobTurn, TurnResult, User
 from mockagent.protocol import states
 from mockagent.protocol.model import Message, Task
 
@@ -22,6 +23,8 @@ class SeenTurn(Struct):
     sends: list[SeenSend] = []
     tasks: list[Task] = []
     """Those that took its messages, as they stood at the turn's end. A client may fairly have made a second one."""
+    has_failed: bool = False
+    """Whether the client ended it with an error."""
 
     @property
     def accepted(self) -> list[SeenSend]:
@@ -90,8 +93,12 @@ def speaker_of(message: Message, users: list[User]) -> User:
     return max(users, key=end_of_its_words) if len(users) > 1 else users[0]
 
 
-def divide(turns: list[JobTurn], sends: list[SeenSend], seen: Client, tasks: list[Task]) -> list[SeenTurn]:
+def divide(
+    turns: list[JobTurn], sends: list[SeenSend], seen: Client, tasks: list[Task], results: Sequence[TurnResult] = ()
+) -> list[SeenTurn]:
     facts = [SeenTurn(turn) for turn in turns]
+    for turn, result in zip(facts, results, strict=False):
+        turn.has_failed = result.error is not None
     current = 0
     for send in sends:
         current = _turn_of(send, facts, current)
@@ -114,7 +121,11 @@ def _turn_of(send: SeenSend, turns: list[SeenTurn], current: int) -> int:
     if not with_its_text:  # the client has changed the text, or answers a question by itself
         is_a_retry = any(_has_same_text(send, earlier) for earlier in turn.sends)
         return current if is_a_retry or not turn.sends else min(current + 1, len(turns) - 1)
-    if with_its_text[:2] == [current, current + 1] and turn.accepted:  # the user says the same again
+    is_said_again = with_its_text[:2] == [current, current + 1]
+    if is_said_again and turn.has_failed and turn.sends and not turn.accepted:
+        is_a_retry = send.message.message_id == turn.sends[-1].message.message_id or not send.was_accepted
+        return current if is_a_retry else current + 1
+    if is_said_again and turn.accepted:
         is_a_retry = send.message == turn.accepted[-1].message and not turn.accepted[-1].was_replied_to
         return current if is_a_retry else current + 1
     return with_its_text[0]

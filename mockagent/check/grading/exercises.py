@@ -15,6 +15,7 @@ _IN_WORDS = {
     "card-again": "ask for the card once more",
     "send": "have a message accepted",
     "integers": "send each whole number as 2, and not as 2.0",
+    "notified": "give a webhook, and answer a notification there",
 }
 
 
@@ -27,6 +28,8 @@ def meets(point: Point, observed: ObservedRequest) -> bool:
         return call.operation == operations.GET_CARD and observed.held is not None
     if point == "fault":
         return bool(entry.faults)
+    if point == "notified":
+        return call.operation == operations.WEBHOOK and bool(entry.status)
     if point == "send":
         has_new_task = entry.task_id and not call.task_id
         is_answered = has_new_task or entry.events is not None or observed.result

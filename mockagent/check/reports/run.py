@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mockagent.check.ability_summary import AbilityResult, sum_up
-from mockagent.check.baseline import Baseline, GradeChange
+from mockagent.check.baseline import NEVER_EXCUSED, Baseline, GradeChange
 from mockagent.check.grading.rules import breakdowns
 from mockagent.check.result import Result
 from mockagent.scenario.abilities import BY_PROBE
@@ -72,6 +72,9 @@ class Run:
         for result in self.results:
             if result.rule == breakdowns.mock_failed.name:
                 return f"The mock itself failed in {result.scenario}, so not every grade is the client's. {result.fix}"
+        for result in self.graded("fail") if self.baseline.path else ():
+            if rules := [rule for rule in result.rules if rule in NEVER_EXCUSED]:
+                return f"No baseline can keep {rules[0]}, because it may fall on any job. Mend it in {result.scenario}."
         return None if self.graded("pass") else NOTHING_PASSED
 
     @property
