@@ -1,6 +1,6 @@
 import gc
 import pkgutil
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from importlib import import_module
 
 import pytest
@@ -20,6 +20,10 @@ def pytest_collection_finish():
     # pytest parses a module as it is imported. On CPython 3.11 that can fail while another thread parses too.
     for module in pkgutil.walk_packages(mockagent.__path__, "mockagent."):
         import_module(module.name)
+    # An inner pytest forgets the modules that it has imported, and cryptography cannot be imported twice.
+    for name in ("joserfc.jwk", "trustme"):
+        with suppress(ImportError):
+            import_module(name)
     gc.freeze()  # what the imports have made need never be searched for garbage
 
 
