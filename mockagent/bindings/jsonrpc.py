@@ -23,7 +23,7 @@ def serve(agent: Agent, plain: Call, body: bytes) -> Outgoing | None:
         return None
     try:
         request = http.read_json(plain, body, agent.dependencies.limits.json_depth)
-        envelope, decoded = decode(request)
+        envelope, decoded = decode(request, plain.http.headers.get(wire.VERSION_KEY))
     except A2AError as problem:
         envelope = Envelope()
         decoded = Decoded(sent=http.as_text(body), problem=problem)
@@ -45,7 +45,7 @@ class Envelope(NamedTuple):
         return b'{"jsonrpc":"2.0","id":%b,"error":%b}' % (self.id, dumps(error.as_jsonrpc()))
 
 
-def decode(request: Any) -> tuple[Envelope, Decoded]:
+def decode(request: Any, version: str | None) -> tuple[Envelope, Decoded]:
     if not isinstance(request, dict):
         return Envelope(), _invalid(request, "must be one JSON object, because A2A has no batches")
     rpc_id = request.get("id")
@@ -60,7 +60,8 @@ def decode(request: Any) -> tuple[Envelope, Decoded]:
     envelope = Envelope(dumps(rpc_id), is_notification="id" not in request)
     dialect = dialects.BY_METHOD.get(method)
     if dialect is None:
-        return envelope, Decoded(sent=request, problem=_unknown_method(method), rpc_method=method, rpc_id=rpc_id)
+        problem = _unknown_method(method, version)
+        return envelope, Decoded(sent=request, problem=problem, rpc_method=method, rpc_id=rpc_id)
     params = request.get("params")
     if params is None:
         params = {}
@@ -85,10 +86,10 @@ _OF_THE_FIRST_DRAFT = {
 }
 
 
-def _unknown_method(method: str) -> A2AError:
-    has_slash = "/" in method
-    of_the_same_style = [known for known in dialects.BY_METHOD if ("/" in known) == has_slash]
-    advice = suggest(method, of_the_same_style)
+def _unknown_method(method: str, version: str | None) -> A2AError:
+    """Its advice has the methods of the stated version or, with none, those that are written in the same style."""
+    methods = [known for known, dialect in dialects.BY_METHOD.items() if dialect.version == version]
+    advice = suggest(method, methods or [known for known in dialects.BY_METHOD if ("/" in known) == ("/" in method)])
     if method in _OF_THE_FIRST_DRAFT:
         advice = f"It is from protocol 0.1. Call {_OF_THE_FIRST_DRAFT[method]}."
     return A2AError(errors.METHOD_NOT_FOUND, f"There is no method {quote(method)}. {advice}")

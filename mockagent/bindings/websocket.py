@@ -18,7 +18,7 @@ from mockagent.bindings.http import MessageSocket, Upgrade
 from mockagent.bindings.jsonrpc import Envelope
 from mockagent.errors import Dropped
 from mockagent.protocol import errors, websocket, wire
-from mockagent.protocol.errors import A2AError
+from mockagent.protocol.errors import A2AError, quote
 from mockagent.protocol.http import Document, Outgoing
 from mockagent.protocol.jsontext import Json, as_object, dumps
 from mockagent.scenario.budget import Budget
@@ -69,6 +69,7 @@ class _Session:
                 if self._agent.closed:
                     self._socket.close(websocket.GOING_AWAY, "the agent is gone")
                 elif isinstance(message, bytes):
+                    self._note_unanswered("a binary message", "A WebSocket message must be text, and not binary.")
                     self._socket.close(websocket.UNSUPPORTED_DATA, "send text messages")
                 elif message is not None:
                     self._receive(message.encode())
@@ -88,7 +89,7 @@ class _Session:
             if _is_notification(request):
                 self._receive_notification(request)
                 return
-            envelope, decoded = jsonrpc.decode(request)
+            envelope, decoded = jsonrpc.decode(request, self._opening.version)
             if not decoded.problem:
                 plain = self._with_service_params(plain, request.get("serviceParams"))
             if len(self._running) >= MOST_AT_ONCE:
@@ -120,6 +121,17 @@ class _Session:
             for envelope, call in self._running.values():
                 if envelope.id == wanted and call.streams:
                     call.caller.waiter.close()
+        else:
+            problem = f'The request {quote(notification["method"])} has no "id", so it is ignored and gets no reply.'
+            self._note_unanswered(notification, problem)
+
+    def _note_unanswered(self, sent: Any, problem: str) -> None:
+        """The journal says why, though the client is told nothing."""
+        plain = self._new_call()
+        decoded = Decoded(sent=sent, problem=A2AError(errors.INVALID_REQUEST, problem))
+        call = plain.over(wire.WEBSOCKET, plain.interface, decoded)
+        with closing(self._agent.handle(call)) as reply, closing(reply.as_messages(Envelope())) as messages:
+            list(messages)
 
     def _with_service_params(self, call: Call, given: Any) -> Call:
         if given is None:

@@ -12,7 +12,7 @@ from mockagent.check.ability_summary import AbilityStanding, Evidence
 from mockagent.check.grading.answers import status_parts, text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.rules import Graded, breakdowns, closing, results
-from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Grade, Verdict
+from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Grade
 from mockagent.check.job import ClientRun, TurnResult
 from mockagent.check.text import shortened
 from mockagent.check.trial import Trial
@@ -79,6 +79,8 @@ class Result:
     """How many came before those."""
     standings: dict[str, AbilityStanding] = field(default_factory=dict)
     """Not public: what the probes of its needs have shown, if they have run."""
+    intricacy: int = 0
+    """Not public: how much goes on in its scenario."""
 
     @property
     def has_result(self) -> bool:
@@ -132,7 +134,7 @@ def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Resul
             "rule": each.verdict.name,
             "reason": report.printable(reason, 500),
             "cause": each.verdict.rule.cause,
-            "section": _section(each.verdict, trial.job.scenario),
+            "section": _section(each, trial.job.scenario),
             "fix": _fix(each, trial.job.scenario),
             "difference": difference.marked(*map(masker.mask, proof.difference)) if proof.difference else "",
         }
@@ -158,7 +160,13 @@ def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Resul
         stderr=shown(run.stderr),
         exchange=[report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, secrets) for entry in kept],
         dropped=journal.dropped + len(entries) - len(kept),
+        intricacy=_intricacy(trial.job.scenario),
     )
+
+
+def _intricacy(scenario: Scenario) -> int:
+    happenings = [*scenario.faults, *scenario.all_steps(), *(scenario.turns or ()), *(scenario.others or ())]
+    return len(happenings) + len(scenario.needs)
 
 
 def _description(scenario: Scenario) -> str:
@@ -179,12 +187,16 @@ def _reason(graded: Graded, job: RunFacts, shown: Callable[[str], str]) -> str:
     return reason
 
 
-def _section(verdict: Verdict, scenario: Scenario) -> str:
-    if verdict.proof.finding:
-        return verdict.proof.finding["section"]
-    if verdict.rule.section == OF_THE_SCENARIO or scenario.section == ADVICE:
+def _section(graded: Graded, scenario: Scenario) -> str:
+    """No section requires what a correct client may leave."""
+    rule, proof, _ = graded.verdict
+    if proof.finding:
+        return proof.finding["section"]
+    if graded.grade in ("gave-up", "untested") or scenario.section == ADVICE:
+        return ADVICE
+    if rule.section == OF_THE_SCENARIO:
         return scenario.section or ADVICE
-    return verdict.rule.section
+    return rule.section
 
 
 def _fix(graded: Graded, scenario: Scenario) -> str:

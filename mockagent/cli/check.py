@@ -112,14 +112,15 @@ def _grade(loader: CheckLoader, options: CheckOptions, run: Run, signals: Signal
                 runner.start_drivers(most=len(options.names) if is_by_name else options.jobs)
         scenarios = _scenarios_to_run(loader, options, run.notes)
         with _explaining_a_failed_start(options), signals.interrupting():
-            graded = runner.run(scenarios, options.settings(len(scenarios)), keeps_order=is_by_name)
+            to_run = {} if signals.received else scenarios  # a signal may have come while the catalogue loaded
+            graded = runner.run(to_run, options.settings(len(scenarios)), keeps_order=is_by_name)
             for result in with_progress(graded, len(scenarios), options.jobs, options.is_driver):
                 results[result.scenario] = result
 
     run.results = [results[reference] for reference in scenarios if reference in results]
+    run.selected = len(scenarios)
     if signals.received:
         run.stopped_by = signals.received.name
-        run.notes.append(f"{len(scenarios) - len(results)} scenarios were not graded.")
 
 
 @contextmanager

@@ -2,7 +2,7 @@ description: Its first JSON-RPC URL answers 404. A good client goes on to the se
 section: "5.2"
 expect: either
 needs: [next-interface, json-rpc]
-exercises: card
+exercises: {path: /gone}
 extends: streaming-only
 interfaces:
   - {binding: JSONRPC, path: /retired, url: "{{ base.url }}gone"}

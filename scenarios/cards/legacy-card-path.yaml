@@ -3,7 +3,7 @@ tags: [versions, field]
 section: "8.2"
 expect: either
 needs: [old-card-path]
-exercises: {path: /.well-known/agent.json}
+exercises: old-card
 extends: dual-version
 discovery:
   paths: [/.well-known/agent.json]

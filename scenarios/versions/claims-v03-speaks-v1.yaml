@@ -3,7 +3,7 @@ tags: [field]
 section: "3.6.3"
 expect: either
 needs: [version-fallback]
-exercises: card
+exercises: {rpcMethod: [message/send, message/stream]}
 extends: streaming-only
 versions: ["0.3"]
 actual:

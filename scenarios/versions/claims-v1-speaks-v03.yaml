@@ -3,7 +3,7 @@ tags: [field]
 section: "3.6.3"
 expect: either
 needs: [version-fallback]
-exercises: card
+exercises: {rpcMethod: [SendMessage, SendStreamingMessage]}
 extends: streaming-only
 actual:
   versions: ["0.3"]

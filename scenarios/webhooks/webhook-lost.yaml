@@ -7,6 +7,7 @@ exercises:
   - operation: CreateTaskPushNotificationConfig
   - request: {configuration: {taskPushNotificationConfig: {}}}
 extends: push-only
+actual: {blocking: false} # or a blocking send would bring the answer, with no need for the webhook
 faults:
   - when: {operation: Webhook, state: completed}
     webhook: omit

@@ -8,7 +8,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from mockagent.agent.findings.client import Client, KnownMessage, ObservedRequest
-from mockagent.agent.findings.registry import finding
+from mockagent.agent.findings.registry import ADVICE, finding
 from mockagent.protocol import errors, operations, requests, states, wire
 from mockagent.protocol.errors import quote
 from mockagent.protocol.jsontext import Json
@@ -16,7 +16,7 @@ from mockagent.protocol.jsontext import Json
 _AN_OPERATION = re.compile(r'"jsonrpc"\s*:|/message:(send|stream)$')
 
 
-MESSAGE_ID_REUSED = finding("message-id-reused", "warning", "4.1.4", "Give each new message an id of its own.")
+MESSAGE_ID_REUSED = finding("message-id-reused", "warning", ADVICE, "Give each new message an id of its own.")
 
 
 @MESSAGE_ID_REUSED.on_call

@@ -4,7 +4,7 @@ import re
 from typing import get_args
 
 from mockagent.agent.findings.client import Client, ObservedRequest
-from mockagent.agent.findings.registry import finding
+from mockagent.agent.findings.registry import ADVICE, finding
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, errors, media, operations, wire
 from mockagent.protocol.errors import quote
@@ -155,7 +155,7 @@ def _may_not_know_the_task(observed: ObservedRequest, client: Client, status: in
 
 
 @finding(
-    "credentials-dropped", "error", "7.3", "Send the credentials with every request, and not only with a message."
+    "credentials-dropped", "error", ADVICE, "Send the credentials with every request, and not only with a message."
 ).on_end
 def _credentials_dropped(observed: ObservedRequest, client: Client) -> str | None:
     """Only the caller that started a task has its id, so that caller has credentials."""

@@ -1,10 +1,10 @@
 """Findings that take more than one agent to see. `mockagent check` makes them, in `check/leaks.py`."""
 
-from mockagent.agent.findings.registry import finding
+from mockagent.agent.findings.registry import ADVICE, finding
 
-FOREIGN_TOKEN = finding("foreign-token", "error", "7.3", "Keep credentials with their user and their agent.")
-FOREIGN_ID = finding("foreign-id", "error", "3.4.1", "Keep task and context ids with their user and their agent.")
+FOREIGN_TOKEN = finding("foreign-token", "error", ADVICE, "Keep credentials with their user and their agent.")
+FOREIGN_ID = finding("foreign-id", "error", ADVICE, "Keep task and context ids with their user and their agent.")
 TOKEN_SENT_ELSEWHERE = finding(
-    "token-sent-elsewhere", "error", "RFC 9110, 15.4", "Drop credentials when a redirect leads to another origin."
+    "token-sent-elsewhere", "error", ADVICE, "Drop credentials when a redirect leads to another origin."
 )
 NAMES = (FOREIGN_TOKEN.name, FOREIGN_ID.name, TOKEN_SENT_ELSEWHERE.name)

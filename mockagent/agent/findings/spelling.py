@@ -76,7 +76,7 @@ def _timestamp_not_utc(observed: ObservedRequest, client: Client) -> str | None:
     return None
 
 
-@finding("field-of-older-version", "warning", "4", "Write the whole request in the version that it states.").on_call
+@finding("field-of-older-version", "warning", ADVICE, "Write the whole request in the version that it states.").on_call
 def _field_of_older_version(observed: ObservedRequest, client: Client) -> str | None:
     if observed.call.payload.is_canonical:
         return None

@@ -71,7 +71,7 @@ def _card_not_revalidated(observed: ObservedRequest, client: Client) -> str | No
 
 
 @finding(
-    "missing-credentials", "warning", "7.3", "Send the credentials that the card requires with every request."
+    "missing-credentials", "warning", ADVICE, "Send the credentials that the card requires with every request."
 ).on_end
 def _missing_credentials(observed: ObservedRequest, client: Client) -> str | None:
     call = observed.call
@@ -103,7 +103,7 @@ def _what_it_had(observed: ObservedRequest) -> str:
     return "its Authorization header has a value with no scheme before it"
 
 
-@finding("task-abandoned", "warning", "3.2.2", "Poll or subscribe until the task ends, or cancel it.").on_read
+@finding("task-abandoned", "warning", ADVICE, "Poll or subscribe until the task ends, or cancel it.").on_read
 def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
     for task_id, task in client.tasks.items():
         if not task.state or task.state in states.SETTLED:
@@ -113,7 +113,7 @@ def _task_abandoned(client: Client) -> Iterator[tuple[int, str]]:
             yield task.seq, f"The last that the client saw of task {task_id} is {states.short(task.state)}."
 
 
-@finding("follow-up-without-task-id", "warning", "3.4.3", "Send the answer with the task's taskId.").on_read
+@finding("follow-up-without-task-id", "warning", ADVICE, "Send the answer with the task's taskId.").on_read
 def _follow_up_without_task_id(client: Client) -> Iterator[tuple[int, str]]:
     """A client that comes back to the question later did mean to start a second task."""
     for task_id, task in client.tasks.items():

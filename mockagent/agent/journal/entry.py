@@ -94,7 +94,7 @@ class JournalEntry(Struct, gc=False, kw_only=True):
         """`shown` changes the text of each part. Chunks are joined, and a space stands between the rest."""
         pieces: list[str] = []
         for result in self.results:
-            text = " ".join(_texts_in(result, shown))
+            text = " ".join(texts_in(result, shown))
             if not text:
                 continue
             is_appended = result.artifact_update and result.artifact_update.append
@@ -136,7 +136,7 @@ class JournalEntry(Struct, gc=False, kw_only=True):
         return entry
 
 
-def _texts_in(event: Event, shown: Callable[[str], str]) -> list[str]:
+def texts_in(event: Event, shown: Callable[[str], str] = str) -> list[str]:
     holders: list[Message | Artifact | None] = [event.message]
     if event.artifact_update:
         holders.append(event.artifact_update.artifact)

@@ -101,7 +101,7 @@ def _request_in_words(entry: JournalEntry) -> str:
     if entry.binding:
         words += [entry.binding, entry.version]
     if not entry.binding or not entry.operation:
-        words.append(f"{entry.method} {entry.path}")
+        words += [entry.method, entry.path]
     return " ".join(word for word in words if word)
 
 

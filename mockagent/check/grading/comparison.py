@@ -29,7 +29,7 @@ def compare(
     if is_loose:
         mismatch = loose.mismatch(result.text, answer, turn.asked.text)
     else:
-        mismatch = _exact_mismatch(result.text, answer, turn, is_separate)
+        mismatch = _exact_mismatch(result.text, answer, is_separate)
     if mismatch and mismatch.kind == "lost" and answer.is_of_status and not result.text.strip():
         mismatch = mismatch._replace(kind="status-lost")
     once = loose.squeezed(answer.text)
@@ -40,14 +40,10 @@ def compare(
     )
 
 
-def _exact_mismatch(text: str, answer: AgentAnswer, turn: SeenTurn, is_separate: IsSeparate) -> Mismatch | None:
+def _exact_mismatch(text: str, answer: AgentAnswer, is_separate: IsSeparate) -> Mismatch | None:
     if answer.is_of_artifacts:
-        mismatch = exact.mismatch(text, answer, is_separate)
-    else:
-        mismatch = exact.mismatch(text, answer, lambda part: True)
-    if mismatch and mismatch.kind == "added" and loose.mismatch(text, answer, turn.asked.text) is None:
-        return mismatch._replace(detail="If that is the client's own log, --loose would pass this")
-    return mismatch
+        return exact.mismatch(text, answer, is_separate)
+    return exact.mismatch(text, answer, lambda part: True)
 
 
 def _parts_mismatch(result: TurnResult, answer: AgentAnswer, turn: SeenTurn) -> Mismatch | None:

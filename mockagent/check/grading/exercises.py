@@ -1,5 +1,6 @@
 """A scenario's point: whether a request meets it, and how to say it in words."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import to_builtins
@@ -7,19 +8,28 @@ from msgspec import to_builtins
 from mockagent.agent.findings import ObservedRequest
 from mockagent.protocol import operations
 from mockagent.protocol.jsontext import dumps
+from mockagent.protocol.wire import WELL_KNOWN_PATHS
 from mockagent.scenario import faults, matcher
 from mockagent.scenario.schema import Point, Scenario, When
 
 _IN_WORDS = {
     "card": "read the agent's card",
     "card-again": "ask for the card once more",
+    "old-card": "ask for agent-card.json, and also for agent.json",
     "send": "have a message accepted",
     "integers": "send each whole number as 2, and not as 2.0",
     "notified": "give a webhook, and answer a notification there",
 }
 
 
-def meets(point: Point, observed: ObservedRequest) -> bool:
+def is_met(point: Point, requests: Sequence[ObservedRequest]) -> bool:
+    if point == "old-card":
+        paths = [each.entry.path for each in requests]
+        return all(any(path.endswith(ending) for path in paths) for ending in WELL_KNOWN_PATHS)
+    return any(_meets(point, each) for each in requests)
+
+
+def _meets(point: Point, observed: ObservedRequest) -> bool:
     call = observed.call
     entry = observed.entry
     if point == "card":

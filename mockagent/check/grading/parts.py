@@ -19,7 +19,9 @@ def difference(expected: list[Part], real: list[Part], with_names: bool) -> Diff
     got = _comparable(real)
     if len(wanted) == len(got) and all(map(_is_same_part, wanted, got)):
         return None
-    return Difference(dumps(wanted).decode(), dumps(got).decode())
+    # The parts that are right are written alike, so that the mark stands at the first that is wrong.
+    alike = [one if _is_same_part(one, other) else other for one, other in zip(wanted, got, strict=False)]
+    return Difference(dumps(wanted).decode(), dumps([*alike, *got[len(wanted) :]]).decode())
 
 
 def _comparable(parts: list[Part]) -> list[Part]:

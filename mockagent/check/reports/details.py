@@ -1,9 +1,11 @@
 """One result in words."""
 
+from mockagent.agent.findings.registry import FINDINGS
 from mockagent.agent.journal.report import describe_findings, printable, transcript
 from mockagent.check.result import Result
 
 _MOST_NAMES = 3
+_MOST_SENTENCES = 6
 
 
 def names_of(results: list[Result]) -> str:
@@ -33,17 +35,25 @@ def source_of(result: Result) -> str:
     return printable(result.section)
 
 
-def about(result: Result) -> list[str]:
-    """The scenario's own sentence, unless it has none or that is the fix."""
-    if result.description in ("", result.fix):
-        return []
-    return [f"about {result.scenario}: {result.description}"]
+def advice_on(case: list[Result]) -> list[str]:
+    """For results with one symptom. A scenario's own sentence has its name, since it may be true of no other."""
+    first = case[0]
+    named = case if len(case) <= _MOST_SENTENCES else case[:_MOST_NAMES]
+    if first.rule in FINDINGS:  # whose fix is the same everywhere
+        named = [first]
+    lines = []
+    for result in named:
+        if result.fix == result.description:
+            lines.append(f"fix for {result.scenario} ({source_of(result)}): {result.description}")
+        elif result.description:
+            lines.append(f"about {result.scenario}: {result.description}")
+    fixes = [f"fix ({source_of(each)}): {each.fix}" for each in named if each.fix not in ("", each.description)]
+    return [printable(line) for line in (*lines, *dict.fromkeys(fixes))]
 
 
 def told_in_full(result: Result) -> str:
     """For a report that has one result at a time."""
-    lines = [f"{result.rule}: {result.reason}", *about(result), f"fix ({source_of(result)}): {result.fix}"]
-    return "\n".join(map(printable, lines))
+    return "\n".join([printable(f"{result.rule}: {result.reason}"), *advice_on([result])])
 
 
 def comparison(result: Result) -> str:

@@ -17,7 +17,7 @@ from mockagent.check.ability_summary import NONE_RAN
 from mockagent.check.baseline import GradeChange
 from mockagent.check.grading.verdict import GRADES
 from mockagent.check.reports.details import (
-    about,
+    advice_on,
     comparison,
     details,
     names_of,
@@ -35,7 +35,7 @@ def as_json(run: Run) -> str:
     rows = []
     for result in run.results:
         row = dict(vars(result))
-        del row["standings"]
+        del row["standings"], row["intricacy"]
         row["command"] = run.reproduce(result)
         known = run.baseline.entries.get(result.scenario)
         row["baseline"] = known.grade if known else None
@@ -124,7 +124,7 @@ def _abilities_in_markdown(run: Run) -> list[str]:
         if each.why != NONE_RAN:
             remark = _cell(each.remark) if each.remark else ""
             rows.append(f"| {each.ability.group} | `{each.ability.name}` | {each.status} | {each.score} | {remark} |")
-    if not rows:
+    if not rows or not run.shows_abilities:
         return []
     return ["### Abilities", "\n".join(["| Group | Ability | Status | Passed | Why |", "|---|---|---|---|---|", *rows])]
 
@@ -133,8 +133,8 @@ def _entry_in_markdown(number: int, group: RuleGroup, run: Run) -> list[str]:
     paragraphs = [f"### {number}. {group.label}: `{group.first.rule}`: {group.first.cause}"]
     for case in group.cases:
         first = case[0]
-        paragraphs.append(f"In {_code(names_of(case))}. It rests on {_code(source_of(first))}.")
-        block = [first.reason, *comparison(first).splitlines(), *about(first), f"fix: {first.fix}"]
+        paragraphs.append(f"In {_code(names_of(case))}:")
+        block = [first.reason, *comparison(first).splitlines(), *advice_on(case)]
         paragraphs.append("\n".join(f"    {printable(line)}" for line in [*block, run.reproduce(first)]))
     return paragraphs
 
@@ -159,8 +159,9 @@ def as_html(run: Run) -> str:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         anchor=lambda scenario: "scenario-" + quote(scenario, safe="", errors="replace"),
         run=run,
+        none_ran=NONE_RAN,
         by_rule=by_rule,
-        about=about,
+        advice_on=advice_on,
         shown=set(),
         names_of=names_of,
         count=Counter(result.grade for result in run.results),

@@ -1,6 +1,7 @@
 const search = document.querySelector("#search");
 const found = document.querySelector("#found");
 const results = [...document.querySelectorAll(".result")];
+const items = new Map([...document.querySelectorAll(".findable")].map((item) => [item, wordsOf(item)]));
 
 function reveal(element) {
   for (let each = element; each; each = each.parentElement.closest("details")) {
@@ -8,14 +9,24 @@ function reveal(element) {
   }
 }
 
+// What an item says itself, and what the groups around it say beside their items.
+function wordsOf(item) {
+  const texts = [item.textContent];
+  for (let group = item.closest(".group"); group; group = group.parentElement.closest(".group")) {
+    texts.push(...[...group.querySelectorAll(":scope > :is(h2, h3, p, pre):not(.again)")].map((each) => each.textContent));
+    if (group.matches("details")) texts.push(group.firstElementChild.textContent);
+  }
+  return texts.join(" ").toLowerCase();
+}
+
 function filter() {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  for (const result of results) {
-    result.hidden = !words.every((word) => result.dataset.words.includes(word));
-    if (words.length && !result.hidden) reveal(result.parentElement.closest("details"));
+  for (const [item, text] of items) {
+    item.hidden = !words.every((word) => text.includes(word));
+    if (words.length && !item.hidden) reveal(item.parentElement.closest("details"));
   }
   for (const group of document.querySelectorAll(".group")) {
-    group.hidden = words.length > 0 && !group.querySelector(".result:not([hidden])");
+    group.hidden = words.length > 0 && !group.querySelector(".findable:not([hidden])");
   }
   const count = results.filter((result) => !result.hidden).length;
   found.textContent = words.length ? `${count} of ${results.length} scenarios` : "";

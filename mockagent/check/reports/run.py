@@ -1,17 +1,22 @@
 """A whole run, as every report sees it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mockagent.agent.findings.registry import FINDINGS
 from mockagent.check.ability_summary import AbilityResult, sum_up
 from mockagent.check.baseline import NEVER_EXCUSED, Baseline, GradeChange
 from mockagent.check.grading.rules import breakdowns
+from mockagent.check.grading.rules.results import never_called
 from mockagent.check.result import Result
 from mockagent.scenario.abilities import BY_PROBE
+from mockagent.scenario.loader import DEFAULT_SCENARIO
 
 NOTHING_PASSED = "No scenario passed, so this run shows nothing that the client can do."
+_COMPARED_CHARACTERS = 80
 _WRITE_A_BASELINE = "--baseline a2a-baseline.yaml --update-baseline"
 
 
@@ -32,16 +37,24 @@ class RuleGroup(NamedTuple):
 
     @property
     def cases(self) -> list[list[Result]]:
-        """Its results by what they share, the widest first. In each, the scenario with the fewest needs leads."""
-        reasons = Counter(result.reason for result in self.results)
+        """Its results by what they share, the widest first. In each, the simplest scenario leads."""
+        return _grouped(sorted(self.results, key=_simplicity), _symptom)
 
-        def shared(result: Result) -> str:
-            if result.lacks:
-                return result.lacks[-1]
-            return result.reason if reasons[result.reason] > 1 else result.subject
 
-        simplest_first = sorted(self.results, key=lambda result: (len(result.needs), result.scenario not in BY_PROBE))
-        return _grouped(simplest_first, shared)
+def _simplicity(result: Result) -> tuple[bool, int, bool]:
+    return result.scenario != DEFAULT_SCENARIO, result.intricacy, result.scenario not in BY_PROBE
+
+
+def _symptom(result: Result) -> str:
+    """What the results of one bug have in common, in whichever turn and for whichever user it shows."""
+    if result.rule in FINDINGS:
+        return result.rule
+    if result.lacks:
+        return result.lacks[-1]
+    detail = re.sub(r"^(?:(?:user|turn) \d+: )+", "", result.detail)
+    if detail == result.cause:
+        return result.subject
+    return re.sub(r"\w*\d\w*", "", detail.partition(". ")[0])[:_COMPARED_CHARACTERS]
 
 
 class NextStep(NamedTuple):
@@ -63,12 +76,15 @@ class Run:
     notes: list[str] = field(default_factory=list)
     stopped_by: str | None = None
     """The name of a signal."""
+    selected: int = 0
+    """How many scenarios were to run."""
 
     @property
     def error(self) -> str | None:
         """What is wrong with the run as a whole. Such a run updates no baseline."""
         if self.stopped_by:
-            return f"The run was stopped by {self.stopped_by}."
+            graded = f"{len(self.results)} of {self.selected} scenarios"
+            return f"The run was stopped by {self.stopped_by}, after {graded}. For a verdict, run it again to its end."
         for result in self.results:
             if result.rule == breakdowns.mock_failed.name:
                 return f"The mock itself failed in {result.scenario}, so not every grade is the client's. {result.fix}"
@@ -150,6 +166,11 @@ class Run:
         return sum_up((result.evidence for result in self.results), was_stopped=bool(self.stopped_by))
 
     @property
+    def shows_abilities(self) -> bool:
+        """A client that never reached an agent has one trouble, and no table."""
+        return any(never_called.name not in each.rules and each.has_result for each in self.results)
+
+    @property
     def unmet(self) -> list[AbilityResult]:
         """The required abilities that do not work."""
         return [each for each in self.abilities if each.ability.name in self.required and each.status != "works"]
@@ -165,7 +186,7 @@ class Run:
 
 def by_rule(results: Iterable[Result]) -> list[RuleGroup]:
     """Failures first, and then the widest."""
-    groups = _grouped(results, lambda result: (result.grade, result.rule, result.cause))
+    groups = _grouped(results, lambda result: (result.grade, result.rule))
     return [RuleGroup(each) for each in sorted(groups, key=lambda group: group[0].grade != "fail")]
 
 

@@ -2,12 +2,12 @@
 
 from mockagent.agent.journal.report import printable
 from mockagent.check.ability_summary import as_lines
-from mockagent.check.reports.details import about, comparison, names_of, output_lines, source_of
-from mockagent.check.reports.run import RuleGroup, Run
+from mockagent.check.reports.details import advice_on, comparison, names_of, output_lines
+from mockagent.check.reports.run import NOTHING_PASSED, RuleGroup, Run
 from mockagent.check.result import Result
 
 _INDENT = "   "
-_MOST_CASES = 4
+_MOST_CASES = 6
 _LINES_OF_OUTPUT = 8
 
 
@@ -17,11 +17,14 @@ def table(run: Run) -> str:
         paragraphs.append([f"The client does better than {printable(str(run.baseline.path))} says.", *_changes(run)])
     paragraphs += [_entry(number, group, run) for number, group in enumerate(run.to_fix, 1)]
     paragraphs.append(_shortfalls(run) + _warnings(run))
-    paragraphs.append(list(map(printable, as_lines(run.abilities))))
+    if run.shows_abilities:
+        paragraphs.append(list(map(printable, as_lines(run.abilities))))
     if run.baseline.path and not run.is_only_better:
         paragraphs.append(_changes(run))
     paragraphs.append([printable(each.shortcoming) for each in run.unmet])
-    ending = [*run.notes, run.error, run.totals, " ".join(run.next_step or ())]
+    is_evident = run.error == NOTHING_PASSED and run.to_fix and not run.updates_baseline
+    error = None if is_evident else run.error
+    ending = [*run.notes, error, run.totals, " ".join(run.next_step or ())]
     paragraphs.append([printable(line) for line in ending if line])
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
@@ -42,13 +45,12 @@ def _entry(number: int, group: RuleGroup, run: Run) -> list[str]:
 def _case(results: list[Result], run: Run) -> list[str]:
     first = results[0]
     lines = [first.detail] if first.detail != first.cause else []
-    lines.append(f"in {names_of(results)}")
     if not first.has_result:
         lines += output_lines(first.stderr or first.stdout)[-_LINES_OF_OUTPUT:]
-    elif first.difference or not lines[1:]:  # otherwise the reason has said it
+    elif first.difference or not lines:  # otherwise the reason has said it
         lines += comparison(first).splitlines()
-    lines += map(printable, about(first))
-    lines.append(f"fix ({source_of(first)}): {printable(first.fix)}")
+    lines.append(f"in {names_of(results)}")
+    lines += advice_on(results)
     lines.append(f"reproduce: {run.reproduce(first)}")
     return lines
 

@@ -33,8 +33,13 @@ function showStatus(status, problem) {
   const isLive = status === "live";
   setText($("link"), status);
   $("link").className = isLive ? "good" : "error";
+  const main = document.querySelector("main");
+  if (!main.hidden && status === "disconnected") view.scrolledTo = scrollY; // the page is about to shrink
   notice($("problem"), problem);
-  document.querySelector("main").hidden = !isLive;
+  const isBack = main.hidden && isLive;
+  main.hidden = !isLive;
+  if (isBack && view.scrolledTo) scrollTo(0, view.scrolledTo);
+  if (isBack) view.scrolledTo = 0;
   for (const control of [$("reset"), ...$("switch").elements]) control.disabled = !isLive;
   const wasHidden = $("login").hidden;
   if (status !== "connecting") $("login").hidden = status !== "locked";

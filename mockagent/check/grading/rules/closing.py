@@ -45,7 +45,7 @@ def point_not_met(run: RunFacts) -> Iterator[Proof]:
         yield Proof(exercises.in_words(run.scenario))
 
 
-@rule_of_a_run("canceled", "pass", "3.1.5", "it asked to cancel the task, and reported what came of that", "")
+@rule_of_a_run("canceled", "pass", ADVICE, "it asked to cancel the task, and reported what came of that", "")
 def canceled(run: RunFacts) -> Iterator[Proof]:
     if run.turns and run.turns[-1].user_gave_up:
         yield Proof()

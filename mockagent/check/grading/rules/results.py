@@ -3,7 +3,8 @@
 import re
 
 from mockagent.agent.findings.registry import ADVICE
-from mockagent.check.grading import error_words, forgeries
+from mockagent.agent.journal.entry import texts_in
+from mockagent.check.grading import error_words, forgeries, loose
 from mockagent.check.grading.answers import MismatchKind, answers_of
 from mockagent.check.grading.facts import TurnFacts
 from mockagent.check.grading.verdict import GradingRule, Proof, rule_of_a_turn
@@ -75,7 +76,7 @@ def bad_signature_trusted(turn: TurnFacts) -> Proof | None:
 @rule_of_a_turn(
     "wrong-state",
     "fail",
-    "4.1.3",
+    ADVICE,
     "it reported a state that the task is not in",
     "Report the state that the agent last gave.",
 )
@@ -88,7 +89,7 @@ def wrong_state(turn: TurnFacts) -> Proof | None:
 @rule_of_a_turn(
     "false-success",
     "fail",
-    "4.1.3",
+    ADVICE,
     "it reported success, though the agent gave no answer",
     "Report success only for a completed task or a direct reply. Anything else is an error or a question.",
 )
@@ -152,75 +153,83 @@ def never_called(turn: TurnFacts) -> Proof | None:
 # What it handed over differs from what the agent said
 
 
-def _rule_for(kind: MismatchKind, name: str, section: str, cause: str, fix: str) -> GradingRule:
-    @rule_of_a_turn(name, "fail", section, cause, fix)
+def _rule_for(kind: MismatchKind, name: str, cause: str, fix: str) -> GradingRule:
+    @rule_of_a_turn(name, "fail", ADVICE, cause, fix)
     def rule(turn: TurnFacts) -> Proof | None:
         mismatch = turn.mismatch
-        return Proof(mismatch.detail, mismatch.difference) if mismatch and mismatch.kind == kind else None
+        if mismatch is None or mismatch.kind != kind:
+            return None
+        if kind == "added" and _may_be_a_commands_log(turn):
+            return Proof("If that is the client's own log, --loose would pass this", mismatch.difference)
+        return Proof(mismatch.detail, mismatch.difference)
 
     return rule
+
+
+def _may_be_a_commands_log(turn: TurnFacts) -> bool:
+    """Whether a plain command has printed the answer, and beside it nothing else that the agent said."""
+    if not turn.run.client.chooses_its_message or turn.run.is_loose or not turn.answers:
+        return False
+    answer = turn.answers[0]
+    if loose.mismatch(turn.result.text, answer, turn.agent.asked.text):
+        return False
+    rest = loose.squeezed(turn.result.text).replace(loose.squeezed(answer.text), "", 1)
+    results = [result for each in turn.run.seen.requests for result in each.entry.results]
+    said = [loose.squeezed(text) for result in results for text in texts_in(result)]
+    return not any(text in rest for text in said if len(text) > 3)
 
 
 question_lost = _rule_for(
     "question-lost",
     "question-lost",
-    "3.4.3",
     "the agent's question is lost",
     "Hand over every text part of the waiting task's status message.",
 )
 status_answer_lost = _rule_for(
     "status-lost",
     "status-answer-lost",
-    ADVICE,
     "the task has no artifact, and the answer in its final status is lost",
     "With no artifact, hand over the final status message. This is mockagent's own rule, since real agents answer so.",
 )
 answer_lost = _rule_for(
     "lost",
     "answer-lost",
-    "3.7",
     "some or all of the answer is lost",
     "Hand over every part of every artifact, appended chunks too. With no artifact, take the final status message.",
 )
 answer_has_extra_text = _rule_for(
     "added",
     "answer-has-extra-text",
-    "3.7",
     "the answer has text that does not belong to it, or has some twice",
     "Keep artifacts by their id, and replace one unless the event says append. Leave progress and history out.",
 )
 answer_spacing_changed = _rule_for(
     "spacing",
     "answer-spacing-changed",
-    "4.2.2",
     "white space was added to the answer, or lost from it",
     "Join appended chunks with nothing between them, and do not trim them.",
 )
 answer_out_of_order = _rule_for(
     "order",
     "answer-out-of-order",
-    "4.2.2",
     "the pieces of the answer are in a wrong order",
     "Append each chunk to the artifact with its id, and keep artifacts in the order of their arrival.",
 )
 answer_altered = _rule_for(
     "altered",
     "answer-altered",
-    "3.7",
     "the answer's text is altered",
     "Decode the whole stream as UTF-8, and do not parse or escape the text.",
 )
 parts_lost = _rule_for(
     "parts-lost",
     "parts-lost",
-    "4.1.6",
     "the answer's data or files are lost",
     'Hand over the parts that are not text, or report an error. A driver shows them as "parts".',
 )
 parts_altered = _rule_for(
     "parts-altered",
     "parts-altered",
-    "4.1.6",
     "the answer's data or files are not the agent's",
     "Hand over each data and file part unchanged, with a file's name and media type.",
 )

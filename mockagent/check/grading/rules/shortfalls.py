@@ -9,7 +9,7 @@ from mockagent.check.grading.answers import text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.rules.requests import refused_mistakes
 from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Proof, rule_of_a_run, rule_of_a_turn
-from mockagent.protocol import errors, states
+from mockagent.protocol import errors, operations, states
 from mockagent.protocol.errors import quote
 
 # The probes say whether it is to blame
@@ -22,12 +22,27 @@ def no_answer(turn: TurnFacts) -> Proof | None:
     if not turn.failure or turn.failure_is_due or refused_mistakes(run):
         return None
     ability = "questions" if turn.agent.state in states.INTERRUPTED else ""
-    if run.met_point or not turn.is_last_asked:
-        return Proof(turn.failure, ability=ability)
+    if circumstance := _circumstance_of(turn):
+        return Proof(f"{turn.failure.rstrip('.'):.300}. {circumstance}", ability=ability)
+    return Proof(turn.failure, ability=ability)
+
+
+def _circumstance_of(turn: TurnFacts) -> str:
+    """What the agent can tell of where the client stopped."""
+    run = turn.run
     unknown = [each.entry for each in run.seen.requests if each.refusal == errors.METHOD_NOT_FOUND.name]
-    if paths := [f"{entry.method} {entry.path}" for entry in unknown if not entry.binding]:
-        return Proof(f"The agent has nothing at {' or '.join(paths[-3:])}. {turn.failure:.200}", ability=ability)
-    return Proof(f"{turn.failure.rstrip('.'):.200}. {exercises.in_words(run.scenario)}", ability=ability)
+    paths = [f"{entry.method} {entry.path}" for entry in unknown if not entry.binding]
+    has_missed_the_point = turn.is_last_asked and not run.met_point
+    if paths and has_missed_the_point:
+        return f"The agent has nothing at {' or '.join(paths[-3:])}"
+    if {(each.call.operation, each.entry.status) for each in run.seen.requests} == {(operations.GET_CARD, 200)}:
+        return "It stopped at the card"
+    if turn.agent.state in states.INTERRUPTED:
+        return "It did not hand over the agent's question"
+    last = run.seen.requests[-1] if run.seen.requests else None
+    if last and last.call.operation == operations.SEND and last.entry.state in (states.SUBMITTED, states.WORKING):
+        return "It stopped while the task was still running"
+    return exercises.in_words(run.scenario) if has_missed_the_point else ""
 
 
 @rule_of_a_turn(
@@ -47,7 +62,7 @@ def cause_not_passed_on(turn: TurnFacts) -> Proof | None:
 @rule_of_a_turn(
     "cancel-not-sent",
     "by-blame",
-    "3.1.5",
+    ADVICE,
     "it only stopped listening, and left the task running",
     "Send CancelTask when the user gives up.",
 )
@@ -61,7 +76,7 @@ def cancel_not_sent(turn: TurnFacts) -> Proof | None:
 @rule_of_a_turn(
     "task-not-continued",
     "by-blame",
-    "3.4.3",
+    ADVICE,
     "the answer to the agent's question started a new task",
     "Send the answer with the taskId of the task that asked.",
 )
@@ -77,7 +92,7 @@ def task_not_continued(turn: TurnFacts) -> Proof | None:
 @rule_of_a_turn(
     "context-not-continued",
     "by-blame",
-    "3.4.1",
+    ADVICE,
     "the user's next message left the conversation",
     "Send the next message with the contextId that the agent gave.",
 )
@@ -112,7 +127,7 @@ def progress_lost(run: RunFacts) -> Iterator[Proof]:
 @rule_of_a_turn(
     "question-unanswered",
     "gave-up",
-    "3.4.3",
+    ADVICE,
     "it handed over the agent's question, and did not answer it",
     "Send the user's answer to the task that asked.",
 )
