@@ -126,7 +126,7 @@ def test_each_requirement_names_what_exists_and_each_finding_has_a_source():
         assert set(row.scenarios.split()) <= set(Loader().names()), row
         assert not row.recipe or f"def {row.recipe}(" in page, row
     cited = {name for row in REQUIREMENTS for name in row.findings.split()}
-    assert cited == {name for name, check in FINDINGS.items() if check.section != "advice"}
+    assert {name for name, check in FINDINGS.items() if check.section != "advice"} <= cited <= set(FINDINGS)
 
 
 def test_every_finding_is_documented():

@@ -195,7 +195,7 @@ class OtherUser(Model):
     agent: Annotated[str, doc("The scenario of this user's own agent. Default: the same agent.")] | None = None
 
 
-PointWord = Literal["card", "card-again", "old-card", "send", "fault", "integers", "notified"]
+PointWord = Literal["card", "card-again", "old-card", "send", "fault", "integers", "notified", "webhook-and-poll"]
 Point = Annotated[When | PointWord, Words(*get_args(PointWord))]
 
 

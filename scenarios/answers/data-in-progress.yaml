@@ -3,7 +3,6 @@ description: >-
 tags: [field]
 section: "3.7"
 expect: answer
-needs: [data]
 exercises: send
 extends: streaming-only
 rules:

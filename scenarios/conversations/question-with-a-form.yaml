@@ -1,7 +1,7 @@
 description: Its question has a data part before its text. A good client hands over the text, and answers in that task.
 section: "3.4.3"
 expect: answer
-needs: [questions, data]
+needs: [questions]
 exercises: send
 extends: streaming-only
 actual: {inputModes: ["*/*"]}

@@ -2,7 +2,7 @@ description: Its stream breaks, and it refuses polls while the task runs. A good
 section: "3.1.6"
 expect: either
 needs: [resubscribe]
-exercises: {operation: SubscribeToTask}
+exercises: fault
 extends: stream-ends-mid-answer
 faults:
   - when: {operation: GetTask, state: working}

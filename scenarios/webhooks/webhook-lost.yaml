@@ -3,11 +3,8 @@ tags: [field]
 section: "4.3.3"
 expect: either
 needs: [push-fallback]
-exercises:
-  - operation: CreateTaskPushNotificationConfig
-  - request: {configuration: {taskPushNotificationConfig: {}}}
+exercises: webhook-and-poll
 extends: push-only
-actual: {blocking: false} # or a blocking send would bring the answer, with no need for the webhook
 faults:
   - when: {operation: Webhook, state: completed}
     webhook: omit

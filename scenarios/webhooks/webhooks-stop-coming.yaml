@@ -2,8 +2,7 @@ description: Works for a moment, and then its notifications are lost. A good cli
 section: "4.3.3"
 expect: either
 needs: [push-fallback]
-exercises: [{operation: CreateTaskPushNotificationConfig}, {request: {configuration: {taskPushNotificationConfig: {}}}}]
+exercises: webhook-and-poll
 extends: push-only
-actual: {blocking: false} # or a blocking send would bring the answer, with no need for the webhook
 faults: [{when: {operation: Webhook}, skip: 1, webhook: omit}]
 rules: [{steps: [working, {wait: 500ms}, artifact]}]

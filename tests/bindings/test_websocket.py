@@ -104,3 +104,17 @@ async def test_over_tls_every_connection_closes_cleanly(start):
             await socket.send(json.dumps(envelope("SendMessage", send_params("a" * 100_000))))
             assert state(json.loads(await socket.recv())["result"]) == "completed"
         assert socket.close_code == 1000
+
+
+def test_each_message_that_is_not_served_has_an_entry_that_says_why(start):
+    agent = start("websocket")
+    with open_socket(agent) as socket:
+        socket.send(json.dumps({"jsonrpc": "2.0", "method": "SendMessage"}))
+        assert "Use one of: SendMessage" in ask(socket, envelope("ws/Unknown"))["error"]["message"]
+        socket.send(b"{}")
+        with pytest.raises(ConnectionClosed):
+            socket.recv(20)
+    report = agent.report()
+    assert 'has no "id"' in report
+    assert "must be text" in report
+    assert "None" not in report

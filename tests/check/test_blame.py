@@ -263,3 +263,10 @@ def test_the_probe_of_webhooks_takes_a_notification_that_was_answered(edit, expe
         deaf.bind(("127.0.0.1", 0))
         edit["with"] = edit["with"].replace("DEAF_URL", f'"http://127.0.0.1:{deaf.getsockname()[1]}/"')
         assert grade(client_with([edit]), "webhooks-on-offer").grade == expected
+
+
+@pytest.mark.parametrize("scenario", ["data-in-progress", "question-with-a-form"])
+def test_a_client_of_text_alone_is_not_blamed_for_data_in_a_status(scenario):
+    refusal = 'if \'"data":\' in json.dumps(event):\n    raise RuntimeError("only text")\n'
+    result = grade(client_with([{"before": "task = apply(task, event)", "insert": refusal}]), scenario)
+    assert (result.grade, result.lacks) == ("gave-up", ["data"])

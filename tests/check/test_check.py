@@ -175,7 +175,7 @@ def test_the_protocol_holds_through_switches(check):
 def test_a_single_failure_prints_all_that_is_known(check):
     code = f"import json, urllib.request as r; print('hi'); json.load(r.urlopen(client.url + {CARD!r}))['url']"
     result, (row,) = check("--scenario", "emissar", code=code)
-    assert row["reason"].endswith("KeyError: 'url'. It would have had to have a message accepted")
+    assert row["reason"].endswith("KeyError: 'url'. It stopped at the card")
     for words in ("--- stdout\n| hi", "Traceback", "#1 GetAgentCard"):
         assert words in result.stdout
 

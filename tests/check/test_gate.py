@@ -214,9 +214,9 @@ def test_the_gate_in_pytest(pytester):
         [
             "context is required, and this scenario has turns*",
             "rest-only: worse: was pass, is gave-up",
-            "no-answer: *It lacks http-json*no interface works",
+            "no-answer: *It lacks http-json*no interface works. It stopped at the card",
             "about rest-only: Offers only HTTP+JSON*",
-            "fix (section 8.3.2): Speak HTTP+JSON*",
+            "fix (advice): Speak HTTP+JSON*",
             "To accept this, put into *known.yaml: rest-only: gave-up",
         ]
     )

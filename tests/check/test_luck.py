@@ -17,19 +17,12 @@ WEBHOOK_IN_THE_SEND = {
     ),
 }
 TAKES_ANY_WEBHOOK = {"replace": "204 if is_expected else 403", "with": "204"}
-POLLS_THROUGH_ERRORS = {
-    "replace": 'result = next(self.call("GetTask", {"id": result["id"]}))',
-    "with": 'with suppress(Failure):\n                    result = next(self.call("GetTask", {"id": result["id"]}))',
-}
 LUCKY = {
     "polling": [ALWAYS_BLOCKS, NEVER_POLLS],
     "stream-fallback": [NEVER_STREAMS],
     "push-fallback": [ALWAYS_BLOCKS, NEVER_POLLS, WEBHOOK_IN_THE_SEND, TAKES_ANY_WEBHOOK],
     "reconnect": [NEVER_STREAMS],
-    "resubscribe": [
-        {"replace": "return self.resubscribe(task) if streams else task", "with": "return task"},
-        POLLS_THROUGH_ERRORS,
-    ],
+    "resubscribe": [NEVER_STREAMS, {"replace": "resubscribe(task) if streams else task", "with": "resubscribe(task)"}],
     "retry": [
         {"replace": "not in (307, 308, 429, 503)", "with": "not in (307, 308)"},
         {"replace": 'if not streams or failure.reason != "UNSUPPORTED_OPERATION":', "with": "if not streams:"},

@@ -69,7 +69,7 @@ def saying(*results):
         (TWO_ARTIFACTS, ["One. Done. Two."], "fail", ""),
         (TWO_ARTIFACTS, ["Two. One."], "fail", "wrong order"),
         (TWO_ARTIFACTS, ["Done."], "fail", "lost"),
-        (TWO_ARTIFACTS, ["Answer: One. Two."], "fail", "--loose would pass"),
+        (TWO_ARTIFACTS, ["Answer: One. Two."], "fail", "text that does not belong"),
         (TWO_ARTIFACTS, [{"text": "One.Two.", "state": "TASK_STATE_COMPLETED"}], "pass", ""),
         (TWO_ARTIFACTS, [{"text": "One.Two.", "state": "failed"}], "fail", 'It says "failed". The task is completed'),
         (TWO_ARTIFACTS, [{"text": "One.Two.", "parts": [{"data": 1}]}], "fail", "not the agent's"),

@@ -4,6 +4,7 @@ import sys
 
 from playwright.sync_api import expect
 
+from tests.check.planted import LESSER, driver_in, edits_of
 from tests.commands import cli
 from tests.example_client import Client
 from tests.helpers import CARD, envelope, send_params
@@ -50,4 +51,20 @@ def test_the_report_shows_what_is_broken_and_one_click_gives_the_rest(browser, t
     expect(page.locator(".result:visible > summary b")).to_have_text(["bearer"])
     page.goto((tmp_path / "index.html").as_uri() + "#scenario-full")
     expect(page.locator("#scenario-full h4").first).to_be_visible()
+    page.close()
+
+
+def test_the_report_opens_with_links_to_its_entries_and_all_that_it_shows_can_be_found(browser, tmp_path):
+    driver = driver_in(tmp_path, [*LESSER["stream-fallback"]["without"], *edits_of("writes the role as a number")])
+    scenarios = ["--scenario=emissar", "--scenario=overclaims-streaming", "--scenario=streaming-only"]
+    cli("check", "--driver", *scenarios, "--report", tmp_path, "--", sys.executable, driver)
+    page = browser.new_page(viewport={"width": 400, "height": 500})
+    page.goto((tmp_path / "index.html").as_uri())
+    page.locator("#overview li a").first.click()
+    expect(page.locator("#entry-1 h3")).to_be_in_viewport()
+    page.fill("#search", "-32004")
+    expect(page.locator(".result:visible > summary b")).to_have_text(["overclaims-streaming"])
+    expect(page.locator(".ability:visible b")).to_have_text(["stream-fallback"])
+    page.fill("#search", "abilities speaks")
+    expect(page.locator(".ability:visible").first).to_be_visible()
     page.close()

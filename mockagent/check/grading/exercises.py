@@ -1,11 +1,10 @@
 """A scenario's point: whether a request meets it, and how to say it in words."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from msgspec import to_builtins
 
-from mockagent.agent.findings import ObservedRequest
+from mockagent.agent.findings import Client, ObservedRequest
 from mockagent.protocol import operations
 from mockagent.protocol.jsontext import dumps
 from mockagent.protocol.wire import WELL_KNOWN_PATHS
@@ -19,13 +18,19 @@ _IN_WORDS = {
     "send": "have a message accepted",
     "integers": "send each whole number as 2, and not as 2.0",
     "notified": "give a webhook, and answer a notification there",
+    "webhook-and-poll": "give a webhook, and also poll or subscribe to that task",
 }
+_ASKING_FOR_A_TASK = (operations.GET_TASK, operations.SUBSCRIBE)
 
 
-def is_met(point: Point, requests: Sequence[ObservedRequest]) -> bool:
+def is_met(point: Point, client: Client) -> bool:
+    requests = client.requests
     if point == "old-card":
         paths = [each.entry.path for each in requests]
         return all(any(path.endswith(ending) for path in paths) for ending in WELL_KNOWN_PATHS)
+    if point == "webhook-and-poll":
+        polled = [each.call.task_id for each in requests if each.call.operation in _ASKING_FOR_A_TASK]
+        return any(client.task(task_id).has_webhook for task_id in polled if task_id)
     return any(_meets(point, each) for each in requests)
 
 

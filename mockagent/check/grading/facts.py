@@ -83,7 +83,7 @@ class RunFacts:
         points = self.scenario.exercises
         if points is None:
             return bool(self.seen.requests)
-        return any(exercises.is_met(point, self.seen.requests) for point in points)
+        return any(exercises.is_met(point, self.seen) for point in points)
 
     @property
     def sends(self) -> list[SeenSend]:

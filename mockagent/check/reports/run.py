@@ -41,8 +41,8 @@ class RuleGroup(NamedTuple):
         return _grouped(sorted(self.results, key=_simplicity), _symptom)
 
 
-def _simplicity(result: Result) -> tuple[bool, int, bool]:
-    return result.scenario != DEFAULT_SCENARIO, result.intricacy, result.scenario not in BY_PROBE
+def _simplicity(result: Result) -> tuple[bool, bool, int]:
+    return result.scenario != DEFAULT_SCENARIO, result.scenario not in BY_PROBE, result.intricacy
 
 
 def _symptom(result: Result) -> str:

@@ -21,10 +21,18 @@ def no_answer(turn: TurnFacts) -> Proof | None:
     run = turn.run
     if not turn.failure or turn.failure_is_due or refused_mistakes(run):
         return None
-    ability = "questions" if turn.agent.state in states.INTERRUPTED else ""
+    ability = _ability_called_for(turn)
     if circumstance := _circumstance_of(turn):
         return Proof(f"{turn.failure.rstrip('.'):.300}. {circumstance}", ability=ability)
     return Proof(turn.failure, ability=ability)
+
+
+def _ability_called_for(turn: TurnFacts) -> str:
+    """By what the agent said, whatever the scenario's `needs` are."""
+    statuses = [status for task in turn.agent.tasks for _, status in turn.run.seen.task(task.id).statuses or ()]
+    if any(status.message and status.message.data for status in statuses):
+        return "data"
+    return "questions" if turn.agent.state in states.INTERRUPTED else ""
 
 
 def _circumstance_of(turn: TurnFacts) -> str:

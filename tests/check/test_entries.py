@@ -1,0 +1,68 @@
+"""One bug has one entry, which leads with the client's own error and has no other scenario's advice."""
+
+import re
+import sys
+
+import pytest
+
+from tests.check.planted import LESSER, client_with, driver_in, edits_of, grade
+from tests.commands import cli
+
+
+@pytest.fixture
+def printed(tmp_path):
+    def run(edits, scenarios):
+        names = [f"--scenario={name}" for name in scenarios.split()]
+        return cli("check", "--driver", "--jobs=1", *names, "--", sys.executable, driver_in(tmp_path, edits)).stdout
+
+    return run
+
+
+def raising(where, condition="True"):
+    return [{"before": where, "insert": f'if {condition}:\n    raise Failure("my own error")\n'}]
+
+
+def test_scenarios_that_share_an_error_each_have_their_own_sentence(printed):
+    odd_lines = 'line[:1] not in (b"", b"d") or line.startswith(b"data:  ") or line == b"data: {"'
+    text = printed(raising("field, _, value = line", odd_lines), "emissar sse-bom sse-comments")
+    assert text.count("- my own error") + text.count("Failure: my own error") == 1
+    assert re.findall(r"fix for ([\w-]+)", text) == ["sse-bom", "sse-comments"]
+    assert "fix (" not in text
+
+
+def test_one_bug_in_any_turn_and_for_any_user_is_one_case_that_the_simplest_scenario_leads(printed):
+    text = printed(raising("return outcome_of(self.see_through"), "always-unavailable dual-version tenant emissar")
+    assert text.count("reproduce:") == 1
+    assert "reproduce: mockagent check --scenario emissar" in text
+    late = raising("return outcome_of(self.see_through", 'self.ids or "again" in text.lower()')
+    assert printed([*late, *edits_of("writes the role as a number")], "say-more tenant").count("enum-as-number:") == 1
+
+
+@pytest.mark.parametrize(
+    ("edits", "scenario", "words"),
+    [
+        (raising("modes = list(card", 'card.get("securityRequirements")'), "bearer", "error. It stopped at the card"),
+        (raising("if state in ASKING:", "state in ASKING"), "input-required", "did not hand over the agent's question"),
+        (LESSER["polling"]["without"], "returns-early", "It stopped while the task was still running"),
+    ],
+)
+def test_a_reason_says_where_the_client_stopped(edits, scenario, words):
+    assert words in grade(client_with(edits), scenario).reason
+
+
+def test_the_mark_stands_at_a_missing_part_and_not_at_a_number_that_is_written_otherwise():
+    from mockagent.check.difference import marked
+    from mockagent.check.grading import parts
+    from mockagent.protocol.model import Part
+
+    difference = parts.difference([Part(data=0), Part(data=[1])], [Part(data=0.0)], with_names=True)
+    assert '[{"data":0}▶,{"data":[1]}]' in marked(*difference)
+
+
+def test_a_driver_that_reaches_no_agent_gets_its_error_once_and_no_table():
+    code = 'import sys\nfor job in sys.stdin: print(\'{"turns": [{"error": "no module named a2a"}]}\', flush=True)'
+    text = cli("check", "--driver", "--tag=polling", "--scenario=emissar", "--", sys.executable, "-c", code).stdout
+    assert [line for line in text.splitlines() if "reproduce" not in line and "a2a" in line] == [
+        "   - no module named a2a"
+    ]
+    assert "polling " not in text.partition("reproduce")[2].partition("\n")[2]
