@@ -6,6 +6,7 @@
 //	mockagent check --driver -- ./driver
 //
 // The client yields events, so this driver puts them together. It adds no fallback of its own.
+// It turns on what the SDK offers: protocol 0.3, a base URL with a path, credentials and the check of signatures.
 package main
 
 import (
@@ -14,12 +15,15 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
 	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
+	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
+	"github.com/a2aproject/a2a-go/v2/a2acrypto"
 )
 
 type turn struct {
@@ -86,12 +90,13 @@ func (o *outcome) setStatus(status a2a.TaskStatus) {
 	}
 }
 
-// follow sends the message, and takes each event into the outcome.
-func (o *outcome) follow(ctx context.Context, client *a2aclient.Client, message *a2a.Message) error {
-	for event, err := range client.SendStreamingMessage(ctx, &a2a.SendMessageRequest{Message: message}) {
+// follow sends the message, and takes each event into the outcome. It calls onEvent at each.
+func (o *outcome) follow(ctx context.Context, client *a2aclient.Client, request *a2a.SendMessageRequest, onEvent func()) error {
+	for event, err := range client.SendStreamingMessage(ctx, request) {
 		if err != nil {
 			return err
 		}
+		onEvent()
 		o.ContextID = event.TaskInfo().ContextID
 		switch event := event.(type) {
 		case *a2a.Message:
@@ -117,6 +122,27 @@ func (o *outcome) follow(ctx context.Context, client *a2aclient.Client, message 
 		return errors.New("the agent sent neither a task nor a message")
 	}
 	return nil
+}
+
+// A cancel takes the task's id. So the send does not block, and the user's giving up waits for the first event.
+func (o *outcome) followAndCancel(ctx context.Context, client *a2aclient.Client, message *a2a.Message, patience time.Duration) error {
+	deadline := time.Now().Add(patience)
+	following, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	request := &a2a.SendMessageRequest{Message: message, Config: &a2a.SendMessageConfig{ReturnImmediately: true}}
+	err := o.follow(following, client, request, sync.OnceFunc(func() { time.AfterFunc(time.Until(deadline), giveUp) }))
+	if err != nil && following.Err() == nil {
+		return err
+	}
+	if o.Status.State != a2a.TaskStateSubmitted && o.Status.State != a2a.TaskStateWorking {
+		return nil
+	}
+	<-following.Done()
+	task, err := client.CancelTask(ctx, &a2a.CancelTaskRequest{ID: o.ID})
+	if err == nil {
+		o.Status = task.Status
+	}
+	return err
 }
 
 func (o *outcome) result() object {
@@ -147,21 +173,10 @@ func say(ctx context.Context, client *a2aclient.Client, said turn, before *outco
 		message.TaskID = before.ID
 		now.Artifacts = before.Artifacts
 	}
-	patience := ctx
 	if said.CancelAfter > 0 {
-		var stop context.CancelFunc
-		patience, stop = context.WithTimeout(ctx, time.Duration(said.CancelAfter*float64(time.Second)))
-		defer stop()
+		return now, now.followAndCancel(ctx, client, message, time.Duration(said.CancelAfter*float64(time.Second)))
 	}
-	err := now.follow(patience, client, message)
-	if patience.Err() == nil || now.ID == "" {
-		return now, err
-	}
-	task, err := client.CancelTask(ctx, &a2a.CancelTaskRequest{ID: now.ID})
-	if err == nil {
-		now.Status = task.Status
-	}
-	return now, err
+	return now, now.follow(ctx, client, &a2a.SendMessageRequest{Message: message}, func() {})
 }
 
 // token is the user's one credential, for whichever scheme the card names.
@@ -172,12 +187,22 @@ func (t token) Get(context.Context, a2aclient.SessionID, a2a.SecuritySchemeName)
 }
 
 func connect(ctx context.Context, u user) (*a2aclient.Client, error) {
-	card, err := agentcard.DefaultResolver.Resolve(ctx, u.URL)
+	ownKeys := []string{strings.TrimSuffix(u.URL, "/") + "/.well-known/jwks.json"} // the only ones that are trusted
+	resolver := agentcard.Resolver{
+		CardParser: a2av0.NewAgentCardParser(),
+		Verifier:   a2acrypto.NewVerifier(a2acrypto.VerifierConfig{KeyResolver: a2acrypto.NewJWKSKeyResolver(nil, ownKeys)}),
+	}
+	// With no path given, it would take a URL that has one for the card's own.
+	card, err := resolver.Resolve(ctx, u.URL, agentcard.WithPath(".well-known/agent-card.json"))
 	if err != nil {
 		return nil, err
 	}
 	auth := &a2aclient.AuthInterceptor{Service: token(u.Token)}
-	return a2aclient.NewFromCard(ctx, card, a2aclient.WithCallInterceptors(auth))
+	return a2aclient.NewFromCard(ctx, card,
+		a2aclient.WithCallInterceptors(auth),
+		a2av0.WithJSONRPCTransport(a2av0.JSONRPCTransportConfig{}),
+		a2av0.WithRESTTransport(a2av0.RESTTransportConfig{}),
+	)
 }
 
 func converse(u user) object {

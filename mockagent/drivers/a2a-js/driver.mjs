@@ -3,21 +3,51 @@
 //   mockagent check --driver -- node driver.mjs
 //
 // The client yields events, so this driver puts them together. It adds no fallback of its own.
+// It turns on what the SDK offers: protocol 0.3, the header for a credential, and the check of signatures.
 
 import { createInterface } from "node:readline";
-import { CancelTaskRequest, SendMessageRequest, StreamResponse, Task } from "@a2a-js/sdk";
-import { ClientFactory } from "@a2a-js/sdk/client";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CancelTaskRequest, SendMessageRequest, StreamResponse, Task, verifyAgentCardSignature } from "@a2a-js/sdk";
+import {
+  ClientFactory,
+  DefaultAgentCardResolver,
+  JsonRpcTransportFactory,
+  RestTransportFactory,
+} from "@a2a-js/sdk/client";
 
+const RUNNING = ["TASK_STATE_SUBMITTED", "TASK_STATE_WORKING"];
 const ASKING = ["TASK_STATE_INPUT_REQUIRED", "TASK_STATE_AUTH_REQUIRED"];
-const factory = new ClientFactory(); // one for all jobs, as an app has one for all calls
+
+// These serve all jobs, as an app has one of each for all calls.
+const withOldProtocol = { legacyCompat: { enabled: true } };
+const cardResolver = new DefaultAgentCardResolver(withOldProtocol);
+const transports = [new JsonRpcTransportFactory(withOldProtocol), new RestTransportFactory(withOldProtocol)];
+const factory = new ClientFactory({ transports, cardResolver });
+
+// A card with no signature passes. Only the agent's own key set is trusted.
+async function verify(card, agentUrl) {
+  if (!card.signatures?.length) return;
+  const { keys } = await (await fetch(new URL(".well-known/jwks.json", agentUrl))).json();
+  await verifyAgentCardSignature(async (kid) => keys.find((key) => key.kid === kid))(card);
+}
+
+// The client takes a credential only as a header, and leaves its name to the caller.
+function headersFor(card, token) {
+  const [name] = Object.keys(card.securityRequirements?.[0]?.schemes ?? {});
+  const scheme = card.securitySchemes?.[name]?.scheme;
+  if (scheme?.$case === "apiKeySecurityScheme" && scheme.value.location === "header") {
+    return { [scheme.value.name]: token };
+  }
+  return { Authorization: `Bearer ${token}` };
+}
 
 function textOf(parts = []) {
   return parts.map((part) => part.text ?? "").join("");
 }
 
 // Sends the message, and takes each event into the task.
-async function follow(client, message, task, options) {
-  for await (const event of client.sendMessageStream(SendMessageRequest.fromJSON({ message }), options)) {
+async function follow(client, request, task, options) {
+  for await (const event of client.sendMessageStream(SendMessageRequest.fromJSON(request), options)) {
     for (const [kind, body] of Object.entries(StreamResponse.toJSON(event))) {
       task.contextId = body.contextId ?? task.contextId;
       if (kind === "message") {
@@ -38,6 +68,24 @@ async function follow(client, message, task, options) {
   }
 }
 
+// A cancel takes the task's id. So the send does not block, and the cancel waits for that id.
+async function followAndCancel(client, message, task, options, seconds) {
+  const stop = new AbortController();
+  const request = { message, configuration: { returnImmediately: true } };
+  let ending;
+  follow(client, request, task, { ...options, signal: stop.signal }).then(
+    () => (ending = {}),
+    (error) => (ending = { error }),
+  );
+  await sleep(seconds * 1000);
+  while (!task.id && !ending) await sleep(10);
+  if (ending?.error) throw ending.error;
+  stop.abort();
+  if (RUNNING.includes(task.status?.state)) {
+    task.status = Task.toJSON(await client.cancelTask(CancelTaskRequest.fromJSON({ id: task.id }), options)).status;
+  }
+}
+
 function resultOf({ status, artifacts, reply }) {
   if (!status && !reply) throw new Error("the agent sent neither a task nor a message");
   let parts = status ? (status.message?.parts ?? []) : reply;
@@ -46,8 +94,10 @@ function resultOf({ status, artifacts, reply }) {
 }
 
 async function connect(url, token) {
-  const client = await factory.createFromUrl(url);
-  const options = { serviceParameters: { Authorization: `Bearer ${token}` } };
+  const card = await cardResolver.resolve(url);
+  await verify(card, url);
+  const client = await factory.createFromAgentCard(card);
+  const options = { serviceParameters: headersFor(card, token) };
   let before = {};
   return async (turn) => {
     const parts = turn.parts ?? [{ text: turn.text }];
@@ -58,12 +108,10 @@ async function connect(url, token) {
       message.taskId = before.id;
       task.artifacts = before.artifacts;
     }
-    const signal = turn.cancelAfter && AbortSignal.timeout(Math.round(turn.cancelAfter * 1000));
-    try {
-      await follow(client, message, task, { ...options, signal });
-    } catch (error) {
-      if (!signal?.aborted || !task.id) throw error;
-      task.status = Task.toJSON(await client.cancelTask(CancelTaskRequest.fromJSON({ id: task.id }), options)).status;
+    if (turn.cancelAfter) {
+      await followAndCancel(client, message, task, options, turn.cancelAfter);
+    } else {
+      await follow(client, { message }, task, options);
     }
     before = task;
     return resultOf(task);

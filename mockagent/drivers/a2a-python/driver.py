@@ -1,21 +1,24 @@
 # A driver for the official Python client. Save it as driver.py, and run:
-#   pip install a2a-sdk==1.4.1
+#   pip install "a2a-sdk[signing]==1.4.1"
 #   mockagent check --driver -- python driver.py
 #
 # The client yields events, so this driver puts them together. It adds no fallback of its own.
+# It turns on what the SDK offers: HTTP+JSON, credentials, redirects, a longer timeout and the check of signatures.
 
 import asyncio
 import json
 import sys
 import uuid
+from functools import partial
 from typing import Any
 
 import httpx
 from a2a.client import AuthInterceptor, Client, ClientCallContext, ClientConfig, CredentialService, create_client
-from a2a.types import CancelTaskRequest, SendMessageRequest
+from a2a.types import AgentCard, CancelTaskRequest, SendMessageRequest
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 Json = dict[str, Any]
+RUNNING = ("TASK_STATE_SUBMITTED", "TASK_STATE_WORKING")
 ASKING = ("TASK_STATE_INPUT_REQUIRED", "TASK_STATE_AUTH_REQUIRED")
 
 
@@ -29,6 +32,17 @@ class Token(CredentialService):
         return self.token
 
 
+def verify(agent_url: str, card: AgentCard) -> None:
+    """A card with no signature passes. Only the agent's own key set is trusted."""
+    if not card.signatures:
+        return
+    from a2a.utils.signing import create_signature_verifier  # few cards are signed, so a start does not wait for it
+    from jwt import PyJWKClient
+
+    keys = PyJWKClient(f"{agent_url.rstrip('/')}/.well-known/jwks.json")
+    create_signature_verifier(lambda kid, _: keys.get_signing_key(kid or ""), ["ES256", "RS256"])(card)
+
+
 def write(line: Json) -> None:
     print(json.dumps(line), flush=True)
 
@@ -37,9 +51,10 @@ def text_of(parts: list[Json]) -> str:
     return "".join(part.get("text", "") for part in parts)
 
 
-async def follow(client: Client, message: Json, task: Json) -> None:
+async def follow(client: Client, message: Json, task: Json, returns_at_once: bool = False) -> None:
     """Sends the message, and takes each event into the task."""
-    async for event in client.send_message(ParseDict({"message": message}, SendMessageRequest())):
+    request = {"message": message, "configuration": {"returnImmediately": returns_at_once}}
+    async for event in client.send_message(ParseDict(request, SendMessageRequest())):
         for kind, body in MessageToDict(event).items():
             task["contextId"] = body.get("contextId", task.get("contextId"))
             if kind == "message":
@@ -55,6 +70,18 @@ async def follow(client: Client, message: Json, task: Json) -> None:
                     write({"progress": text_of(status["message"].get("parts", []))})
                 if status.get("state") in ASKING and kind == "statusUpdate":
                     return
+
+
+async def follow_and_cancel(client: Client, message: Json, task: Json, seconds: float) -> None:
+    """A cancel takes the task's id. So the send does not block, and the cancel waits for that id."""
+    following = asyncio.create_task(follow(client, message, task, returns_at_once=True))
+    await asyncio.sleep(seconds)
+    while "id" not in task and not following.done():
+        await asyncio.sleep(0.01)
+    if not following.cancel():
+        following.result()  # which raises its error
+    if task.get("status", {}).get("state") in RUNNING:
+        task["status"] = MessageToDict((await client.cancel_task(CancelTaskRequest(id=task["id"]))).status)
 
 
 def result_of(task: Json) -> Json:
@@ -76,12 +103,10 @@ async def say(client: Client, turn: Json, before: Json) -> Json:
     if before.get("status", {}).get("state") in ASKING:
         message["taskId"] = before["id"]
         task["artifacts"] = before["artifacts"]
-    try:
-        await asyncio.wait_for(follow(client, message, task), turn.get("cancelAfter"))
-    except asyncio.TimeoutError:
-        if "id" not in task:
-            raise
-        task["status"] = MessageToDict((await client.cancel_task(CancelTaskRequest(id=task["id"]))).status)
+    if "cancelAfter" in turn:
+        await follow_and_cancel(client, message, task, turn["cancelAfter"])
+    else:
+        await follow(client, message, task)
     return task
 
 
@@ -91,8 +116,9 @@ def error_of(error: Exception) -> Json:
 
 async def converse(http: httpx.AsyncClient, user: Json) -> Json:
     config = ClientConfig(httpx_client=http, supported_protocol_bindings=["JSONRPC", "HTTP+JSON"])
+    auth = AuthInterceptor(Token(user["token"]))
     try:
-        client = await create_client(user["url"], config, interceptors=[AuthInterceptor(Token(user["token"]))])
+        client = await create_client(user["url"], config, [auth], signature_verifier=partial(verify, user["url"]))
     except Exception as error:
         return {"turns": [error_of(error)]}
     results = []
@@ -107,7 +133,8 @@ async def converse(http: httpx.AsyncClient, user: Json) -> Json:
 
 
 async def main() -> None:
-    async with httpx.AsyncClient() as http:  # one for all jobs, as an app has one for all calls
+    # One for all jobs, as an app has one for all calls. By default it follows no redirect, and waits for 5 s.
+    async with httpx.AsyncClient(follow_redirects=True, timeout=10) as http:
         for line in sys.stdin:
             job = json.loads(line)
             conversations = [converse(http, user) for user in (job, *job.get("others", []))]

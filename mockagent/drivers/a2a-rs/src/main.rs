@@ -4,6 +4,7 @@
 //   mockagent check --driver -- target/debug/driver
 //
 // The client yields events, so this driver puts them together. It adds no fallback of its own.
+// It turns on what the SDK offers: a credential as a bearer token, or in the header that the card names.
 
 use std::{collections::HashMap, error::Error, sync::Arc, time::Duration};
 
@@ -13,6 +14,7 @@ use a2a_client::{agent_card::AgentCardResolver, auth::AuthInterceptor};
 use futures::{StreamExt, future::join_all};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::time::{Instant, sleep_until, timeout_at};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -58,6 +60,12 @@ impl Progress {
             state,
             Some(TaskState::InputRequired | TaskState::AuthRequired)
         )
+    }
+
+    fn running_task(&self) -> Option<String> {
+        let state = &self.status.as_ref()?.state;
+        let is_running = matches!(state, TaskState::Submitted | TaskState::Working);
+        self.task_id.clone().filter(|_| is_running)
     }
 
     fn add_artifact(&mut self, artifact: Artifact, is_appended: bool) {
@@ -121,6 +129,17 @@ impl Progress {
     }
 }
 
+/// The client takes a credential only as a header, and leaves its name to the caller.
+fn auth_for(card: &AgentCard, token: &str) -> AuthInterceptor {
+    let mut schemes = card.security_schemes.iter().flat_map(HashMap::values);
+    match (schemes.next(), schemes.next()) {
+        (Some(SecurityScheme::ApiKey(key)), None) if key.location == "header" => {
+            AuthInterceptor::custom(&key.name, token)
+        }
+        _ => AuthInterceptor::bearer(token),
+    }
+}
+
 struct Agent {
     client: A2AClient<Box<dyn Transport>>,
     streams: bool,
@@ -129,7 +148,7 @@ struct Agent {
 impl Agent {
     async fn connect(user: &User) -> Outcome<Agent> {
         let card = AgentCardResolver::new(None).resolve(&user.url).await?;
-        let auth = Arc::new(AuthInterceptor::bearer(&user.token));
+        let auth = Arc::new(auth_for(&card, &user.token));
         let factory = A2AClientFactory::builder().with_interceptor(auth).build();
         Ok(Agent {
             client: factory.create_from_card(&card).await?,
@@ -138,11 +157,22 @@ impl Agent {
         })
     }
 
-    /// Sends the message, and takes each event into `now`.
-    async fn follow(&self, message: Message, now: &mut Progress) -> Outcome<()> {
+    /// Sends the message, and takes each event into `now`, until the user gives up.
+    /// A cancel takes the task's id. So such a send does not block, and its first event is waited for.
+    async fn follow(
+        &self,
+        message: Message,
+        now: &mut Progress,
+        gives_up_at: Option<Instant>,
+    ) -> Outcome<()> {
         let request = SendMessageRequest {
             message,
-            configuration: None,
+            configuration: gives_up_at.map(|_| SendMessageConfiguration {
+                accepted_output_modes: None,
+                task_push_notification_config: None,
+                history_length: None,
+                return_immediately: Some(true),
+            }),
             metadata: None,
             tenant: None,
         };
@@ -154,10 +184,15 @@ impl Agent {
             return Ok(());
         }
         let mut events = self.client.send_streaming_message(&request).await?;
-        while let Some(event) = events.next().await {
+        let mut next = events.next().await;
+        while let Some(event) = next {
             if !now.take(event?) {
                 break;
             }
+            next = match gives_up_at {
+                Some(deadline) => timeout_at(deadline, events.next()).await.unwrap_or(None),
+                None => events.next().await,
+            };
         }
         Ok(())
     }
@@ -173,19 +208,17 @@ impl Agent {
             message.task_id = before.task_id.clone();
             now.artifacts = before.artifacts.clone();
         }
-        let patience = turn
-            .cancel_after
-            .map_or(Duration::MAX, Duration::from_secs_f64);
-        match tokio::time::timeout(patience, self.follow(message, &mut now)).await {
-            Ok(followed) => followed?,
-            Err(timeout) => {
-                let request = CancelTaskRequest {
-                    id: now.task_id.clone().ok_or(timeout)?,
-                    metadata: None,
-                    tenant: None,
-                };
-                now.status = Some(self.client.cancel_task(&request).await?.status);
-            }
+        let patience = turn.cancel_after.map(Duration::from_secs_f64);
+        let gives_up_at = patience.map(|patience| Instant::now() + patience);
+        self.follow(message, &mut now, gives_up_at).await?;
+        if let (Some(deadline), Some(id)) = (gives_up_at, now.running_task()) {
+            sleep_until(deadline).await;
+            let request = CancelTaskRequest {
+                id,
+                metadata: None,
+                tenant: None,
+            };
+            now.status = Some(self.client.cancel_task(&request).await?.status);
         }
         Ok(now)
     }

@@ -4,6 +4,7 @@
 //   mockagent check --driver --protocol 0.3 -- java -cp "target/classes:target/dependency/*" Driver
 //
 // The client puts a task's events together itself. This driver adds no fallback of its own.
+// It turns on what the SDK offers: HTTP+JSON, credentials by the card's scheme, and a send that does not block.
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -15,12 +16,15 @@ import io.a2a.client.ClientEvent;
 import io.a2a.client.MessageEvent;
 import io.a2a.client.TaskEvent;
 import io.a2a.client.TaskUpdateEvent;
+import io.a2a.client.config.ClientConfig;
 import io.a2a.client.transport.jsonrpc.JSONRPCTransport;
-import io.a2a.client.transport.jsonrpc.JSONRPCTransportConfig;
+import io.a2a.client.transport.jsonrpc.JSONRPCTransportConfigBuilder;
 import io.a2a.client.transport.rest.RestTransport;
-import io.a2a.client.transport.rest.RestTransportConfig;
+import io.a2a.client.transport.rest.RestTransportConfigBuilder;
 import io.a2a.client.transport.spi.interceptors.ClientCallContext;
+import io.a2a.client.transport.spi.interceptors.auth.AuthInterceptor;
 import io.a2a.spec.AgentCard;
+import io.a2a.spec.Artifact;
 import io.a2a.spec.DataPart;
 import io.a2a.spec.FilePart;
 import io.a2a.spec.FileWithBytes;
@@ -37,6 +41,7 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -44,7 +49,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /** One user's conversation, and the loop that starts one for each user of each job. */
 public final class Driver {
@@ -52,24 +56,31 @@ public final class Driver {
   private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
 
   private final AgentCard card;
-  private final Client client;
-  private final ClientCallContext context;
+  private final AuthInterceptor auth;
+  private final ClientCallContext context = new ClientCallContext(Map.of(), Map.of());
   private String contextId;
   private String askingTaskId;
 
+  /** The client starts anew at each send, so a task's artifacts from before a question are kept here. */
+  private final Map<String, Artifact> artifacts = new LinkedHashMap<>();
+
   private Driver(String url, String token) throws Exception {
     card = A2A.getAgentCard(url);
-    client =
-        Client.builder(card)
-            .withTransport(JSONRPCTransport.class, new JSONRPCTransportConfig())
-            .withTransport(RestTransport.class, new RestTransportConfig())
-            .build();
-    context = new ClientCallContext(Map.of(), Map.of("Authorization", "Bearer " + token));
+    auth = new AuthInterceptor((scheme, call) -> token);
+  }
+
+  private Client newClient(boolean returnsAtOnce) throws Exception {
+    return Client.builder(card)
+        .clientConfig(new ClientConfig.Builder().setPolling(returnsAtOnce).build())
+        .withTransport(JSONRPCTransport.class, new JSONRPCTransportConfigBuilder().addInterceptor(auth))
+        .withTransport(RestTransport.class, new RestTransportConfigBuilder().addInterceptor(auth))
+        .build();
   }
 
   /** What the events of one turn add up to. */
   private static final class Outcome {
     final CompletableFuture<Void> ended = new CompletableFuture<>();
+    final CompletableFuture<Void> began = new CompletableFuture<>();
     volatile Task task;
     volatile Message reply;
 
@@ -84,6 +95,7 @@ public final class Driver {
           takeStatus(status);
         }
       }
+      began.complete(null);
     }
 
     private void takeStatus(TaskStatusUpdateEvent update) {
@@ -120,17 +132,24 @@ public final class Driver {
             .contextId(contextId)
             .taskId(askingTaskId)
             .build();
+    if (askingTaskId == null) {
+      artifacts.clear();
+    }
+    // A cancel takes the task's id. So such a send does not block, and its first event is waited for.
+    boolean givesUp = turn.has("cancelAfter");
+    CompletableFuture<Void> gaveUp = new CompletableFuture<>();
+    if (givesUp) {
+      gaveUp.completeOnTimeout(null, (long) (turn.get("cancelAfter").asDouble() * 1000), TimeUnit.MILLISECONDS);
+    }
+    Client client = newClient(givesUp);
     Outcome now = new Outcome();
     client.sendMessage(message, List.of(now::take), now::end, context);
     if (!card.capabilities().streaming()) {
       now.end(null);
     }
-    try {
-      now.ended.get((long) (turn.path("cancelAfter").asDouble(1e9) * 1000), TimeUnit.MILLISECONDS);
-    } catch (TimeoutException gaveUp) {
-      if (now.task == null) {
-        throw gaveUp;
-      }
+    CompletableFuture.anyOf(now.ended, CompletableFuture.allOf(gaveUp, now.began)).get();
+    if (givesUp && now.task != null && !now.task.getStatus().state().isFinal() && !isAsking(now.task)) {
+      gaveUp.get();
       return resultOf(client.cancelTask(new TaskIdParams(now.task.getId()), context));
     }
     if (now.task != null) {
@@ -148,8 +167,11 @@ public final class Driver {
     contextId = task.getContextId();
     askingTaskId = isAsking(task) ? task.getId() : null;
     List<Part<?>> parts = new ArrayList<>();
-    if (task.getStatus().state() == TaskState.COMPLETED && task.getArtifacts() != null) {
-      task.getArtifacts().forEach(artifact -> parts.addAll(artifact.parts()));
+    if (task.getArtifacts() != null) {
+      task.getArtifacts().forEach(artifact -> artifacts.put(artifact.artifactId(), artifact));
+    }
+    if (task.getStatus().state() == TaskState.COMPLETED) {
+      artifacts.values().forEach(artifact -> parts.addAll(artifact.parts()));
     }
     if (parts.isEmpty() && task.getStatus().message() != null) {
       parts.addAll(task.getStatus().message().getParts());
