@@ -9,7 +9,7 @@ from mockagent.scenario.abilities import ABILITIES, Ability
 Status = Literal["works", "partly", "absent", "untested"]
 NONE_RAN = "none of its scenarios ran"
 _MOST_NAMES = 3
-_LONGEST_ERROR = 100
+_LONGEST_ERROR = 160
 
 
 class AbilityStanding(NamedTuple):

@@ -165,8 +165,7 @@ def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Resul
 
 
 def _intricacy(scenario: Scenario) -> int:
-    happenings = [*scenario.faults, *scenario.all_steps(), *(scenario.turns or ()), *(scenario.others or ())]
-    return len(happenings) + len(scenario.needs)
+    return len([*scenario.needs, *scenario.faults, *(scenario.turns or ()), *(scenario.others or ())])
 
 
 def _description(scenario: Scenario) -> str:

@@ -352,3 +352,18 @@ def test_an_open_entry_stays_in_view_and_lives_on_after_back(page, serve):
     page.go_back()
     expect(page.locator("#timeline li")).to_have_count(31)
     expect(page.locator("#timeline details[open]")).to_have_count(0)
+
+
+def test_the_page_keeps_its_place_over_a_pause_of_the_server(page, serve):
+    site = serve("full")
+    for _ in range(40):
+        site.send()
+    site.visit()
+    expect(page.locator("#timeline li")).to_have_count(40)
+    page.evaluate("scrollTo(0, 600)")
+    polls = re.compile(r"dashboard\?")
+    page.route(polls, lambda route: route.abort())
+    expect(page.locator("#link")).to_have_text("disconnected")
+    page.unroute(polls)
+    expect(page.locator("#link")).to_have_text("live")
+    assert page.evaluate("scrollY") == 600

@@ -203,7 +203,8 @@ class TurnFacts:
             return False
         if self.is_last_asked or not self.agent.sends:
             may_fail_with_the_cause = scenario.expect == "either" and bool(scenario.error_mentions)
-            return self.run.met_point and (scenario.expect == "failure" or may_fail_with_the_cause)
+            met_the_trouble = self.run.met_point or any(send.observed.entry.faults for send in self.agent.sends)
+            return met_the_trouble and (scenario.expect == "failure" or may_fail_with_the_cause)
         if self.agent.accepted:
             return self.agent.state in states.FINAL and not answers_of(self.agent)
         return any(send.observed.refusal is None for send in self.agent.sends)  # a refusal that it had not earned

@@ -41,8 +41,8 @@ class RuleGroup(NamedTuple):
         return _grouped(sorted(self.results, key=_simplicity), _symptom)
 
 
-def _simplicity(result: Result) -> tuple[bool, bool, int]:
-    return result.scenario != DEFAULT_SCENARIO, result.scenario not in BY_PROBE, result.intricacy
+def _simplicity(result: Result) -> tuple[bool, int, bool]:
+    return result.scenario != DEFAULT_SCENARIO, result.intricacy, result.scenario not in BY_PROBE
 
 
 def _symptom(result: Result) -> str:
@@ -156,10 +156,10 @@ class Run:
 
     @property
     def other_shortfalls(self) -> list[RuleGroup]:
-        """Those that neither the list to fix nor an ability accounts for."""
+        """Those that neither the list to fix nor a lacking ability accounts for. They are often bugs."""
         fallen = {change.result.scenario for change in self.changes if change.is_worse}
-        short_of_pass = self.graded("gave-up", "untested")
-        return by_rule(each for each in short_of_pass if not (each.needs or each.lacks or each.scenario in fallen))
+        unexplained = [*self.graded("gave-up"), *(each for each in self.graded("untested") if not each.needs)]
+        return by_rule(each for each in unexplained if not (each.lacks or each.scenario in fallen))
 
     @property
     def abilities(self) -> list[AbilityResult]:

@@ -51,6 +51,10 @@ def _case(results: list[Result], run: Run) -> list[str]:
         lines += comparison(first).splitlines()
     lines.append(f"in {names_of(results)}")
     lines += advice_on(results)
+    if first.after:
+        lines.append(
+            f"The command runs {printable(first.after)} first, because that earlier job may have a part in it."
+        )
     lines.append(f"reproduce: {run.reproduce(first)}")
     return lines
 
@@ -59,19 +63,26 @@ def _shortfalls(run: Run) -> list[str]:
     lines = []
     for group in run.other_shortfalls:
         lines.append(f"{group.first.grade}: {group.first.rule}: {group.first.cause}")
+        cases = group.cases if group.first.grade == "gave-up" else []
+        for first, *_ in cases[:_MOST_CASES]:
+            lines += [f"{_INDENT}- {printable(first.detail, 200)}"] if first.detail != first.cause else []
+            lines += [f"{_INDENT}  {line}" for line in advice_on([first])]
         lines.append(f"{_INDENT}in {names_of(group.results)}")
     return lines
 
 
 def _warnings(run: Run) -> list[str]:
-    by_check: dict[tuple[str, str], dict[str, Result]] = {}
+    by_check: dict[str, dict[str, Result]] = {}
+    first_messages: dict[str, str] = {}
     for result in run.results:
         for finding in result.findings:
             if finding["level"] == "warning":
-                by_check.setdefault((finding["check"], finding["fix"]), {})[result.scenario] = result
+                by_check.setdefault(finding["check"], {})[result.scenario] = result
+                first_messages.setdefault(finding["check"], finding["message"])
     lines = []
-    for (check, fix), results in by_check.items():
-        lines += [f"warning: {check}: {fix}", f"{_INDENT}in {names_of(list(results.values()))}"]
+    for check, results in by_check.items():
+        lines.append(f"warning: {check}: {printable(first_messages[check], 300)}")
+        lines.append(f"{_INDENT}in {names_of(list(results.values()))}")
     return lines
 
 

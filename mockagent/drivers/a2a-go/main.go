@@ -157,6 +157,7 @@ func (o *outcome) result() object {
 	} else if o.Status.Message != nil {
 		parts = o.Status.Message.Parts
 	}
+	parts = slices.DeleteFunc(parts, func(part *a2a.Part) bool { return part.Content == nil })
 	return object{"text": textOf(parts), "parts": parts, "state": o.Status.State}
 }
 

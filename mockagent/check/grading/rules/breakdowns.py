@@ -7,6 +7,7 @@ from mockagent.check.grading.facts import RunFacts
 from mockagent.check.grading.verdict import GradingRule, Proof, rule_of_a_run
 from mockagent.check.job import BreakdownKind
 from mockagent.check.text import advice_on_a_limit
+from mockagent.protocol import operations, states
 
 
 @rule_of_a_run(
@@ -21,9 +22,18 @@ def _rule_for(kind: BreakdownKind, cause: str, fix: str) -> GradingRule:
     def proofs(run: RunFacts) -> Iterator[Proof]:
         breakdown = run.client.breakdown
         if breakdown and breakdown.kind == kind:
-            yield Proof(breakdown.detail)
+            yield Proof(breakdown.detail or _last_request_in_words(run))
 
     return GradingRule(kind, "fail", ADVICE, cause, fix, proofs)
+
+
+def _last_request_in_words(run: RunFacts) -> str:
+    requests = [each.entry for each in run.seen.requests if each.call.operation != operations.WEBHOOK]
+    if not requests:
+        return ""
+    last = requests[-1]
+    shown = f", which showed the task as {states.short(last.state)}" if last.state else ""
+    return f"Its last request was {last.operation or last.path}{shown}"
 
 
 hung = _rule_for(

@@ -27,7 +27,8 @@ def job_passed_over(run: RunFacts) -> Iterator[Proof]:
         yield Proof("It waited for the end, though its user gave up", fix='Cancel after a turn\'s "cancelAfter".')
     if not all(each.turns for each in run.everyone[1:]):
         yield Proof("It served only the first user", fix='Use a driver that serves a job\'s "others".')
-    if len(run.turns) < len(run.seen_turns):
+    has_rightly_refused_the_agent = run.scenario.expect == "failure" and not run.sends
+    if len(run.turns) < len(run.seen_turns) and not has_rightly_refused_the_agent:
         detail = f"It stopped after {len(run.turns)} of {len(run.seen_turns)} turns"
         yield Proof(detail, fix="Say each turn to the same client, also after an error.")
     if run.pauses.awaited_a_user:

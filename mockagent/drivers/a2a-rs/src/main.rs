@@ -4,7 +4,7 @@
 //   mockagent check --driver -- target/debug/driver
 //
 // The client yields events, so this driver puts them together. It adds no fallback of its own.
-// It turns on what the SDK offers: a credential as a bearer token, or in the header that the card names.
+// It turns on what the SDK offers: the card's order of interfaces, and a credential in the card's header.
 
 use std::{collections::HashMap, error::Error, sync::Arc, time::Duration};
 
@@ -149,7 +149,10 @@ impl Agent {
     async fn connect(user: &User) -> Outcome<Agent> {
         let card = AgentCardResolver::new(None).resolve(&user.url).await?;
         let auth = Arc::new(auth_for(&card, &user.token));
-        let factory = A2AClientFactory::builder().with_interceptor(auth).build();
+        let factory = A2AClientFactory::builder()
+            .preferred_bindings(vec![]) // or JSON-RPC would come first, whatever the card says
+            .with_interceptor(auth)
+            .build();
         Ok(Agent {
             client: factory.create_from_card(&card).await?,
             // This client leaves the choice to its caller.

@@ -4,7 +4,7 @@
 //   mockagent check --driver --protocol 0.3 -- java -cp "target/classes:target/dependency/*" Driver
 //
 // The client puts a task's events together itself. This driver adds no fallback of its own.
-// It turns on what the SDK offers: HTTP+JSON, credentials by the card's scheme, and a send that does not block.
+// It turns on what the SDK offers: HTTP+JSON, a base URL with a path, credentials, and a send that does not block.
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -65,7 +65,7 @@ public final class Driver {
   private final Map<String, Artifact> artifacts = new LinkedHashMap<>();
 
   private Driver(String url, String token) throws Exception {
-    card = A2A.getAgentCard(url);
+    card = A2A.getAgentCard(url, ".well-known/agent-card.json", Map.of()); // or it would drop the URL's path
     auth = new AuthInterceptor((scheme, call) -> token);
   }
 
