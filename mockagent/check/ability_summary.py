@@ -1,10 +1,11 @@
 """Summing a run up by ability: what the client has, and what it lacks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from mockagent.scenario import abilities
 from mockagent.scenario.abilities import ABILITIES, Ability
+from mockagent.scenario.loader import DEFAULT_SCENARIO
 
 Status = Literal["works", "partly", "absent", "untested"]
 NONE_RAN = "none of its scenarios ran"
@@ -29,6 +30,8 @@ class Evidence(NamedTuple):
     lacks: list[str]
     is_passed_over: bool
     standings: dict[str, AbilityStanding]
+    only_mistakes: Sequence[str] = ()
+    """The findings that the agent let pass, if the client would have passed without them."""
 
 
 class AbilityResult(NamedTuple):
@@ -68,7 +71,7 @@ class AbilityResult(NamedTuple):
 
 
 def sum_up(results: Iterable[Evidence], was_stopped: bool = False) -> list[AbilityResult]:
-    everything = list(results)
+    everything = _less_mistakes_of_every_request(list(results))
     standings = {name: AbilityStanding(*standing) for each in everything for name, standing in each.standings.items()}
     lacking = {name for name, standing in standings.items() if standing.status != "works"}
     summary = []
@@ -83,6 +86,16 @@ def sum_up(results: Iterable[Evidence], was_stopped: bool = False) -> list[Abili
             status, why = "untested", "the run was stopped"
         summary.append(AbilityResult(ability, status, why, counted))
     return summary
+
+
+def _less_mistakes_of_every_request(everything: list[Evidence]) -> list[Evidence]:
+    """A mistake that shows at the plainest agents is told once, and says nothing of any ability."""
+    plainest = [DEFAULT_SCENARIO, *(ABILITIES[name].probe for name in abilities.OF_VERSION.values())]
+    everywhere = {name for each in everything if each.scenario in plainest for name in each.only_mistakes}
+    return [
+        each._replace(grade="pass") if each.only_mistakes and everywhere.issuperset(each.only_mistakes) else each
+        for each in everything
+    ]
 
 
 def _lacks_another(evidence: Evidence, lacking: set[str]) -> bool:

@@ -11,7 +11,7 @@ from mockagent.check import difference
 from mockagent.check.ability_summary import AbilityStanding, Evidence
 from mockagent.check.grading.answers import status_parts, text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
-from mockagent.check.grading.rules import Graded, breakdowns, closing, results
+from mockagent.check.grading.rules import Graded, breakdowns, closing, requests, results
 from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Grade
 from mockagent.check.job import ClientRun, TurnResult
 from mockagent.check.text import shortened
@@ -81,6 +81,8 @@ class Result:
     """Not public: what the probes of its needs have shown, if they have run."""
     intricacy: int = 0
     """Not public: how much goes on in its scenario."""
+    only_mistakes: list[str] = field(default_factory=list)
+    """Not public: the findings that the agent let pass, if the client would have passed without them."""
 
     @property
     def has_result(self) -> bool:
@@ -105,7 +107,9 @@ class Result:
     @property
     def evidence(self) -> Evidence:
         is_passed_over = self.rule == closing.job_passed_over.name
-        return Evidence(self.scenario, self.grade, self.needs, self.lacks, is_passed_over, self.standings)
+        return Evidence(
+            self.scenario, self.grade, self.needs, self.lacks, is_passed_over, self.standings, self.only_mistakes
+        )
 
 
 def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Result:
@@ -160,8 +164,13 @@ def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Resul
         stderr=shown(run.stderr),
         exchange=[report.masked_and_shortened(entry, _LONGEST_IN_AN_ENTRY, secrets) for entry in kept],
         dropped=journal.dropped + len(entries) - len(kept),
+        only_mistakes=[each.verdict.name for each in graded] if _has_only_mistakes(graded) else [],
         intricacy=_intricacy(trial.job.scenario),
     )
+
+
+def _has_only_mistakes(graded: list[Graded]) -> bool:
+    return all(each.verdict.rule is requests.finding for each in graded)
 
 
 def _intricacy(scenario: Scenario) -> int:

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.check.planted import LESSER, client_with, driver_in, edits_of, grade
+from tests.check.test_gate import in_order
 from tests.commands import cli
 
 
@@ -66,3 +67,15 @@ def test_a_driver_that_reaches_no_agent_gets_its_error_once_and_no_table():
         "   - no module named a2a"
     ]
     assert "polling " not in text.partition("reproduce")[2].partition("\n")[2]
+
+
+def test_a_mistake_in_every_request_is_told_once_and_the_abilities_are_still_summed_up(printed):
+    text = printed(edits_of("writes the role as a number"), "emissar returns-early stays-submitted bearer")
+    assert text.count("enum-as-number") == 1
+    assert re.search(r"polling +works +2 of 2", text)
+    assert "partly" not in text
+
+
+def test_a_client_that_has_an_ability_and_still_gives_up_gets_its_error_and_the_sentence(printed):
+    text = printed(edits_of("subscribes again only once"), "emissar subscription-breaks-too")
+    assert in_order(text, "gave-up: no-answer", "Subscribe to a task", "fix for subscription-breaks-too")

@@ -35,7 +35,7 @@ def as_json(run: Run) -> str:
     rows = []
     for result in run.results:
         row = dict(vars(result))
-        del row["standings"], row["intricacy"]
+        del row["standings"], row["intricacy"], row["only_mistakes"]
         row["command"] = run.reproduce(result)
         known = run.baseline.entries.get(result.scenario)
         row["baseline"] = known.grade if known else None

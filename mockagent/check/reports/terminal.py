@@ -52,9 +52,7 @@ def _case(results: list[Result], run: Run) -> list[str]:
     lines.append(f"in {names_of(results)}")
     lines += advice_on(results)
     if first.after:
-        lines.append(
-            f"The command runs {printable(first.after)} first, because that job may have a part in it."
-        )
+        lines.append(f"The command runs {printable(first.after)} first, because that job may have a part in it.")
     lines.append(f"reproduce: {run.reproduce(first)}")
     return lines
 
