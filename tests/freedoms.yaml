@@ -231,6 +231,9 @@
   freedom: Bytes are in URL-safe base64, with no padding
   scenarios: [url-safe-bytes]
 - source: "ProtoJSON"
+  freedom: A file comes over HTTP+JSON of 0.3, with its bytes in base64 once
+  scenarios: [v03-rest-file]
+- source: "ProtoJSON"
   freedom: A timestamp has 0 to 9 decimals
   scenarios: [timestamps-in-seconds, timestamps-in-nanoseconds]
 - source: "ProtoJSON"

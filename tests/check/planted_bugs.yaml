@@ -504,6 +504,14 @@
     - replace: 'return {key: value for key, value in part.items() if key != "kind"}'
       with: 'return part | {"raw": base64.b64encode(base64.b64decode(part["raw"])).decode()}'
 
+- bug: decodes a file of 0.3 twice over HTTP+JSON
+  scenarios: {v03-rest-file: parts-altered}
+  edits:
+    - before: "yield with_plain_data(result) if is_rest"
+      insert: |
+        for file in re.findall(r'"fileWithBytes": "([^"]+)"', json.dumps(result)):
+            result = json.loads(json.dumps(result).replace(file, base64.b64decode(file).decode()))
+
 - bug: knows only camelCase
   scenarios: {proto-names: gave-up (no-answer)}
   edits:

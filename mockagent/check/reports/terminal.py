@@ -22,7 +22,7 @@ def table(run: Run) -> str:
     if run.baseline.path and not run.is_only_better:
         paragraphs.append(_changes(run))
     paragraphs.append([printable(each.shortcoming) for each in run.unmet])
-    is_evident = run.error == NOTHING_PASSED and run.to_fix and not run.updates_baseline
+    is_evident = run.error == NOTHING_PASSED and len(run.results) == 1 and run.to_fix and not run.updates_baseline
     error = None if is_evident else run.error
     ending = [*run.notes, error, run.totals, " ".join(run.next_step or ())]
     paragraphs.append([printable(line) for line in ending if line])
