@@ -60,7 +60,7 @@ def test_a_template_says_what_is_left_to_fill_in(name):
 def test_the_javascript_drivers_pass_eslint():
     modules = Path(__file__).parent / "js" / "node_modules"
     rules = ["--rule", "no-undef: error", "--rule", "no-unreachable: error", "--rule", "eqeqeq: error"]
-    names = "console,process,crypto,AbortSignal"
+    names = "console,process,crypto,fetch,URL,AbortController"
     files = ["mockagent/drivers/a2a-js/driver.mjs", "mockagent/drivers/javascript/driver.mjs"]
     assert run(ROOT, modules / ".bin/eslint", "--no-config-lookup", "--global", names, *rules, *files) == ""
 
