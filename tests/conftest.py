@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack, suppress
 from importlib import import_module
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings, strategies
 
 import mockagent
 from tests import peers
@@ -24,6 +24,8 @@ def pytest_collection_finish():
     for name in ("joserfc.jwk", "trustme"):
         with suppress(ImportError):
             import_module(name)
+    # At its first run, Hypothesis 6.100 looks for who refers to its random numbers, which a freeze would hide.
+    given(strategies.none())(lambda _: None)()
     gc.freeze()  # what the imports have made need never be searched for garbage
 
 
