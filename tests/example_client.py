@@ -19,7 +19,7 @@ from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.error import HTTPError
 from urllib.parse import quote, urlencode, urljoin, urlsplit
-from urllib.request import Request, urlopen
+from urllib.request import HTTPRedirectHandler, Request, build_opener, urlopen
 
 KNOWN_EXTENSIONS = {"https://example.com/extensions/receipts/v1"}
 SET_WEBHOOK = "CreateTaskPushNotificationConfig"
@@ -34,7 +34,7 @@ OPERATIONS = {
     SET_WEBHOOK: ("tasks/pushNotificationConfig/set", "POST", "/tasks/{taskId}/pushNotificationConfigs"),
     "GetExtendedAgentCard": ("agent/getAuthenticatedExtendedCard", "GET", "/extendedAgentCard"),
 }
-PUBLIC_HEADERS = ("Content-Type", "A2A-Version", "A2A-Extensions", "X-A2A-Extensions")
+PUBLIC_HEADERS = ("content-type", "a2a-version", "a2a-extensions", "x-a2a-extensions")
 OPTIONAL_IN_A_CARD = ("extensions", "tenant", "examples", "inputModes", "outputModes", "securityRequirements")
 RUNNING = ("submitted", "working")
 STATES = ["unspecified", "submitted", "working", "completed", "failed", "canceled", "input-required", "rejected"]
@@ -56,10 +56,12 @@ class Failure(Exception):
 
 
 class Client:
-    def __init__(self, url, token=None, patience=10):
+    def __init__(self, url, token=None, patience=10, cards=None):
+        """`cards` is a dict in which the clients of several users share the public cards."""
         self.url = url
         self.token = token
         self.patience = patience
+        self.cards = {} if cards is None else cards
         self.card = None
         self.etag = None
         self.fresh_until = 0
@@ -106,7 +108,7 @@ class Client:
         return ways and all(ways)
 
     def ways_in(self):
-        listed = [each.get("schemes", {}) for each in self.card.get("securityRequirements", [])]
+        listed = [each.get("schemes", each) for each in self.card.get("securityRequirements", [])]
         return listed or self.card.get("security", [])
 
     def capabilities(self):
@@ -320,6 +322,8 @@ class Client:
         self.token, self.refresh_token = granted["access_token"], granted.get("refresh_token")
 
     def read_card(self):
+        if self.card is None and self.url in self.cards:
+            self.card, self.etag, self.fresh_until = self.cards[self.url]
         if time.monotonic() < self.fresh_until:
             return self.card
         headers = {"A2A-Version": "1.0"} | ({"If-None-Match": self.etag} if self.etag else {})
@@ -335,6 +339,8 @@ class Client:
                         self.etag = response.headers.get("ETag")
                         age = re.search(r"max-age=(\d+)", response.headers.get("Cache-Control", ""))
                         self.fresh_until = time.monotonic() + (int(age[1]) if age else 0)
+                        if not login:
+                            self.cards[self.url] = (self.card, self.etag, self.fresh_until)
                         return self.card
                 if response.status != 401 or not self.token:
                     break
@@ -342,18 +348,35 @@ class Client:
 
     def fetch(self, url, headers, body=None, attempt=0):
         try:
-            return urlopen(Request(url, body and json.dumps(body).encode(), headers), timeout=self.patience)
+            return OPENER.open(Request(url, body and json.dumps(body).encode(), headers), timeout=self.patience)
         except HTTPError as response:
             if response.status not in (307, 308, 429, 503) or attempt == 3:
                 return response
             response.close()
             if response.status in (307, 308):  # urllib does not repeat a POST by itself
                 target = urljoin(url, response.headers["Location"])
-                if urlsplit(target).netloc != urlsplit(url).netloc:  # credentials stay with their origin
-                    headers = {name: value for name, value in headers.items() if name in PUBLIC_HEADERS}
-                return self.fetch(target, headers, body, attempt + 1)
+                return self.fetch(target, headers_for(target, url, headers), body, attempt + 1)
             time.sleep(seconds_to_wait(response.headers.get("Retry-After"), attempt))
             return self.fetch(url, headers, body, attempt + 1)
+
+
+def headers_for(target, url, headers):
+    """Along a redirect, credentials stay with their origin: its scheme, its host and its port."""
+    if urlsplit(target)[:2] == urlsplit(url)[:2]:
+        return headers
+    return {name: value for name, value in headers.items() if name.lower() in PUBLIC_HEADERS}
+
+
+class CarefulRedirects(HTTPRedirectHandler):
+    """urllib's own handler takes every header along."""
+
+    def redirect_request(self, request, *details):
+        following = super().redirect_request(request, *details)
+        following.headers = headers_for(following.full_url, request.full_url, following.headers)
+        return following
+
+
+OPENER = build_opener(CarefulRedirects)
 
 
 def seconds_to_wait(retry_after, attempt):
@@ -522,6 +545,8 @@ def apply(task, event):
     if "messageId" in event:
         return task or event  # a message in the middle of a task's stream is only a remark
     if "taskId" not in event:
+        if task and "artifacts" in task:  # a Task may leave them out, and that takes none back
+            event = {"artifacts": task["artifacts"]} | event
         return event  # a whole task
     if task is None:  # a stream may have no opening Task
         task = {"id": event["taskId"], "contextId": event["contextId"], "status": {"state": "working"}}

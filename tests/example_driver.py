@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from example_client import Client, Failure
 
+CARDS = {}
+
 
 def write(line):
     sys.stdout.write(json.dumps(line) + "\n")
@@ -13,7 +15,7 @@ def write(line):
 
 
 def converse(user):
-    client = Client(user["url"], user["token"])
+    client = Client(user["url"], user["token"], cards=CARDS)
     results = []
     for turn in user["turns"]:
         options = {"metadata": turn.get("metadata"), "progress": lambda text: write({"progress": text})}

@@ -42,8 +42,10 @@ def client_with(edits):
 
 
 def connect_to(client_class):
+    cards = {}
+
     def connect(url, token):
-        client = client_class(url, token)
+        client = client_class(url, token, cards=cards)
 
         def say(message, parts, cancel_after, metadata, progress):
             return client.say(message, parts, cancel_after, metadata=metadata, progress=progress)
