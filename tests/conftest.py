@@ -1,4 +1,5 @@
 import gc
+import os
 import pkgutil
 from contextlib import AsyncExitStack, suppress
 from importlib import import_module
@@ -27,6 +28,13 @@ def pytest_collection_finish():
     # At its first run, Hypothesis 6.100 looks for who refers to its random numbers, which a freeze would hide.
     given(strategies.none())(lambda _: None)()
     gc.freeze()  # what the imports have made need never be searched for garbage
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def plugins_found_as_a_users_are():
+    """The Makefile names this run's plugins. A pytest that a test starts must find its own."""
+    os.environ.pop("PYTEST_DISABLE_PLUGIN_AUTOLOAD", None)
 
 
 # Each pytest that a test starts would import these, which takes longer than all the rest of it.

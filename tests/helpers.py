@@ -14,6 +14,8 @@ import yaml
 ROOT = Path(__file__).parent.parent
 V1 = {"A2A-Version": "1.0"}
 CARD = ".well-known/agent-card.json"
+QUICK_YAML = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+"""The parser in C is ten times as fast, and each worker reads the same files."""
 
 
 class PoolOfEachThread(threading.local, httpx.BaseTransport):
@@ -32,8 +34,8 @@ http = httpx.Client(transport=PoolOfEachThread(), trust_env=False, timeout=20)
 
 
 def read_table(path):
-    """One of the tests' own YAML files. The parser in C is ten times as fast, and each worker reads them all."""
-    return yaml.load(path.read_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    """One of the tests' own YAML files."""
+    return yaml.load(path.read_text(), QUICK_YAML)
 
 
 def message(text="hello", **fields):

@@ -15,7 +15,7 @@ from mockagent.protocol.jsontext import nests_deeper
 from mockagent.protocol.operations import OPERATIONS
 from mockagent.scenario.json_schema import json_schema
 from mockagent.scenario.loader import Loader
-from tests.helpers import CARD, ROOT, connect, envelope, http, raw_request, read_all, send, send_params
+from tests.helpers import CARD, QUICK_YAML, ROOT, connect, envelope, http, raw_request, read_all, send, send_params
 from tests.strategies import damaged, json_like, mutations_of, words_in
 
 FILES = [path.read_bytes() for path in sorted((ROOT / "scenarios").glob("*/*"))]
@@ -121,7 +121,7 @@ def test_damaged_files_load_or_get_a_message(content):
         assert Loader().load({"description": "", **document}).document == {"description": "", **document}
 
 
-@given(mutations_of([yaml.safe_load(content) for content in FILES], KEYS + TEMPLATES))
+@given(mutations_of([yaml.load(content, QUICK_YAML) for content in FILES], KEYS + TEMPLATES))
 def test_a_scenario_that_loads_can_be_served(agent, document):
     created = http.post(agent.url + "_mock/agents", json=document)
     assert created.status_code in (201, 400, 404), created.text

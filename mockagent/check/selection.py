@@ -70,20 +70,25 @@ def _require_extras(scenario: Scenario) -> None:
 
 
 def _from_catalogue(loader: Loader, wanted: SelectionOptions) -> dict[str, Loaded]:
-    catalogue = {name: loader.load_name(name) for name in loader.names() if name not in wanted.excluded}
-    known_tags = {tag for loaded in catalogue.values() for tag in loaded.labels}
-    for tag in wanted.tags:
+    names = [name for name in loader.names() if name not in wanted.excluded]
+    if wanted.tags:
+        names = _with_a_label(loader, names, wanted.tags)
+    catalogue = {name: loader.load_name(name) for name in names}
+    return {name: loaded for name, loaded in catalogue.items() if _is_asked_for(loaded.scenario, wanted.tags)}
+
+
+def _with_a_label(loader: Loader, names: list[str], tags: Sequence[str]) -> list[str]:
+    labels = {name: loader.labels_of(name) for name in names}
+    known_tags = set().union(*labels.values())
+    for tag in tags:
         if not has_label(tag, known_tags):
-            tags = ", ".join(sorted(known_tags - set(ABILITIES)))
-            raise ValueError(f'no scenario has the tag "{tag}". Give an ability, or one of: {tags}')
-    return {name: loaded for name, loaded in catalogue.items() if _is_asked_for(loaded, wanted)}
+            choices = ", ".join(sorted(known_tags - set(ABILITIES)))
+            raise ValueError(f'no scenario has the tag "{tag}". Give an ability, or one of: {choices}')
+    return [name for name in names if any(has_label(tag, labels[name]) for tag in tags)]
 
 
-def _is_asked_for(loaded: Loaded, wanted: SelectionOptions) -> bool:
-    scenario = loaded.scenario
-    if OPT_IN in scenario.tags and OPT_IN not in wanted.tags:
+def _is_asked_for(scenario: Scenario, tags: Sequence[str]) -> bool:
+    """One with no `expect` runs only for a tag of its own."""
+    if OPT_IN in scenario.tags and OPT_IN not in tags:
         return False
-    if any(has_label(tag, scenario.tags) for tag in wanted.tags):
-        return True
-    is_in_a_wanted_group = not wanted.tags or any(has_label(tag, loaded.labels) for tag in wanted.tags)
-    return is_in_a_wanted_group and scenario.expect is not None
+    return scenario.expect is not None or any(has_label(tag, scenario.tags) for tag in tags)

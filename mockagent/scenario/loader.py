@@ -71,11 +71,6 @@ class Loaded(NamedTuple):
                 found["others", index, "agent"] = other.agent
         return found
 
-    @property
-    def labels(self) -> list[str]:
-        """The names by which `--tag` finds it."""
-        return [label for label in (*self.scenario.tags, self.subject, *self.scenario.needs) if label]
-
 
 _Layer = tuple[Source, Json]
 """One document of an `extends` chain."""
@@ -108,6 +103,17 @@ class Loader:
 
     def names(self) -> list[str]:
         return catalogue.names(self.folders)
+
+    def labels_of(self, name: str) -> list[str]:
+        """The names by which `--tag` finds a scenario. None is inherited, so this need not load it."""
+        path = self._find(name, _Origin(None))
+        source, _ = self._open(path, chain=())
+        try:
+            document = _read(source)
+        except Problem as problem:
+            raise source.error(problem) from None
+        labels = [*(document.get("tags") or ()), catalogue.subject_of(path), *(document.get("needs") or ())]
+        return [label for label in labels if label]
 
     def summaries(self) -> list[Json]:
         """One line for each scenario. A broken file has an `error`, and hides no other."""

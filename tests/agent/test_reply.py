@@ -2,7 +2,7 @@
 
 import json
 import socket
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, ExitStack
 from unittest.mock import patch
 
 import pytest
@@ -75,30 +75,34 @@ async def test_any_hook_of_any_effect_may_raise(way, operation):
     cases = [(hook, False) for hook in HOOKS] + [("events", True), ("http", True)]
     reached = set()
     with MockAgent({"extends": "full", **peers.EVERYWHERE}) as agent:
-        for name, settings in (SETTINGS if target.streams else PLAIN_SETTINGS).items():
-            if not EFFECTS[name].can_act(loaded_settings(name, settings), target):
-                continue
-            for hook, is_late in cases:
-                calls = []
-                agent.reset()
-                agent.use({"extends": "full", **peers.EVERYWHERE, "faults": [{name: settings}]})
-                with patch.object(EFFECTS[name], hook, raising(hook, is_late, calls)):
-                    outcome = await outcome_of(agent, way, operation)
-                if calls:
-                    reached.add(hook)
-                    assert_failed_cleanly(agent, outcome, operation, (name, hook, is_late))
+        async with AsyncExitStack() as stack:
+            peer = None
+            for name, settings in (SETTINGS if target.streams else PLAIN_SETTINGS).items():
+                if not EFFECTS[name].can_act(loaded_settings(name, settings), target):
+                    continue
+                scenario = Loader().load({"extends": "full", **peers.EVERYWHERE, "faults": [{name: settings}]})
+                for hook, is_late in cases:
+                    calls = []
+                    agent.reset()
+                    agent.use(scenario)
+                    if peer is None or way.startswith("WEBSOCKET"):  # whose socket a reset closes
+                        peer = await stack.enter_async_context(peers.open_peer(agent.url, way))
+                    with patch.object(EFFECTS[name], hook, raising(hook, is_late, calls)):
+                        outcome = await outcome_of(peer, operation)
+                    if calls:
+                        reached.add(hook)
+                        assert_failed_cleanly(agent, outcome, operation, (name, hook, is_late))
         agent._backend._agent.log.failures.clear()
     assert reached >= {"before", "result"}
 
 
-async def outcome_of(agent, way, operation):
+async def outcome_of(peer, operation):
     """What the client raised, if anything."""
-    async with peers.open_peer(agent.url, way) as peer:
-        perform = peer.events if operation == operations.SEND_STREAMING else peer.call
-        try:
-            await perform(operation, send_params())
-        except Exception as error:
-            return error
+    perform = peer.events if operation == operations.SEND_STREAMING else peer.call
+    try:
+        await perform(operation, send_params())
+    except Exception as error:
+        return error
     return None
 
 
