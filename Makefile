@@ -7,8 +7,8 @@ BIN = $(VENV)/bin
 NODE_MODULES = tests/suites/js/node_modules/.ready
 OLD_SDK = .cache/a2a-sdk-0.3
 PYTEST = $(BIN)/python -m pytest
-# Many tests wait for a socket or a process, so two cores keep three workers busy.
-SIDE_BY_SIDE = -n 3 --dist worksteal $(addprefix -p ,$(PLUGINS))
+# Many tests wait for a socket or a process, so even two cores keep four workers busy.
+SIDE_BY_SIDE = -n 4 --dist worksteal $(addprefix -p ,$(PLUGINS))
 # Of a plugin that pytest finds by itself, each worker would compile the whole package anew, and mockagent is one.
 PLUGINS = mockagent.testing.plugin xdist.plugin pytest_asyncio.plugin pytest_timeout _hypothesis_pytestplugin
 test test-sweeps test-versions fuzz: export PYTEST_DISABLE_PLUGIN_AUTOLOAD = 1
