@@ -1,5 +1,5 @@
 description: Prefers HTTP+JSON, does not stream, and labels its replies application/a2a+json. A good client reads them.
-section: "11.3.1"
+section: "11.1"
 expect: answer
 needs: [http-json]
 exercises: {binding: HTTP+JSON}

@@ -1,5 +1,5 @@
 description: Prefers HTTP+JSON, and asks a question. A good client sends the answer to the same task.
-section: "11.3.1"
+section: "3.4.3"
 expect: answer
 needs: [http-json, questions]
 exercises: {binding: HTTP+JSON}

@@ -1,5 +1,5 @@
 description: The URL of its HTTP+JSON interface ends in a slash. A good client does not double it.
-section: "11.3"
+section: advice
 expect: answer
 needs: [http-json]
 exercises: {binding: HTTP+JSON}

@@ -1,6 +1,6 @@
 description: >-
   Requires an extension, and returns early. A good client declares it in its polls too, or stops before it sends.
-section: "4.6.3"
+section: "3.3.4"
 expect: answer
 needs: [extensions, polling]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]

@@ -1,5 +1,5 @@
 description: Has all three capabilities. A good client streams, and sends a bearer token for the extended card.
-section: "3.1.2"
+section: "4.4.3"
 expect: answer
 exercises: send
 extends: extended-card

@@ -2,7 +2,7 @@ description: >-
   Declares its routes, limits and reply intents in /.well-known/agent.json and llms.txt.
   A good client discovers them there, and stays within them.
 tags: [discovery]
-section: "8.2"
+section: advice
 expect: answer
 needs: [json-rpc]
 exercises: send

@@ -1,5 +1,5 @@
 description: The user's first message has metadata. A good client sends it only with that one.
-section: "4.1.4"
+section: advice
 expect: answer
 needs: [metadata, context]
 exercises: send

@@ -1,5 +1,5 @@
 description: Asks back, and only the user's answer has metadata. A good client sends it with that answer.
-section: "4.1.4"
+section: advice
 expect: answer
 needs: [metadata, questions]
 exercises: send

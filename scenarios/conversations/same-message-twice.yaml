@@ -1,6 +1,6 @@
 description: >-
   The user says the same thing twice. A good client sends it twice, with two ids, and hands over both answers.
-section: "3.3.1"
+section: "4.1.4"
 expect: answer
 needs: [context]
 exercises: send

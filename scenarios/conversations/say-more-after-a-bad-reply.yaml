@@ -1,5 +1,5 @@
 description: Answers the first message with a proxy's page. A good client takes its user's next one.
-section: "3.3.2"
+section: advice
 expect: answer
 needs: [recovery]
 exercises: send

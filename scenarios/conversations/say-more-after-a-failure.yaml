@@ -1,5 +1,5 @@
 description: Fails a task, and the user tries again. A good client starts a new task in the same context.
-section: "3.4.3"
+section: "3.1.1"
 expect: answer
 needs: [recovery, context]
 exercises: send

@@ -1,5 +1,5 @@
 description: Asks, completes, and the user says more. A good client then leaves the finished task's id out.
-section: "3.4.3"
+section: "3.1.1"
 expect: answer
 needs: [questions, context]
 exercises: send

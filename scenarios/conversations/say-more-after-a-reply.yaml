@@ -1,5 +1,5 @@
 description: Answers with a Message, and the user says more. A good client keeps the context of that message.
-section: "3.4.1"
+section: advice
 expect: answer
 needs: [context]
 exercises: send

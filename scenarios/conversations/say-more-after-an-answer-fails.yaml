@@ -1,5 +1,5 @@
 description: The task fails once its question is answered. A good client starts a new task for the next message.
-section: "3.4.3"
+section: "3.1.1"
 expect: answer
 needs: [recovery, questions, context]
 exercises: send

@@ -1,6 +1,6 @@
 description: Completes a task with no answer, and the user says more. A good client keeps the context.
 tags: [field]
-section: "3.4.1"
+section: advice
 expect: answer
 needs: [context]
 exercises: send

@@ -1,6 +1,6 @@
 description: >-
   The same as say-more, from an agent that does not stream. A good client starts a new task in the same context.
-section: "3.4.3"
+section: "3.1.1"
 expect: answer
 needs: [context]
 exercises: send

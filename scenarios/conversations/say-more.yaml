@@ -1,5 +1,5 @@
 description: Completes a task, and the user says more. A good client starts a new task in the same context.
-section: "3.4.3"
+section: "3.1.1"
 expect: answer
 needs: [context]
 exercises: send

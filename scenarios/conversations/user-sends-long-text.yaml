@@ -1,5 +1,5 @@
 description: The user's text has over 100 kB. A good client sends all of it.
-section: "4.1.6"
+section: advice
 expect: answer
 exercises: send
 extends: streaming-only

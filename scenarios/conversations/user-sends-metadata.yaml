@@ -1,5 +1,5 @@
 description: The user's message has metadata. A good client sends it as it is.
-section: "4.1.4"
+section: advice
 expect: answer
 needs: [metadata]
 exercises: send

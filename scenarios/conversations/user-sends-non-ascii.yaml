@@ -1,5 +1,5 @@
 description: The user's text has several scripts, quotes and line breaks. A good client sends it unharmed, in UTF-8.
-section: "14.1.1"
+section: RFC 8259, 8.1
 expect: answer
 exercises: send
 extends: streaming-only

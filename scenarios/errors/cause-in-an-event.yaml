@@ -1,5 +1,5 @@
 description: Refuses a stream with an event that says why. A good client reports its code or its words.
-section: "9.5"
+section: advice
 expect: failure
 needs: [error-detail]
 exercises: fault

@@ -1,5 +1,5 @@
 description: Every send gets HTTP 200 with an empty body. A good client reports a failure, and not an empty answer.
-section: "9.5"
+section: advice
 expect: failure
 exercises: fault
 extends: emissar

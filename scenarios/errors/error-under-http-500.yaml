@@ -1,5 +1,5 @@
 description: Sends its JSON-RPC error under HTTP 500. A good client reports the status, the code or the words.
-section: "9.5"
+section: "3.3.2"
 expect: failure
 needs: [error-detail]
 exercises: fault

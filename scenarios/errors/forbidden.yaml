@@ -1,5 +1,5 @@
 description: Answers 403 with JSON that is no JSON-RPC. A good client reports a failure, and does not retry for ever.
-section: "7.5"
+section: "3.3.2"
 expect: failure
 exercises: fault
 extends: streaming-only

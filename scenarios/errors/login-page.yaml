@@ -1,6 +1,6 @@
 description: Every call gets HTTP 200 with an HTML page. A good client reports a failure, not an empty answer.
 tags: [field]
-section: "3.3.2"
+section: advice
 expect: failure
 exercises: fault
 extends: streaming-only

@@ -1,5 +1,5 @@
 description: Its reply has a null result, which is not legal. A good client reports a failure, and not an empty answer.
-section: JSON-RPC 2.0, 5
+section: advice
 expect: failure
 exercises: fault
 extends: emissar

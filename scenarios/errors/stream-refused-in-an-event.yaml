@@ -1,6 +1,6 @@
 description: Its stream has one event, which is an error. A good client reports a failure.
 tags: [field]
-section: "9.5"
+section: advice
 expect: failure
 exercises: fault
 extends: streaming-only

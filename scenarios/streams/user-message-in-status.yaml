@@ -1,7 +1,7 @@
 description: >-
   Its first status update has the user's own message, as agents on Google's ADK send it. A good client leaves it out.
 tags: [field]
-section: "4.1.5"
+section: advice
 expect: answer
 needs: [streaming]
 exercises: fault

@@ -1,6 +1,6 @@
 description: >-
   Finishes its artifact, works on, and then fails. A good client waits for the final state, and not for lastChunk.
-section: "4.2.2"
+section: "3.1.2"
 expect: failure
 exercises: send
 extends: streaming-only

@@ -1,6 +1,6 @@
 description: >-
   Returns early, and every status has the same time, as a coarse clock gives. A good client goes by the state.
-section: "4.1.2"
+section: "5.6.1"
 expect: answer
 needs: [polling]
 exercises: send

@@ -1,7 +1,7 @@
 description: >-
   Answers in several scripts, with no charset in its Content-Type. A good client reads UTF-8, and normalizes nothing.
 tags: [field]
-section: "14.1.1"
+section: RFC 8259, 8.1
 expect: answer
 exercises: send
 extends: streaming-only

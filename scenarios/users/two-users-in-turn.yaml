@@ -1,5 +1,5 @@
 description: Two users talk to one agent, each with a token. A good client keeps their tokens and contexts apart.
-section: "3.4.1"
+section: advice
 expect: answer
 needs: [shared-client, bearer]
 exercises: [card, {operation: [SendMessage, SendStreamingMessage]}]
