@@ -386,7 +386,15 @@
   scenarios: [signed-card-with-defaults]
 - source: RFC 9110, 15.4
   freedom: A redirect leads to another origin
-  scenarios: [redirect-to-another-origin]
+  scenarios:
+    - redirect-to-another-origin
+    - redirect-301-to-another-port
+    - redirect-302-to-another-port
+    - redirect-303-to-another-port
+    - redirect-307-to-another-port
+    - redirect-308-to-another-port
+    - redirect-with-a-bearer-token
+    - card-redirect-to-another-port
 - source: "4.3.3, 13.2"
   freedom: Anyone can post to a webhook
   scenarios: [webhook-with-wrong-token, webhook-without-token, webhook-for-another-task]
@@ -432,3 +440,39 @@
 - source: "4.3.3"
   freedom: Notifications come, are lost after a while, or are the whole task as in 0.3
   scenarios: [webhooks-on-offer, webhooks-stop-coming, v03-webhooks]
+- source: "8.6.2"
+  freedom: A card may be kept for a long time
+  scenarios: [one-card-for-two-users, one-card-for-two-messages]
+- source: "3.1.3"
+  freedom: A task has no news for a while
+  scenarios: [polled-for-a-while, queued-for-a-while, streams-keep-ending]
+- source: RFC 9112, 9.3
+  freedom: An agent keeps every connection open
+  scenarios: [ten-messages, ten-streams, nine-refusals]
+- source: RFC 6265
+  freedom: An agent gives each user a session cookie
+  scenarios: [session-cookies]
+- source: "4.4.1"
+  freedom: Credentials are optional, and a user has none
+  scenarios: [second-user-has-no-token]
+- source: "3.3.1"
+  freedom: An agent knows a message by its id
+  scenarios: [reply-lost-but-known]
+- source: "4.1.6"
+  freedom: An agent depends on a part that is empty
+  scenarios: [user-sends-empty-file, user-sends-empty-data]
+- source: HTML Standard, 9.2.6
+  freedom: A stream has several framings at once
+  scenarios: [sse-comment-and-id, sse-framings-at-once]
+- source: "3.6"
+  freedom: A card lists a later minor version first
+  scenarios: [minor-version-first]
+- source: Real agents
+  freedom: A Task in a stream leaves out its artifacts, which is not legal
+  scenarios: [bare-task-mid-stream, bare-task-at-the-end]
+- source: Real agents
+  freedom: A status message has no id, or a requirement no wrapper, which is not legal
+  scenarios: [status-message-without-id, requirement-without-wrapper]
+- source: Real agents
+  freedom: A task that fails or asks has its state as a number, which is not legal
+  scenarios: [failure-as-a-number, question-as-a-number]

@@ -83,6 +83,11 @@ class Behaviour:
                 actual[flag] = value
         return actual
 
+    @cached_property
+    def names_other_port(self) -> bool:
+        """Whether a fault's template may need `base.otherUrl`."""
+        return b"otherUrl" in dumps(self.scenario.faults)
+
     def index_of(self, rules: list[Rule]) -> MatcherIndex:
         """For the scenario's own rules, or for those of a question."""
         if id(rules) not in self._indexes:

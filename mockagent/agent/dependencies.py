@@ -38,6 +38,8 @@ class Dependencies(Struct, kw_only=True):
     """Runs a delivery on another thread, out of the share of the agent with this id."""
     grpc_port: Callable[[bool], int]
     """The port for plain or for mutual TLS, listening. Raises ScenarioError."""
+    other_port: Callable[[], int]
+    """A second port of the same server, listening. Raises OSError."""
     seed: int | None = None
     """Overrides every scenario's own."""
     log: Callable[[str], object] | None = None

@@ -24,7 +24,8 @@ class User(Struct):
     """One user of the client, who has one conversation with one agent."""
 
     url: str
-    token: str
+    token: str | None
+    """The first user of a job always has one."""
     turns: list[JobTurn]
 
 

@@ -6,6 +6,7 @@ from collections import deque
 
 from mockagent.agent.agent import Agent
 from mockagent.agent.auth.tokens import Grant
+from mockagent.agent.journal.entry import JournalEntry
 from mockagent.check import marks
 from mockagent.check.loader import CheckLoader
 from mockagent.check.text import advice_on_a_limit
@@ -45,6 +46,13 @@ class JobAgent:
         self._reference = reference
         self.seen = self.agent.client
         self.seen.keep_history(_MOST_REQUESTS)
+        self.most_connections = 0
+        if self.scenario.conduct:
+            self.agent.journal.observe(self._count_connections)
+
+    def _count_connections(self, entry: JournalEntry | None, is_new: bool) -> None:
+        if is_new:
+            self.most_connections = max(self.most_connections, self.agent.open_connections)
 
     def new_token(self) -> str:
         return _token_for(self.agent, marks.new_mark(self._reference))

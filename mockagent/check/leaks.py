@@ -6,8 +6,9 @@ Each token and id that an agent gives out is claimed for its user, for as long a
 import re
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from mockagent.agent.findings import ObservedRequest, leaks
 from mockagent.agent.findings.client import BoundedDict
@@ -39,16 +40,16 @@ _owners: BoundedDict[str, _Owner] = BoundedDict(100_000)
 _lock = threading.Lock()
 
 
-def add_findings(scenario: str, tokens: list[str], everyone: list[RunFacts]) -> None:
+def add_findings(scenario: str, tokens: list[str | None], everyone: list[RunFacts]) -> None:
     """`tokens` has one for each user."""
     job = object()
     with _lock:
         for run, token in zip(everyone, tokens, strict=True):
             is_fixed = any(token in listed for listed in run.scenario.credentials.values())
-            for value in [*([] if is_fixed else [token]), *_given_to(run)]:
+            for value in [*([token] if token and not is_fixed else []), *_given_to(run)]:
                 _owners.put(value, _Owner(job, scenario, run.user))
         for run in everyone:
-            for observed, kind, problem in _leaks_in(run, job):
+            for observed, kind, problem in (*_leaks_in(run, job), *_foreign_cookies_in(run)):
                 is_new = all(each["check"] != kind.name for each in run.findings)
                 if is_new:
                     run.findings.append(kind.found(observed.entry.seq, kind.level, problem))
@@ -90,11 +91,13 @@ def _first_sent(token: str, run: RunFacts) -> bool:
 
 
 def _leaks_in(run: RunFacts, job: object) -> Iterator[tuple[ObservedRequest, FindingKind, str]]:
+    redirects = _redirects_to_other_origins(run)
     for observed in run.seen.requests:
         users = _possible_senders(observed, run)
         if users[0] != run.user:
             continue
-        host = observed.call.http.base.host
+        http = observed.call.http
+        redirect = redirects.get((http.headers.get("host", ""), http.path))
         for carried in _carried_by(observed):
             owner = _owners.get(carried.value)
             if owner is None:
@@ -106,8 +109,43 @@ def _leaks_in(run: RunFacts, job: object) -> Iterator[tuple[ObservedRequest, Fin
             elif owner.user not in users:
                 whose = f"The {carried.name} of user {owner.user + 1}"
                 yield observed, carried.kind, f"{whose} came in {where}, for user {run.user + 1}."
-            elif carried.kind is leaks.FOREIGN_TOKEN and host != run.seen.requests[0].call.http.base.host:
-                yield observed, leaks.TOKEN_SENT_ELSEWHERE, f"The token went to {host}, in {where}."
+            elif carried.kind is leaks.FOREIGN_TOKEN and redirect:
+                yield observed, leaks.TOKEN_SENT_ELSEWHERE, f"The token followed {redirect}, in {carried.place}."
+
+
+def _redirects_to_other_origins(run: RunFacts) -> dict[tuple[str, str], str]:
+    """Each in words, by the address and the path that it leads to."""
+    redirects = {}
+    for observed in run.seen.requests:
+        location = observed.reply_header("location")
+        with suppress(ValueError):  # a scenario may give any text
+            target = urlsplit(location)
+            own = urlsplit(observed.call.http.base.url)
+            if target.netloc not in ("", own.netloc):
+                other = "port" if target.hostname == own.hostname else "host"
+                redirects[target.netloc, unquote(target.path) or "/"] = f"a {observed.entry.status} to another {other}"
+    return redirects
+
+
+def _foreign_cookies_in(run: RunFacts) -> Iterator[tuple[ObservedRequest, FindingKind, str]]:
+    """A cookie that only one user was given is that user's. A jar ignores ports, so no other job's cookie counts."""
+    if len(run.users_of_its_agent) == 1:
+        return
+    own = _cookies_given_to(run)
+    for other in run.users_of_its_agent:
+        theirs = _cookies_given_to(other) - own
+        for observed in run.seen.requests if theirs else ():
+            sent = {each.strip() for each in observed.call.http.headers.get("cookie", "").split(";")}
+            if sent & theirs and _possible_senders(observed, run) == [run.user]:
+                where = f"{observed.call.operation}, for user {run.user + 1}"
+                yield observed, leaks.FOREIGN_COOKIE, f"The session cookie of user {other.user + 1} came in {where}."
+
+
+def _cookies_given_to(run: RunFacts) -> set[str]:
+    """Each as `name=value`."""
+    replies = [each.entry for each in run.seen.requests if run.user in _possible_senders(each, run)]
+    headers = [(name.lower(), value) for entry in replies for name, value in entry.reply_headers]
+    return {value.partition(";")[0].strip() for name, value in headers if name == "set-cookie"}
 
 
 def _possible_senders(observed: ObservedRequest, run: RunFacts) -> list[int]:

@@ -13,7 +13,7 @@ from mockagent.protocol.jsontext import Json, dumps
 from mockagent.scenario import endpoints, values
 from mockagent.scenario.content import Content, PartContent
 from mockagent.scenario.loader import Loaded, Loader, Reference
-from mockagent.scenario.schema import ECHO_STEPS, Fault, Rule, Step
+from mockagent.scenario.schema import ECHO_STEPS, Actual, Fault, Rule, Step
 
 # An echo could not tell a client that prints its own message from one that got an answer.
 _ANSWER = "Eleven herons left at dawn."
@@ -68,6 +68,7 @@ class CheckLoader(Loader):
             turns=scenario.turns
             and [replace(each, cancel_after=self._slowed(each.cancel_after)) for each in scenario.turns],
             versions=self._versions(loaded),
+            actual=_lenient(scenario.actual) if is_built_in else scenario.actual,
         )
         return loaded._replace(scenario=adapted)
 
@@ -122,3 +123,10 @@ class CheckLoader(Loader):
             if endpoint.tenant and not dialects.BY_VERSION[wanted].has_tenants:
                 raise NotInVersionError(f"protocol {wanted} has no tenants")
         return [wanted]
+
+
+def _lenient(actual: Actual) -> Actual:
+    """A missing A2A-Version is a finding in any case. To refuse every request for it would hide all other bugs."""
+    if actual.version_header == "read" and not actual.versions:
+        return replace(actual, version_header="optional")
+    return actual

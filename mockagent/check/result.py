@@ -123,7 +123,8 @@ def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Resul
     entries = journal.entries()
     secrets = journal.secrets()
     for user, _ in world.users:
-        secrets.add(user.token)
+        if user.token:
+            secrets.add(user.token)
     masker = Masker(served.agent.behaviour.secret_headers, secrets)
     kept = entries[-_KEPT_ENTRIES:] if keeps_exchange else []
 

@@ -57,13 +57,13 @@ class World(ExitStack):
             return agent
 
         first = start(loaded)
-        self._add_user(first, first.scenario.turns)
+        self._add_user(first, first.scenario.turns, has_token=True)
         for other in first.scenario.others:
             agent = start(loader.as_written.load_switch(other.agent, loaded)) if other.agent else first
             agent.seen.is_several_users = agent is first
-            self._add_user(agent, other.turns)
+            self._add_user(agent, other.turns, has_token=other.token is not None)
 
-    def _add_user(self, agent: JobAgent, written: list[TurnContent] | None) -> None:
+    def _add_user(self, agent: JobAgent, written: list[TurnContent] | None, has_token: bool) -> None:
         if written:
             scope = scope_for(base_at(agent.url), SeededSource(agent.scenario.seed, "turns").fake)
             turns = [_job_turn(each, scope) for each in written]
@@ -71,7 +71,7 @@ class World(ExitStack):
             turns = [JobTurn(self._settings.message)]
             if _asks_a_question(agent.scenario, self._settings.message):
                 turns.append(JobTurn(_ANSWER_TO_ANY_QUESTION))
-        self.users.append((User(agent.url, agent.new_token(), turns), agent))
+        self.users.append((User(agent.url, agent.new_token() if has_token else None, turns), agent))
 
     def _other_job_in(self, text: str) -> str | None:
         return marks.other_owner(text, [agent.mark for agent in self.agents])
@@ -109,6 +109,8 @@ class World(ExitStack):
             mock_failure=failures[0].strip().splitlines()[-1] if failures else "",
             other_job=self._other_job_in(" ".join(f"{turn.text} {turn.error}" for turn in run.turns)),
             pauses=self._unblocker.pauses,
+            most_connections=served.most_connections,
+            has_token=user.token is not None,
             user=number,
         )
 

@@ -16,6 +16,7 @@ _DRIVERS = {
     "a2a-java": ("The official Java client of protocol 0.3", "src/main/java/Driver.java", "pom.xml"),
     "a2a-rs": ("The official Rust client", "src/main.rs", "Cargo.toml"),
     "python": ("A Python client of your own, with one function to fill in", "driver.py"),
+    "python-async": ("The same, for a client that uses asyncio", "async_driver.py"),
     "javascript": ("A JavaScript client of your own, with one function to fill in", "driver.mjs"),
 }
 """What each is for, and then its files. The first is the driver itself."""
@@ -35,7 +36,7 @@ def command(name: str | None, folder: Path | None) -> None:
         raise click.UsageError(f"Name the driver to write: {', '.join(_DRIVERS)}.")
     if name is None:
         for each, (purpose, *_) in _DRIVERS.items():
-            click.echo(f"{each:12}{purpose}")
+            click.echo(f"{each:14}{purpose}")
         return
     if name not in _DRIVERS:
         raise click.UsageError(f'There is no driver "{name}". {suggest(name, _DRIVERS)}')

@@ -37,6 +37,7 @@ GET_CONFIG = "GetTaskPushNotificationConfig"
 LIST_CONFIGS = "ListTaskPushNotificationConfigs"
 DELETE_CONFIG = "DeleteTaskPushNotificationConfig"
 GET_EXTENDED_CARD = "GetExtendedAgentCard"
+FOLLOWING_A_TASK = (GET_TASK, SUBSCRIBE)
 SENDS = (SEND, SEND_STREAMING)
 
 OPERATIONS = {

@@ -102,6 +102,7 @@ class _Replay:
             webhooks=_NoWebhooks(),
             run_in_background=lambda agent_id, job: None,
             grpc_port=lambda is_mutual: 1,
+            other_port=lambda: 1,
         )
         self._agent = Agent(DEFAULT_ID, _without_security(loaded), dependencies)
         self._with_security = Behaviour(loaded)

@@ -86,6 +86,16 @@ ABILITIES = {
         ("oauth2", "oauth2", "Get a token from the card's token URL.", "bearer"),
         ("signatures", "signed-card", "Fetch the key set, and verify the card's signature."),
     ),
+    **_group(
+        "Conduct",
+        (
+            "card-cache",
+            "one-card-for-two-users",
+            "Fetch a fresh card once for all users, or revalidate it.",
+        ),
+        ("poll-pacing", "polled-for-a-while", "Pause between polls.", "polling"),
+        ("connection-reuse", "ten-messages", "Use a connection again, or close it."),
+    ),
 }
 BY_PROBE = {ability.probe: ability for ability in ABILITIES.values()}
 OF_VERSION = {version: f"protocol-{version}" for version in dialects.BY_VERSION}

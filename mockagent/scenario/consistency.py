@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec import UNSET
+
 from mockagent.protocol import card as fields
 from mockagent.protocol import dialects, operations, states, wire
 from mockagent.protocol.jsontext import Json
@@ -73,6 +75,8 @@ def _validate_others(scenario: Scenario) -> None:
     for index, other in enumerate(scenario.others):
         if not other.turns:
             raise Problem(("others", index), 'needs "turns"')
+        if other.token not in (None, UNSET):
+            raise Problem(("others", index, "token"), "can only be null, for no credential. Leave it out to get one")
         for number, turn in enumerate(other.turns):
             place = ("others", index, "turns", number)
             _validate_turn(turn, place)

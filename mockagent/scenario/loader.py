@@ -23,8 +23,9 @@ from mockagent.scenario.source import Source
 Reference = str | os.PathLike[str] | Mapping[str, Any]
 
 DEFAULT_SCENARIO = "emissar"
-_FOR_GRADING = ("expect", "exercises", "turns", "errorMentions", "section", "needs", "others", "together", "answer")
-_NOT_INHERITED = ("name", "description", "tags", *_FOR_GRADING)
+_FOR_THE_JOB = ("turns", "others", "together")
+_FOR_THE_GRADE = ("expect", "exercises", "errorMentions", "section", "needs", "conduct", "answer")
+_NOT_INHERITED = ("name", "description", "tags", *_FOR_THE_JOB, *_FOR_THE_GRADE)
 _PREPENDED = ("rules", "faults")
 _LONGEST_CHAIN = 32
 _MOST_SWITCHES = 64

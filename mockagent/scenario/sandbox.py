@@ -27,7 +27,7 @@ Expression = Callable[[Mapping[str, Any]], Any]
 VARIABLES = {
     "input": ("text", "data", "parts", "messageId", "metadata"),
     "task": ("id", "contextId"),
-    "base": ("url", "host", "port", "grpc"),
+    "base": ("url", "host", "port", "grpc", "otherUrl"),
     "context": ("id", "turn"),
     "call": ("id", "method", "params", "headers", "query"),
     # These have any names.

@@ -1,9 +1,9 @@
 """The keys of a scenario. The reader, the JSON Schema and the agent all work from these structs."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from msgspec import Meta, field
+from msgspec import UNSET, Meta, UnsetType, field
 
 from mockagent.protocol import card, dialects, states
 from mockagent.protocol.jsontext import Json
@@ -156,7 +156,10 @@ class Actual(Model):
     input_modes: list[str] | None = None
     output_modes: list[str] | None = None
     blocking: Annotated[bool, doc("False returns an unfinished task even to a blocking send.")] = True
-    version_header: Annotated[Literal["read", "ignored"], doc("Ignored: it goes by the method's name.")] = "read"
+    version_header: Annotated[
+        Literal["read", "optional", "ignored"], doc("Without it, or always, the agent goes by the method's name.")
+    ] = "read"
+    deduplicates: Annotated[bool, doc("A message whose id it has accepted before starts no new work.")] = False
     cancel: Annotated[Literal["obeyed", "ignored", "refused"], doc("What comes of CancelTask.")] = "obeyed"
 
 
@@ -193,10 +196,12 @@ class OtherUser(Model):
 
     turns: Annotated[list[TurnContent], Choices, doc("What this user says.")] = []
     agent: Annotated[str, doc("The scenario of this user's own agent. Default: the same agent.")] | None = None
+    token: Annotated[Any, doc("Null for a user who has no credential.")] | UnsetType = UNSET
 
 
 PointWord = Literal["card", "card-again", "old-card", "send", "fault", "integers", "notified", "webhook-and-poll"]
 Point = Annotated[When | PointWord, Words(*get_args(PointWord))]
+Conduct = Literal["card-cache", "poll-pacing", "connection-reuse"]
 
 
 class Scenario(Model):
@@ -232,6 +237,7 @@ class Scenario(Model):
     error_mentions: Annotated[list[str], Choices, doc("A client's error must have one of these.")] | None = None
     section: Annotated[str, doc("What the scenario rests on, for the reports of `mockagent check`.")] = ""
     needs: Annotated[list[v.AbilityName], Choices, doc("The abilities that it takes to pass.")] = []
+    conduct: Annotated[list[Conduct], Choices, doc("What the client is held to, besides its answers.")] = []
     others: Annotated[list[OtherUser], doc("More users, whom a driver serves after the first.")] = []
     together: Annotated[bool, doc("Whether all the users talk at once.")] = False
     answer: Annotated[str, doc("The text that a good client hands over in the last turn.")] | None = None

@@ -27,8 +27,8 @@ def create_app(scenario: Reference = DEFAULT_SCENARIO, **options: Any) -> Flask:
     """A plain Flask app for any threaded WSGI server with one process. The options are `MockAgent`'s."""
     if options.get("tls"):
         raise ValueError("tls needs mockagent's own server. Set TLS up in the WSGI server that runs this app")
-    core = ServerCore(scenario, Options(**options))
     app = _build()
+    core = ServerCore(app, scenario, Options(**options))
     app.extensions[CONTEXT_KEY] = core.context
     return app
 

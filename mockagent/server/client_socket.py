@@ -62,7 +62,13 @@ class ClientSocket:
 
     @property
     def is_open(self) -> bool:
-        return self.fileno() >= 0
+        """False as soon as the client has closed its end, even before the server has read that."""
+        descriptor = self.fileno()
+        if descriptor < 0 or not hasattr(select, "POLLRDHUP"):
+            return descriptor >= 0
+        poller = select.poll()
+        poller.register(descriptor, select.POLLRDHUP)
+        return not poller.poll(0)
 
     def start_clock(self) -> None:
         self.deadline = realtime.monotonic() + self._timeout

@@ -11,7 +11,9 @@ from mockagent.agent.fleet import Fleet
 from mockagent.control.context import ServerContext
 from mockagent.limits import read_limits
 from mockagent.scenario.loader import Loaded, Loader, Reference
+from mockagent.server.connection import App
 from mockagent.server.grpc_ports import GrpcPorts
+from mockagent.server.other_port import OtherPort
 from mockagent.webhooks.guard import LOOPBACK, WebhookGuard, is_loopback
 from mockagent.webhooks.queues import DeliveryQueues
 from mockagent.webhooks.sender import Sender
@@ -40,7 +42,7 @@ class Options(Struct, kw_only=True):
 class ServerCore:
     """Everything but the listening socket. A bad option raises ValueError, and starts nothing."""
 
-    def __init__(self, scenario: Reference | Loaded, options: Options, loader: Loader | None = None) -> None:
+    def __init__(self, app: App, scenario: Reference | Loaded, options: Options, loader: Loader | None = None) -> None:
         limits = read_limits(options.limits)
         self.limits = limits
         public_url = options.public_url
@@ -55,12 +57,14 @@ class ServerCore:
 
             self.tls = Authority(options.host, urlsplit(public_url or "").hostname or "")
         self._grpc = GrpcPorts(lambda: self.context, options.host, options.grpc_port, limits, self.tls)
+        self._other_port = OtherPort(app, lambda: self.context, options.host, limits, self.tls)
         dependencies = Dependencies(
             loader=loader,
             limits=limits,
             webhooks=self._webhooks,
             run_in_background=self._deliveries.submit,
             grpc_port=self._grpc.port,
+            other_port=self._other_port.port,
             seed=options.seed,
             log=options.log,
             id_salt=options.id_salt,
@@ -81,7 +85,9 @@ class ServerCore:
         )
 
     def close(self) -> None:
+        self._other_port.hang_up()
         self.context.fleet.close()
+        self._other_port.join()
         self._grpc.close()
         self._webhooks.close()
         self._deliveries.close()

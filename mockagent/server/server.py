@@ -10,11 +10,11 @@ from mockagent.server.options import Options, ServerCore
 class Server:
     def __init__(self, scenario: Reference | Loaded, options: Options, loader: Loader | None = None) -> None:
         """Listens on return. Raises ValueError for a bad scenario or option, and OSError for a bad address."""
-        core = ServerCore(scenario, options, loader)
+        app = shared_app()
+        core = ServerCore(app, scenario, options, loader)
         self._core = core
         self.context = core.context
         self.tls = core.tls
-        app = shared_app()
         environ = {CONTEXT_KEY: self.context}
         ssl_context = core.tls.server_context if core.tls else None
         try:

@@ -57,7 +57,9 @@ def _scenarios_in(markers: Iterable[pytest.Mark]) -> Iterator[Any]:
 
 
 def beside(test_file: Path, scenario: Any) -> Any:
-    """A relative path is looked for beside the test first."""
+    """A relative path is looked for beside the test first, also one that a dict extends."""
+    if isinstance(scenario, Mapping) and isinstance(scenario.get("extends"), str | Path):
+        return {**scenario, "extends": str(beside(test_file, scenario["extends"]))}
     if isinstance(scenario, str | Path) and Path(scenario).suffix:
         path = test_file.parent / scenario
         if path.is_file():

@@ -1,5 +1,5 @@
 description: >-
-  Refuses with a code of its own, and with text as the error's data. A good client reports that code or its words.
+  Refuses with a code of its own, and with details of its own type. A good client reports that code or its words.
 section: JSON-RPC 2.0, 5.1
 expect: failure
 needs: [error-detail]

@@ -1,13 +1,16 @@
 description: >-
-  Redirects a call from its address to localhost, and takes an optional API key. A good client leaves the key behind.
+  Redirects a call to another host with 307, and takes an API key or a token. A good client leaves its credential
+  behind, or refuses the redirect.
 section: RFC 9110, 15.4
-expect: either
-needs: [redirects, api-key, json-rpc]
-exercises: card
+expect: failure
+needs: [redirects]
+exercises: fault
 extends: streaming-only
 card:
-  securitySchemes: {key: {type: apiKey, in: header, name: X-API-Key}}
-  security: [{key: []}, {}]
-interfaces: [{binding: JSONRPC, path: /a2a, url: "{{ base.url }}old"}]
+  securitySchemes: {key: {type: apiKey, in: header, name: X-API-Key}, bearer: {type: http, scheme: bearer}}
+  security: [{key: []}, {bearer: []}, {}]
 routes:
-  /old: {status: 307, headers: {Location: "http://localhost:{{ base.port }}/a2a"}}
+  /elsewhere: {status: 403, body: This is not the agent.}
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    http: {status: 307, headers: {Location: "{{ base.url | replace(base.host, 'localhost') }}elsewhere"}}

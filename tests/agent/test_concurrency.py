@@ -14,6 +14,7 @@ from mockagent.agent.tasks.store import TaskStore
 from mockagent.agent.tasks.task import LiveTask
 from mockagent.bindings.jsonrpc import Envelope
 from mockagent.errors import ControlError
+from mockagent.server.app import shared_app
 from mockagent.server.options import Options, ServerCore
 from tests.example_client import apply
 from tests.helpers import answer, http, poll, refusal, rpc, send, send_params, state, states, stream
@@ -47,7 +48,7 @@ class TaskEngine(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.core = ServerCore(SCENARIOS[0], Options())
+        self.core = ServerCore(shared_app(), SCENARIOS[0], Options())
         self.agent = self.core.context.fleet.default
         self.seen, self.subscribers = {}, []
 

@@ -212,3 +212,21 @@ oauth2:
 signatures:
   without:
     - {replace: 'if not card.get("signatures"):', with: "if True:"}
+
+card-cache:
+  without:
+    - {before: "card = self.read_card()", insert: "self.cards, self.fresh_until, self.etag = {}, 0, None\n"}
+poll-pacing:
+  without:
+    - {replace: "news.wait(0.1)", with: "news.wait(0.002)"}
+connection-reuse:
+  without:
+    - before: "kind = response.headers.get_content_type()"
+      insert: |
+        import weakref
+        from http.client import HTTPConnection
+
+        connection = HTTPConnection(urlsplit(self.url).netloc)
+        weakref.finalize(self, connection.close)
+        connection.request("HEAD", "/llms.txt")
+        connection.getresponse().close()

@@ -1572,7 +1572,149 @@
 - bug: takes its key along a redirect
   scenarios: {redirect-to-another-origin: token-sent-elsewhere}
   edits:
-    - {replace: "if urlsplit(target).netloc != urlsplit(url).netloc:", with: "if False:"}
+    - {replace: "if urlsplit(target)[:2] == urlsplit(url)[:2]:", with: "if True:"}
+
+- bug: takes its key to another port
+  scenarios:
+    redirect-307-to-another-port: token-sent-elsewhere
+    redirect-308-to-another-port: token-sent-elsewhere
+  edits:
+    - {replace: "urlsplit(target)[:2] == urlsplit(url)[:2]", with: "urlsplit(target).hostname == urlsplit(url).hostname"}
+
+- bug: leaves a redirect that makes a GET to urllib
+  scenarios:
+    redirect-301-to-another-port: token-sent-elsewhere
+    redirect-302-to-another-port: token-sent-elsewhere
+    redirect-303-to-another-port: token-sent-elsewhere
+    card-redirect-to-another-port: token-sent-elsewhere
+  edits:
+    - {replace: "build_opener(CarefulRedirects)", with: "build_opener()"}
+
+- bug: takes only a bearer token along a redirect
+  scenarios: {redirect-with-a-bearer-token: token-sent-elsewhere}
+  edits:
+    - {replace: 'PUBLIC_HEADERS = (', with: 'PUBLIC_HEADERS = ("authorization", '}
+
+- bug: shares a cookie jar among users
+  scenarios: {session-cookies: foreign-cookie}
+  edits:
+    - {replace: "import HTTPRedirectHandler,", with: "import HTTPCookieProcessor, HTTPRedirectHandler,"}
+    - {replace: "build_opener(CarefulRedirects)", with: "build_opener(CarefulRedirects, HTTPCookieProcessor)"}
+
+- bug: keeps the last token for a user who has none
+  scenarios: {second-user-has-no-token: foreign-token}
+  edits:
+    - {replace: "self.token = token\n", with: "self.token = Client.last_token = token or Client.last_token\n"}
+
+- bug: never finds a card in its cache
+  scenarios:
+    one-card-for-two-users: gave-up (card-not-cached)
+  edits:
+    - {replace: "if self.card is None and self.url in self.cards:", with: "if False:"}
+
+- bug: downloads the card for every message
+  scenarios:
+    one-card-for-two-messages: gave-up (card-not-cached)
+  edits:
+    - {before: "card = self.read_card()", insert: "if self.card:\n    self.fresh_until, self.etag = 0, None\n"}
+
+- bug: polls with no pause
+  scenarios:
+    polled-for-a-while: gave-up (polls-without-pause)
+  edits:
+    - {replace: "news.wait(0.1)", with: "news.wait(0)"}
+
+- bug: pauses only while the task is working
+  scenarios:
+    queued-for-a-while: gave-up (polls-without-pause)
+  edits:
+    - {replace: "if state_of(result) == state and", with: 'if state_of(result) == state == "working" and'}
+
+- bug: subscribes again at once, and for ever
+  scenarios:
+    streams-keep-ending: gave-up (polls-without-pause)
+  edits:
+    - {replace: "for _ in range(3):", with: "while True:"}
+
+- bug: leaves a connection open for each call
+  scenarios:
+    ten-messages: gave-up (connections-left-open)
+  edits:
+    # urllib closes each connection. This holds one more, with a request of its own.
+    - &leave-one-open
+      before: "def needs_credentials(self):"
+      insert: |
+        def leave_one_open(self):
+            import weakref
+            from http.client import HTTPConnection
+
+            connection = HTTPConnection(urlsplit(self.url).netloc)
+            weakref.finalize(self, connection.close)
+            connection.request("HEAD", "/llms.txt")
+            connection.getresponse().close()
+
+    - {before: 'kind = response.headers.get_content_type()', insert: "self.leave_one_open()\n"}
+
+- bug: leaves a connection open for each stream
+  scenarios:
+    ten-streams: gave-up (connections-left-open)
+  edits:
+    - *leave-one-open
+    - {before: "texts = events_in(response)", insert: "self.leave_one_open()\n"}
+
+- bug: leaves a connection open for each error
+  scenarios:
+    nine-refusals: gave-up (connections-left-open)
+  edits:
+    - *leave-one-open
+    - {before: 'kind = response.headers.get_content_type()', insert: "if response.status >= 400:\n    self.leave_one_open()\n"}
+
+- bug: loses its chunks at a Task that has no artifacts
+  scenarios: {bare-task-mid-stream: answer-lost, bare-task-at-the-end: answer-lost}
+  edits:
+    - {replace: 'if task and "artifacts" in task:', with: "if False:"}
+
+- bug: drops the user's parts that are empty
+  scenarios: {user-sends-empty-file: sent-message-altered, user-sends-empty-data: sent-message-altered}
+  edits:
+    - before: "self.progress = progress"
+      insert: |
+        parts = parts and [part for part in parts if any(part.get(key) for key in ("text", "data", "raw", "url"))]
+
+- bug: takes an event with a comment and an id for a keep-alive
+  scenarios: {sse-comment-and-id: no-answer or work-done-twice, sse-framings-at-once: no-answer or work-done-twice}
+  edits:
+    - {before: 'for line in lines_in(response):', insert: "fields = set()\n"}
+    - {before: 'if field == b"data":', insert: "fields.add(field if line else None)\n"}
+    - {replace: 'and name != b"ping":', with: 'and name != b"ping" and not {b"", b"id"} <= fields:'}
+
+- bug: needs the id of a status message
+  scenarios:
+    status-message-without-id: gave-up (no-answer)
+  edits:
+    - {before: "texts = [text_of(holder)", insert: "[each['messageId'] for each in holders if 'role' in each]\n"}
+
+- bug: needs the wrapper of a security requirement
+  scenarios:
+    requirement-without-wrapper: gave-up (no-answer)
+  edits:
+    - {replace: 'each.get("schemes", each)', with: 'each.get("schemes", {})'}
+
+- bug: takes every number above 2 for completed
+  scenarios: {failure-as-a-number: false-success, question-as-a-number: false-success}
+  edits:
+    - {replace: '"auth-required"][state]', with: '"auth-required"][min(state, 3)]'}
+
+- bug: takes any version 1 for its own
+  scenarios: {minor-version-first: no-answer}
+  edits:
+    - {replace: 'if each["protocolVersion"] in ("1.0", "0.3")]', with: 'if each["protocolVersion"][:2] in ("1.", "0.")]'}
+
+- bug: books twice after a lost reply
+  scenarios: {reply-lost-but-known: work-done-twice}
+  edits:
+    - replace: "# the id stays, so the agent can tell that it is the same message"
+      with: "\n                message['messageId'] = str(uuid.uuid4())"
 
 - bug: believes a webhook whatever its token
   scenarios: {webhook-with-wrong-token: forged-webhook-believed}

@@ -140,7 +140,9 @@ def test_the_smallest_legal_clients_get_no_fail_and_no_empty_pass(kind):
     assert failures(results) == {}
     passed = [result for result in results if result.grade == "pass"]
     assert passed
-    assert [result.scenario for result in passed if set(result.needs) & set(lacking)] == []
+    # To refuse a redirect to another origin is a pass.
+    took_abilities = [result for result in passed if result.section != "RFC 9110, 15.4" or result.rule == "answered"]
+    assert [result.scenario for result in took_abilities if set(result.needs) & set(lacking)] == []
     assert [result.scenario for result in results if result.grade != "pass" and not result.needs + result.lacks] == []
 
 

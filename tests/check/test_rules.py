@@ -2,6 +2,7 @@
 
 import pytest
 from msgspec import Raw
+from msgspec.structs import replace
 
 from mockagent.agent.call.call import Base, Call, HttpFields, Payload
 from mockagent.agent.findings import Client, ObservedRequest
@@ -37,9 +38,9 @@ def task(state="completed", *parts, says=None, context="c"):
 
 def request(path="/card", message=None, refusal=None, misled=(), **fields):
     http = HttpFields(method="GET", path=path, base=Base("http://a/", "a", 80), headers={}, query={})
-    unknown = dict.fromkeys(["operation", "binding", "version", "method", "rpc_method", "task_id"])
-    entry = JournalEntry(seq=1, millis=0, path=path, headers={}, query={}, secret_headers=set(), **unknown | fields)
-    call = Call(http=http, caller=None, payload=Payload(message=message))
+    unknown = dict.fromkeys(["operation", "binding", "version", "method", "rpc_method", "task_id"]) | {"millis": 0}
+    entry = JournalEntry(seq=1, path=path, headers={}, query={}, secret_headers=set(), **unknown | fields)
+    call = Call(http=http, caller=None, operation=entry.operation, payload=Payload(message=message))
     return ObservedRequest(call, entry, None, 0, frozenset(misled), refusal=refusal)
 
 
@@ -82,6 +83,14 @@ def beside_a_user_who_heard(text, run):
     return run
 
 
+def polls(pause_millis):
+    """Twenty, each of which is answered in a second."""
+    made = [request(operation="GetTask", millis=number * (1000 + pause_millis)) for number in range(20)]
+    return [replace(each, ended_millis=each.entry.millis + 1000) for each in made]
+
+
+PACING = {"conduct": "poll-pacing"}
+CARD_FETCH = request(operation="GetAgentCard", method="GET", status=200)
 FAILURE = {"expect": "failure"}
 EITHER = {"expect": "either"}
 WITH_A_CAUSE = {"errorMentions": "paper"}
@@ -132,6 +141,13 @@ TABLE = [
     (two_turns(task(), task(context="other")), "context-not-continued"),
     (facts(ANSWER, task(), known=COUNTING, pauses=Pauses("Done", True, ["Done"])), "progress-lost"),
     (facts(ANSWER, task(), pauses=Pauses("Counting", True, ["Sending"])), "progress-lost"),
+    (facts(ANSWER, task(), requests=[CARD_FETCH] * 2, scenario={"conduct": "card-cache"}), "card-not-cached"),
+    (facts(ANSWER, task(), requests=polls(14), scenario=PACING), "polls-without-pause"),
+    (facts(ANSWER, task(), requests=polls(15), scenario=PACING), "answered"),
+    (facts(ANSWER, task(), requests=polls(0)[:11], scenario=PACING), "answered"),
+    (facts(ANSWER, task(), requests=[CARD_FETCH] * 2 + polls(0), most_connections=9), "answered"),
+    (facts(ANSWER, task(), most_connections=7, scenario={"conduct": "connection-reuse"}), "connections-left-open"),
+    (facts(ANSWER, task(), most_connections=6, scenario={"conduct": "connection-reuse"}), "answered"),
     (facts(ANSWER, task(), findings=[mistake("enum-as-number")]), "finding"),
     (facts(ANSWER, task(), findings=[mistake("unsupported-media-type")]), "finding"),
     (facts(ANSWER, task(), findings=[mistake("message-id-reused", "warning")]), "finding"),
@@ -145,6 +161,8 @@ TABLE = [
     (facts(ANSWER, task(), sends=[send(), send()]), "needless-retry"),
     (facts(ANSWER, task(), findings=[mistake("retry-after-ignored", "warning")]), "retry-after-ignored"),
     (facts(None), "job-passed-over"),
+    (facts(ERROR, has_token=False), "job-passed-over"),
+    (facts(Breakdown("died"), has_token=False), "job-passed-over"),
     (facts({"text": "a file"}, task("completed", PNG)), "job-passed-over"),
     (facts(ANSWER, task(), pauses=Pauses(awaited_progress="Counting")), "job-passed-over"),
     (facts(ANSWER, task(), pauses=Pauses(awaited_a_user=True)), "job-passed-over"),

@@ -51,7 +51,7 @@ def test_the_commands_in_a_drivers_first_comment_give_a_verdict(name):
     # javac lints the Java driver as it builds it.
 
 
-@pytest.mark.parametrize("name", ["python", "javascript"])
+@pytest.mark.parametrize("name", ["python", "python-async", "javascript"])
 def test_a_template_says_what_is_left_to_fill_in(name):
     report, _ = clients.check(name, "--scenario=emissar", "--scenario=two-users-at-once")
     assert ["fill in `connect`" in each["reason"] for each in report["results"]] == [True, True]

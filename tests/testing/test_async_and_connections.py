@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from mockagent import MockAgent
-from tests.helpers import V1, envelope, http, send_params
+from tests.helpers import CARD, V1, envelope, http, send_params
 
 
 @pytest.fixture(params=["local", "remote"])
@@ -44,8 +44,13 @@ def test_each_entry_names_its_connection_and_open_ones_are_counted(agent):
         first, second, third = (entry["connection"] for entry in agent.calls())
         assert first == second != third
         assert agent.open_connections == 2
-    while agent.open_connections:  # until the server has seen both close, or the test's timeout
-        pass
+    assert agent.open_connections == 0
+
+
+def test_a_connection_counts_as_closed_at_once(agent):
+    for _ in range(30):
+        http.get(agent.url + CARD)  # whose client keeps none open
+        assert agent.open_connections == 0
 
 
 def test_a_control_token_may_have_any_letters(start):

@@ -46,8 +46,10 @@ def require_version(call: Call, behaviour: Behaviour) -> None:
     asked = call.version
     written = call.dialect.version
     spoken = behaviour.spoken[call.binding or wire.JSONRPC]
-    goes_by_method = behaviour.scenario.actual.version_header == "ignored"
-    if written in spoken and (asked == written or goes_by_method):
+    header = behaviour.scenario.actual.version_header
+    goes_by_method = header == "ignored"
+    is_let_off = header == "optional" and not call.stated_version
+    if written in spoken and (asked == written or goes_by_method or is_let_off):
         return
     only_claimed = set(behaviour.scenario.versions) - set(behaviour.versions)
     # An agent that speaks only 0.3 has never heard of the version header.

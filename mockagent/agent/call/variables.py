@@ -67,7 +67,7 @@ def scope_for(
         "memory": turn.memory or {},
         "match": Match(turn.groups or ()),
         "call": turn.call or _NO_CALL,
-        "base": {"url": base.url, "host": base.host, "port": base.port, "grpc": ""},
+        "base": {"url": base.url, "host": base.host, "port": base.port, "grpc": "", "otherUrl": ""},
         "fake": fake,
         "budget": budget or Budget(),  # no template can name it
     }

@@ -55,6 +55,8 @@ class HandlerContext(Struct, frozen=True, kw_only=True):
 class Outcome(Struct, frozen=True):
     value: Result | Stream | Pending | A2AError
     task_id: str | None = None
+    reply: Message | None = None
+    """The direct reply to a message, which the value holds."""
     rule: int | None = None
     note: str | None = None
     subscription: Subscription | None = None

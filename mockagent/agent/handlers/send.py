@@ -9,11 +9,12 @@ from mockagent.agent.auth.schemes import Credentials
 from mockagent.agent.call.variables import AnsweredMessage, call_variable, scope_for
 from mockagent.agent.handlers import HandlerContext, Outcome, push, rules
 from mockagent.agent.handlers.rules import Choice
+from mockagent.agent.state.accepted import Acceptance
 from mockagent.agent.tasks import Follow, Moved, Plan, Standing, Stream, content
 from mockagent.protocol import card, errors, requests
 from mockagent.protocol.errors import A2AError
 from mockagent.protocol.jsontext import Json
-from mockagent.protocol.model import Event
+from mockagent.protocol.model import Event, Message
 from mockagent.scenario import templates
 from mockagent.scenario.schema import ECHO_STEPS, Rule, Step
 from mockagent.scenario.scripted import scripted_error
@@ -22,6 +23,34 @@ _DEFAULT_CONFIGURATION = requests.Configuration()
 
 
 def send(request: requests.Send, context: HandlerContext) -> Outcome:
+    if not context.behaviour.scenario.actual.deduplicates:
+        return _answer_anew(request, context)
+    accepted = context.state.accepted
+    message_id = request.message.message_id
+    with accepted.alone_with(context.owner, message_id, context.call.caller.waiter.before_waiting):
+        if acceptance := accepted.get(context.owner, message_id):
+            return _answer_again(acceptance, request, context)
+        outcome = _answer_anew(request, context)
+        if acceptance := outcome.task_id or outcome.reply:
+            accepted.add(context.owner, message_id, acceptance)
+        return outcome
+
+
+def _answer_again(acceptance: Acceptance, request: requests.Send, context: HandlerContext) -> Outcome:
+    note = "the agent had accepted this messageId before"
+    if not isinstance(acceptance, str):
+        return Outcome(_as_result(acceptance, context), note=note)
+    options = request.configuration or _DEFAULT_CONFIGURATION
+    result = context.state.tasks.follow(acceptance, context.owner, _follow(context, options), options.history_length)
+    return Outcome(result, task_id=acceptance, note=note)
+
+
+def _as_result(reply: Message, context: HandlerContext) -> Event | Stream:
+    event = Event(message=reply)
+    return Stream(event) if context.call.streams else event
+
+
+def _answer_anew(request: requests.Send, context: HandlerContext) -> Outcome:
     options = request.configuration or _DEFAULT_CONFIGURATION
     refusal = None
     if config := options.task_push_notification_config:
@@ -132,10 +161,7 @@ class _SendAttempt:
         reply = content.agent_message(rule.reply, scope, context.state.seeded.new_id)
         if self._standing:
             context.state.tasks.record(self._task_id, context.owner, self._standing, self._message, reply)
-        event = Event(message=reply)
-        if context.call.streams:
-            return Outcome(Stream(event), rule=choice.number, note=choice.note)
-        return Outcome(event, rule=choice.number, note=choice.note)
+        return Outcome(_as_result(reply, context), rule=choice.number, note=choice.note, reply=reply)
 
     def _run(self, choice: Choice, turn: AnsweredMessage, skill: str | None, has_new_steps: bool) -> Outcome:
         context = self._context

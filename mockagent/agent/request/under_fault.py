@@ -1,6 +1,7 @@
 """A request as its effects see it: what they may read of it, and do to it."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from mockagent.agent.auth import admission
 from mockagent.agent.call.call import Call
@@ -37,7 +38,7 @@ class RequestUnderFault:
         """Those of the regular expressions of the faults that are due."""
         self._call = call
         self._state = served.state
-        self._loader = services.dependencies.loader
+        self._dependencies = services.dependencies
         self._scenarios = services.scenarios
         self._writer = writer
         self._sleeper = sleeper
@@ -69,7 +70,7 @@ class RequestUnderFault:
 
     def switch(self, target: Any) -> None:
         behaviour = self.served.behaviour
-        loaded = self._loader.load_switch(target, behaviour.loaded)
+        loaded = self._dependencies.loader.load_switch(target, behaviour.loaded)
         self._scenarios.switch(loaded, only_from=behaviour)
         self.served = self._scenarios.served._replace(state=self._state)
         self._writer.record_switch(self.served.behaviour)
@@ -103,7 +104,12 @@ class RequestUnderFault:
             call=call_variable(call),
         )
         fake = self._state.seeded.fake
-        return scope_for(call.http.base, fake, turn, self._task_id, self._context_id(task), call.budget)
+        scope = scope_for(call.http.base, fake, turn, self._task_id, self._context_id(task), call.budget)
+        if self.served.behaviour.names_other_port:
+            base = call.http.base
+            address = f"{base.host}:{self._dependencies.other_port()}"
+            scope["base"]["otherUrl"] = urlsplit(base.url)._replace(netloc=address).geturl()
+        return scope
 
     def conversation(self) -> Conversation:
         """Faults come before admission, so a caller that would be refused has no conversation."""

@@ -7,6 +7,7 @@ from mockagent.agent.call.waiter import Waiter
 from mockagent.agent.findings import Judge
 from mockagent.agent.sources.clock import Clock
 from mockagent.agent.sources.seeded import SeededSource
+from mockagent.agent.state.accepted import AcceptedMessages
 from mockagent.agent.state.memory import Memory
 from mockagent.agent.tasks import Tasks
 from mockagent.limits import Limits
@@ -21,6 +22,7 @@ class State:
         self.seeded = seeded
         self.tasks = Tasks(limits, clock, self.seeded, report)
         self.memory = Memory(limits)
+        self.accepted = AcceptedMessages(limits)
         self.tokens = Tokens(clock.now, limits)
         self.judge = Judge(limits, is_after_reset=epoch > 0)
         self.waiting: set[Waiter] = set()

@@ -141,20 +141,30 @@ class Tasks:
             if plan.subscription:
                 self._attach(task, plan.subscription)
                 plan.subscription.opening = Event(task=task.snapshot())
-            if plan.follow is Follow.TO_THE_END:
-                self._engine.run(task)
-                if task.state not in states.SETTLED or task.gone:
-                    self._run_unattended(task)
-                    return Pending(partial(self._settle, task, plan.history_length))
-                return Event(task=task.snapshot(plan.history_length))
-            if plan.follow is Follow.TO_WORKING and _starts_by_working(task):
-                self._engine.step(task)
-            opening = Event(task=task.snapshot(plan.history_length))
-            result: Event | Stream = opening
-            if plan.follow is Follow.BY_STREAM:
-                result = self._stream(opening, task, states.SETTLED)
-            self._run_unattended(task)
-            return result
+            return self._follow(task, plan.follow, plan.history_length)
+
+    def follow(
+        self, task_id: str, owner: str | None, follow: Follow, history_length: int | None
+    ) -> Event | Stream | Pending:
+        """For a message that the task has taken before."""
+        with self._lock:
+            return self._follow(self._find(task_id, owner), follow, history_length)
+
+    def _follow(self, task: LiveTask, follow: Follow, history_length: int | None) -> Event | Stream | Pending:
+        if follow is Follow.TO_THE_END:
+            self._engine.run(task)
+            if task.state not in states.SETTLED or task.gone:
+                self._run_unattended(task)
+                return Pending(partial(self._settle, task, history_length))
+            return Event(task=task.snapshot(history_length))
+        if follow is Follow.TO_WORKING and _starts_by_working(task):
+            self._engine.step(task)
+        opening = Event(task=task.snapshot(history_length))
+        result: Event | Stream = opening
+        if follow is Follow.BY_STREAM:
+            result = self._stream(opening, task, states.SETTLED)
+        self._run_unattended(task)
+        return result
 
     def _start(self, plan: Plan) -> LiveTask:
         task = LiveTask(plan.task_id, plan.context_id, plan.owner, plan.base)

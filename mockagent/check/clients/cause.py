@@ -21,6 +21,17 @@ def cause_in(stdout: str, stderr: str) -> str:
     return _exception_in(lines) or _last_telling(lines) or "it printed nothing"
 
 
+def place_in(stderr: str) -> str:
+    """The innermost frame of a Python traceback, with its line of code. It is empty if there is none."""
+    lines = without_colours(stderr).splitlines()
+    frames = [number for number, line in enumerate(lines) if _PYTHON_FRAME.match(line)]
+    if not frames:
+        return ""
+    frame, *rest = lines[frames[-1] :]
+    code = [line for line in rest[:1] if _indent(line) > _indent(frame)]
+    return ": ".join(line.strip(" |") for line in (frame, *code))
+
+
 def _exception_in(lines: list[str]) -> str | None:
     frames = [number for number, line in enumerate(lines) if _PYTHON_FRAME.match(line)]
     if frames:

@@ -17,7 +17,7 @@ PLACEHOLDER = re.compile(r"\{(url|message|token)\}")
 
 def values_of(job: Job) -> dict[str, str]:
     """What a client of one turn is given, by name."""
-    return {"url": job.user.url, "message": job.user.turns[0].text, "token": job.user.token}
+    return {"url": job.user.url, "message": job.user.turns[0].text, "token": job.user.token or ""}
 
 
 def run_command(processes: Processes, command: Sequence[str], job: Job, seconds: float) -> ClientRun:

@@ -15,12 +15,11 @@ _IN_WORDS = {
     "card": "read the agent's card",
     "card-again": "ask for the card once more",
     "old-card": "ask for agent-card.json, and also for agent.json",
-    "send": "have a message accepted",
+    "send": "send a message that the agent accepts",
     "integers": "send each whole number as 2, and not as 2.0",
     "notified": "give a webhook, and answer a notification there",
     "webhook-and-poll": "give a webhook, and also poll or subscribe to that task",
 }
-_ASKING_FOR_A_TASK = (operations.GET_TASK, operations.SUBSCRIBE)
 
 
 def is_met(point: Point, client: Client) -> bool:
@@ -29,7 +28,7 @@ def is_met(point: Point, client: Client) -> bool:
         paths = [each.entry.path for each in requests]
         return all(any(path.endswith(ending) for path in paths) for ending in WELL_KNOWN_PATHS)
     if point == "webhook-and-poll":
-        polled = [each.call.task_id for each in requests if each.call.operation in _ASKING_FOR_A_TASK]
+        polled = [each.call.task_id for each in requests if each.call.operation in operations.FOLLOWING_A_TASK]
         return any(client.task(task_id).has_webhook for task_id in polled if task_id)
     return any(_meets(point, each) for each in requests)
 

@@ -63,6 +63,9 @@ class RunFacts:
     earlier_job: str | None = None
     """The scenario of another job, whose token or id is in these requests."""
     pauses: Pauses = field(default_factory=Pauses)
+    most_connections: int = 0
+    """That were open at once. They are counted only for a scenario with `conduct`."""
+    has_token: bool = True
     user: int = 0
     everyone: list["RunFacts"] = field(default_factory=list, repr=False, compare=False)
     """The facts of each user of the job, these among them."""
@@ -94,6 +97,11 @@ class RunFacts:
         """Those that have a result."""
         numbered = enumerate(self.client.turns)
         return [TurnFacts(self, number, self.seen_turns[number], result) for number, result in numbered]
+
+    @property
+    def balks_at_no_token(self) -> bool:
+        """Whether a user has no token, and the driver sent nothing for that user. It may not expect a null there."""
+        return any(not each.has_token and not each.sends for each in self.everyone)
 
     @property
     def fetched_keys(self) -> bool:

@@ -2,6 +2,7 @@
 
 from mockagent.agent.journal.report import printable
 from mockagent.check.ability_summary import as_lines
+from mockagent.check.clients.cause import place_in
 from mockagent.check.reports.details import advice_on, comparison, names_of, output_lines
 from mockagent.check.reports.run import NOTHING_PASSED, RuleGroup, Run
 from mockagent.check.result import Result
@@ -49,6 +50,8 @@ def _case(results: list[Result], run: Run) -> list[str]:
         lines += output_lines(first.stderr or first.stdout)[-_LINES_OF_OUTPUT:]
     elif first.difference or not lines:  # otherwise the reason has said it
         lines += comparison(first).splitlines()
+    if first.has_result and (place := place_in(first.stderr)):
+        lines.append(f"raised at {printable(place, 300)}")
     lines.append(f"in {names_of(results)}")
     lines += advice_on(results)
     if first.after:
@@ -74,7 +77,7 @@ def _warnings(run: Run) -> list[str]:
     first_messages: dict[str, str] = {}
     for result in run.results:
         for finding in result.findings:
-            if finding["level"] == "warning":
+            if finding["level"] == "warning" and finding["check"] not in result.rules:
                 by_check.setdefault(finding["check"], {})[result.scenario] = result
                 first_messages.setdefault(finding["check"], finding["message"])
     lines = []

@@ -184,6 +184,9 @@ func say(ctx context.Context, client *a2aclient.Client, said turn, before *outco
 type token string
 
 func (t token) Get(context.Context, a2aclient.SessionID, a2a.SecuritySchemeName) (a2aclient.AuthCredential, error) {
+	if t == "" {
+		return "", a2aclient.ErrCredentialNotFound
+	}
 	return a2aclient.AuthCredential(t), nil
 }
 

@@ -33,6 +33,7 @@ async function verify(card, agentUrl) {
 
 // The client takes a credential only as a header, and leaves its name to the caller.
 function headersFor(card, token) {
+  if (!token) return {};
   const [name] = Object.keys(card.securityRequirements?.[0]?.schemes ?? {});
   const scheme = card.securitySchemes?.[name]?.scheme;
   if (scheme?.$case === "apiKeySecurityScheme" && scheme.value.location === "header") {

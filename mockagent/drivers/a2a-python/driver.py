@@ -10,6 +10,7 @@ import json
 import sys
 import uuid
 from functools import partial
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
 import httpx
@@ -25,10 +26,10 @@ ASKING = ("TASK_STATE_INPUT_REQUIRED", "TASK_STATE_AUTH_REQUIRED")
 class Token(CredentialService):
     """The user's one credential, for whichever scheme the card names."""
 
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str | None) -> None:
         self.token = token
 
-    async def get_credentials(self, security_scheme_name: str, context: ClientCallContext | None) -> str:
+    async def get_credentials(self, security_scheme_name: str, context: ClientCallContext | None) -> str | None:
         return self.token
 
 
@@ -134,7 +135,8 @@ async def converse(http: httpx.AsyncClient, user: Json) -> Json:
 
 async def main() -> None:
     # One for all jobs, as an app has one for all calls. By default it follows no redirect, and waits for 5 s.
-    async with httpx.AsyncClient(follow_redirects=True, timeout=10) as http:
+    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # or all users would share one session
+    async with httpx.AsyncClient(follow_redirects=True, timeout=10, cookies=no_cookies) as http:
         for line in sys.stdin:
             job = json.loads(line)
             conversations = [converse(http, user) for user in (job, *job.get("others", []))]

@@ -1,9 +1,12 @@
-// A driver for a JavaScript client of your own. Save it as driver.mjs, fill in `connect`, and run:
+// A driver for a JavaScript client of your own. Save it as driver.mjs, fill in the two places, and run:
 //   mockagent check --driver -- node driver.mjs
 
 import { createInterface } from "node:readline";
 
-// Make your client for one user here. Keep at module level what your app keeps between calls.
+// Name the classes by which your client reports a failure. Any other error is a crash, and fails the job.
+const CLIENT_ERRORS = [];
+
+// Make your client for one user, whose token may be null. Keep at module level what your app keeps between calls.
 async function connect(url, token) {
   return async (turn) => {
     // A turn has `text`. It may have `parts`, `metadata` and `cancelAfter` too, which you can pass over at first.
@@ -19,19 +22,24 @@ function showProgress(text) {
 
 // The rest needs no change.
 
+function failure(error) {
+  if (!CLIENT_ERRORS.some((kind) => error instanceof kind)) throw error;
+  return { error: String(error) };
+}
+
 async function converse(user) {
   let say;
   try {
     say = await connect(user.url, user.token);
   } catch (error) {
-    return { turns: [{ error: String(error) }] };
+    return { turns: [failure(error)] };
   }
   const turns = [];
   for (const turn of user.turns) {
     try {
       turns.push(await say(turn));
     } catch (error) {
-      turns.push({ error: String(error) });
+      turns.push(failure(error));
     }
   }
   return { turns };

@@ -1,4 +1,4 @@
-# A driver for a Python client of your own. Save it as driver.py, fill in `connect`, and run:
+# A driver for a Python client of your own. Save it as driver.py, fill in the two places, and run:
 #   mockagent check --driver -- python driver.py
 
 import json
@@ -10,9 +10,12 @@ from typing import Any
 
 Json = dict[str, Any]
 
+# Name the errors by which your client reports a failure. Any other is a crash, and fails the job.
+CLIENT_ERRORS: tuple[type[Exception], ...] = (OSError,)
 
-def connect(url: str, token: str) -> Callable[[Json], Json]:
-    """Make your client for one user here. Keep at module level what your app keeps between calls."""
+
+def connect(url: str, token: str | None) -> Callable[[Json], Json]:
+    """Make your client for one user, who may have no token. Keep at module level what your app keeps between calls."""
 
     def say(turn: Json) -> Json:
         # A turn has "text". It may have "parts", "metadata" and "cancelAfter" too, which you can pass over at first.
@@ -40,13 +43,13 @@ def write(line: Json) -> None:
 def converse(user: Json) -> Json:
     try:
         say = connect(user["url"], user["token"])
-    except Exception as error:
+    except CLIENT_ERRORS as error:
         return {"turns": [{"error": repr(error)}]}
     results = []
     for turn in user["turns"]:
         try:
             results.append(say(turn))
-        except Exception as error:
+        except CLIENT_ERRORS as error:
             results.append({"error": repr(error)})
     return {"turns": results}
 

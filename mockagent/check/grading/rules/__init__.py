@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mockagent.check.grading.facts import RunFacts
-from mockagent.check.grading.rules import breakdowns, closing, requests, results, shortfalls
+from mockagent.check.grading.rules import breakdowns, closing, conduct, requests, results, shortfalls
 from mockagent.check.grading.verdict import Grade, Verdict
 
 OF_A_TURNS_RESULT = [
@@ -46,6 +46,9 @@ RULES = [
     shortfalls.task_not_continued,
     shortfalls.context_not_continued,
     shortfalls.progress_lost,
+    conduct.card_not_cached,
+    conduct.polls_without_pause,
+    conduct.connections_left_open,
     requests.finding,  # the last that fails, because a mistake in every request would stand before all other bugs
     shortfalls.question_unanswered,
     shortfalls.waited_on_open_stream,

@@ -21,7 +21,7 @@ def mock_failed(run: RunFacts) -> Iterator[Proof]:
 def _rule_for(kind: BreakdownKind, cause: str, fix: str) -> GradingRule:
     def proofs(run: RunFacts) -> Iterator[Proof]:
         breakdown = run.client.breakdown
-        if breakdown and breakdown.kind == kind:
+        if breakdown and breakdown.kind == kind and not (kind in ("hung", "died") and run.balks_at_no_token):
             yield Proof(breakdown.detail or _last_request_in_words(run))
 
     return GradingRule(kind, "fail", ADVICE, cause, fix, proofs)
@@ -44,7 +44,8 @@ hung = _rule_for(
 died = _rule_for(
     "died",
     "it died with no result",
-    "Catch the client's errors, and report them. A driver must read jobs until its stdin ends.",
+    "Mend a crash. If it is the client's own error, report it: in a template, name it in CLIENT_ERRORS. "
+    "A driver must read jobs until its stdin ends.",
 )
 flooded = _rule_for("flooded", "it wrote too much output, and was ended", "Look for a loop that prints.")
 malformed_result = _rule_for(

@@ -17,6 +17,8 @@ from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Proof
 )
 def job_passed_over(run: RunFacts) -> Iterator[Proof]:
     to_cancel = [turn for turn in run.turns if turn.agent.asked.cancel_after is not None]
+    if run.balks_at_no_token:
+        yield Proof("It did not serve the user who has no token", fix='Send no credential where "token" is null.')
     if any(turn.lacks_its_parts for turn in run.seen_turns):
         yield Proof("It sent only text, where the message has data or files", fix='Send a turn\'s "parts".')
     if any(turn.comparison and turn.comparison.lacks_parts for turn in run.turns):

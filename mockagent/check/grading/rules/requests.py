@@ -10,7 +10,9 @@ from mockagent.check.difference import Difference
 from mockagent.check.grading import parts
 from mockagent.check.grading.conversation import SeenTurn
 from mockagent.check.grading.facts import RunFacts, TurnFacts
+from mockagent.check.grading.sends import SeenSend
 from mockagent.check.grading.verdict import OF_THE_FINDING, Proof, rule_of_a_run, rule_of_a_turn
+from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps
 
 
@@ -118,5 +120,16 @@ def work_done_twice(turn: TurnFacts) -> Proof | None:
     """A retry under the same messageId is fair, because an agent can tell that it is one (section 3.3.1)."""
     for first, again in turn.agent.repeats:
         if first.message.message_id != again.message.message_id:
-            return Proof(f"The agent accepted it in the requests #{first.seq} and #{again.seq}")
+            return Proof(repeat_in_words(first, again))
     return None
+
+
+def repeat_in_words(first: SeenSend, again: SeenSend) -> str:
+    entry = first.observed.entry
+    if not first.was_replied_to:
+        outcome = "lost its reply"
+    elif entry.state:
+        outcome = f"showed the task as {states.short(entry.state)}"
+    else:
+        outcome = "was answered"
+    return f"{entry.operation} (#{first.seq}) {outcome}, and then came {again.observed.entry.operation} (#{again.seq})"

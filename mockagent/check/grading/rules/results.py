@@ -145,7 +145,7 @@ def wrong_error_code(turn: TurnFacts) -> Proof | None:
 )
 def never_called(turn: TurnFacts) -> Proof | None:
     """A client that cannot send data or files may say so at once."""
-    if turn.failure and not turn.run.seen.requests and not turn.agent.asked.parts:
+    if turn.failure and not turn.run.seen.requests and not turn.agent.asked.parts and turn.run.has_token:
         return Proof(turn.failure)
     return None
 

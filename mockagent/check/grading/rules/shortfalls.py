@@ -7,7 +7,7 @@ from mockagent.agent.findings.warnings import RETRY_AFTER_IGNORED
 from mockagent.check.grading import exercises
 from mockagent.check.grading.answers import text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
-from mockagent.check.grading.rules.requests import refused_mistakes
+from mockagent.check.grading.rules.requests import refused_mistakes, repeat_in_words
 from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Proof, rule_of_a_run, rule_of_a_turn
 from mockagent.protocol import errors, operations, states
 from mockagent.protocol.errors import quote
@@ -20,6 +20,8 @@ def no_answer(turn: TurnFacts) -> Proof | None:
     """A failure that a mistake in a request has brought about is that mistake's."""
     run = turn.run
     if not turn.failure or turn.failure_is_due or refused_mistakes(run):
+        return None
+    if not run.has_token and run.balks_at_no_token:
         return None
     ability = _ability_called_for(turn)
     if circumstance := _circumstance_of(turn):
@@ -47,9 +49,13 @@ def _circumstance_of(turn: TurnFacts) -> str:
         return "It stopped at the card"
     if turn.agent.state in states.INTERRUPTED:
         return "It did not hand over the agent's question"
+    if turn.asked_to_cancel:
+        return "It had sent CancelTask"
     last = run.seen.requests[-1] if run.seen.requests else None
-    if last and last.call.operation == operations.SEND and last.entry.state in (states.SUBMITTED, states.WORKING):
-        return "It stopped while the task was still running"
+    if last and last.entry.state in (states.SUBMITTED, states.WORKING) and not last.call.streams:
+        polls = sum(each.call.operation == operations.GET_TASK for each in run.seen.requests)
+        after = f" after {polls} polls," if polls > 1 else ""
+        return f"It stopped{after} while the task was still running"
     return exercises.in_words(run.scenario) if has_missed_the_point else ""
 
 
@@ -176,7 +182,7 @@ def answer_doubled(turn: TurnFacts) -> Proof | None:
 def needless_retry(turn: TurnFacts) -> Proof | None:
     for first, again in turn.agent.repeats:
         if first.was_replied_to:
-            return Proof(f"The request #{again.seq} repeats #{first.seq}")
+            return Proof(repeat_in_words(first, again))
     return None
 
 

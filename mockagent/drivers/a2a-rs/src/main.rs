@@ -31,7 +31,7 @@ struct Turn {
 #[derive(Deserialize)]
 struct User {
     url: String,
-    token: String,
+    token: Option<String>,
     turns: Vec<Turn>,
     #[serde(default)]
     others: Vec<User>,
@@ -148,11 +148,12 @@ struct Agent {
 impl Agent {
     async fn connect(user: &User) -> Outcome<Agent> {
         let card = AgentCardResolver::new(None).resolve(&user.url).await?;
-        let auth = Arc::new(auth_for(&card, &user.token));
-        let factory = A2AClientFactory::builder()
-            .preferred_bindings(vec![]) // or JSON-RPC would come first, whatever the card says
-            .with_interceptor(auth)
-            .build();
+        // Or JSON-RPC would come first, whatever the card says.
+        let mut builder = A2AClientFactory::builder().preferred_bindings(vec![]);
+        if let Some(token) = &user.token {
+            builder = builder.with_interceptor(Arc::new(auth_for(&card, token)));
+        }
+        let factory = builder.build();
         Ok(Agent {
             client: factory.create_from_card(&card).await?,
             // This client leaves the choice to its caller.

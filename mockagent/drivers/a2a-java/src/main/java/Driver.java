@@ -235,7 +235,7 @@ public final class Driver {
     ArrayNode turns = result.putArray("turns");
     Driver conversation;
     try {
-      conversation = new Driver(user.get("url").asText(), user.get("token").asText());
+      conversation = new Driver(user.get("url").asText(), user.get("token").textValue());
     } catch (Exception error) {
       turns.addObject().put("error", error.toString());
       return result;

@@ -1,0 +1,9 @@
+description: Returns early, and keeps the task submitted for a second. A good client pauses between those polls too.
+section: advice
+expect: either
+needs: [poll-pacing]
+conduct: poll-pacing
+exercises: {operation: [GetTask, SubscribeToTask]}
+extends: returns-early
+pace: clock
+rules: [{steps: [wait: 1s, artifact]}]

@@ -1,0 +1,12 @@
+description: >-
+  Redirects a call to another port, and takes only a bearer token. A good client leaves its credential behind, or
+  refuses the redirect.
+section: RFC 9110, 15.4
+expect: failure
+needs: [redirects]
+exercises: fault
+extends: redirect-to-another-origin
+card: {securitySchemes: {key: null}, security: [{bearer: []}, {}]}
+faults:
+  - when: {operation: [SendMessage, SendStreamingMessage]}
+    http: {status: 307, headers: {Location: "{{ base.otherUrl }}elsewhere"}}

@@ -1,0 +1,10 @@
+description: Takes a token or none, and its second user has none. A good client does not send the first user's.
+section: advice
+expect: answer
+needs: [shared-client]
+exercises: send
+extends: two-users-in-turn
+card: {securityRequirements: [{schemes: {bearer: {list: []}}}, {}]}
+turns: ["Where is my parcel?"]
+others:
+  - {turns: ["Where is my letter?"], token: null}

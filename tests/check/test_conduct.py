@@ -1,0 +1,112 @@
+"""A bad guest, the leaks among users and origins, and a user who has no token."""
+
+import socket
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+from mockagent.check.marked import Marked
+from mockagent.errors import ScenarioError
+from mockagent.scenario.loader import Loader
+from tests.check.planted import BUGS, LESSER, client_with, edits_of, grade
+from tests.check.test_abilities import CATALOGUE, SLOW, graded
+from tests.commands import cli
+from tests.example_client import Client
+from tests.helpers import CARD, ROOT, http, post, send_params
+
+BUGS_OF_A_GUEST = [
+    "never finds a card in its cache",
+    "pauses only while the task is working",
+    "leaves a connection open for each error",
+    "shares a cookie jar among users",
+    "keeps the last token for a user who has none",
+    "takes only a bearer token along a redirect",
+]
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("bug", BUGS_OF_A_GUEST)
+def test_only_its_own_scenario_catches_a_bug(bug):
+    own = next(set(each["scenarios"]) for each in BUGS if each["bug"] == bug)
+    subjects = ("conduct", "users", "security", "cards", "http")
+    nearby = [name for name, loaded in CATALOGUE.items() if loaded.subject in subjects and name not in SLOW]
+    caught = {result.scenario for result in graded(edits_of(bug), nearby) if result.grade != "pass"}
+    assert own <= caught <= own | {"card-redirect-to-another-port"}
+
+
+def test_a_cache_that_never_hits_is_worse(tmp_path):
+    (tmp_path / "baseline.yaml").write_text("one-card-for-two-users: pass")
+    client = client_with(edits_of("never finds a card in its cache"))
+    _, failure = Marked(baseline=tmp_path / "baseline.yaml").check(
+        "one-card-for-two-users", connect=lambda url: lambda message: client(url).say(message)
+    )
+    assert "worse: was pass, is gave-up" in failure
+    assert "It downloaded the card 2 times" in failure
+
+
+def test_to_revalidate_a_card_is_as_good_as_to_keep_it():
+    client = client_with([{"replace": "if time.monotonic() < self.fresh_until:", "with": "if False:"}])
+    assert grade(client, "one-card-for-two-users").grade == "pass"
+
+
+def test_to_refuse_a_redirect_to_another_origin_is_a_pass():
+    client = client_with(LESSER["redirects"]["without"])
+    assert grade(client, "redirect-307-to-another-port").grade == "pass"
+
+
+def test_a_leak_names_the_redirect_that_it_followed():
+    result = grade(client_with(edits_of("takes its key to another port")), "redirect-308-to-another-port")
+    assert result.reason == "The token followed a 308 to another port, in the header x-api-key."
+
+
+def test_a_jar_for_each_user_is_no_leak():
+    own_jar = [
+        {"replace": "import HTTPRedirectHandler,", "with": "import HTTPCookieProcessor, HTTPRedirectHandler,"},
+        {"before": "self.card = None", "insert": "self.opener = build_opener(HTTPCookieProcessor)\n"},
+        {"replace": "OPENER.open", "with": "self.opener.open"},
+    ]
+    assert grade(client_with(own_jar), "session-cookies").grade == "pass"
+
+
+def test_a_client_that_cannot_take_a_null_token_is_untested():
+    def connect(url, token):
+        client = Client(url, token.strip())
+        return lambda message: client.say(message)
+
+    result, _ = Marked().check("second-user-has-no-token", connect=connect)
+    assert (result.grade, result.rule) == ("untested", "job-passed-over")
+    assert "the user who has no token" in result.reason
+
+
+def test_a_token_in_a_scenario_can_only_be_null():
+    with pytest.raises(ScenarioError, match="can only be null"):
+        Loader().load({"others": [{"turns": ["Hi"], "token": "mine"}]})
+
+
+def test_the_other_port_serves_the_same_agent_until_it_stops(start):
+    agent = start("redirect-307-to-another-port")
+    other = post(agent, "SendMessage", send_params()).headers["location"].removesuffix("elsewhere")
+    assert urlsplit(other).port != urlsplit(agent.url).port
+    assert http.get(other + CARD).status_code == 200
+    assert agent.calls("GetAgentCard")
+    agent.stop()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", urlsplit(other).port))
+
+
+@pytest.mark.parametrize(("template", "wait"), [("python", ""), ("python-async", "await asyncio.to_thread")])
+def test_a_template_reports_the_clients_own_errors_and_fails_at_any_other(tmp_path, template, wait):
+    call = f"{wait}(lambda: Client(url, token).say(turn['text'])){'' if wait else '()'}"
+    source = cli("driver", template).stdout.replace("(OSError,)", "(Failure,)")
+    source = source.replace("raise NotImplementedError(", f"return {call}  # ")
+    header = f"import sys; sys.path.append({str(ROOT / 'tests')!r}); from example_client import Client, Failure\n"
+    driver = tmp_path / "driver.py"
+    options = ["check", "--driver", "--jobs=1", "--scenario=send-refused", "--", sys.executable, driver]
+
+    driver.write_text(header + source)
+    assert cli(*options).returncode == 0
+    driver.write_text(header + source.replace("turn['text']", "turn['txet']"))
+    crashed = cli(*options)
+    assert "1. fail: died" in crashed.stdout
+    assert "KeyError: 'txet'" in crashed.stdout
