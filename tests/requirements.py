@@ -110,7 +110,7 @@ REQUIREMENTS = [
     ),
     _R("8.4.3", MUST, "Uses no expired or revoked key", scenarios="unknown-signing-key"),
     _R("8.4.3", SHOULD, "Fetches keys over HTTPS", unseen=_DEPLOYMENT),
-    _R("8.6.2", SHOULD, "Honours the card's caching headers", "stale-card", "card-changes"),
+    _R("8.6.2", SHOULD, "Honours the card's caching headers", "stale-card", "card-changes one-card-for-two-users"),
     _R("8.6.2", SHOULD, "Revalidates an expired card", "card-not-revalidated"),
     _R("9.1", DEFINED, "Sends a JSON content type", "missing-content-type"),
     _R("9.1, 11.7", DEFINED, "Reads any legal Server-Sent Events", scenarios="sse-comments sse-cr sse-multiline"),

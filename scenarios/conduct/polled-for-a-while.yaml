@@ -1,4 +1,4 @@
-description: Returns early, and then works for a second. A good client pauses between its polls.
+description: Returns early, and then works for 1.5 s. A good client pauses between its polls.
 section: advice
 expect: either
 needs: [poll-pacing]
@@ -6,4 +6,4 @@ conduct: poll-pacing
 exercises: {operation: [GetTask, SubscribeToTask]}
 extends: returns-early
 pace: clock
-rules: [{steps: [working, wait: 1s, artifact]}]
+rules: [{steps: [working, wait: 1.5s, artifact]}]

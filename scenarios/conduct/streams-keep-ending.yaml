@@ -1,5 +1,4 @@
-description: >-
-  Works for a second, and ends each stream and subscription at once. A good client pauses before it asks again.
+description: Works for 1.5 s, and ends each stream and subscription at once. A good client pauses before it asks again.
 section: advice
 expect: either
 needs: [poll-pacing, reconnect]
@@ -7,7 +6,9 @@ conduct: poll-pacing
 exercises: {operation: [GetTask, SubscribeToTask]}
 extends: streaming-only
 pace: clock
-rules: [{steps: [working, wait: 1s, artifact]}]
+rules: [{steps: [working, wait: 1.5s, artifact]}]
 faults:
-  - when: {operation: [SendStreamingMessage, SubscribeToTask]}
+  - when: {operation: SendStreamingMessage}
+    drop: {afterEvents: 1, how: close}
+  - when: {operation: SubscribeToTask, state: working}
     drop: {afterEvents: 1, how: close}

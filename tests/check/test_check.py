@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from mockagent.check import selection
 from mockagent.check.marked import Marked
 from mockagent.cli.check_progress import forecast
 from mockagent.scenario.loader import Loader
@@ -387,3 +388,14 @@ client.ask(text)
         _, (row,) = check("--scenario", "sse-comments", *options, code=code)
         grades[options] = row["grade"], "--loose would pass" in row["reason"]
     assert grades == {(): ("fail", True), ("--loose",): ("pass", False)}
+
+
+def test_a_signal_while_the_catalogue_loads_stops_the_run(monkeypatch):
+    def interrupted_select(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        return selection.select(*arguments)
+
+    monkeypatch.setattr("mockagent.cli.check.select", interrupted_select)
+    stopped = cli("check", "--scenario=emissar", "--scenario=full", "--", *EXAMPLE)
+    assert stopped.returncode == 130
+    assert "stopped by SIGINT, after 0 of 2 scenarios" in stopped.stdout

@@ -27,12 +27,13 @@ BUGS_OF_A_GUEST = [
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("bug", BUGS_OF_A_GUEST)
-def test_only_its_own_scenario_catches_a_bug(bug):
+def test_no_other_scenario_catches_a_bug_of_a_guest(bug):
+    """test_catalogue.py shows that its own scenario does."""
     own = next(set(each["scenarios"]) for each in BUGS if each["bug"] == bug)
     subjects = ("conduct", "users", "security", "cards", "http")
-    nearby = [name for name, loaded in CATALOGUE.items() if loaded.subject in subjects and name not in SLOW]
-    caught = {result.scenario for result in graded(edits_of(bug), nearby) if result.grade != "pass"}
-    assert own <= caught <= own | {"card-redirect-to-another-port"}
+    nearby = {name for name, loaded in CATALOGUE.items() if loaded.subject in subjects} - SLOW - own
+    caught = {result.scenario for result in graded(edits_of(bug), sorted(nearby)) if result.grade != "pass"}
+    assert caught <= {"card-redirect-to-another-port"}  # which has a bearer token too
 
 
 def test_a_cache_that_never_hits_is_worse(tmp_path):

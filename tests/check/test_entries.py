@@ -45,6 +45,8 @@ def test_one_bug_in_any_turn_and_for_any_user_is_one_case_that_the_simplest_scen
         (raising("modes = list(card", 'card.get("securityRequirements")'), "bearer", "error. It stopped at the card"),
         (raising("if state in ASKING:", "state in ASKING"), "input-required", "did not hand over the agent's question"),
         (LESSER["polling"]["without"], "returns-early", "It stopped while the task was still running"),
+        (raising("if state in ASKING:", 'state == "working"'), "works-for-seconds", "while the task was still running"),
+        (edits_of("books twice after a lost reply"), "reply-lost", "SendMessage (#2) lost its reply, and then came"),
     ],
 )
 def test_a_reason_says_where_the_client_stopped(edits, scenario, words):
@@ -79,3 +81,17 @@ def test_a_mistake_in_every_request_is_told_once_and_the_abilities_are_still_sum
 def test_a_client_that_has_an_ability_and_still_gives_up_gets_its_error_and_the_sentence(printed):
     text = printed(edits_of("subscribes again only once"), "emissar subscription-breaks-too")
     assert in_order(text, "gave-up: no-answer", "Subscribe to a task", "fix for subscription-breaks-too")
+
+
+def test_a_missing_version_header_hides_no_other_bug(printed):
+    no_header = [{"replace": ', "A2A-Version": version}', "with": "}"}]
+    text = printed([*no_header, *edits_of("joins chunks with spaces")], "emissar returns-early chunks-mid-word")
+    assert text.count("missing-version") == 1
+    assert "fail: answer-spacing-changed" in text
+    assert re.search(r"polling +works", text)
+
+
+def test_a_traceback_gives_the_place_of_an_error():
+    code = "import sys, urllib.request as r; r.urlopen(sys.argv[1] + 'llms.txt')\ndef parse(): {}['url']\nparse()"
+    text = cli("check", "--scenario=emissar", "--scenario=full", "--", sys.executable, "-c", code, "{url}").stdout
+    assert in_order(text, "KeyError: 'url'", 'raised at File "<string>", line 2, in parse')

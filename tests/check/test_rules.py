@@ -144,7 +144,7 @@ TABLE = [
     (facts(ANSWER, task(), requests=[CARD_FETCH] * 2, scenario={"conduct": "card-cache"}), "card-not-cached"),
     (facts(ANSWER, task(), requests=polls(14), scenario=PACING), "polls-without-pause"),
     (facts(ANSWER, task(), requests=polls(15), scenario=PACING), "answered"),
-    (facts(ANSWER, task(), requests=polls(0)[:11], scenario=PACING), "answered"),
+    (facts(ANSWER, task(), requests=polls(0)[:6], scenario=PACING), "answered"),
     (facts(ANSWER, task(), requests=[CARD_FETCH] * 2 + polls(0), most_connections=9), "answered"),
     (facts(ANSWER, task(), most_connections=7, scenario={"conduct": "connection-reuse"}), "connections-left-open"),
     (facts(ANSWER, task(), most_connections=6, scenario={"conduct": "connection-reuse"}), "answered"),

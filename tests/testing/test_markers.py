@@ -65,3 +65,13 @@ def test_several_scenarios_are_refused_where_pytest_cannot_repeat_the_test(pytes
     result = pytester.runpytest()
     result.assert_outcomes(failed=3)
     result.stdout.fnmatch_lines(["*ask for 2 scenarios*", "*ask for 8 scenarios*", "*check_client needs one test*"])
+
+
+def test_what_a_dict_extends_is_looked_for_beside_the_test(pytester):
+    folder = pytester.mkdir("deeper")
+    (folder / "partner.yaml").write_text("card: {name: Partner}")
+    (folder / "test_beside.py").write_text(
+        "def test_it(mock_agent_factory):\n"
+        "    assert mock_agent_factory({'extends': './partner.yaml'}).scenario['card']['name'] == 'Partner'"
+    )
+    pytester.runpytest().assert_outcomes(passed=1)

@@ -10,7 +10,7 @@ from mockagent.protocol import operations
 
 _LEAST_PAUSE_MILLIS = 15
 """A driver may poll far faster than an app does. A slow machine can only make a pause longer."""
-_MOST_HASTY_POLLS = 10
+_MOST_HASTY_POLLS = 5
 """A client may back off from next to nothing."""
 _MOST_CONNECTIONS = 6
 """As many as a browser keeps to one origin."""
