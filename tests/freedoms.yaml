@@ -476,3 +476,47 @@
 - source: Real agents
   freedom: A task that fails or asks has its state as a number, which is not legal
   scenarios: [failure-as-a-number, question-as-a-number]
+- source: "5.1"
+  freedom: Every feature works over HTTP+JSON too
+  scenarios:
+    - rest-requirements
+    - rest-key-in-query
+    - rest-tenant-in-polls
+    - rest-parts
+    - rest-extended-card
+    - rest-webhooks
+    - rest-stream-refused
+    - rest-resubscribe
+- source: A2A 0.3
+  freedom: Every feature works in protocol 0.3 too
+  scenarios:
+    - v03-cancel
+    - v03-resubscribe
+    - v03-bearer
+    - v03-task-fails
+    - v03-auth-required
+    - v03-refusal
+    - v03-direct-reply
+    - v03-file-by-url
+    - v03-metadata
+    - v03-second-interface
+    - v03-rest-question
+    - v03-rest-data
+- source: "3.1.11"
+  freedom: An extended card offers more than the public one
+  scenarios: [extended-card-widens]
+- source: "4.4.5"
+  freedom: A skill takes what the card's defaults do not
+  scenarios: [text-only-in-a-skill]
+- source: "8.4.1"
+  freedom: A signed card has every kind of field
+  scenarios: [signed-card-with-every-field]
+- source: "7.6"
+  freedom: A token expires at any moment
+  scenarios: [token-expires-at-a-send, token-expires-while-polled]
+- source: RFC 9110, 15.4
+  freedom: A redirect is relative, and stays within the origin
+  scenarios: [redirect-within-the-origin]
+- source: RFC 9110, 8.3.1
+  freedom: A media type has a parameter
+  scenarios: [media-types-with-parameters]

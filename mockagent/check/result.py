@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
+from msgspec.structs import replace as replace_fields
+
 from mockagent import types
 from mockagent.agent.findings.registry import ADVICE
 from mockagent.agent.journal import report
@@ -175,7 +177,8 @@ def _has_only_mistakes(graded: list[Graded]) -> bool:
 
 
 def _intricacy(scenario: Scenario) -> int:
-    return len([*scenario.needs, *scenario.faults, *(scenario.turns or ()), *(scenario.others or ())])
+    """By the length of all that it sets up."""
+    return len(dumps(replace_fields(scenario, name="", description="", tags=[], section="", error_mentions=None)))
 
 
 def _description(scenario: Scenario) -> str:

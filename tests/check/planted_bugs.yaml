@@ -2029,3 +2029,196 @@
   scenarios: {same-message-twice: message-id-reused}
   edits:
     - {replace: "str(uuid.uuid4())", with: "str(hash(str(parts)))"}
+
+- bug: sends credentials only over JSON-RPC
+  scenarios:
+    rest-requirements: no-answer
+  edits:
+    - before: "schemes = self.card.get(\"securitySchemes\", {})"
+      insert: |
+        if self.interface["protocolBinding"] == "HTTP+JSON":
+            return url, headers
+
+- bug: starts a second query for its key
+  scenarios:
+    rest-key-in-query: credentials-dropped
+  edits:
+    - replace: "(\"&\" if \"?\" in url else \"?\")"
+      with: "\"?\""
+
+- bug: leaves the tenant out of a GET
+  scenarios:
+    rest-tenant-in-polls: missing-tenant
+  edits:
+    - replace: "if tenant else \"\") + path"
+      with: "if tenant and verb == \"POST\" else \"\") + path"
+
+- bug: unwraps data over HTTP+JSON in any version
+  scenarios:
+    rest-parts: parts-altered
+  edits:
+    - replace: "if is_rest and self.old else result"
+      with: "if is_rest else result"
+
+- bug: has a wrong path for the extended card
+  scenarios:
+    rest-extended-card: untested (point-not-met)
+  edits:
+    - replace: "\"GET\", \"/extendedAgentCard\""
+      with: "\"GET\", \"/extendedCard\""
+
+- bug: has a wrong path for a webhook
+  scenarios:
+    rest-webhooks: untested (point-not-met)
+  edits:
+    - replace: "/pushNotificationConfigs\""
+      with: "/pushNotificationConfig\""
+
+- bug: knows an error only by its JSON-RPC code
+  scenarios:
+    rest-stream-refused: gave-up (no-answer)
+  edits:
+    - replace: "next(iter(reasons), None)"
+      with: "None"
+
+- bug: has a wrong path for a subscription
+  scenarios:
+    rest-resubscribe: gave-up (no-answer)
+  edits:
+    - replace: "/tasks/{id}:subscribe"
+      with: "/tasks/{id}/subscribe"
+
+- bug: has a wrong name for a cancel in 0.3
+  scenarios:
+    v03-cancel: invalid-request
+  edits:
+    - replace: "\"tasks/cancel\""
+      with: "\"task/cancel\""
+
+- bug: has a wrong name for a subscription in 0.3
+  scenarios:
+    v03-resubscribe: invalid-request
+  edits:
+    - replace: "\"tasks/resubscribe\""
+      with: "\"tasks/subscribe\""
+
+- bug: knows a bearer scheme only in its 1.0 form
+  scenarios:
+    v03-bearer: gave-up (no-answer)
+  edits:
+    - replace: "            else:\n                headers[\"Authorization\"]"
+      with: "            elif \"type\" not in key:\n                headers[\"Authorization\"]"
+
+- bug: takes a state of 0.3 that it does not know for completed
+  scenarios:
+    v03-task-fails: false-success
+    v03-auth-required: false-success
+  edits:
+    - before: "return state.removeprefix"
+      insert: |
+        if state in ("failed", "auth-required"):
+            return "completed"
+
+- bug: hides an error of 0.3
+  scenarios:
+    v03-refusal: cause-not-passed-on
+  edits:
+    - before: "if failure.reason == \"METHOD_NOT_FOUND\":"
+      insert: |
+        if self.old:
+            raise Failure("the call failed") from None
+
+- bug: expects a task in 0.3
+  scenarios:
+    v03-direct-reply: no-answer
+  edits:
+    - before: "task = apply(task, event)"
+      insert: |
+        if event.get("kind") == "message":
+            event["status"]
+
+- bug: does not translate the URL of a file
+  scenarios:
+    v03-file-by-url: invalid-request
+  edits:
+    - replace: "(\"url\", \"uri\", \"fileWithUri\")"
+      with: "(\"url\", \"url\", \"fileWithUri\")"
+
+- bug: drops metadata in 0.3
+  scenarios:
+    v03-metadata: untested (job-passed-over)
+  edits:
+    - replace: "message |= self.metadata"
+      with: "message |= {} if self.old else self.metadata"
+
+- bug: reads only the preferred interface of 0.3
+  scenarios:
+    v03-second-interface: gave-up (no-answer)
+  edits:
+    - replace: "card.get(\"additionalInterfaces\") or [first]"
+      with: "[first]"
+
+- bug: has the prefix of 0.3 only for a POST
+  scenarios:
+    v03-rest-question: gave-up (no-answer)
+  edits:
+    - replace: "if self.old else path"
+      with: "if self.old and verb == \"POST\" else path"
+
+- bug: does not unwrap data over HTTP+JSON of 0.3
+  scenarios:
+    v03-rest-data: parts-altered
+  edits:
+    - replace: "if is_rest and self.old else result"
+      with: "if False else result"
+
+- bug: fetches the extended card, and goes by the public one
+  scenarios:
+    extended-card-widens: untested (point-not-met)
+  edits:
+    - replace: "card = next(self.call(\"GetExtendedAgentCard\", {}))"
+      with: "next(self.call(\"GetExtendedAgentCard\", {}))"
+
+- bug: goes by the card's default modes alone
+  scenarios:
+    text-only-in-a-skill: no-answer
+  edits:
+    - replace: "modes += skill.get(\"inputModes\", [])"
+      with: "pass"
+
+- bug: leaves the security schemes out of what it verifies
+  scenarios:
+    signed-card-with-every-field: no-answer
+  edits:
+    - replace: "key != \"signatures\""
+      with: "key not in (\"signatures\", \"securitySchemes\")"
+
+- bug: has no body left after a new token
+  scenarios:
+    token-expires-at-a-send: gave-up (no-answer)
+  edits:
+    - replace: "self.log_in(flow)\n"
+      with: "self.log_in(flow)\n            body = None\n"
+
+- bug: gets a new token only for a send
+  scenarios:
+    token-expires-while-polled: gave-up (no-answer)
+  edits:
+    - replace: "if response.status == 401 and (flow"
+      with: "if response.status == 401 and \"message\" in params and (flow"
+
+- bug: drops its token at any redirect
+  scenarios:
+    redirect-within-the-origin: gave-up (no-answer)
+  edits:
+    - replace: "if urlsplit(target)[:2] == urlsplit(url)[:2]:"
+      with: "if False:"
+
+- bug: refuses a media type with a parameter
+  scenarios:
+    media-types-with-parameters: gave-up (no-answer)
+  edits:
+    - before: "self.progress = progress"
+      insert: |
+        if any(";" in part.get("mediaType", "") for part in parts or ()):
+            raise Failure("a malformed type")

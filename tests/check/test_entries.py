@@ -27,7 +27,7 @@ def test_scenarios_that_share_an_error_each_have_their_own_sentence(printed):
     odd_lines = 'line[:1] not in (b"", b"d") or line.startswith(b"data:  ") or line == b"data: {"'
     text = printed(raising("field, _, value = line", odd_lines), "emissar sse-bom sse-comments")
     assert text.count("- my own error") + text.count("Failure: my own error") == 1
-    assert re.findall(r"fix for ([\w-]+)", text) == ["sse-bom", "sse-comments"]
+    assert sorted(re.findall(r"fix for ([\w-]+)", text)) == ["sse-bom", "sse-comments"]
     assert "fix (" not in text
 
 

@@ -93,6 +93,8 @@ def _what_it_had(observed: ObservedRequest) -> str:
     authorization = observed.call.http.headers.get("authorization", "").strip()
     if not authorization:
         return "had none"
+    if any(len(requirement) > 1 for requirement in fields.requirements_of(observed.cards[0])):
+        return "did not have all that the card asks for at once"
     scheme = scheme_in(authorization).strip()
     if scheme == authorization:
         return f"its Authorization header has only {quote(scheme)}, with no value"

@@ -41,8 +41,8 @@ class RuleGroup(NamedTuple):
         return _grouped(sorted(self.results, key=_simplicity), _symptom)
 
 
-def _simplicity(result: Result) -> tuple[bool, int, bool]:
-    return result.scenario != DEFAULT_SCENARIO, result.intricacy, result.scenario not in BY_PROBE
+def _simplicity(result: Result) -> tuple[bool, int, bool, int]:
+    return result.scenario != DEFAULT_SCENARIO, len(result.needs), result.scenario not in BY_PROBE, result.intricacy
 
 
 def _symptom(result: Result) -> str:
@@ -54,7 +54,7 @@ def _symptom(result: Result) -> str:
     detail = re.sub(r"^(?:(?:user|turn) \d+: )+", "", result.detail)
     if detail == result.cause:
         return result.subject
-    return re.sub(r"\w*\d\w*", "", detail.partition(". ")[0])[:_COMPARED_CHARACTERS]
+    return re.sub(r"[\w-]*\d[\w-]*", "", detail.partition(". ")[0])[:_COMPARED_CHARACTERS]
 
 
 class NextStep(NamedTuple):

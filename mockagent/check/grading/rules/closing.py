@@ -12,7 +12,7 @@ from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Proof
     "job-passed-over",
     "untested",
     ADVICE,
-    "the driver passed over a part of its job",
+    "the driver or its client left out a part of the job",
     "Have the driver do that part, as docs/drivers.md shows.",
 )
 def job_passed_over(run: RunFacts) -> Iterator[Proof]:

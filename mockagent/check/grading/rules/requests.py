@@ -16,7 +16,7 @@ from mockagent.protocol import states
 from mockagent.protocol.jsontext import dumps
 
 
-@rule_of_a_run("leak", "fail", OF_THE_FINDING, "a token or an id went where it does not belong", OF_THE_FINDING)
+@rule_of_a_run("leak", "fail", OF_THE_FINDING, "a credential or an id went where it does not belong", OF_THE_FINDING)
 def leak(run: RunFacts) -> Iterator[Proof]:
     for each in run.findings:
         if each["check"] in leaks.NAMES:
