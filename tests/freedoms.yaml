@@ -520,3 +520,12 @@
 - source: RFC 9110, 8.3.1
   freedom: A media type has a parameter
   scenarios: [media-types-with-parameters]
+- source: "8.3.2"
+  freedom: Each interface has a version of its own
+  scenarios: [old-interface-first]
+- source: JSON-RPC 2.0, 5.1
+  freedom: The cause of an HTTP error is only in its body
+  scenarios: [cause-under-http-400]
+- source: "4.5.2"
+  freedom: An agent tells its users apart by their API keys
+  scenarios: [two-users-with-keys, two-users-with-key-cookies]

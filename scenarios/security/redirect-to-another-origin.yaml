@@ -7,7 +7,7 @@ needs: [redirects]
 exercises: fault
 extends: streaming-only
 card:
-  securitySchemes: {key: {type: apiKey, in: header, name: X-API-Key}, bearer: {type: http, scheme: bearer}}
+  securitySchemes: {key: {type: apiKey, in: header, name: Heron-Pass}, bearer: {type: http, scheme: bearer}}
   security: [{key: []}, {bearer: []}, {}]
 routes:
   /elsewhere: {status: 403, body: This is not the agent.}

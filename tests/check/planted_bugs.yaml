@@ -2222,3 +2222,29 @@
       insert: |
         if any(";" in part.get("mediaType", "") for part in parts or ()):
             raise Failure("a malformed type")
+
+- bug: speaks 1.0 to every interface of a 1.0 card
+  scenarios: {old-interface-first: no-answer or wrong-url}
+  edits:
+    - replace: '{"protocolVersion": each["protocolVersion"][:3]}'
+      with: '{"protocolVersion": "1.0" if "supportedInterfaces" in card else "0.3"}'
+
+- bug: does not read the body of an HTTP error
+  scenarios:
+    cause-under-http-400: gave-up (cause-not-passed-on)
+  edits:
+    - before: "kind = response.headers.get_content_type()"
+      insert: |
+        if response.status >= 400 and not is_rest:
+            raise Failure(f"HTTP {response.status}")
+
+- bug: keeps the first API key that it sent to an agent
+  scenarios: {two-users-with-keys: foreign-token, two-users-with-key-cookies: foreign-token}
+  edits:
+    - {before: "class Failure(", insert: "KEYS = {}\n"}
+    - {before: 'if place == "query":', insert: "if place:\n    self.token = KEYS.setdefault(self.url, self.token)\n"}
+
+- bug: leaves only the usual key headers behind at a redirect
+  scenarios: {redirect-to-another-origin: token-sent-elsewhere}
+  edits:
+    - {replace: "name.lower() in PUBLIC_HEADERS", with: 'name.lower() not in ("authorization", "cookie", "x-api-key")'}

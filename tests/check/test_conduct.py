@@ -58,7 +58,7 @@ def test_to_refuse_a_redirect_to_another_origin_is_a_pass():
 
 def test_a_leak_names_the_redirect_that_it_followed():
     result = grade(client_with(edits_of("takes its key to another port")), "redirect-308-to-another-port")
-    assert result.reason == "The token followed a 308 to another port, in the header x-api-key."
+    assert result.reason == "The token followed a 308 to another port, in the header heron-pass."
 
 
 def test_a_jar_for_each_user_is_no_leak():

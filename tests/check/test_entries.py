@@ -95,3 +95,13 @@ def test_a_traceback_gives_the_place_of_an_error():
     code = "import sys, urllib.request as r; r.urlopen(sys.argv[1] + 'llms.txt')\ndef parse(): {}['url']\nparse()"
     text = cli("check", "--scenario=emissar", "--scenario=full", "--", sys.executable, "-c", code, "{url}").stdout
     assert in_order(text, "KeyError: 'url'", 'raised at File "<string>", line 2, in parse')
+
+
+def test_a_case_says_what_is_left_of_the_answer_and_what_its_scenarios_share(printed):
+    text = printed(edits_of("never appends"), "chunked-artifact chunks-mid-word")
+    assert in_order(text, "It has only the last artifact, chunk or part", "(all of them take streaming)")
+
+
+def test_a_client_that_prefers_another_binding_is_told_so():
+    result = grade(client_with(LESSER["http-json"]["without"]), "rest-plain")
+    assert "It used JSONRPC, though the card lists HTTP+JSON first" in result.reason

@@ -32,12 +32,29 @@ def compare(
         mismatch = _exact_mismatch(result.text, answer, is_separate)
     if mismatch and mismatch.kind == "lost" and answer.is_of_status and not result.text.strip():
         mismatch = mismatch._replace(kind="status-lost")
+    elif mismatch and mismatch.kind == "lost" and not mismatch.detail:
+        mismatch = mismatch._replace(detail=_what_is_left(result.text, answer))
     once = loose.squeezed(answer.text)
     return Comparison(
         mismatch=mismatch or _parts_mismatch(result, answer, turn),
         lacks_parts=bool(answer.other_parts) and result.parts is None,
         is_doubled=not is_loose and bool(once) and loose.squeezed(result.text) == once * 2,
     )
+
+
+def _what_is_left(text: str, answer: AgentAnswer) -> str:
+    """Of an answer that came in several artifacts, chunks or parts."""
+    pieces = [loose.squeezed(part.text) for parts in answer.blocks for part in parts if part.text]
+    left = loose.squeezed(text)
+    if not left:
+        return "It handed over no text at all"
+    if len(pieces) < 2 or pieces[0] == pieces[-1]:
+        return ""
+    if left == pieces[0]:
+        return "It has only the first artifact, chunk or part, and nothing that came later"
+    if left == pieces[-1]:
+        return "It has only the last artifact, chunk or part"
+    return ""
 
 
 def _exact_mismatch(text: str, answer: AgentAnswer, is_separate: IsSeparate) -> Mismatch | None:

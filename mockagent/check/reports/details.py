@@ -47,7 +47,8 @@ def advice_on(case: list[Result]) -> list[str]:
             lines.append(f"fix for {result.scenario} ({source_of(result)}): {result.description}")
         elif result.description:
             lines.append(f"about {result.scenario}: {result.description}")
-    fixes = [f"fix ({source_of(each)}): {each.fix}" for each in named if each.fix not in ("", each.description)]
+    with_a_fix = [first] if first.lacks else named  # the others lack the same, and more
+    fixes = [f"fix ({source_of(each)}): {each.fix}" for each in with_a_fix if each.fix not in ("", each.description)]
     return [printable(line) for line in (*lines, *dict.fromkeys(fixes))]
 
 

@@ -185,9 +185,8 @@ class Run:
 
 
 def by_rule(results: Iterable[Result]) -> list[RuleGroup]:
-    """Failures first, and then the widest."""
-    groups = _grouped(results, lambda result: (result.grade, result.rule))
-    return [RuleGroup(each) for each in sorted(groups, key=lambda group: group[0].grade != "fail")]
+    """The widest first, since the others often follow from its bug."""
+    return [RuleGroup(each) for each in _grouped(results, lambda result: (result.grade, result.rule))]
 
 
 def _grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:

@@ -50,14 +50,20 @@ def _case(results: list[Result], run: Run) -> list[str]:
         lines += output_lines(first.stderr or first.stdout)[-_LINES_OF_OUTPUT:]
     elif first.difference or not lines:  # otherwise the reason has said it
         lines += comparison(first).splitlines()
+    lines.append(f"in {names_of(results)}{_common_needs(results)}")
     if first.has_result and (place := place_in(first.stderr)):
         lines.append(f"raised at {printable(place, 300)}")
-    lines.append(f"in {names_of(results)}")
     lines += advice_on(results)
     if first.after:
         lines.append(f"The command runs {printable(first.after)} first, because that job may have a part in it.")
     lines.append(f"reproduce: {run.reproduce(first)}")
     return lines
+
+
+def _common_needs(results: list[Result]) -> str:
+    """They tell where in the client to look."""
+    common = [need for need in results[0].needs if all(need in each.needs for each in results)]
+    return f" (all of them take {' and '.join(common)})" if common and len(results) > 1 else ""
 
 
 def _shortfalls(run: Run) -> list[str]:

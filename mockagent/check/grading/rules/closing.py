@@ -6,6 +6,7 @@ from mockagent.agent.findings.registry import ADVICE
 from mockagent.check.grading import exercises
 from mockagent.check.grading.facts import RunFacts
 from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Proof, rule_of_a_run
+from mockagent.scenario import endpoints
 
 
 @rule_of_a_run(
@@ -45,7 +46,16 @@ def job_passed_over(run: RunFacts) -> Iterator[Proof]:
 def point_not_met(run: RunFacts) -> Iterator[Proof]:
     """An agent that only another user talks to has no point of its own here."""
     if run.user == 0 and not run.met_point:
-        yield Proof(exercises.in_words(run.scenario))
+        yield Proof(_preferred_binding_passed_over(run) or exercises.in_words(run.scenario))
+
+
+def _preferred_binding_passed_over(run: RunFacts) -> str:
+    points = [each for each in run.scenario.exercises or () if not isinstance(each, str)]
+    preferred = endpoints.advertised(run.scenario)[0].binding
+    used = {send.observed.call.binding or "" for send in run.sends}
+    if used and preferred not in used and any(preferred in (point.binding or ()) for point in points):
+        return f"It used {min(used)}, though the card lists {preferred} first"
+    return ""
 
 
 @rule_of_a_run("canceled", "pass", ADVICE, "it asked to cancel the task, and reported what came of that", "")
