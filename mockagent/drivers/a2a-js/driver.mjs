@@ -3,7 +3,7 @@
 //   mockagent check --driver -- node driver.mjs
 //
 // The client yields events, so this driver puts them together. It adds no fallback of its own.
-// It turns on what the SDK offers: protocol 0.3, the header for a credential, and the check of signatures.
+// It turns on what the SDK offers: protocol 0.3, the headers for credentials, and the check of signatures.
 
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -31,15 +31,17 @@ async function verify(card, agentUrl) {
   await verifyAgentCardSignature(async (kid) => keys.find((key) => key.kid === kid))(card);
 }
 
-// The client takes a credential only as a header, and leaves its name to the caller.
+// The client takes credentials only as headers, and leaves their names to the caller.
 function headersFor(card, token) {
   if (!token) return {};
-  const [name] = Object.keys(card.securityRequirements?.[0]?.schemes ?? {});
-  const scheme = card.securitySchemes?.[name]?.scheme;
-  if (scheme?.$case === "apiKeySecurityScheme" && scheme.value.location === "header") {
-    return { [scheme.value.name]: token };
-  }
-  return { Authorization: `Bearer ${token}` };
+  const headers = Object.keys(card.securityRequirements?.[0]?.schemes ?? {}).map((name) => {
+    const scheme = card.securitySchemes?.[name]?.scheme;
+    const key = scheme?.$case === "apiKeySecurityScheme" ? scheme.value : {};
+    if (key.location === "header") return [key.name, token];
+    if (key.location === "cookie") return ["Cookie", `${key.name}=${token}`];
+    return ["Authorization", `Bearer ${token}`];
+  });
+  return headers.length ? Object.fromEntries(headers) : { Authorization: `Bearer ${token}` };
 }
 
 function textOf(parts = []) {

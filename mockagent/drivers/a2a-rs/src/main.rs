@@ -4,7 +4,7 @@
 //   mockagent check --driver -- target/debug/driver
 //
 // The client yields events, so this driver puts them together. It adds no fallback of its own.
-// It turns on what the SDK offers: the card's order of interfaces, and a credential in the card's header.
+// It turns on what the SDK offers: the card's order of interfaces, and credentials in the headers that the card names.
 
 use std::{collections::HashMap, error::Error, sync::Arc, time::Duration};
 
@@ -129,15 +129,21 @@ impl Progress {
     }
 }
 
-/// The client takes a credential only as a header, and leaves its name to the caller.
-fn auth_for(card: &AgentCard, token: &str) -> AuthInterceptor {
-    let mut schemes = card.security_schemes.iter().flat_map(HashMap::values);
-    match (schemes.next(), schemes.next()) {
-        (Some(SecurityScheme::ApiKey(key)), None) if key.location == "header" => {
+/// The client takes credentials only as headers, and leaves their names to the caller.
+fn auth_for(card: &AgentCard, token: &str) -> Vec<AuthInterceptor> {
+    let Some(required) = card.security_requirements.iter().flatten().next() else {
+        return vec![AuthInterceptor::bearer(token)];
+    };
+    let header_for = |name| match card.security_schemes.as_ref().and_then(|all| all.get(name)) {
+        Some(SecurityScheme::ApiKey(key)) if key.location == "header" => {
             AuthInterceptor::custom(&key.name, token)
         }
+        Some(SecurityScheme::ApiKey(key)) if key.location == "cookie" => {
+            AuthInterceptor::custom("Cookie", format!("{}={token}", key.name))
+        }
         _ => AuthInterceptor::bearer(token),
-    }
+    };
+    required.keys().map(header_for).collect()
 }
 
 struct Agent {
@@ -150,8 +156,8 @@ impl Agent {
         let card = AgentCardResolver::new(None).resolve(&user.url).await?;
         // Or JSON-RPC would come first, whatever the card says.
         let mut builder = A2AClientFactory::builder().preferred_bindings(vec![]);
-        if let Some(token) = &user.token {
-            builder = builder.with_interceptor(Arc::new(auth_for(&card, token)));
+        for auth in user.token.iter().flat_map(|token| auth_for(&card, token)) {
+            builder = builder.with_interceptor(Arc::new(auth));
         }
         let factory = builder.build();
         Ok(Agent {

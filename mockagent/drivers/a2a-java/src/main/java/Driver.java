@@ -17,6 +17,8 @@ import io.a2a.client.MessageEvent;
 import io.a2a.client.TaskEvent;
 import io.a2a.client.TaskUpdateEvent;
 import io.a2a.client.config.ClientConfig;
+import io.a2a.client.http.A2AHttpClient;
+import io.a2a.client.http.JdkA2AHttpClient;
 import io.a2a.client.transport.jsonrpc.JSONRPCTransport;
 import io.a2a.client.transport.jsonrpc.JSONRPCTransportConfigBuilder;
 import io.a2a.client.transport.rest.RestTransport;
@@ -55,6 +57,9 @@ public final class Driver {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
 
+  /** One for all jobs. By default each client makes its own, and cannot close it. */
+  private static final A2AHttpClient HTTP = new JdkA2AHttpClient();
+
   private final AgentCard card;
   private final AuthInterceptor auth;
   private final ClientCallContext context = new ClientCallContext(Map.of(), Map.of());
@@ -65,15 +70,15 @@ public final class Driver {
   private final Map<String, Artifact> artifacts = new LinkedHashMap<>();
 
   private Driver(String url, String token) throws Exception {
-    card = A2A.getAgentCard(url, ".well-known/agent-card.json", Map.of()); // or it would drop the URL's path
+    card = A2A.getAgentCard(HTTP, url, ".well-known/agent-card.json", Map.of()); // or it would drop the URL's path
     auth = new AuthInterceptor((scheme, call) -> token);
   }
 
   private Client newClient(boolean returnsAtOnce) throws Exception {
     return Client.builder(card)
         .clientConfig(new ClientConfig.Builder().setPolling(returnsAtOnce).build())
-        .withTransport(JSONRPCTransport.class, new JSONRPCTransportConfigBuilder().addInterceptor(auth))
-        .withTransport(RestTransport.class, new RestTransportConfigBuilder().addInterceptor(auth))
+        .withTransport(JSONRPCTransport.class, new JSONRPCTransportConfigBuilder().httpClient(HTTP).addInterceptor(auth))
+        .withTransport(RestTransport.class, new RestTransportConfigBuilder().httpClient(HTTP).addInterceptor(auth))
         .build();
   }
 
