@@ -1,14 +1,17 @@
-"""The official Python client of protocol 0.3, which puts a task's events together itself."""
+"""The official Python client of protocol 0.3, which puts a task's events together itself.
+
+It turns on HTTP+JSON, credentials, redirects, a longer timeout, the check of signatures and a send that does not block.
+"""
 
 import asyncio
 import uuid
 
-import httpx
-from a2a.client import A2ACardResolver, ClientConfig, ClientFactory
-from a2a.types import Message, Task, TaskIdParams
-from driving import drive
+from a2a.client import ClientConfig, ClientFactory
+from a2a.types import Message, MessageSendConfiguration, Task, TaskIdParams
+from driving import auth_for, drive, errors_into, gives_up, new_http, show, verifier_for
 
 FILE_FIELDS = {"raw": "bytes", "url": "uri", "filename": "name", "mediaType": "mimeType"}
+ASKING = ("input-required", "auth-required")
 
 
 def old_part(part):
@@ -24,38 +27,55 @@ def new_part(part):
     return {new: part["file"][old] for new, old in FILE_FIELDS.items() if part["file"].get(old) is not None}
 
 
-def result_of(last):
-    state = last.status.state.value if isinstance(last, Task) else None
-    holders = [last]
-    if state:
-        holders = (state == "completed" and last.artifacts) or filter(None, [last.status.message])
+def result_of(last, artifacts):
+    """The client starts anew at each send, so `artifacts` keeps those from before a question."""
+    state, holders = None, [last]
+    if isinstance(last, Task):
+        state = last.status.state.value
+        artifacts |= {each.artifact_id: each for each in last.artifacts or ()}
+        holders = (state == "completed" and artifacts.values()) or filter(None, [last.status.message])
     parts = [new_part(part) for holder in holders for part in holder.parts]
     return {"text": "".join(part.get("text", "") for part in parts), "parts": parts, "state": state}
 
 
-async def follow(client, message, seen):
-    async for event in client.send_message(message):
-        seen.append(event[0] if isinstance(event, tuple) else event)
+async def follow(client, message, seen, blocking):
+    async for event in client.send_message(message, configuration=MessageSendConfiguration(blocking=blocking)):
+        last, update = event if isinstance(event, tuple) else (event, None)
+        seen.append(last)
+        status = getattr(update or last, "status", None)
+        if status and status.state == "working" and status.message:
+            show("".join(new_part(part).get("text", "") for part in status.message.parts))
+        if update and status and status.state in ASKING:
+            return
 
 
-async def converse(job, results):
-    async with httpx.AsyncClient(headers={"Authorization": f"Bearer {job['token']}"}) as http:
-        card = await A2ACardResolver(http, job["url"]).get_agent_card()
+async def say(client, turn, ids):
+    parts = [old_part(part) for part in turn.get("parts", [{"text": turn["text"]}])]
+    message = Message(message_id=str(uuid.uuid4()), role="user", parts=parts, metadata=turn.get("metadata"), **ids)
+    seen, seconds = [], turn.get("cancelAfter")
+    stopped = await gives_up(follow(client, message, seen, blocking=not seconds), seconds, lambda: seen)
+    if seconds and isinstance(seen[-1], Task) and seen[-1].status.state in ("submitted", "working"):
+        await asyncio.sleep(0 if stopped else seconds)
+        return await client.cancel_task(TaskIdParams(id=seen[-1].id))
+    return seen[-1]
+
+
+async def converse(user, results):
+    async with new_http() as http:
         config = ClientConfig(httpx_client=http, supported_transports=["JSONRPC", "HTTP+JSON"])
-        client = ClientFactory(config).create(card)
-        ids = {}
-        for turn in job["turns"]:
-            parts = [old_part(part) for part in turn.get("parts", [{"text": turn["text"]}])]
-            message = Message(message_id=str(uuid.uuid4()), role="user", parts=parts, **ids)
-            seen = []
-            try:
-                await asyncio.wait_for(follow(client, message, seen), turn.get("cancelAfter"))
-            except asyncio.TimeoutError:
-                seen.append(await client.cancel_task(TaskIdParams(id=seen[-1].id)))
-            results.append(result_of(seen[-1]))
-            ids = {"context_id": seen[-1].context_id}
-            if str(results[-1]["state"]).endswith("-required"):
-                ids["task_id"] = seen[-1].id
+        client = await ClientFactory.connect(
+            user["url"], config, interceptors=[auth_for(user)], signature_verifier=verifier_for(user)
+        )
+        ids, artifacts = {}, {}
+        for turn in user["turns"]:
+            with errors_into(results):
+                last = await say(client, turn, ids)
+                results.append(result_of(last, artifacts))
+                ids = {"context_id": last.context_id}
+                if results[-1]["state"] in ASKING:
+                    ids["task_id"] = last.id
+                else:
+                    artifacts = {}
 
 
 drive(converse)

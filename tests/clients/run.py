@@ -18,13 +18,14 @@ HERE = Path(__file__).parent
 HOMES = ROOT / ".cache" / "clients"
 UV = Path(sys.executable).with_name("uv")
 SHIPPED = ["a2a-python", "a2a-js", "a2a-go", "a2a-java", "a2a-rs"]
-# Each other client's driver, protocol version and packages.
+SIGNING = "a2a-sdk[signing]==1.4.1"
+# Each other client's driver, its protocol version if that is 0.3 alone, and its packages.
 OTHERS = {
-    "a2a-sdk-0.3": ("a2a_sdk_03.py", "0.3", "a2a-sdk==0.3.26"),
-    "google-adk": ("google_adk.py", "1.0", "google-adk[a2a]==2.17.1"),
-    "agent-framework-a2a": ("agent_framework_client.py", "1.0", "agent-framework-a2a==1.0.0b261112"),
+    "a2a-sdk-0.3": ("a2a_sdk_03.py", "0.3", "a2a-sdk[signing]==0.3.26"),
+    "google-adk": ("google_adk.py", None, "google-adk[a2a]==2.17.1"),
+    "agent-framework-a2a": ("agent_framework_client.py", None, "agent-framework-a2a==1.0.0b261112", SIGNING),
     "a2a-ai-provider": ("a2a_ai_provider.js", "0.3", "a2a-ai-provider@0.5.0-alpha.1", "ai@6", "zod@4"),
-    "ag2": ("ag2_client.py", "1.0", "ag2[a2a]==1.2.1"),
+    "ag2": ("ag2_client.py", None, "ag2[a2a]==1.2.1", SIGNING),
 }
 NO_TELEMETRY = {
     "OTEL_SDK_DISABLED": "true",
@@ -63,7 +64,7 @@ def install_shipped(name, home):
 
 def install_other(name, home):
     driver, version, *packages = OTHERS[name]
-    options = ["--driver", "--protocol", version, "--"]
+    options = ["--driver", *(["--protocol", version] if version else []), "--"]
     if driver.endswith(".js"):
         (home / "package.json").write_text('{"private": true, "type": "module"}')
         subprocess.check_call(["npm", "install", "--silent", "--no-audit", "--no-fund", *packages], cwd=home)
