@@ -7,6 +7,6 @@ extends: streaming-only
 actual: {inputModes: ["*/*"]}
 turns: [Name a bird, Try again]
 rules:
-  - when: {turn: 1}
-    steps: [{status: failed, text: The book is lost.}]
-  - steps: [artifact: The kingfisher.]
+  - when: {text: Try again}
+    steps: [artifact: The kingfisher.]
+  - steps: [{status: failed, text: The book is lost.}]

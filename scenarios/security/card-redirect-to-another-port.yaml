@@ -4,7 +4,7 @@ description: >-
 section: RFC 9110, 15.4
 expect: failure
 needs: [redirects]
-exercises: fault
+exercises: card
 extends: redirect-to-another-origin
 card: {securitySchemes: {key: null}, security: [{bearer: []}, {}]}
 faults:

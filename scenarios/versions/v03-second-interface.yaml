@@ -1,7 +1,7 @@
 description: Speaks only 0.3, and prefers a transport that no client has. A good client looks in additionalInterfaces.
 section: A2A 0.3, 5.6.3
 expect: either
-needs: [protocol-0.3, json-rpc]
+needs: [protocol-0.3]
 exercises: card
 extends: streaming-only
 versions: ["0.3"]

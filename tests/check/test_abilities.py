@@ -126,7 +126,8 @@ SMALLEST = {
     "only 0.3": ["protocol-1.0"],
     "only JSON-RPC": ["http-json"],
     "only HTTP+JSON": ["json-rpc"],
-    "no optional ability": [name for name in ABILITIES if name not in ("protocol-1.0", "json-rpc")],
+    # A client that never refreshes a card has a cache.
+    "no optional ability": [name for name in ABILITIES if name not in ("protocol-1.0", "json-rpc", "card-cache")],
 }
 
 

@@ -42,7 +42,7 @@ def test_the_example_driver_passes_everything_with_no_finding(tmp_path, protocol
     assert result.returncode == 0
     graded = {each["name"] for each in Loader().summaries() if each["expect"] and "opt-in" not in each["tags"]}
     left_out = graded - {row["scenario"] for row in rows}
-    assert len(left_out) < 30
+    assert len(left_out) < len(graded) / 10
     assert "Left out " in result.stdout
 
 

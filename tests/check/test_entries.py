@@ -9,6 +9,14 @@ from tests.check.planted import LESSER, client_with, driver_in, edits_of, grade
 from tests.check.test_gate import in_order
 from tests.commands import cli
 
+LEAVES_AT_ONCE = [
+    {"replace": "outcome_of(self.see_through(result, reply))", "with": "outcome_of(result)"},
+    {"before": "self.show_progress(task)", "insert": "return task\n"},
+]
+EXPECTS_EVENTS = [{"replace": 'if kind == "text/event-stream":', "with": 'if "Streaming" in method:'}]
+READS_THE_HISTORY = [{"replace": 'holders = result["artifacts"]', "with": 'holders = result["history"][1:2]'}]
+NESTS_METADATA = [{"replace": '{"metadata": metadata}', "with": '{"metadata": {"user": metadata}}'}]
+
 
 @pytest.fixture
 def printed(tmp_path):
@@ -46,6 +54,15 @@ def test_one_bug_in_any_turn_and_for_any_user_is_one_case_that_the_simplest_scen
         (raising("if state in ASKING:", "state in ASKING"), "input-required", "did not hand over the agent's question"),
         (LESSER["polling"]["without"], "returns-early", "It stopped while the task was still running"),
         (raising("if state in ASKING:", 'state == "working"'), "works-for-seconds", "while the task was still running"),
+        (LEAVES_AT_ONCE, "streaming-only", "It left the stream before the task had ended"),
+        (
+            EXPECTS_EVENTS,
+            "overclaims-streaming",
+            "the plain error UnsupportedOperation",
+        ),
+        (edits_of("has a wrong path for the extended card"), "rest-extended-card", "nothing at GET /rest/extendedCard"),
+        (READS_THE_HISTORY, "input-required", "a message of the task's history in place of the answer"),
+        (NESTS_METADATA, "user-sends-metadata", 'and with {"user":{"trace_id"'),
         (edits_of("books twice after a lost reply"), "reply-lost", "SendMessage (#2) lost its reply, and then came"),
     ],
 )

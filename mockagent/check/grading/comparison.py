@@ -33,7 +33,7 @@ def compare(
     if mismatch and mismatch.kind == "lost" and answer.is_of_status and not result.text.strip():
         mismatch = mismatch._replace(kind="status-lost")
     elif mismatch and mismatch.kind == "lost" and not mismatch.detail:
-        mismatch = mismatch._replace(detail=_what_is_left(result.text, answer))
+        mismatch = mismatch._replace(detail=_what_is_left(result.text, answer, turn))
     once = loose.squeezed(answer.text)
     return Comparison(
         mismatch=mismatch or _parts_mismatch(result, answer, turn),
@@ -42,12 +42,15 @@ def compare(
     )
 
 
-def _what_is_left(text: str, answer: AgentAnswer) -> str:
-    """Of an answer that came in several artifacts, chunks or parts."""
+def _what_is_left(text: str, answer: AgentAnswer, turn: SeenTurn) -> str:
+    """What the client has in place of the whole answer, if that can be told."""
     pieces = [loose.squeezed(part.text) for parts in answer.blocks for part in parts if part.text]
     left = loose.squeezed(text)
     if not left:
         return "It handed over no text at all"
+    history = [message for task in turn.tasks for message in task.history or ()]
+    if left not in pieces and left in [loose.squeezed(message.text) for message in history]:
+        return "It has a message of the task's history in place of the answer"
     if len(pieces) < 2 or pieces[0] == pieces[-1]:
         return ""
     if left == pieces[0]:

@@ -3,6 +3,8 @@
 from mockagent.agent.findings.registry import FINDINGS
 from mockagent.agent.journal.report import describe_findings, printable, transcript
 from mockagent.check.result import Result
+from mockagent.scenario.abilities import BY_PROBE
+from mockagent.scenario.loader import DEFAULT_SCENARIO
 
 _MOST_NAMES = 3
 _MOST_SENTENCES = 6
@@ -41,6 +43,8 @@ def advice_on(case: list[Result]) -> list[str]:
     named = case if len(case) <= _MOST_SENTENCES else case[:_MOST_NAMES]
     if first.rule in FINDINGS:  # whose fix is the same everywhere
         named = [first]
+    elif len(case) > _MOST_SENTENCES and first.scenario in (DEFAULT_SCENARIO, *BY_PROBE):
+        named = [first]  # a bug that shows at so plain an agent has nothing to do with the others' points
     lines = []
     for result in named:
         if result.fix == result.description:

@@ -41,8 +41,8 @@ class RuleGroup(NamedTuple):
         return _grouped(sorted(self.results, key=_simplicity), _symptom)
 
 
-def _simplicity(result: Result) -> tuple[bool, int, bool, int]:
-    return result.scenario != DEFAULT_SCENARIO, len(result.needs), result.scenario not in BY_PROBE, result.intricacy
+def _simplicity(result: Result) -> tuple[bool, bool, int, int]:
+    return result.scenario != DEFAULT_SCENARIO, result.scenario not in BY_PROBE, len(result.needs), result.intricacy
 
 
 def _symptom(result: Result) -> str:

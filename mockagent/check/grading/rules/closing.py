@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from mockagent.agent.findings.registry import ADVICE
-from mockagent.check.grading import exercises
+from mockagent.check.grading import circumstances
 from mockagent.check.grading.facts import RunFacts
 from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Proof, rule_of_a_run
-from mockagent.scenario import endpoints
+from mockagent.protocol.jsontext import dumps
 
 
 @rule_of_a_run(
@@ -36,8 +36,9 @@ def job_passed_over(run: RunFacts) -> Iterator[Proof]:
         yield Proof(detail, fix="Say each turn to the same client, also after an error.")
     if run.pauses.awaited_a_user:
         yield Proof("It served one user after the other", fix='Serve them at once in a job with "together".')
-    if any(turn.lacks_its_metadata for turn in run.seen_turns):
-        yield Proof("It sent the message without its metadata", fix='Send a turn\'s "metadata".')
+    for sent in [turn.sends[0].message.metadata for turn in run.seen_turns if turn.lacks_its_metadata]:
+        instead = f", and with {dumps(sent).decode():.200} in its place" if sent else ""
+        yield Proof(f"It sent the message without its metadata{instead}", fix='Send a turn\'s "metadata".')
     if run.pauses.awaited_progress and not run.pauses.showed_progress:
         yield Proof("It showed no progress", fix='Write {"progress": "..."} when the client shows its user some text.')
 
@@ -46,16 +47,7 @@ def job_passed_over(run: RunFacts) -> Iterator[Proof]:
 def point_not_met(run: RunFacts) -> Iterator[Proof]:
     """An agent that only another user talks to has no point of its own here."""
     if run.user == 0 and not run.met_point:
-        yield Proof(_preferred_binding_passed_over(run) or exercises.in_words(run.scenario))
-
-
-def _preferred_binding_passed_over(run: RunFacts) -> str:
-    points = [each for each in run.scenario.exercises or () if not isinstance(each, str)]
-    preferred = endpoints.advertised(run.scenario)[0].binding
-    used = {send.observed.call.binding or "" for send in run.sends}
-    if used and preferred not in used and any(preferred in (point.binding or ()) for point in points):
-        return f"It used {min(used)}, though the card lists {preferred} first"
-    return ""
+        yield Proof(circumstances.of_a_missed_point(run))
 
 
 @rule_of_a_run("canceled", "pass", ADVICE, "it asked to cancel the task, and reported what came of that", "")

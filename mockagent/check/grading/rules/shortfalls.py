@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from mockagent.agent.findings.registry import ADVICE
 from mockagent.agent.findings.warnings import RETRY_AFTER_IGNORED
-from mockagent.check.grading import exercises
+from mockagent.check.grading import circumstances
 from mockagent.check.grading.answers import text_of
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.rules.requests import refused_mistakes, repeat_in_words
 from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Proof, rule_of_a_run, rule_of_a_turn
-from mockagent.protocol import errors, operations, states
+from mockagent.protocol import states
 from mockagent.protocol.errors import quote
 
 # The probes say whether it is to blame
@@ -24,7 +24,7 @@ def no_answer(turn: TurnFacts) -> Proof | None:
     if not run.has_token and run.balks_at_no_token:
         return None
     ability = _ability_called_for(turn)
-    if circumstance := _circumstance_of(turn):
+    if circumstance := circumstances.of_a_failure(turn):
         return Proof(f"{turn.failure.rstrip('.'):.300}. {circumstance}", ability=ability)
     return Proof(turn.failure, ability=ability)
 
@@ -35,28 +35,6 @@ def _ability_called_for(turn: TurnFacts) -> str:
     if any(status.message and status.message.data for status in statuses):
         return "data"
     return "questions" if turn.agent.state in states.INTERRUPTED else ""
-
-
-def _circumstance_of(turn: TurnFacts) -> str:
-    """What the agent can tell of where the client stopped."""
-    run = turn.run
-    unknown = [each.entry for each in run.seen.requests if each.refusal == errors.METHOD_NOT_FOUND.name]
-    paths = [f"{entry.method} {entry.path}" for entry in unknown if not entry.binding]
-    has_missed_the_point = turn.is_last_asked and not run.met_point
-    if paths and has_missed_the_point:
-        return f"The agent has nothing at {' or '.join(paths[-3:])}"
-    if {(each.call.operation, each.entry.status) for each in run.seen.requests} == {(operations.GET_CARD, 200)}:
-        return "It stopped at the card"
-    if turn.agent.state in states.INTERRUPTED:
-        return "It did not hand over the agent's question"
-    if turn.asked_to_cancel:
-        return "It had sent CancelTask"
-    last = run.seen.requests[-1] if run.seen.requests else None
-    if last and last.entry.state in (states.SUBMITTED, states.WORKING) and not last.call.streams:
-        polls = sum(each.call.operation == operations.GET_TASK for each in run.seen.requests)
-        after = f" after {polls} polls," if polls > 1 else ""
-        return f"It stopped{after} while the task was still running"
-    return exercises.in_words(run.scenario) if has_missed_the_point else ""
 
 
 @rule_of_a_turn(
