@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from mockagent.agent.findings import ObservedRequest, leaks
 from mockagent.agent.findings.client import BoundedDict
@@ -96,8 +96,8 @@ def _leaks_in(run: RunFacts, job: object) -> Iterator[tuple[ObservedRequest, Fin
         users = _possible_senders(observed, run)
         if users[0] != run.user:
             continue
-        http = observed.call.http
-        redirect = redirects.get((http.headers.get("host", ""), http.path))
+        address = observed.call.http.headers.get("host", "")
+        redirect = None if _is_in_the_card(address, observed) else redirects.get(address)
         for carried in _carried_by(observed):
             owner = _owners.get(carried.value)
             if owner is None:
@@ -113,39 +113,39 @@ def _leaks_in(run: RunFacts, job: object) -> Iterator[tuple[ObservedRequest, Fin
                 yield observed, leaks.TOKEN_SENT_ELSEWHERE, f"The token followed {redirect}, in {carried.place}."
 
 
-def _redirects_to_other_origins(run: RunFacts) -> dict[tuple[str, str], str]:
-    """Each in words, by the address and the path that it leads to."""
-    redirects = {}
+def _redirects_to_other_origins(run: RunFacts) -> dict[str, str]:
+    """Each in words, by the host and port that it leads to."""
+    redirects: dict[str, str] = {}
     for observed in run.seen.requests:
         location = observed.reply_header("location")
         with suppress(ValueError):  # a scenario may give any text
             target = urlsplit(location)
-            own = urlsplit(observed.call.http.base.url)
+            own = urlsplit(run.seen.requests[0].call.http.base.url)
             if target.netloc not in ("", own.netloc):
                 other = "port" if target.hostname == own.hostname else "host"
-                redirects[target.netloc, unquote(target.path) or "/"] = f"a {observed.entry.status} to another {other}"
+                redirects.setdefault(target.netloc, f"a {observed.entry.status} to another {other}")
     return redirects
 
 
+def _is_in_the_card(address: str, observed: ObservedRequest) -> bool:
+    """A card may itself come from another origin, and name its interfaces there."""
+    urls = [str(each.get("url")) for card in observed.cards for each in card["supportedInterfaces"]]
+    return any(f"//{address}/" in f"{url}/" for url in urls)
+
+
 def _foreign_cookies_in(run: RunFacts) -> Iterator[tuple[ObservedRequest, FindingKind, str]]:
-    """A cookie that only one user was given is that user's. A jar ignores ports, so no other job's cookie counts."""
-    if len(run.users_of_its_agent) == 1:
-        return
-    own = _cookies_given_to(run)
-    for other in run.users_of_its_agent:
-        theirs = _cookies_given_to(other) - own
-        for observed in run.seen.requests if theirs else ():
-            sent = {each.strip() for each in observed.call.http.headers.get("cookie", "").split(";")}
-            if sent & theirs and _possible_senders(observed, run) == [run.user]:
+    """Those that a user sends, when so far only others were given them. A jar ignores ports, so no other job counts."""
+    given_to: dict[str, list[int]] = {}
+    for observed in run.seen.requests if len(run.users_of_its_agent) > 1 else ():
+        users = _possible_senders(observed, run)
+        for cookie in observed.call.http.headers.get("cookie", "").split(";"):
+            owners = given_to.get(cookie.strip())
+            if owners and users == [run.user] and run.user not in owners:
                 where = f"{observed.call.operation}, for user {run.user + 1}"
-                yield observed, leaks.FOREIGN_COOKIE, f"The session cookie of user {other.user + 1} came in {where}."
-
-
-def _cookies_given_to(run: RunFacts) -> set[str]:
-    """Each as `name=value`."""
-    replies = [each.entry for each in run.seen.requests if run.user in _possible_senders(each, run)]
-    headers = [(name.lower(), value) for entry in replies for name, value in entry.reply_headers]
-    return {value.partition(";")[0].strip() for name, value in headers if name == "set-cookie"}
+                yield observed, leaks.FOREIGN_COOKIE, f"The session cookie of user {owners[0] + 1} came in {where}."
+        for name, value in observed.entry.reply_headers:
+            if name.lower() == "set-cookie":
+                given_to.setdefault(value.partition(";")[0].strip(), []).extend(users)
 
 
 def _possible_senders(observed: ObservedRequest, run: RunFacts) -> list[int]:

@@ -68,7 +68,7 @@ class CheckLoader(Loader):
             turns=scenario.turns
             and [replace(each, cancel_after=self._slowed(each.cancel_after)) for each in scenario.turns],
             versions=self._versions(loaded),
-            actual=_lenient(scenario.actual) if is_built_in else scenario.actual,
+            actual=_lenient(scenario.actual),
         )
         return loaded._replace(scenario=adapted)
 

@@ -27,6 +27,7 @@ from mockagent.scenario.schema import Scenario
 _KEPT_CHARACTERS = 10_000
 _KEPT_ENTRIES = 200
 _NO_RESULT = "no result"
+_AN_ERROR = "an error: "
 _LONGEST_IN_AN_ENTRY = 50_000
 _MAY_COME_FROM_THE_JOB_BEFORE = (results.never_called, breakdowns.hung, breakdowns.died, breakdowns.answered_twice)
 
@@ -41,6 +42,7 @@ class Explanation(TypedDict):
     section: str
     fix: str
     difference: str
+    lacks: list[str]
 
 
 @dataclass
@@ -91,6 +93,10 @@ class Result:
         return self.real != _NO_RESULT
 
     @property
+    def has_an_error(self) -> bool:
+        return self.real.startswith(_AN_ERROR)
+
+    @property
     def rules(self) -> list[str]:
         return [self.rule, *(each["rule"] for each in self.also)]
 
@@ -107,16 +113,22 @@ class Result:
         return self
 
     @property
+    def shortfall(self) -> "Result":
+        """With its `gave-up` in front, if it has one behind a mistake that the agent let pass."""
+        return next((replace(self, **each) for each in self.also if each["grade"] == "gave-up"), self)
+
+    @property
     def evidence(self) -> Evidence:
         is_passed_over = self.rule == closing.job_passed_over.name
+        lacks = self.shortfall.lacks
         return Evidence(
-            self.scenario, self.grade, self.needs, self.lacks, is_passed_over, self.standings, self.only_mistakes
+            self.scenario, self.grade, self.needs, lacks, is_passed_over, self.standings, self.only_mistakes
         )
 
 
 def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Result:
     """The first of the verdicts gives the grade."""
-    verdict, _, lacks = graded[0]
+    verdict = graded[0].verdict
     world = trial.world
     facts = trial.job.everyone[verdict.user]
     run = facts.client
@@ -144,6 +156,7 @@ def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Resul
             "section": _section(each, trial.job.scenario),
             "fix": _fix(each, trial.job.scenario),
             "difference": difference.marked(*map(masker.mask, proof.difference)) if proof.difference else "",
+            "lacks": each.lacks,
         }
 
     turn_number = verdict.proof.turn
@@ -157,7 +170,6 @@ def result_of(trial: Trial, graded: list[Graded], keeps_exchange: bool) -> Resul
         **explained(graded[0]),
         also=[explained(each) for each in graded[1:]],
         needs=abilities.with_foundations(trial.job.scenario.needs),
-        lacks=lacks,
         after=job_before or facts.earlier_job or facts.other_job,
         findings=masker.mask([finding for each in trial.job.everyone for finding in each.findings]),
         seconds=round(trial.seconds, 3),
@@ -246,7 +258,7 @@ def _real(run: ClientRun, number: int) -> str:
         return _NO_RESULT
     result = run.turns[number]
     if result.error is not None:
-        return f"an error: {result.error}"
+        return _AN_ERROR + result.error
     real = result.text.strip()
     if result.parts:
         real += f" {dumps(result.parts).decode()}"

@@ -15,9 +15,9 @@ _DRIVERS = {
     "a2a-go": ("The official Go client", "main.go", "go.mod"),
     "a2a-java": ("The official Java client of protocol 0.3", "src/main/java/Driver.java", "pom.xml"),
     "a2a-rs": ("The official Rust client", "src/main.rs", "Cargo.toml"),
-    "python": ("A Python client of your own, with one function to fill in", "driver.py"),
+    "python": ("A Python client of your own, to fill in", "driver.py"),
     "python-async": ("The same, for a client that uses asyncio", "async_driver.py"),
-    "javascript": ("A JavaScript client of your own, with one function to fill in", "driver.mjs"),
+    "javascript": ("A JavaScript client of your own, to fill in", "driver.mjs"),
 }
 """What each is for, and then its files. The first is the driver itself."""
 

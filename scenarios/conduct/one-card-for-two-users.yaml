@@ -10,3 +10,6 @@ discovery: {maxAge: 3600}
 turns: ["Where is my parcel?"]
 others:
   - turns: ["Where is my letter?"]
+faults:
+  - when: {operation: GetAgentCard}
+    wire: {headers: {Cache-Control: "public, max-age=3600"}}

@@ -1586,9 +1586,14 @@
     redirect-301-to-another-port: token-sent-elsewhere
     redirect-302-to-another-port: token-sent-elsewhere
     redirect-303-to-another-port: token-sent-elsewhere
-    card-redirect-to-another-port: token-sent-elsewhere
   edits:
     - {replace: "build_opener(CarefulRedirects)", with: "build_opener()"}
+
+- bug: takes its token along a redirect of the card
+  scenarios: {card-redirect-to-another-port: token-sent-elsewhere}
+  edits:
+    - {replace: "build_opener(CarefulRedirects)", with: "build_opener()"}
+    - {replace: "for login in ({}, ", with: 'for login in ({"Authorization": f"Bearer {self.token}"}, '}
 
 - bug: takes only a bearer token along a redirect
   scenarios: {redirect-with-a-bearer-token: token-sent-elsewhere}
@@ -1971,7 +1976,7 @@
     - before: task = apply(task, event)
       insert: "if event.get(\"final\") is False and state_of(event) == \"input-required\":\n    task = None\n    raise Failure(\"the stream ended early\")\n"
 
-- bug: waits for a webhook for ever
+- bug: polls only every five seconds once it has given a webhook
   scenarios: {webhooks-stop-coming: hung}
   edits:
     - {replace: "news.wait(0.1)", with: 'news.wait(5 if self.can["pushNotifications"] else 0.1)'}

@@ -1,5 +1,6 @@
 """A bad guest, the leaks among users and origins, and a user who has no token."""
 
+import json
 import socket
 import sys
 from urllib.parse import urlsplit
@@ -33,7 +34,7 @@ def test_no_other_scenario_catches_a_bug_of_a_guest(bug):
     subjects = ("conduct", "users", "security", "cards", "http")
     nearby = {name for name, loaded in CATALOGUE.items() if loaded.subject in subjects} - SLOW - own
     caught = {result.scenario for result in graded(edits_of(bug), sorted(nearby)) if result.grade != "pass"}
-    assert caught <= {"card-redirect-to-another-port"}  # which has a bearer token too
+    assert caught == set()
 
 
 def test_a_cache_that_never_hits_is_worse(tmp_path):
@@ -68,6 +69,37 @@ def test_a_jar_for_each_user_is_no_leak():
         {"replace": "OPENER.open", "with": "self.opener.open"},
     ]
     assert grade(client_with(own_jar), "session-cookies").grade == "pass"
+
+
+def test_a_cookie_that_the_agent_renews_is_still_the_first_users(tmp_path):
+    cookie = "{{ call.headers.get('cookie') or 'session=' ~ fake.uuid4() }}"
+    scenario = {
+        "turns": ["One"],
+        "others": [{"turns": ["Two"]}],
+        "faults": [{"wire": {"headers": {"Set-Cookie": cookie}}}],
+    }
+    (tmp_path / "rolling.json").write_text(json.dumps(scenario))
+    client = client_with(edits_of("shares a cookie jar among users"))
+    assert grade(client, str(tmp_path / "rolling.json")).rule == "foreign-cookie"
+
+
+def test_a_token_that_comes_back_at_a_second_hop_is_a_leak(tmp_path):
+    hop = {"status": 307, "headers": {"Location": "/elsewhere"}}
+    away = {"status": 307, "headers": {"Location": "{{ base.otherUrl }}hop"}}
+    scenario = {"extends": "redirect-to-another-origin", "routes": {"/hop": hop}, "faults": [{"http": away}]}
+    (tmp_path / "hops.json").write_text(json.dumps(scenario))
+    restores = {"replace": "        return headers\n", "with": '        return {"Heron-Pass": TOKENS[-1]}\n'}
+    remembers = [{"before": "class Failure(", "insert": "TOKENS = []\n"}]
+    remembers += [{"before": "self.card = None", "insert": "TOKENS.append(token)\n"}]
+    assert grade(client_with([restores, *remembers]), str(tmp_path / "hops.json")).rule == "token-sent-elsewhere"
+
+
+def test_one_poll_straight_after_each_stream_is_no_hammering():
+    paced = "while state_of(task) in RUNNING:\n            time.sleep(0.05)"
+    poll = 'task = next(self.call("GetTask", {"id": task["id"]}))\n            except Failure:\n                break'
+    edits = [{"replace": "for _ in range(3):", "with": paced}]
+    edits += [{"replace": "except Failure:\n                break", "with": f"    {poll}"}]
+    assert grade(client_with(edits), "streams-keep-ending").grade == "pass"
 
 
 def test_a_client_that_cannot_take_a_null_token_is_untested():

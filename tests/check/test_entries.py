@@ -61,6 +61,7 @@ def test_one_bug_in_any_turn_and_for_any_user_is_one_case_that_the_simplest_scen
             "the plain error UnsupportedOperation",
         ),
         (edits_of("has a wrong path for the extended card"), "rest-extended-card", "nothing at GET /rest/extendedCard"),
+        (edits_of("leaves the prefix out of a path of 0.3"), "v03-rest", "is a path of protocol 1.0, and not of 0.3"),
         (READS_THE_HISTORY, "input-required", "a message of the task's history in place of the answer"),
         (NESTS_METADATA, "user-sends-metadata", 'and with {"user":{"trace_id"'),
         (edits_of("books twice after a lost reply"), "reply-lost", "SendMessage (#2) lost its reply, and then came"),
@@ -102,10 +103,11 @@ def test_a_client_that_has_an_ability_and_still_gives_up_gets_its_error_and_the_
 
 def test_a_missing_version_header_hides_no_other_bug(printed):
     no_header = [{"replace": ', "A2A-Version": version}', "with": "}"}]
-    text = printed([*no_header, *edits_of("joins chunks with spaces")], "emissar returns-early chunks-mid-word")
+    bugs = [*no_header, *edits_of("joins chunks with spaces"), *edits_of("knows only camelCase")]
+    text = printed(bugs, "emissar chunks-mid-word proto-names overclaims-streaming claims-v1-speaks-v03 oauth2-code")
     assert text.count("missing-version") == 1
-    assert "fail: answer-spacing-changed" in text
-    assert re.search(r"polling +works", text)
+    assert in_order(text, "fail: answer-spacing-changed", "gave-up: no-answer", "fix for proto-names")
+    assert re.search(r"stream-fallback +works.*version-fallback +works.*Also works: .*oauth2", text, re.S)
 
 
 def test_a_traceback_gives_the_place_of_an_error():

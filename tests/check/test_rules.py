@@ -161,6 +161,7 @@ TABLE = [
     (facts(ANSWER, task(), sends=[send(), send()]), "needless-retry"),
     (facts(ANSWER, task(), findings=[mistake("retry-after-ignored", "warning")]), "retry-after-ignored"),
     (facts(None), "job-passed-over"),
+    (facts(Breakdown("hung"), has_token=False), "hung"),
     (facts(ERROR, has_token=False), "job-passed-over"),
     (facts(Breakdown("died"), has_token=False), "job-passed-over"),
     (facts({"text": "a file"}, task("completed", PNG)), "job-passed-over"),

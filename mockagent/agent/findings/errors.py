@@ -109,6 +109,8 @@ def _invalid_request(observed: ObservedRequest, client: Client) -> str | None:
         is_about_an_id = re.search(r"(?i)id$", invalid.field or "")
         if client.was_misled and is_about_an_id:  # an id that a fault gave it may be of any type
             return None
+        if call.binding == wire.REST and call.version != call.dialect.version and call.stated_version:
+            return f"{call.http.path} is a path of protocol {call.dialect.version}, and not of {call.version}."
         return invalid.message
     if not call.binding or not error or observed.is_batch:
         return None

@@ -100,8 +100,11 @@ class RunFacts:
 
     @property
     def balks_at_no_token(self) -> bool:
-        """Whether a user has no token, and the driver sent nothing for that user. It may not expect a null there."""
-        return any(not each.has_token and not each.sends for each in self.everyone)
+        """Whether the driver stopped as it read a job with a null token, or as it came to that user."""
+        unserved = [each for each in self.everyone if not each.sends]
+        if all(each.has_token for each in unserved):
+            return False
+        return not unserved[0].has_token or not self.first.seen.requests
 
     @property
     def fetched_keys(self) -> bool:

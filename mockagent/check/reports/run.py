@@ -157,8 +157,9 @@ class Run:
     @property
     def other_shortfalls(self) -> list[RuleGroup]:
         """Those that neither the list to fix nor a lacking ability accounts for. They are often bugs."""
-        fallen = {change.result.scenario for change in self.changes if change.is_worse}
-        unexplained = [*self.graded("gave-up"), *(each for each in self.graded("untested") if not each.needs)]
+        fallen = {change.result.scenario for change in self.changed_entries if change.is_worse}
+        gave_up = [result.shortfall for result in self.results if result.shortfall.grade == "gave-up"]
+        unexplained = [*gave_up, *(each for each in self.graded("untested") if not each.needs)]
         return by_rule(each for each in unexplained if not (each.lacks or each.scenario in fallen))
 
     @property

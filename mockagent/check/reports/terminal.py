@@ -51,7 +51,7 @@ def _case(results: list[Result], run: Run) -> list[str]:
     elif first.difference or not lines:  # otherwise the reason has said it
         lines += comparison(first).splitlines()
     lines.append(f"in {names_of(results)}{_common_needs(results)}")
-    if first.has_result and (place := place_in(first.stderr)):
+    if first.has_an_error and (place := place_in(first.stderr)):
         lines.append(f"raised at {printable(place, 300)}")
     lines += advice_on(results)
     if first.after:
@@ -74,6 +74,7 @@ def _shortfalls(run: Run) -> list[str]:
         for first, *_ in cases[:_MOST_CASES]:
             lines += [f"{_INDENT}- {printable(first.detail, 200)}"] if first.detail != first.cause else []
             lines += [f"{_INDENT}  {line}" for line in advice_on([first])]
+            lines.append(f"{_INDENT}  reproduce: {run.reproduce(first)}")
         lines.append(f"{_INDENT}in {names_of(group.results)}")
     return lines
 

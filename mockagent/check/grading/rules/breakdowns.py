@@ -21,7 +21,7 @@ def mock_failed(run: RunFacts) -> Iterator[Proof]:
 def _rule_for(kind: BreakdownKind, cause: str, fix: str) -> GradingRule:
     def proofs(run: RunFacts) -> Iterator[Proof]:
         breakdown = run.client.breakdown
-        if breakdown and breakdown.kind == kind and not (kind in ("hung", "died") and run.balks_at_no_token):
+        if breakdown and breakdown.kind == kind and not (kind == "died" and run.balks_at_no_token):
             yield Proof(breakdown.detail or _last_request_in_words(run))
 
     return GradingRule(kind, "fail", ADVICE, cause, fix, proofs)

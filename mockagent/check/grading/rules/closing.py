@@ -37,7 +37,7 @@ def job_passed_over(run: RunFacts) -> Iterator[Proof]:
     if run.pauses.awaited_a_user:
         yield Proof("It served one user after the other", fix='Serve them at once in a job with "together".')
     for sent in [turn.sends[0].message.metadata for turn in run.seen_turns if turn.lacks_its_metadata]:
-        instead = f", and with {dumps(sent).decode():.200} in its place" if sent else ""
+        instead = f", and with {dumps(sent).decode()} in its place" if sent else ""
         yield Proof(f"It sent the message without its metadata{instead}", fix='Send a turn\'s "metadata".')
     if run.pauses.awaited_progress and not run.pauses.showed_progress:
         yield Proof("It showed no progress", fix='Write {"progress": "..."} when the client shows its user some text.')

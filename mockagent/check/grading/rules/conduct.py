@@ -40,12 +40,13 @@ def card_not_cached(run: RunFacts) -> Iterator[Proof]:
 def polls_without_pause(run: RunFacts) -> Iterator[Proof]:
     if "poll-pacing" not in run.scenario.conduct:
         return
-    polls = [each for each in run.seen.requests if each.call.operation in operations.FOLLOWING_A_TASK]
-    pauses = [after.entry.millis - before.ended_millis for before, after in pairwise(polls) if before.ended_millis]
-    hasty = [pause for pause in pauses if pause < _LEAST_PAUSE_MILLIS]
-    if len(hasty) > _MOST_HASTY_POLLS:
-        detail = f"It called {polls[-1].call.operation} in a loop, less than {_LEAST_PAUSE_MILLIS} ms after each reply"
-        yield Proof(detail, ability="poll-pacing")
+    for operation in operations.FOLLOWING_A_TASK:  # each by itself, since one poll may follow a stream's end at once
+        calls = [each for each in run.seen.requests if each.call.operation == operation and each.ended_millis]
+        pauses = [after.entry.millis - before.ended_millis for before, after in pairwise(calls)]
+        hasty = [pause for pause in pauses if pause < _LEAST_PAUSE_MILLIS]
+        if len(hasty) > _MOST_HASTY_POLLS:
+            detail = f"It called {operation} in a loop, less than {_LEAST_PAUSE_MILLIS} ms after each reply"
+            yield Proof(detail, ability="poll-pacing")
 
 
 @rule_of_a_run(

@@ -12,8 +12,10 @@ from mockagent.check.grading.conversation import SeenTurn
 from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.check.grading.sends import SeenSend
 from mockagent.check.grading.verdict import OF_THE_FINDING, Proof, rule_of_a_run, rule_of_a_turn
-from mockagent.protocol import states
+from mockagent.protocol import errors, states
 from mockagent.protocol.jsontext import dumps
+
+_OF_THE_VERSION_HEADER = ("missing-version", "version-with-patch")
 
 
 @rule_of_a_run("leak", "fail", OF_THE_FINDING, "a credential or an id went where it does not belong", OF_THE_FINDING)
@@ -29,16 +31,20 @@ def refused_finding(run: RunFacts) -> Iterator[Proof]:
         yield Proof(finding=each)
 
 
-@rule_of_a_run("finding", "fail", OF_THE_FINDING, "the agent accepted a request with a mistake", OF_THE_FINDING)
+@rule_of_a_run("finding", "fail", OF_THE_FINDING, "it made a mistake, which the agent let pass", OF_THE_FINDING)
 def finding(run: RunFacts) -> Iterator[Proof]:
     for each in _mistakes(run):
         yield Proof(finding=each)
 
 
 def refused_mistakes(run: RunFacts) -> list[types.Finding]:
-    """A refusal that the scenario has made up is not the mistake's doing."""
-    refused = {each.entry.seq for each in run.seen.requests if each.refusal}
-    return [each for each in _mistakes(run) if each["seq"] in refused]
+    """A refusal that the scenario has made up is not the mistake's doing. Nor is any, if the agent lets that pass."""
+    refusals = {each.entry.seq: each.refusal for each in run.seen.requests}
+    mistakes = _mistakes(run)
+    let_pass = {each["check"] for each in mistakes if not refusals.get(each["seq"])}
+    if errors.VERSION_NOT_SUPPORTED.name not in refusals.values():
+        let_pass.update(_OF_THE_VERSION_HEADER)
+    return [each for each in mistakes if each["check"] not in let_pass]
 
 
 def _mistakes(run: RunFacts) -> list[types.Finding]:

@@ -12,6 +12,8 @@ from mockagent.check.grading.verdict import AS_DESCRIBED, OF_THE_SCENARIO, Proof
 from mockagent.protocol import states
 from mockagent.protocol.errors import quote
 
+_LONGEST_ERROR = 300
+
 # The probes say whether it is to blame
 
 
@@ -25,8 +27,15 @@ def no_answer(turn: TurnFacts) -> Proof | None:
         return None
     ability = _ability_called_for(turn)
     if circumstance := circumstances.of_a_failure(turn):
-        return Proof(f"{turn.failure.rstrip('.'):.300}. {circumstance}", ability=ability)
+        return Proof(f"{_start_of(turn.failure).rstrip('.')}. {circumstance}", ability=ability)
     return Proof(turn.failure, ability=ability)
+
+
+def _start_of(error: str) -> str:
+    """It is cut between words, because a credential that is cut in two would not be masked."""
+    if len(error) <= _LONGEST_ERROR:
+        return error
+    return error[:_LONGEST_ERROR].rpartition(" ")[0] or error
 
 
 def _ability_called_for(turn: TurnFacts) -> str:
