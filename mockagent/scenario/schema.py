@@ -199,7 +199,7 @@ class OtherUser(Model):
     token: Annotated[Any, doc("Null for a user who has no credential.")] | UnsetType = UNSET
 
 
-PointWord = Literal["card", "card-again", "old-card", "send", "fault", "integers", "notified", "webhook-and-poll"]
+PointWord = Literal["card", "card-again", "send", "fault", "integers", "notified", "webhook-and-poll"]
 Point = Annotated[When | PointWord, Words(*get_args(PointWord))]
 Conduct = Literal["card-cache", "poll-pacing", "connection-reuse"]
 

@@ -3,7 +3,7 @@ tags: [versions, field]
 section: "8.2"
 expect: either
 needs: [old-card-path]
-exercises: old-card
+exercises: {path: /.well-known/agent-card.json}
 extends: dual-version
 discovery:
   paths: [/.well-known/agent.json]

@@ -29,7 +29,7 @@ def of_a_failure(turn: TurnFacts) -> str:
 
 def _of_its_last_request(turn: TurnFacts, last: ObservedRequest) -> str:
     entry = last.entry
-    if entry.error and last.call.streams and entry.events is None:
+    if entry.error and last.call.streams and entry.events is None and entry.status == 200:
         if entry.error["message"].rstrip(".") not in str(turn.failure):
             return f"Its {entry.operation} got no stream, but the plain error {entry.error['name']}"
     if last.call.streams and turn.claimed_state in _RUNNING and not entry.faults:

@@ -7,14 +7,12 @@ from msgspec import to_builtins
 from mockagent.agent.findings import Client, ObservedRequest
 from mockagent.protocol import operations
 from mockagent.protocol.jsontext import dumps
-from mockagent.protocol.wire import WELL_KNOWN_PATHS
 from mockagent.scenario import faults, matcher
 from mockagent.scenario.schema import Point, Scenario, When
 
 _IN_WORDS = {
     "card": "read the agent's card",
     "card-again": "ask for the card once more",
-    "old-card": "ask for agent-card.json, and also for agent.json",
     "send": "send a message that the agent accepts",
     "integers": "send each whole number as 2, and not as 2.0",
     "notified": "give a webhook, and answer a notification there",
@@ -24,9 +22,6 @@ _IN_WORDS = {
 
 def is_met(point: Point, client: Client) -> bool:
     requests = client.requests
-    if point == "old-card":
-        paths = [each.entry.path for each in requests]
-        return all(any(path.endswith(ending) for path in paths) for ending in WELL_KNOWN_PATHS)
     if point == "webhook-and-poll":
         polled = [each.call.task_id for each in requests if each.call.operation in operations.FOLLOWING_A_TASK]
         return any(client.task(task_id).has_webhook for task_id in polled if task_id)
