@@ -39,6 +39,8 @@ def plugins_found_as_a_users_are():
 
 # Each pytest that a test starts would import these, which takes longer than all the rest of it.
 UNUSED_PLUGINS = ("schemathesis", "hypothesispytest", "faker", "respx", "time_machine", "pytest_httpserver", "socket")
+# As a pytest ends, this plugin collects the process's garbage five times.
+UNUSED_PLUGINS += ("unraisableexception",)
 
 
 @pytest.fixture
