@@ -4,5 +4,7 @@ expect: either
 needs: [card-cache, context]
 conduct: card-cache
 exercises: send
-extends: one-card-for-two-users
+extends: emissar
+actual: {inputModes: ["*/*"]}
+discovery: {maxAge: 3600}
 turns: [Name a bird, And another]

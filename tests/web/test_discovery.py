@@ -47,8 +47,8 @@ def test_the_registry_answers_from_cards_alone(start):
     reader = {"capabilities": {"streaming": True}, "skills": [{"id": "read", "inputModes": ["application/*"]}]}
     agent = start("emissar")
     made = http.post(agent.url + "_mock/agents", json={"card": reader}).json()["id"]
-    assert registry(agent, "streaming=true&inputMode=application/pdf") == {made}
-    assert registry(agent, "inputMode=application/pdf") == {made, "pdf-only"}
+    assert registry(agent, "streaming=true&inputMode=application/pdf") == {made, "text-only-in-a-skill"}
+    assert registry(agent, "inputMode=application/pdf") == {made, "text-only-in-a-skill", "pdf-only"}
     streaming = registry(agent, "streaming=true")
     assert {"overclaims-streaming", "legacy-v03"} <= streaming
     assert {"underclaims-streaming", "no-flags", "default"} <= registry(agent, "streaming=false") - streaming
