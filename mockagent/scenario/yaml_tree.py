@@ -27,7 +27,7 @@ _HINTS = [
     (r"^[^\"'#]*\{\{", 'a value with {{ needs quotes, as in "{{ input.text }}"'),
     (r"^ *\t", "indent with spaces, because YAML allows no tab there"),
     (r"^ *\u00a0|^[^\"'#:]*:\u00a0", "use ordinary spaces: this line has a no-break space"),
-    (r"^\s*```", "remove the Markdown fence around the scenario"),
+    (r"^\s*```", "remove the Markdown fence around it"),
     (r"^\s*(//|/\*)", "a comment starts with #, and JSON has none"),
     (r'"[^"]*\\[^"\\nt]', "put text with a backslash in single quotes"),
     (r"^[^\"'#]*: [^\"'#{]*: ", 'put text that contains ": " in quotes'),
