@@ -8,3 +8,7 @@ card: {securityRequirements: [{schemes: {bearer: {list: []}}}, {}]}
 turns: ["Where is my parcel?"]
 others:
   - {turns: ["Where is my letter?"], token: null}
+faults:
+  - when:
+      headers: [{Authorization: Bearer None}, {Authorization: Bearer null}, {Authorization: Bearer undefined}]
+    http: {status: 401, headers: {WWW-Authenticate: 'Bearer error="invalid_token"'}}

@@ -81,8 +81,10 @@ def test_copies_that_come_at_once_make_one_task(start):
 
     with ThreadPoolExecutor(8) as pool:
         sends = [pool.submit(send, agent, messageId="m") for _ in range(8)]
-        agent.wait_for("SendMessage")
-        may_answer.set()
+        try:
+            agent.wait_for("SendMessage", count=8)
+        finally:
+            may_answer.set()
         assert len({each.result()["id"] for each in sends}) == len(calls) == 1
 
 
@@ -95,6 +97,13 @@ def test_the_oldest_ids_are_forgotten_at_the_limits(start):
         for message_id in "abc":
             reply_to(agent, "x" * 1000, message_id)
         assert [reply_to(agent, "new", message_id) == "new" for message_id in "cba"] == [False, False, True]
+
+
+def test_a_reply_past_the_limit_pushes_out_no_other(start):
+    agent = start(actual=KNOWS, rules=REPLIES, options={"limits": {"task-bytes": 2500}})
+    first = rpc(agent, "SendMessage", send_params("small", messageId="a"))
+    rpc(agent, "SendMessage", send_params("x" * 3000, messageId="b"))
+    assert rpc(agent, "SendMessage", send_params("new", messageId="a")) == first
 
 
 def test_a_task_that_was_dropped_is_not_started_again(start):

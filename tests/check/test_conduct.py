@@ -3,6 +3,7 @@
 import json
 import socket
 import sys
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
@@ -10,6 +11,8 @@ import pytest
 from mockagent.check.marked import Marked
 from mockagent.errors import ScenarioError
 from mockagent.scenario.loader import Loader
+from mockagent.server.options import Options
+from mockagent.server.server import Server
 from tests.check.planted import BUGS, LESSER, client_with, edits_of, grade
 from tests.check.test_abilities import CATALOGUE, SLOW, graded
 from tests.commands import cli
@@ -110,6 +113,32 @@ def test_a_client_that_cannot_take_a_null_token_is_untested():
     result, _ = Marked().check("second-user-has-no-token", connect=connect)
     assert (result.grade, result.rule) == ("untested", "job-passed-over")
     assert "the user who has no token" in result.reason
+
+
+@pytest.mark.parametrize("word", ["None", "null", "undefined"])
+def test_a_null_token_that_is_sent_as_a_word_is_no_pass(word):
+    result = grade(lambda url, token, **options: Client(url, token or word, **options), "second-user-has-no-token")
+    assert (result.grade, result.fix) == ("untested", 'Send no credential where "token" is null.')
+
+
+def test_a_driver_that_dies_before_the_user_with_no_token_is_told_why():
+    code = "import sys; input(); sys.exit('out of paper')"
+    ran = cli("check", "--driver", "--scenario=second-user-has-no-token", "--", sys.executable, "-c", code)
+    assert "out of paper" in ran.stdout
+
+
+def test_the_polls_of_two_tasks_are_two_series(tmp_path):
+    scenario = {"extends": "returns-early", "conduct": "poll-pacing", "turns": list("ABCDEFGHIJ")}
+    (tmp_path / "turns.json").write_text(json.dumps(scenario))
+    assert grade(Client, str(tmp_path / "turns.json")).grade == "pass"
+
+
+def test_the_other_url_is_an_error_outside_a_fault():
+    away = {"status": 302, "headers": {"Location": "{{ base.otherUrl }}y"}}
+    with closing(Server({"routes": {"/x": away}}, Options())) as server:
+        reply = http.get(server.url + "x")
+    assert reply.status_code == 500
+    assert "known only in a fault" in reply.text
 
 
 def test_a_token_in_a_scenario_can_only_be_null():

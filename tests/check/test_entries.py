@@ -58,7 +58,7 @@ def test_one_bug_in_any_turn_and_for_any_user_is_one_case_that_the_simplest_scen
         (
             EXPECTS_EVENTS,
             "overclaims-streaming",
-            "the plain error UnsupportedOperation",
+            "the plain error UnsupportedOperation (-32004)",
         ),
         (edits_of("has a wrong path for the extended card"), "rest-extended-card", "nothing at GET /rest/extendedCard"),
         (edits_of("leaves the prefix out of a path of 0.3"), "v03-rest", "is a path of protocol 1.0, and not of 0.3"),
@@ -69,6 +69,12 @@ def test_one_bug_in_any_turn_and_for_any_user_is_one_case_that_the_simplest_scen
 )
 def test_a_reason_says_where_the_client_stopped(edits, scenario, words):
     assert words in grade(client_with(edits), scenario).reason
+
+
+@pytest.mark.parametrize(("error", "shown"), [("a " + "x" * 400, "x" * 400), ("word " * 400, "word [...]. It stopped")])
+def test_a_long_error_keeps_its_start(error, shown):
+    client = client_with([{"before": "modes = list(card", "insert": f"raise Failure({error!r})\n"}])
+    assert shown in grade(client, "emissar").reason
 
 
 def test_the_mark_stands_at_a_missing_part_and_not_at_a_number_that_is_written_otherwise():

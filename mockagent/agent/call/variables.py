@@ -1,11 +1,14 @@
 """The variables of a template."""
 
+from typing import NoReturn
+
 from msgspec import Struct, to_builtins
 
 from mockagent.agent.call.call import Base, Call
 from mockagent.protocol.jsontext import Json
 from mockagent.protocol.model import Message
 from mockagent.scenario.budget import Budget
+from mockagent.scenario.errors import TemplateError
 from mockagent.scenario.fake import Fake
 from mockagent.scenario.patterns import Groups, Match
 from mockagent.scenario.templates import Scope
@@ -24,6 +27,15 @@ class AnsweredMessage(Struct, frozen=True, gc=False, kw_only=True):
 
 
 _NO_TURN = AnsweredMessage()
+
+
+class _BaseVariable(dict[str, str | int]):
+    """Only a fault's scope has `otherUrl`."""
+
+    def __missing__(self, name: str) -> NoReturn:
+        if name == "otherUrl":
+            raise TemplateError('"base.otherUrl" is known only in a fault. For a redirect, write a fault with `http`')
+        raise KeyError(name)
 
 
 def call_variable(call: Call) -> Json:
@@ -67,7 +79,7 @@ def scope_for(
         "memory": turn.memory or {},
         "match": Match(turn.groups or ()),
         "call": turn.call or _NO_CALL,
-        "base": {"url": base.url, "host": base.host, "port": base.port, "grpc": "", "otherUrl": ""},
+        "base": _BaseVariable(url=base.url, host=base.host, port=base.port, grpc=""),
         "fake": fake,
         "budget": budget or Budget(),  # no template can name it
     }

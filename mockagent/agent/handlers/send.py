@@ -27,7 +27,12 @@ def send(request: requests.Send, context: HandlerContext) -> Outcome:
         return _answer_anew(request, context)
     accepted = context.state.accepted
     message_id = request.message.message_id
-    with accepted.alone_with(context.owner, message_id, context.call.caller.waiter.before_waiting):
+
+    def before_waiting() -> None:
+        context.show_as_waiting()
+        context.call.caller.waiter.before_waiting()
+
+    with accepted.alone_with(context.owner, message_id, before_waiting):
         if acceptance := accepted.get(context.owner, message_id):
             return _answer_again(acceptance, request, context)
         outcome = _answer_anew(request, context)

@@ -41,6 +41,8 @@ class AcceptedMessages:
 
     def add(self, caller: str | None, message_id: str, acceptance: Acceptance) -> None:
         size = len(dumps(acceptance))
+        if size > self._limits.task_bytes:  # it would push out all others, and then itself
+            return
         with self._lock:
             self._known[hash((caller, message_id))] = acceptance, size
             self._bytes += size

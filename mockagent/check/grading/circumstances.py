@@ -31,7 +31,8 @@ def _of_its_last_request(turn: TurnFacts, last: ObservedRequest) -> str:
     entry = last.entry
     if entry.error and last.call.streams and entry.events is None and entry.status == 200:
         if entry.error["message"].rstrip(".") not in str(turn.failure):
-            return f"Its {entry.operation} got no stream, but the plain error {entry.error['name']}"
+            error = f"{entry.error['name']} ({entry.error['code']})"
+            return f"Its {entry.operation} got no stream, but the plain error {error}"
     if last.call.streams and turn.claimed_state in _RUNNING and not entry.faults:
         return "It left the stream before the task had ended"
     if not last.call.streams and entry.state in _RUNNING:

@@ -101,7 +101,7 @@ class RunFacts:
     @property
     def balks_at_no_token(self) -> bool:
         """Whether the driver stopped as it read a job with a null token, or as it came to that user."""
-        unserved = [each for each in self.everyone if not each.sends]
+        unserved = [each for each in self.everyone if not any(send.was_accepted for send in each.sends)]
         if all(each.has_token for each in unserved):
             return False
         return not unserved[0].has_token or not self.first.seen.requests

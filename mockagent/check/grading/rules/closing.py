@@ -19,7 +19,9 @@ from mockagent.protocol.jsontext import dumps
 def job_passed_over(run: RunFacts) -> Iterator[Proof]:
     to_cancel = [turn for turn in run.turns if turn.agent.asked.cancel_after is not None]
     if run.balks_at_no_token:
-        yield Proof("It did not serve the user who has no token", fix='Send no credential where "token" is null.')
+        how = f". {run.client.breakdown.detail}" if run.client.breakdown else ""
+        fix = 'Send no credential where "token" is null.'
+        yield Proof(f"It did not serve the user who has no token{how}", fix=fix)
     if any(turn.lacks_its_parts for turn in run.seen_turns):
         yield Proof("It sent only text, where the message has data or files", fix='Send a turn\'s "parts".')
     if any(turn.comparison and turn.comparison.lacks_parts for turn in run.turns):

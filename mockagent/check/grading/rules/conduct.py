@@ -1,8 +1,10 @@
 """The rules for a bad guest. Each applies only in a scenario whose `conduct` names its ability."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from mockagent.agent.findings import ObservedRequest
 from mockagent.agent.findings.registry import ADVICE
 from mockagent.check.grading.facts import RunFacts
 from mockagent.check.grading.verdict import Proof, rule_of_a_run
@@ -40,8 +42,12 @@ def card_not_cached(run: RunFacts) -> Iterator[Proof]:
 def polls_without_pause(run: RunFacts) -> Iterator[Proof]:
     if "poll-pacing" not in run.scenario.conduct:
         return
-    for operation in operations.FOLLOWING_A_TASK:  # each by itself, since one poll may follow a stream's end at once
-        calls = [each for each in run.seen.requests if each.call.operation == operation and each.ended_millis]
+    # Each task and operation counts by itself, since one poll may follow a stream's end at once.
+    series: dict[tuple[str | None, str | None], list[ObservedRequest]] = defaultdict(list)
+    for each in run.seen.requests:
+        if each.call.operation in operations.FOLLOWING_A_TASK and each.ended_millis:
+            series[each.call.operation, each.call.task_id].append(each)
+    for (operation, _), calls in series.items():
         pauses = [after.entry.millis - before.ended_millis for before, after in pairwise(calls)]
         hasty = [pause for pause in pauses if pause < _LEAST_PAUSE_MILLIS]
         if len(hasty) > _MOST_HASTY_POLLS:

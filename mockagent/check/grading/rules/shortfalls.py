@@ -32,10 +32,9 @@ def no_answer(turn: TurnFacts) -> Proof | None:
 
 
 def _start_of(error: str) -> str:
-    """It is cut between words, because a credential that is cut in two would not be masked."""
-    if len(error) <= _LONGEST_ERROR:
-        return error
-    return error[:_LONGEST_ERROR].rpartition(" ")[0] or error
+    """It is cut after a word, because a credential that is cut in two would not be masked."""
+    end = error.find(" ", _LONGEST_ERROR)
+    return error if end < 0 else f"{error[:end]} [...]"
 
 
 def _ability_called_for(turn: TurnFacts) -> str:
