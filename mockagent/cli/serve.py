@@ -2,8 +2,6 @@
 
 import gc
 import logging
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
@@ -11,7 +9,7 @@ from typing import Any
 import click
 
 from mockagent.cli.log import Log
-from mockagent.cli.shared import DEFAULT_PORT, BadInput, F, bad_input, limit_option, option, scenarios_option
+from mockagent.cli.shared import DEFAULT_PORT, BadInput, F, Signals, bad_input, limit_option, option, scenarios_option
 from mockagent.scenario.loader import DEFAULT_SCENARIO
 from mockagent.server.options import Options
 from mockagent.server.server import Server
@@ -63,16 +61,13 @@ def serving(scenario: str, quiet: bool, **options: Any) -> Iterator[Server]:
 @server_options(DEFAULT_PORT)
 def command(**options: Any) -> None:
     """Serve SCENARIO: a name or a file, by default emissar."""
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
+    signals = Signals()
     with serving(**options) as server:
         print(server.url, flush=True)
         agent = server.context.fleet.default
         name = agent.behaviour.scenario.name
         agent.log.line(f"serving {name}. Switch with: curl -X PUT -d full {server.url}_mock/scenario")
-        while not stop.wait(1):  # Windows delivers Ctrl-C only between waits
-            pass
+        signals.wait()
 
 
 def allow_many_sockets() -> None:

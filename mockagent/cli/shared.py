@@ -115,6 +115,7 @@ class Signals:
             threading.Event().wait(0.1)
 
     def _note(self, number: int, frame: object) -> None:
+        """It takes no lock, because a second signal can run it again before it has returned."""
         if self.received is None:
             self.received = signal.Signals(number)
         if self._interrupts:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -133,3 +134,14 @@ def test_a_users_text_steers_neither_a_terminal_nor_a_ci_runner(tmp_path):
         assert "error" in printed
         assert not re.search(r"(?m)[\x1b\x9b\x7f]|^\s*::|##\[|##vso\[", printed), printed
     assert json.loads(results[1].stdout)["name"] == hostile
+
+
+def test_serve_stops_though_more_signals_come_while_it_handles_the_first():
+    """A signal to make's process group comes twice, because make passes it on."""
+    with serving("--quiet") as server:
+        try:
+            for _ in range(200):
+                server.terminate()
+            assert server.wait(60) in (0, -signal.SIGTERM)  # Python drops its handlers as it exits
+        finally:
+            server.kill()
