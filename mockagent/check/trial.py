@@ -13,7 +13,6 @@ from mockagent.check.loader import CheckLoader
 from mockagent.check.settings import Settings
 from mockagent.check.unblocker import GRACE_SECONDS
 from mockagent.check.world import World
-from mockagent.protocol import operations
 from mockagent.scenario.loader import Loaded
 
 RunClient = Callable[[Job, float], ClientRun]
@@ -78,7 +77,7 @@ def _was_stalled(job: RunFacts, ended_millis: int, slowness: int) -> bool:
     has_a_cancel = any(turn.asked.cancel_after is not None for turn in job.seen_turns)
     if not has_a_cancel and not job.pauses.ran_out:
         return False
-    requests = [each for run in job.everyone for each in run.seen.requests if each.call.operation != operations.WEBHOOK]
+    requests = [each for run in job.everyone for each in run.clients_requests]
     signs_of_life = [*sorted(each.entry.millis for each in requests), ended_millis]
     for before, after in pairwise(signs_of_life):
         if after - before > GRACE_SECONDS * slowness * 1000:

@@ -70,7 +70,7 @@ def _without_progress(document: Any) -> Any:
     """How often a task says that it is running, and how far it is when it is first shown, is a matter of timing."""
     payload = _payload(document)
     status = as_object(payload.get("status"))
-    is_running = state_in(document) in (states.SUBMITTED, states.WORKING)
+    is_running = state_in(document) in states.RUNNING
     is_snapshot = payload.get("kind") == "task" or "task" in as_object(as_object(document).get("result", document))
     if is_snapshot and (is_running or state_in(document) in states.INTERRUPTED):
         lasting = {key: item for key, item in (payload | status).items() if key not in _PROGRESS}

@@ -159,6 +159,6 @@ def _actual(card: Json, calls: list[RecordedCall], conversations: Conversations)
         task = as_object(call.results[0].event.get("task"))
         state = as_object(task.get("status")).get("state")
         should_block = call.operation == operations.SEND and not options.return_immediately
-        if should_block and state in (states.SUBMITTED, states.WORKING):
+        if should_block and state in states.RUNNING:
             actual["blocking"] = False
     return actual

@@ -23,19 +23,23 @@ def cause_in(stdout: str, stderr: str) -> str:
 
 def place_in(stderr: str) -> str:
     """The innermost frame of a Python traceback, with its line of code. It is empty if there is none."""
-    lines = without_colours(stderr).splitlines()
-    frames = [number for number, line in enumerate(lines) if _PYTHON_FRAME.match(line)]
-    if not frames:
+    lines = _from_last_frame(without_colours(stderr).splitlines())
+    if not lines:
         return ""
-    frame, *rest = lines[frames[-1] :]
+    frame, *rest = lines
     code = [line for line in rest[:1] if _indent(line) > _indent(frame)]
     return ": ".join(line.strip(" |") for line in (frame, *code))
 
 
-def _exception_in(lines: list[str]) -> str | None:
+def _from_last_frame(lines: list[str]) -> list[str]:
+    """It is empty if the lines hold no Python traceback."""
     frames = [number for number, line in enumerate(lines) if _PYTHON_FRAME.match(line)]
-    if frames:
-        return _python_exception(lines[frames[-1] :])
+    return lines[frames[-1] :] if frames else []
+
+
+def _exception_in(lines: list[str]) -> str | None:
+    if from_last_frame := _from_last_frame(lines):
+        return _python_exception(from_last_frame)
     for line in lines:
         if named := _EXCEPTION.match(line[:2000]):
             return named[1]

@@ -6,13 +6,11 @@ from mockagent.check.grading.facts import RunFacts, TurnFacts
 from mockagent.protocol import errors, operations, states
 from mockagent.scenario import endpoints
 
-_RUNNING = (states.SUBMITTED, states.WORKING)
-
 
 def of_a_failure(turn: TurnFacts) -> str:
     """It is empty if the client's own error is all that there is to say."""
     run = turn.run
-    requests = [each for each in run.seen.requests if each.call.operation != operations.WEBHOOK]
+    requests = run.clients_requests
     has_missed_the_point = turn.is_last_asked and not run.met_point
     if has_missed_the_point and (paths := _paths_not_found(run)):
         return paths
@@ -33,9 +31,9 @@ def _of_its_last_request(turn: TurnFacts, last: ObservedRequest) -> str:
         if entry.error["message"].rstrip(".") not in str(turn.failure):
             error = f"{entry.error['name']} ({entry.error['code']})"
             return f"Its {entry.operation} got no stream, but the plain error {error}"
-    if last.call.streams and turn.claimed_state in _RUNNING and not entry.faults:
+    if last.call.streams and turn.claimed_state in states.RUNNING and not entry.faults:
         return "It left the stream before the task had ended"
-    if not last.call.streams and entry.state in _RUNNING:
+    if not last.call.streams and entry.state in states.RUNNING:
         polls = sum(each.call.operation == operations.GET_TASK for each in turn.run.seen.requests)
         after = f" after {polls} polls," if polls > 1 else ""
         return f"It stopped{after} while the task was still running"

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from mockagent import types
 from mockagent.agent.card.signing import KEY_SET_PATH
-from mockagent.agent.findings import Client
+from mockagent.agent.findings import Client, ObservedRequest
 from mockagent.check.grading import comparison, error_words, exercises
 from mockagent.check.grading.answers import (
     AgentAnswer,
@@ -20,7 +20,7 @@ from mockagent.check.grading.comparison import Comparison
 from mockagent.check.grading.conversation import SeenTurn
 from mockagent.check.grading.sends import SeenSend
 from mockagent.check.job import ClientRun, TurnResult
-from mockagent.protocol import states
+from mockagent.protocol import operations, states
 from mockagent.protocol.model import Part
 from mockagent.scenario import values
 from mockagent.scenario.schema import Scenario
@@ -87,6 +87,11 @@ class RunFacts:
         if points is None:
             return bool(self.seen.requests)
         return any(exercises.is_met(point, self.seen) for point in points)
+
+    @property
+    def clients_requests(self) -> list[ObservedRequest]:
+        """All but the webhooks, which the agent sends."""
+        return [each for each in self.seen.requests if each.call.operation != operations.WEBHOOK]
 
     @property
     def sends(self) -> list[SeenSend]:

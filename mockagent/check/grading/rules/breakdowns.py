@@ -7,7 +7,7 @@ from mockagent.check.grading.facts import RunFacts
 from mockagent.check.grading.verdict import GradingRule, Proof, rule_of_a_run
 from mockagent.check.job import BreakdownKind
 from mockagent.check.text import advice_on_a_limit
-from mockagent.protocol import operations, states
+from mockagent.protocol import states
 
 
 @rule_of_a_run(
@@ -28,10 +28,9 @@ def _rule_for(kind: BreakdownKind, cause: str, fix: str) -> GradingRule:
 
 
 def _last_request_in_words(run: RunFacts) -> str:
-    requests = [each.entry for each in run.seen.requests if each.call.operation != operations.WEBHOOK]
-    if not requests:
+    if not run.clients_requests:
         return ""
-    last = requests[-1]
+    last = run.clients_requests[-1].entry
     shown = f", which showed the task as {states.short(last.state)}" if last.state else ""
     return f"Its last request was {last.operation or last.path}{shown}"
 
